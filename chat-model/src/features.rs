@@ -1,0 +1,47 @@
+//! Which rows of the model a text touches. These hashes are part of the file format.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+pub(crate) const BUCKET_COUNT: usize = 1 << 16;
+
+/// Stands before the first word and after the last, so that pairs tell where a word is.
+pub(crate) const EDGE: u64 = 0x5851_f42d_4c95_7f2d;
+
+/// A word has many n-grams, so each counts for less than the word itself.
+const NGRAM_SCALE: f32 = 0.5;
+
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
+#[inline(always)]
+pub(crate) fn word_hash(word: &str) -> u64 {
+    xxh3_64(word.as_bytes())
+}
+
+#[inline(always)]
+pub(crate) fn pair_bucket(first: u64, second: u64) -> u16 {
+    bucket(first.rotate_left(23) ^ second)
+}
+
+/// Visits the bucket and scale of a word and of each of its letter n-grams.
+#[inline(always)]
+pub(crate) fn each_word_feature(word: &str, mut visit: impl FnMut(u16, f32)) {
+    visit(bucket(word_hash(word)), 1.0);
+    // The letters of a placeholder such as `{skill}` are not something that a player typed.
+    if word.starts_with('{') {
+        return;
+    }
+    // `ending[n]` is the hash of the n + 1 letters that end at the current one.
+    let mut ending = [0u64; 5];
+    for (position, letter) in ['<'].into_iter().chain(word.chars()).chain(['>']).enumerate() {
+        let extend = |hash: u64| (hash ^ u64::from(letter)).wrapping_mul(0x0100_0000_01b3);
+        ending = [EDGE, ending[0], ending[1], ending[2], ending[3]].map(extend);
+        for &hash in ending.iter().take(position + 1).skip(2) {
+            visit(bucket(hash), NGRAM_SCALE);
+        }
+    }
+}
+
+#[inline(always)]
+fn bucket(hash: u64) -> u16 {
+    ((hash ^ (hash >> 32)).wrapping_mul(GOLDEN) >> 48) as u16
+}

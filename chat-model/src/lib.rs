@@ -1,0 +1,26 @@
+//! A fastText-style text classifier: tokens in, label out.
+//!
+//! Words, word pairs and 3-5 letter n-grams are hashed into 65,536 rows of 32 numbers, whose
+//! weighted sum a linear layer maps to labels. Training is seeded, and gives the same weights on
+//! every machine and instruction set.
+//!
+//! ```
+//! use botchat_model::{Example, Model, Scratch, Training};
+//!
+//! let examples = [Example::new("greet", "hello there"), Example::new("farewell", "see you later")];
+//! let model = Model::train(&examples, &Training::default(), &mut |_, _| {})?;
+//! let prediction = model.predict(["hello"], &mut Scratch::default());
+//! assert_eq!(model.labels()[prediction.label], "greet");
+//! # Ok::<(), botchat_model::TrainError>(())
+//! ```
+
+pub mod evaluation;
+mod features;
+mod file;
+mod kernels;
+mod model;
+mod trainer;
+
+pub use file::FileError;
+pub use model::{Model, Prediction, Scratch};
+pub use trainer::{Example, TrainError, Training};
