@@ -1,0 +1,134 @@
+//! Picks the one bot that answers.
+
+mod mentions;
+mod naming;
+
+use mentions::Scanner;
+use naming::Naming;
+use rand::{Rng, RngExt};
+use rand_chacha::ChaCha8Rng;
+
+use crate::memory::Memory;
+use crate::replies::Addressed;
+use crate::roster::{Actor, Hearer, Role, Roster, Slot};
+use crate::settings::Settings;
+use crate::understanding::intent::{AFFIRM, DENY};
+use crate::understanding::{Language, Utterance};
+
+/// How many of the closest bots get a chance to join in. With more, a crowd would answer everything.
+const CHANCE_COUNT: usize = 3;
+/// How many are looked at to find those, as some are busy or ignore the player.
+const SHORTLIST_LENGTH: usize = 12;
+
+/// The bot that answers, or why none does.
+pub(crate) type Choice<'a> = Result<(&'a Actor, Addressed), &'static str>;
+
+/// Buffers that are reused from line to line.
+#[derive(Default)]
+pub(crate) struct Buffers {
+    hearers: Vec<Hearer>,
+    scanner: Scanner,
+    shortlist: Vec<(u64, Slot)>,
+    rest: Utterance,
+}
+
+/// Those who hear one speaker.
+pub(crate) struct Audience<'a, 'b> {
+    pub roster: &'a Roster,
+    pub memory: &'b Memory,
+    pub settings: &'b Settings,
+    pub tick: u64,
+    pub speaker: &'a Actor,
+    pub buffers: &'b mut Buffers,
+}
+
+impl<'a> Audience<'a, '_> {
+    /// `to` reaches a bot at any distance, as a whisper does, unless `heard_by` leaves it out.
+    pub fn gather(&mut self, heard_by: Option<&[String]>, to: Option<&Actor>) {
+        let only = to
+            .filter(|to| heard_by.is_none_or(|ids| ids.iter().any(|id| *id == to.id)))
+            .map(|to| to.id.to_string());
+        let heard_by = if to.is_some() { Some(only.as_slice()) } else { heard_by };
+        self.roster.find_hearers(self.speaker, heard_by, self.settings.earshot, &mut self.buffers.hearers);
+    }
+
+    /// The actor that the line names, whose name is then cut from the utterance.
+    pub fn named(&mut self, text: &str, language: &Language, utterance: &mut Utterance) -> Option<&'a Actor> {
+        let speaker = self.roster.slot(&self.speaker.id)?;
+        let is_everyday = |word: &str| language.lexicon.is_everyday(word);
+        let mentions =
+            self.buffers.scanner.scan(text, self.roster, &self.buffers.hearers, speaker, is_everyday);
+        if mentions.is_empty() {
+            return None;
+        }
+        let partner = self.partner(utterance).and_then(|bot| self.roster.slot(&bot.id));
+        let (line, threshold) = (&self.buffers.scanner.folded, self.settings.unaddressed_threshold);
+        let naming = Naming { language, roster: self.roster, line, partner, threshold };
+        self.roster.at(naming.addressee(mentions, utterance, &mut self.buffers.rest)?)
+    }
+
+    /// An actor that was addressed answers, or nobody does.
+    pub fn addressed(&self, actor: &'a Actor) -> Choice<'a> {
+        if !actor.is_bot() {
+            Err("the line is for another player")
+        } else if !self.hears(actor) {
+            Err("the bot that was addressed did not hear it")
+        } else if self.memory.are_estranged(actor, self.speaker) {
+            Err("the bot that was addressed and the player ignore each other")
+        } else {
+            Ok((actor, Addressed::ByName))
+        }
+    }
+
+    /// The bot that the speaker is talking with. It waits longer for the answer to a question.
+    pub fn partner(&self, utterance: &Utterance) -> Option<&'a Actor> {
+        let (id, since) = self.memory.attention(&self.speaker.id)?.partner.as_ref()?;
+        let is_recent = self.tick.saturating_sub(*since) <= self.settings.ticks(self.settings.partner_ms);
+        let is_awaited = || {
+            let conversation = self.memory.conversation(id, &self.speaker.id);
+            [AFFIRM, DENY].contains(&utterance.intent(self.settings.threshold))
+                && conversation
+                    .is_some_and(|conversation| conversation.awaits_answer(self.tick, self.settings))
+        };
+        let bot = self.roster.get(id).filter(|bot| bot.is_bot() && (is_recent || is_awaited()))?;
+        (self.hears(bot) && !self.memory.are_estranged(bot, self.speaker)).then_some(bot)
+    }
+
+    /// The closest bot that feels like joining in.
+    pub fn volunteer(&mut self, random: &mut ChaCha8Rng, is_free: impl Fn(&Actor) -> bool) -> Choice<'a> {
+        let Buffers { hearers, shortlist, .. } = self.buffers;
+        // Bots at the same distance take turns.
+        let salt = random.next_u32();
+        shortlist.clear();
+        for hearer in hearers.iter().filter(|hearer| hearer.distance <= self.settings.join_in_distance) {
+            let outline = self.roster.outline(hearer.slot);
+            let turn = (outline.id_hash ^ salt).wrapping_mul(0x9e37_79b9);
+            let rank = u64::from(hearer.distance.to_bits()) << 32 | u64::from(turn);
+            if outline.role == Role::Bot
+                && shortlist.get(SHORTLIST_LENGTH - 1).is_none_or(|last| rank < last.0)
+            {
+                shortlist.truncate(SHORTLIST_LENGTH - 1);
+                shortlist.insert(shortlist.partition_point(|other| other.0 < rank), (rank, hearer.slot));
+            }
+        }
+        if shortlist.is_empty() {
+            return Err("no bot was addressed, and none is close enough to join in");
+        }
+        let attention = self.memory.attention(&self.speaker.id);
+        let is_able = |bot: &&Actor| {
+            !attention.is_some_and(|attention| attention.is_standing_back(&bot.id, self.tick))
+                && !self.memory.are_estranged(bot, self.speaker)
+                && is_free(bot)
+        };
+        let mut bots =
+            shortlist.iter().filter_map(|(_, slot)| self.roster.at(*slot)).filter(is_able).take(CHANCE_COUNT);
+        let bot = bots.find(|bot| random.random::<f32>() < bot.persona.chattiness);
+        Ok((bot.ok_or("no bot was addressed, and none felt like joining in")?, Addressed::Nearby))
+    }
+
+    fn hears(&self, actor: &Actor) -> bool {
+        self.roster
+            .slot(&actor.id)
+            .is_some_and(|slot| self.buffers.hearers.iter().any(|hearer| hearer.slot == slot))
+    }
+}

@@ -1,0 +1,107 @@
+//! Runs the compile steps in order.
+
+use std::panic::Location;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use botchat_model::Training;
+
+use super::corpus::Corpus;
+use super::model_cache::load_or_train;
+use super::sources::Sources;
+use super::{Content, entities, intents, knowledge, patterns, phrases, rules, scenes, words};
+use crate::pack::{Faults, Origin, Pack};
+use crate::replies::{Context, Handler, Vocabulary};
+use crate::understanding::{Language, Lexicon};
+
+/// Gathers packs and Rust handlers, and builds [`Content`] from them.
+#[derive(Clone, Default)]
+pub struct ContentBuilder {
+    packs: Vec<Pack>,
+    handlers: Vec<(String, Origin, Handler)>,
+    model_cache: Option<PathBuf>,
+}
+
+impl ContentBuilder {
+    /// Stacks a pack on those before it.
+    pub fn pack(mut self, pack: Pack) -> Self {
+        self.packs.push(pack);
+        self
+    }
+
+    /// Adds a handler for an intent, or for `yes:QUESTION`, `no:QUESTION`, `event:NAME` or
+    /// `phrase:ID`. Its replies join those of the rules and of other handlers.
+    #[track_caller]
+    pub fn handler(mut self, trigger: &str, handler: impl Fn(&mut Context) + Send + Sync + 'static) -> Self {
+        self.handlers.push((trigger.into(), Origin::from(Location::caller()), Arc::new(handler)));
+        self
+    }
+
+    /// Keeps trained models in this folder, so that only a change to the examples costs a retrain.
+    pub fn model_cache(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.model_cache = Some(folder.into());
+        self
+    }
+
+    /// Checks the packs, and loads or trains the model.
+    pub fn build(&self) -> Result<Content, Faults> {
+        self.build_with_progress(&mut |_, _| {})
+    }
+
+    /// Like [`build`](Self::build). If it must train, `progress` hears how many passes are done, and of how many.
+    pub fn build_with_progress(&self, progress: &mut dyn FnMut(usize, usize)) -> Result<Content, Faults> {
+        let mut sources = Sources::open(&self.packs);
+        let (tables, compass) = words::compile(&mut sources);
+        let entities = Arc::new(entities::compile(&mut sources));
+        let book = phrases::compile(&mut sources, &entities);
+        let knowledge = knowledge::compile(&mut sources, &book, compass);
+        let declared = intents::compile(&mut sources, &entities);
+        let phrase_intents = patterns::compile(&mut sources, &declared.patterns, &book);
+        let (lexicon, examples) = Lexicon::new(&tables, &entities, &declared.examples);
+        let examples = keep(intents::distinct(&mut sources, &examples, &declared), examples);
+        let vocabulary =
+            Vocabulary { entities: &entities, knowledge: &knowledge, intents: &declared.intents };
+        let compiler = rules::Compiler {
+            vocabulary,
+            book: &book,
+            lexicon: &lexicon,
+            disabled_intents: &declared.disabled,
+        };
+        let triggers = compiler.compile(&mut sources, &self.handlers);
+        let scenes = scenes::compile(&mut sources);
+        let mut warnings = sources.finish()?;
+
+        let cache = self.model_cache.as_deref();
+        let (model, model_file) =
+            load_or_train(&examples, &Training::default(), cache, &mut warnings, progress)?;
+        let language = Language { lexicon, model, intents: Arc::new(declared.intents) };
+        let example_count = examples.len();
+        Ok(Content {
+            language,
+            book,
+            phrase_intents,
+            knowledge,
+            triggers,
+            scenes,
+            example_count,
+            model_file,
+            warnings,
+        })
+    }
+
+    /// Reads only what the classifier needs, to evaluate it.
+    pub fn corpus(&self) -> Result<Corpus, Faults> {
+        let mut sources = Sources::open(&self.packs);
+        let (tables, _) = words::compile(&mut sources);
+        let entities = Arc::new(entities::compile(&mut sources));
+        let declared = intents::compile(&mut sources, &entities);
+        let (_, prepared) = Lexicon::new(&tables, &entities, &declared.examples);
+        let examples = keep(intents::distinct(&mut sources, &prepared, &declared), declared.examples);
+        sources.finish()?;
+        Ok(Corpus { tables, entities, intents: Arc::new(declared.intents), examples })
+    }
+}
+
+fn keep<T>(kept: Vec<bool>, items: Vec<T>) -> Vec<T> {
+    items.into_iter().zip(kept).filter_map(|(item, kept)| kept.then_some(item)).collect()
+}

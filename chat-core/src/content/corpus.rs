@@ -1,0 +1,150 @@
+//! Measures how well examples teach the classifier.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use botchat_model::evaluation::{Report, split_position};
+use botchat_model::{Example, Model, TrainError, Training};
+
+use super::intents::{self, MAX_EXAMPLE_BYTES};
+use super::sources::Sources;
+use crate::entities::Entities;
+use crate::normaliser::WordTables;
+use crate::pack::{Fault, Faults, Pack, read_text};
+use crate::text::slug;
+use crate::understanding::intent::Intents;
+use crate::understanding::{Labelled, Language, Lexicon, Utterance};
+
+/// The packs' examples, with the word tables and names needed to read any others.
+pub struct Corpus {
+    pub(super) tables: WordTables,
+    pub(super) entities: Arc<Entities>,
+    pub(super) intents: Arc<Intents>,
+    pub(super) examples: Vec<Labelled>,
+}
+
+/// A single word of the examples that is tagged as an entity, and so may deserve to be a stop word.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TaggedWord {
+    /// The word.
+    pub word: String,
+    /// The entity's type.
+    pub kind: String,
+    /// The entity's id.
+    pub id: String,
+    /// How many times the examples use it.
+    pub count: usize,
+}
+
+impl Corpus {
+    /// The packs' examples.
+    pub fn examples(&self) -> &[Labelled] {
+        &self.examples
+    }
+
+    /// Reads a data set: a `*.toml` file of intents, or else `intent<TAB>text` lines, perhaps under a header row.
+    pub fn read(&self, path: &Path) -> Result<Vec<Labelled>, Faults> {
+        let (name, text) = (path.display().to_string(), read_text(path)?);
+        let examples = match name.to_lowercase().ends_with(".toml") {
+            true => {
+                let packs = [Pack::new(&name).with_file_as("intents", &name, text)];
+                let mut sources = Sources::open(&packs);
+                let declared = intents::compile(&mut sources, &self.entities);
+                sources.finish().map(|_| declared.examples)?
+            }
+            false => read_rows(&name, &text)?,
+        };
+        if examples.is_empty() {
+            Err(Fault::in_file(&name, "the file has no examples").into())
+        } else {
+            Ok(examples)
+        }
+    }
+
+    /// Where each example falls, from 0 to 1, in a split. Near-copies fall together.
+    pub fn split_positions(&self, examples: &[Labelled]) -> Vec<f64> {
+        self.prepare(examples, examples).iter().map(|example| split_position(&example.tokens)).collect()
+    }
+
+    /// The tokens that a model trained on `train` would be given for these lines.
+    pub fn prepare(&self, train: &[Labelled], lines: &[Labelled]) -> Vec<Example> {
+        let (lexicon, _) = Lexicon::new(&self.tables, &self.entities, train);
+        let mut utterance = Utterance::default();
+        let prepare = |line: &Labelled| {
+            lexicon.read_example(&line.text, true, &mut utterance);
+            Example::new(line.intent.as_str(), utterance.tagged().collect::<Vec<_>>().join(" "))
+        };
+        lines.iter().map(prepare).collect()
+    }
+
+    /// Trains on `train` alone, and adds what the model makes of each `test` line to the report.
+    pub fn evaluate(
+        &self,
+        train: &[Labelled],
+        test: &[Labelled],
+        report: &mut Report,
+        progress: &mut dyn FnMut(usize, usize),
+    ) -> Result<(), TrainError> {
+        let (lexicon, prepared) = Lexicon::new(&self.tables, &self.entities, train);
+        let model = Model::train(&prepared, &Training::default(), progress)?;
+        let language = Language { lexicon, model, intents: self.intents.clone() };
+        let mut utterance = Utterance::default();
+        for Labelled { intent, text } in test {
+            language.lexicon.read_example(text, true, &mut utterance);
+            language.classify(&mut utterance);
+            report.add(text, intent, utterance.top_intent(), utterance.confidence());
+        }
+        Ok(())
+    }
+
+    /// The words tagged as an entity of a type that allows no typos, such as items and NPCs; commonest first.
+    pub fn tagged_words(&self, examples: &[Labelled]) -> Vec<TaggedWord> {
+        let (lexicon, _) = Lexicon::new(&self.tables, &self.entities, examples);
+        let (mut utterance, mut counts) = (Utterance::default(), BTreeMap::new());
+        for example in examples {
+            lexicon.read_example(&example.text, false, &mut utterance);
+            for tag in utterance.tags.iter().filter(|tag| tag.tokens.len() == 1) {
+                if self.entities.kind(&tag.kind).is_some_and(|kind| !kind.typos) {
+                    let word = utterance.tokens.get(tag.tokens.start).unwrap_or_default().to_owned();
+                    *counts.entry((word, tag.kind.to_string(), tag.id.to_string())).or_insert(0) += 1;
+                }
+            }
+        }
+        let mut words: Vec<_> = counts
+            .into_iter()
+            .map(|((word, kind, id), count)| TaggedWord { word, kind, id, count })
+            .collect();
+        words.sort_by_key(|word| std::cmp::Reverse(word.count));
+        words
+    }
+}
+
+fn read_rows(name: &str, text: &str) -> Result<Vec<Labelled>, Faults> {
+    const MAX_FAULT_COUNT: usize = 20;
+    let (mut examples, mut faults) = (Vec::new(), Vec::new());
+    let text = text.replace("\r\n", "\n");
+    for (row, line) in text.split(['\n', '\r']).zip(1..).filter(|(row, _)| !row.trim().is_empty()) {
+        let cells = row.trim().split_once('\t').map(|(intent, text)| (slug(intent), text.trim()));
+        match cells {
+            _ if faults.len() == MAX_FAULT_COUNT => break,
+            Some((intent, text)) if examples.is_empty() && is_header(&intent, text) => {}
+            Some((intent, text)) if !intent.is_empty() && text.len() <= MAX_EXAMPLE_BYTES => {
+                examples.push(Labelled::new(&intent, text));
+            }
+            _ => {
+                let message =
+                    format!("expected an intent, a tab, then a text of at most {MAX_EXAMPLE_BYTES} bytes");
+                faults.push(Fault::at_line(name, line, message));
+            }
+        }
+    }
+    if faults.is_empty() { Ok(examples) } else { Err(Faults(faults)) }
+}
+
+fn is_header(first: &str, second: &str) -> bool {
+    ["intent", "label", "category", "class"].contains(&first)
+        && ["text", "example", "message", "utterance", "sentence", "query", "line"]
+            .contains(&slug(second).as_str())
+}

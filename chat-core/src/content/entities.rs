@@ -1,0 +1,106 @@
+//! Compiles `*.entities.toml`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use smol_str::SmolStr;
+
+use super::sources::Sources;
+use crate::entities::{Entities, Entity, Kind, NUMBER};
+use crate::pack::Origin;
+use crate::pack::files::{EntityEntry, TypeEntry};
+use crate::text::{slug, suggestion};
+
+const MAX_TYPE_COUNT: usize = 64;
+const MAX_NAME_BYTES: usize = 200;
+/// A type that states no priority loses a clash with every built-in one.
+const DEFAULT_PRIORITY: i32 = 100;
+/// Rules could not tell a type with one of these names from the value.
+const RESERVED: [&str; 8] = [NUMBER, "bot", "speaker", "persona", "event", "said", "topic", "types"];
+
+#[derive(Default)]
+struct Draft {
+    declaration: Option<TypeEntry>,
+    first_use: Option<Origin>,
+    entities: BTreeMap<SmolStr, Entity>,
+}
+
+pub(super) fn compile(sources: &mut Sources) -> Entities {
+    let mut drafts = BTreeMap::<SmolStr, Draft>::new();
+    let mut switched_off = BTreeSet::new();
+    sources.each_entry("entities", |pack, reader, entry| {
+        if entry.id() == "types" {
+            for entry in reader.children(entry) {
+                if RESERVED.contains(&entry.id().as_str()) || drafts.len() > MAX_TYPE_COUNT {
+                    let message = format!(
+                        "`{}` is a reserved name, or is past the limit of {MAX_TYPE_COUNT} types",
+                        entry.key
+                    );
+                    reader.report(entry.origin.error(message));
+                } else if let Some(TypeEntry { priority, typos }) = reader.read(&entry) {
+                    let earlier = drafts.entry(entry.id()).or_default().declaration.get_or_insert_default();
+                    *earlier =
+                        TypeEntry { priority: priority.or(earlier.priority), typos: typos.or(earlier.typos) };
+                }
+            }
+            return;
+        }
+        let draft = drafts.entry(entry.id()).or_default();
+        draft.first_use.get_or_insert_with(|| entry.origin.clone());
+        for entry in reader.children(entry) {
+            let Some(written) = reader.read::<EntityEntry>(&entry) else { continue };
+            let id = entry.id();
+            let mut names = written.name.iter().chain(&written.aka.0).map(String::len).chain([id.len()]);
+            if id.is_empty() || names.any(|length| length > MAX_NAME_BYTES) {
+                let message =
+                    format!("an entity needs an id, and its names may have {MAX_NAME_BYTES} bytes at most");
+                reader.report(entry.origin.error(message));
+            } else if written.enabled == Some(false) {
+                draft.entities.remove(&id);
+                switched_off.insert(id);
+            } else {
+                merge(&mut draft.entities, id, written, pack);
+            }
+        }
+    });
+
+    let declared: Vec<_> = drafts
+        .iter()
+        .filter(|(_, draft)| draft.declaration.is_some())
+        .map(|(name, _)| name.clone())
+        .collect();
+    let mut kinds = Vec::new();
+    for (name, Draft { declaration, first_use, entities }) in drafts {
+        if let Some(TypeEntry { priority, typos }) = declaration {
+            let kind = Kind::new(name, typos.unwrap_or(false), entities.into_values().collect());
+            kinds.push((priority.unwrap_or(DEFAULT_PRIORITY), kind));
+        } else {
+            let hint = suggestion(&name, declared.iter().map(SmolStr::as_str));
+            sources.faults.extend(
+                first_use.map(|origin| origin.error(format!("no [types] table declares `{name}`{hint}"))),
+            );
+        }
+    }
+    kinds.sort_by_key(|(priority, _)| *priority);
+    Entities { kinds: kinds.into_iter().map(|(_, kind)| kind).collect(), switched_off }
+}
+
+fn merge(entities: &mut BTreeMap<SmolStr, Entity>, id: SmolStr, written: EntityEntry, pack: usize) {
+    if written.replace {
+        entities.remove(&id);
+    }
+    let entity = entities.entry(id.clone()).or_insert_with(|| Entity { id, ..Entity::default() });
+    match written.name.as_deref().map(str::trim) {
+        Some(name) if name != entity.name => {
+            // Players go on using the earlier name.
+            let earlier = std::mem::replace(&mut entity.name, name.into());
+            entity.aka.extend(Some(earlier).filter(|earlier| !earlier.is_empty()));
+        }
+        None if entity.name.is_empty() => entity.name = entity.id.replace('_', " ").into(),
+        _ => {}
+    }
+    entity.aka.extend(written.aka.0.iter().map(|alias| alias.trim().into()));
+    entity.game_id = written.game_id.or(entity.game_id);
+    entity.tile = written.tile.or(entity.tile);
+    entity.facts.extend(written.facts.into_iter().map(|(key, fact)| (slug(&key), fact)));
+    entity.pack = pack;
+}

@@ -1,0 +1,162 @@
+//! Compiles `*.intents.toml`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ahash::AHashMap;
+use botchat_model::Example;
+use smol_str::SmolStr;
+use toml::Spanned;
+
+use super::sources::Sources;
+use crate::entities::Entities;
+use crate::pack::files::{IntentEntry, Texts};
+use crate::pack::{Origin, Reader, Severity};
+use crate::text::{slug, suggestion};
+use crate::understanding::Labelled;
+use crate::understanding::intent::{ANNOYED, Intent, Intents, OTHER, UNKNOWN};
+
+pub(crate) const MAX_EXAMPLE_BYTES: usize = 4000;
+
+/// An example or a pattern, and where it stands.
+pub(super) struct Written {
+    pub text: String,
+    pub pack: usize,
+    pub origin: Origin,
+}
+
+#[derive(Default)]
+pub(super) struct Declared {
+    pub intents: Intents,
+    pub disabled: BTreeSet<SmolStr>,
+    pub examples: Vec<Labelled>,
+    /// The pack and place of each example.
+    origins: Vec<(usize, Origin)>,
+    pub patterns: Vec<(SmolStr, Written)>,
+}
+
+#[derive(Default)]
+struct Draft {
+    intent: Intent,
+    examples: Vec<Written>,
+    patterns: Vec<Written>,
+    follow_ups_origin: Option<Origin>,
+}
+
+pub(super) fn compile(sources: &mut Sources, entities: &Entities) -> Declared {
+    let (mut drafts, mut declared) = (BTreeMap::<SmolStr, Draft>::new(), Declared::default());
+    sources.each_entry("intents", |pack, reader, entry| {
+        let name = entry.id();
+        // Even a faulty intent is declared, so that its rules are not reported as well.
+        let written = reader.read::<IntentEntry>(&entry).unwrap_or_default();
+        if name.is_empty() || ([UNKNOWN, ANNOYED].contains(&name.as_str()) && !written.examples.is_empty()) {
+            return reader
+                .report(entry.origin.error(format!("`{name}` cannot have examples; use `{OTHER}`")));
+        }
+        if written.enabled == Some(false) {
+            drafts.remove(&name);
+            declared.disabled.insert(name);
+            return;
+        }
+        declared.disabled.remove(&name);
+        let draft = drafts.entry(name.clone()).or_default();
+        if written.replace {
+            draft.examples.retain(|example| example.pack == pack);
+            draft.patterns.retain(|pattern| pattern.pack == pack);
+        }
+        draft.intent.closed |= [OTHER, UNKNOWN].contains(&name.as_str()) && written.open.is_none();
+        draft.merge(written, pack, reader, entities);
+    });
+
+    for draft in drafts.values() {
+        let is_known = |name: &SmolStr| drafts.contains_key(name) || declared.disabled.contains(name);
+        for name in draft.intent.follow_ups.iter().filter(|name| !is_known(name)) {
+            let message =
+                format!("unknown intent `{name}`{}", suggestion(name, drafts.keys().map(SmolStr::as_str)));
+            sources.faults.extend(draft.follow_ups_origin.iter().map(|origin| origin.error(&message)));
+        }
+    }
+    for (name, mut draft) in drafts {
+        for Written { text, pack, origin } in draft.examples {
+            declared.examples.push(Labelled { intent: name.clone(), text });
+            declared.origins.push((pack, origin));
+        }
+        declared.patterns.extend(draft.patterns.into_iter().map(|pattern| (name.clone(), pattern)));
+        draft.intent.follow_ups.retain(|name| !declared.disabled.contains(name));
+        declared.intents.0.insert(name, draft.intent);
+    }
+    declared
+}
+
+impl Draft {
+    fn merge(&mut self, written: IntentEntry, pack: usize, reader: &mut Reader, entities: &Entities) {
+        let ids =
+            |list: Spanned<Texts>| list.into_inner().0.iter().map(|name| slug(name)).collect::<Vec<_>>();
+        let unknown_type =
+            |name: &str| format!("unknown entity type `{name}`{}", suggestion(name, entities.kind_names()));
+        let intent = &mut self.intent;
+        intent.closed = written.open.map_or(intent.closed, |open| !open);
+        intent.rude = written.rude.unwrap_or(intent.rude);
+        intent.repeatable = written.repeatable.unwrap_or(intent.repeatable);
+        intent.aside = written.aside.unwrap_or(intent.aside);
+        if let Some(about) = written.about {
+            let origin = reader.origin(about.span());
+            intent.about = ids(about);
+            for kind in intent.about.iter().filter(|kind| !entities.has_kind(kind)) {
+                reader.report(origin.error(unknown_type(kind)));
+            }
+        }
+        if let Some(follow_ups) = written.follow_ups {
+            self.follow_ups_origin = Some(reader.origin(follow_ups.span()));
+            intent.follow_ups = ids(follow_ups);
+        }
+        for example in written.examples {
+            let (origin, text) = (reader.origin(example.span()), example.into_inner());
+            if text.len() > MAX_EXAMPLE_BYTES {
+                reader.report(origin.error(format!("an example may have {MAX_EXAMPLE_BYTES} bytes at most")));
+                continue;
+            }
+            let placeholders = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+            for name in placeholders
+                .filter(|name| *name == slug(name) && !name.is_empty() && !entities.has_kind(name))
+            {
+                reader.report(origin.fault(Severity::Mistake, unknown_type(name)));
+            }
+            self.examples.push(Written { text, pack, origin });
+        }
+        for pattern in written.quick_chat {
+            self.patterns.push(Written {
+                origin: reader.origin(pattern.span()),
+                text: pattern.into_inner().0,
+                pack,
+            });
+        }
+    }
+}
+
+/// Says which examples to keep. Of those that the model sees as the same line, the last pack decides the intent.
+pub(super) fn distinct(sources: &mut Sources, examples: &[Example], declared: &Declared) -> Vec<bool> {
+    let mut winners = AHashMap::<&str, usize>::with_capacity(examples.len());
+    for (index, example) in examples.iter().enumerate() {
+        let winner = winners.entry(&example.tokens).or_insert(index);
+        if declared.origins[index].0 > declared.origins[*winner].0 {
+            *winner = index;
+        }
+    }
+    let is_kept = |(index, example): (usize, &Example)| {
+        let winner = winners[example.tokens.as_str()];
+        let ((pack, origin), (winning_pack, winning_origin)) =
+            (&declared.origins[index], &declared.origins[winner]);
+        let (label, rival) = (&example.label, &examples[winner].label);
+        if label != rival && pack == winning_pack && !example.tokens.is_empty() {
+            let (text, rival_text) = (&declared.examples[index].text, &declared.examples[winner].text);
+            // Lines that differ as written may only have been made alike by another pack's names.
+            let severity = if slug(text) == slug(rival_text) { Severity::Mistake } else { Severity::Warning };
+            let message = format!(
+                "\"{text}\" is under `{label}`, but \"{rival_text}\" is under `{rival}` at {winning_origin}"
+            );
+            sources.faults.push(origin.fault(severity, message));
+        }
+        label == rival && !example.tokens.is_empty()
+    };
+    examples.iter().enumerate().map(is_kept).collect()
+}

@@ -1,0 +1,100 @@
+//! Compiles and checks packs into an immutable value that worlds share.
+
+mod builder;
+mod corpus;
+mod entities;
+mod intents;
+mod knowledge;
+mod model_cache;
+mod patterns;
+mod phrases;
+mod rules;
+pub(crate) mod scenes;
+mod sources;
+mod words;
+
+use std::path::{Path, PathBuf};
+
+use ahash::AHashMap;
+pub use builder::ContentBuilder;
+pub use corpus::{Corpus, TaggedWord};
+use smol_str::SmolStr;
+
+use crate::entities::Entity;
+use crate::message::Event;
+use crate::pack::{Fault, Faults, Pack};
+use crate::quick_chat::PhraseBook;
+use crate::replies::{Knowledge, Triggers};
+use crate::understanding::{Language, Utterance};
+
+/// Checked packs, with their trained model. Build it once, and share it between engines.
+pub struct Content {
+    pub(crate) language: Language,
+    pub(crate) book: PhraseBook,
+    /// The intent of each phrase that a `quick_chat` pattern covers.
+    pub(crate) phrase_intents: AHashMap<u16, SmolStr>,
+    pub(crate) knowledge: Knowledge,
+    pub(crate) triggers: Triggers,
+    pub(crate) scenes: scenes::Scenes,
+    example_count: usize,
+    model_file: Option<PathBuf>,
+    warnings: Vec<Fault>,
+}
+
+impl Content {
+    /// Starts with no packs.
+    pub fn builder() -> ContentBuilder {
+        ContentBuilder::default()
+    }
+
+    /// Starts with the built-in packs `base` and `runescape`.
+    pub fn builtin() -> Result<ContentBuilder, Faults> {
+        Ok(Self::builder().pack(Pack::builtin("base")?).pack(Pack::builtin("runescape")?))
+    }
+
+    /// Normalises, tags and classifies a line, into an utterance that can be reused.
+    pub fn understand(&self, text: &str, utterance: &mut Utterance) {
+        self.language.understand(text, utterance);
+    }
+
+    /// The Quick Chat phrases.
+    pub fn phrase_book(&self) -> &PhraseBook {
+        &self.book
+    }
+
+    /// Every entity of a type, by id.
+    pub fn entities(&self, kind: &str) -> &[Entity] {
+        self.book.entities.kind(kind).map_or(&[], |kind| &kind.entities)
+    }
+
+    /// The intents that have examples, sorted.
+    pub fn intents(&self) -> &[String] {
+        self.language.model.labels()
+    }
+
+    /// How many examples the model learnt from.
+    pub fn example_count(&self) -> usize {
+        self.example_count
+    }
+
+    /// The events that set up a scene from a `*.conversations.toml` file.
+    pub fn scene(&self, name: &str) -> Option<&[Event]> {
+        self.scenes.events.get(&crate::text::slug(name)).map(Vec::as_slice)
+    }
+
+    /// Where the model is cached, unless there is no cache or it could not be written.
+    pub fn model_file(&self) -> Option<&Path> {
+        self.model_file.as_deref()
+    }
+
+    /// The faults that did not stop it from loading.
+    pub fn warnings(&self) -> &[Fault] {
+        &self.warnings
+    }
+}
+
+impl std::fmt::Debug for Content {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Content").field("intents", &self.intents()).finish_non_exhaustive()
+    }
+}

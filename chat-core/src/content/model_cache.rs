@@ -1,0 +1,62 @@
+//! Keeps trained models on disk, named by their fingerprints.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use botchat_model::{Example, FileError, Model, Training};
+
+use crate::pack::{Fault, Severity};
+
+/// Every edit to the examples leaves a model behind, so only the newest are kept.
+const KEPT_MODEL_COUNT: usize = 16;
+
+/// The model, and the file that holds it. Trouble with the cache is only ever a warning.
+pub(super) fn load_or_train(
+    examples: &[Example],
+    training: &Training,
+    folder: Option<&Path>,
+    warnings: &mut Vec<Fault>,
+    progress: &mut dyn FnMut(usize, usize),
+) -> Result<(Model, Option<PathBuf>), Fault> {
+    let mut train = || {
+        Model::train(examples, training, progress).map_err(|error| Fault::in_file("packs", error.to_string()))
+    };
+    let Some(folder) = folder else { return Ok((train()?, None)) };
+    let fingerprint = training.fingerprint(examples);
+    let path = folder.join(format!("{fingerprint:016x}.model"));
+    let mut warn = |message: String| {
+        warnings.push(Fault::in_file(&path.display().to_string(), message).with_severity(Severity::Warning));
+    };
+    match Model::load(&path) {
+        Ok(model) if model.fingerprint() == fingerprint => return Ok((model, Some(path))),
+        Ok(_) => warn("retrained, as the cached model is of other examples".into()),
+        Err(FileError::Io(error))
+            if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
+        Err(error) => warn(format!("retrained, as the cached model cannot be read: {error}")),
+    }
+    let model = train()?;
+    if let Err(error) = model.save(&path) {
+        warn(format!("the model cannot be cached, so every start will retrain: {error}"));
+        return Ok((model, None));
+    }
+    if let Err(error) = remove_old_models(folder) {
+        warn(format!("older models cannot be removed: {error}"));
+    }
+    Ok((model, Some(path)))
+}
+
+fn remove_old_models(folder: &Path) -> io::Result<()> {
+    let is_ours = |name: &str| {
+        name.strip_suffix(".model")
+            .is_some_and(|stem| stem.len() == 16 && u64::from_str_radix(stem, 16).is_ok())
+    };
+    let files = fs::read_dir(folder)?.flatten().filter(|file| file.file_name().to_str().is_some_and(is_ours));
+    let mut models: Vec<_> =
+        files.filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path()))).collect();
+    models.sort();
+    models.iter().rev().skip(KEPT_MODEL_COUNT).try_for_each(|(_, path)| match fs::remove_file(path) {
+        // Another process may be tidying too.
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        result => result,
+    })
+}

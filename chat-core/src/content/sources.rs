@@ -1,0 +1,71 @@
+//! Hands each compile step the files of its kind, and gathers the faults that they find.
+
+use crate::pack::{Entry, Fault, Faults, Pack, Reader, Severity};
+use crate::text::suggestion;
+
+const FORMAT: u32 = 1;
+const FILE_KINDS: [&str; 8] =
+    ["pack", "intents", "words", "entities", "knowledge", "replies", "phrases", "conversations"];
+
+pub(super) struct Sources<'a> {
+    packs: &'a [Pack],
+    pub faults: Vec<Fault>,
+}
+
+impl<'a> Sources<'a> {
+    /// Checks that the packs are of a format that we read.
+    pub fn open(packs: &'a [Pack]) -> Self {
+        let mut sources = Self { packs, faults: Vec::new() };
+        for pack in packs {
+            for file in pack.files.iter().filter(|file| !FILE_KINDS.contains(&file.kind.as_str())) {
+                let hint = suggestion(&file.kind, FILE_KINDS);
+                let severity = if hint.is_empty() { Severity::Warning } else { Severity::Mistake };
+                let message = format!("not read, as its name does not end like `.intents.toml`{hint}");
+                sources.faults.push(Fault::in_file(&file.path, message).with_severity(severity));
+            }
+            if pack.files.is_empty() {
+                let fault = Fault::in_file(pack.name(), "the pack has no TOML files");
+                sources.faults.push(fault.with_severity(Severity::Warning));
+            }
+        }
+        sources.each_entry("pack", |_, reader, entry| match entry.id().as_str() {
+            "format" => {
+                if let Some(format) = reader.read::<u32>(&entry).filter(|format| *format != FORMAT) {
+                    reader.report(
+                        entry
+                            .origin
+                            .error(format!("the pack is format {format}, and this botchat reads {FORMAT}")),
+                    );
+                }
+            }
+            _ => reader.report_unknown_key(&entry, &["format"]),
+        });
+        sources
+    }
+
+    pub fn pack_count(&self) -> usize {
+        self.packs.len()
+    }
+
+    /// Visits every top-level entry of every file of a kind, with its pack's index, in order.
+    pub fn each_entry(
+        &mut self,
+        kind: &str,
+        mut visit: impl for<'r> FnMut(usize, &mut Reader<'r>, Entry<'r>),
+    ) {
+        for (index, pack) in self.packs.iter().enumerate() {
+            for file in pack.files.iter().filter(|file| file.kind == kind) {
+                let (mut reader, entries) = Reader::open(file, &mut self.faults);
+                entries.into_iter().for_each(|entry| visit(index, &mut reader, entry));
+            }
+        }
+    }
+
+    /// The warnings, unless there is an error.
+    pub fn finish(mut self) -> Result<Vec<Fault>, Faults> {
+        self.faults.sort();
+        self.faults.dedup();
+        let has_error = self.faults.iter().any(|fault| fault.severity == Severity::Error);
+        if has_error { Err(Faults(self.faults)) } else { Ok(self.faults) }
+    }
+}

@@ -1,0 +1,239 @@
+//! What one bot remembers of its talk with one player.
+
+use serde::{Deserialize, Serialize};
+use smol_str::{SmolStr, format_smolstr};
+
+use crate::message::EncodedPhrase;
+use crate::persona::Persona;
+use crate::settings::Settings;
+use crate::understanding::Utterance;
+use crate::understanding::intent::{AFFIRM, ANNOYED, DENY, FOLLOW_UP, Intents, is_specific};
+
+const TURN_COUNT: usize = 8;
+/// Anyone may ask twice. Only a third time is rude.
+const FORGIVEN_REPEATS: usize = 1;
+
+/// The short-term memory of one bot and one player. It holds none of the player's text.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Conversation {
+    turns: Vec<Turn>,
+    /// The last entity of each type, as its type and id.
+    topic: Vec<(SmolStr, SmolStr)>,
+    subject: Option<Subject>,
+    /// A yes/no question, and when it was asked.
+    question: Option<(SmolStr, u64)>,
+    pub(crate) last_line: Option<Line>,
+    annoyance: u32,
+    annoyed_at: u64,
+    pub(crate) warned: bool,
+    pub(crate) sessions: u32,
+    pub(crate) active_at: u64,
+}
+
+/// One line, from either side.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Turn {
+    intent: SmolStr,
+    tick: u64,
+    /// Of the player's line, or of the one that the bot answers.
+    fingerprint: u32,
+    by_bot: bool,
+}
+
+/// A line that a bot says.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Line {
+    pub text: String,
+    pub quick_chat: Option<EncodedPhrase>,
+}
+
+/// A reply, and what saying it means for the conversation.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Answer {
+    pub line: Line,
+    pub intent: SmolStr,
+    /// Of the line that it answers.
+    pub fingerprint: u32,
+    pub question: Option<SmolStr>,
+    pub follow_up: Option<SmolStr>,
+}
+
+/// What a follow-up would lean on.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Subject {
+    /// The player said something with this intent.
+    Heard(SmolStr),
+    /// The bot asked something, which "you?" turns into this intent.
+    Asked(SmolStr),
+}
+
+/// What a line means in its conversation.
+pub(crate) struct Meaning {
+    pub intent: SmolStr,
+    /// A trigger such as `yes:lead`, if the line answers the bot's question.
+    pub answer: Option<SmolStr>,
+}
+
+impl Turn {
+    /// What the player meant, or what the bot answered.
+    pub fn intent(&self) -> &str {
+        &self.intent
+    }
+
+    /// Whether the bot said it.
+    pub fn is_by_bot(&self) -> bool {
+        self.by_bot
+    }
+
+    /// When it was said.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+}
+
+impl Conversation {
+    /// The last eight lines of this session, oldest first.
+    pub fn turns(&self) -> &[Turn] {
+        &self.turns
+    }
+
+    /// The id of the last entity of this type that the player named in this session.
+    pub fn topic(&self, kind: &str) -> Option<&str> {
+        self.topics().find(|topic| topic.0 == kind).map(|topic| topic.1)
+    }
+
+    /// The type and id of every topic.
+    pub fn topics(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.topic.iter().map(|(kind, id)| (kind.as_str(), id.as_str()))
+    }
+
+    /// 1 on a first meeting, and one more after each long gap.
+    pub fn sessions(&self) -> u32 {
+        self.sessions
+    }
+
+    /// Rude messages that the bot has not yet forgotten.
+    pub fn annoyance(&self) -> u32 {
+        self.annoyance
+    }
+
+    /// The name of the bot's last yes/no question, if the player has not moved on from it.
+    pub fn question(&self) -> Option<&str> {
+        self.question.as_ref().map(|question| question.0.as_str())
+    }
+
+    pub(crate) fn awaits_answer(&self, tick: u64, settings: &Settings) -> bool {
+        self.question
+            .as_ref()
+            .is_some_and(|(_, at)| tick.saturating_sub(*at) <= settings.ticks(settings.question_ms))
+    }
+
+    /// Lets the time since the last line pass. `sessions_so_far` is what long-term memory has.
+    pub(crate) fn resume(&mut self, tick: u64, sessions_so_far: u32, settings: &Settings) {
+        let forgotten =
+            tick.saturating_sub(self.annoyed_at) / settings.ticks(settings.annoyance_fade_ms).max(1);
+        if forgotten > 0 {
+            self.annoyance = self.annoyance.saturating_sub(forgotten.try_into().unwrap_or(u32::MAX));
+            (self.annoyed_at, self.warned) = (tick, false);
+        }
+        if self.sessions == 0
+            || tick.saturating_sub(self.active_at) >= settings.ticks(settings.session_gap_ms)
+        {
+            let Self { annoyance, annoyed_at, warned, .. } = *self;
+            *self = Self {
+                annoyance,
+                annoyed_at,
+                warned,
+                sessions: sessions_so_far.saturating_add(1),
+                ..Self::default()
+            };
+        }
+        if !self.awaits_answer(tick, settings) {
+            self.question = None;
+        }
+        self.active_at = tick;
+    }
+
+    /// Resolves follow-ups and answers, and takes offence.
+    pub(crate) fn interpret(
+        &mut self,
+        utterance: &Utterance,
+        persona: &Persona,
+        intents: &Intents,
+        settings: &Settings,
+    ) -> Meaning {
+        let heard = utterance.intent(settings.threshold);
+        let traits = intents.get(heard);
+        let is_insult = traits.rude && utterance.confidence >= settings.rude_threshold;
+        if is_insult || (!traits.repeatable && self.is_nagging(utterance.fingerprint(), settings)) {
+            (self.annoyance, self.annoyed_at) = (self.annoyance.saturating_add(1), self.active_at);
+            if self.annoyance as f32 >= persona.patience {
+                return Meaning { intent: ANNOYED.into(), answer: None };
+            }
+        }
+        let answer = match heard {
+            AFFIRM => self.question.take().map(|(name, _)| format_smolstr!("yes:{name}")),
+            DENY => self.question.take().map(|(name, _)| format_smolstr!("no:{name}")),
+            _ => None,
+        };
+        // After a change of subject, "ok" must not accept an old offer.
+        if is_specific(heard) && !traits.repeatable {
+            self.question = None;
+        }
+        let followed = if heard == FOLLOW_UP { self.follow_up(utterance, intents) } else { None };
+        Meaning { intent: followed.unwrap_or_else(|| heard.into()), answer }
+    }
+
+    pub(crate) fn record_heard(&mut self, intent: &SmolStr, utterance: &Utterance, intents: &Intents) {
+        self.push(Turn {
+            intent: intent.clone(),
+            tick: self.active_at,
+            fingerprint: utterance.fingerprint(),
+            by_bot: false,
+        });
+        for tag in &utterance.tags {
+            self.topic.retain(|(kind, _)| *kind != tag.kind);
+            self.topic.reserve_exact(1);
+            self.topic.push((tag.kind.clone(), tag.id.clone()));
+        }
+        if !intents.get(intent).follow_ups.is_empty() {
+            self.subject = Some(Subject::Heard(intent.clone()));
+        }
+    }
+
+    pub(crate) fn record_said(&mut self, answer: Answer, tick: u64) {
+        self.warned |= answer.intent == ANNOYED;
+        self.push(Turn { intent: answer.intent, tick, fingerprint: answer.fingerprint, by_bot: true });
+        self.question = answer.question.map(|name| (name, tick)).or(self.question.take());
+        self.subject = answer.follow_up.map(Subject::Asked).or(self.subject.take());
+        (self.last_line, self.active_at) = (Some(answer.line), tick);
+    }
+
+    /// Repeating a line is only rude if the bot has answered it.
+    fn is_nagging(&self, fingerprint: u32, settings: &Settings) -> bool {
+        let since = self.active_at.saturating_sub(settings.ticks(settings.question_ms));
+        let answers = self
+            .turns
+            .iter()
+            .filter(|turn| turn.by_bot && turn.fingerprint == fingerprint && turn.tick >= since);
+        answers.count() > FORGIVEN_REPEATS
+    }
+
+    fn follow_up(&self, utterance: &Utterance, intents: &Intents) -> Option<SmolStr> {
+        let choices = match self.subject.as_ref()? {
+            Subject::Asked(intent) => return intents.contains(intent).then(|| intent.clone()),
+            Subject::Heard(intent) => &intents.get(intent).follow_ups,
+        };
+        let fits =
+            |intent: &&SmolStr| intents.get(intent).about.iter().any(|kind| utterance.first(kind).is_some());
+        let names_nothing = utterance.tags.iter().all(|tag| tag.number().is_some());
+        choices.iter().find(fits).or(choices.first().filter(|_| names_nothing)).cloned()
+    }
+
+    fn push(&mut self, turn: Turn) {
+        self.turns.drain(..self.turns.len().saturating_sub(TURN_COUNT - 1));
+        self.turns.reserve_exact(1);
+        self.turns.push(turn);
+    }
+}

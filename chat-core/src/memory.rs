@@ -1,0 +1,159 @@
+//! Everything that bots remember, within the limits of the settings.
+
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use crate::conversation::Conversation;
+use crate::ordered::{self, OrderedMap};
+use crate::roster::Actor;
+use crate::settings::Settings;
+
+/// The most bots that remember any one player; past it, the one that met them longest ago forgets.
+const MAX_ACQUAINTANCES: usize = 200;
+const MAX_STANDING_BACK: usize = 32;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Memory {
+    /// By bot and player, idlest first.
+    #[serde(with = "ordered")]
+    conversations: OrderedMap<(SmolStr, SmolStr), Conversation>,
+    /// By player, for as long as they stay.
+    #[serde(with = "ordered")]
+    attention: OrderedMap<SmolStr, Attention>,
+    /// By player, the one met longest ago first.
+    #[serde(with = "ordered")]
+    long_term: OrderedMap<SmolStr, PlayerMemory>,
+}
+
+/// Which bots a player is, and is not, talking to.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Attention {
+    /// The bot, and when it was last named or last answered.
+    pub partner: Option<(SmolStr, u64)>,
+    /// Bots that were told "not you", and until when that holds.
+    standing_back: Vec<(SmolStr, u64)>,
+}
+
+/// What is remembered of one player for long. It holds no times, so it outlives the tick counter.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct PlayerMemory {
+    /// The most recent last.
+    bots: Vec<Acquaintance>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Acquaintance {
+    bot: SmolStr,
+    pub sessions: u32,
+    pub ignoring: bool,
+}
+
+impl Attention {
+    pub fn is_standing_back(&self, bot: &str, tick: u64) -> bool {
+        self.standing_back.iter().any(|(id, until)| id == bot && tick < *until)
+    }
+
+    pub fn send_back(&mut self, bot: &SmolStr, until: u64) {
+        self.standing_back.drain(..self.standing_back.len().saturating_sub(MAX_STANDING_BACK - 1));
+        self.standing_back.push((bot.clone(), until));
+        self.partner = None;
+    }
+
+    pub fn turn_to(&mut self, bot: &SmolStr, tick: u64) {
+        self.standing_back.retain(|(id, until)| id != bot && tick < *until);
+        self.partner = Some((bot.clone(), tick));
+    }
+}
+
+impl Memory {
+    pub fn conversation(&self, bot: &SmolStr, player: &SmolStr) -> Option<&Conversation> {
+        self.conversations.get(&(bot.clone(), player.clone()))
+    }
+
+    pub fn conversation_count(&self) -> usize {
+        self.conversations.len()
+    }
+
+    /// The conversation, made if need be, and now the last to be dropped.
+    pub fn conversation_mut(
+        &mut self,
+        bot: &SmolStr,
+        player: &SmolStr,
+        settings: &Settings,
+    ) -> &mut Conversation {
+        make_room(&mut self.conversations, (bot.clone(), player.clone()), settings.max_conversations)
+    }
+
+    pub fn attention(&self, player: &str) -> Option<&Attention> {
+        self.attention.get(player)
+    }
+
+    pub fn attention_mut(&mut self, player: &SmolStr) -> &mut Attention {
+        ordered::touch(&mut self.attention, player.clone())
+    }
+
+    pub fn acquaintance(&self, bot: &str, player: &str) -> Option<&Acquaintance> {
+        self.long_term.get(player)?.bots.iter().rfind(|known| known.bot == bot)
+    }
+
+    /// Notes that a bot has spoken to a player.
+    pub fn meet(
+        &mut self,
+        bot: &SmolStr,
+        player: &SmolStr,
+        sessions: u32,
+        ignoring: bool,
+        settings: &Settings,
+    ) {
+        let bots = &mut make_room(&mut self.long_term, player.clone(), settings.max_remembered_players).bots;
+        let earlier = bots.iter().rposition(|known| known.bot == *bot).map(|index| bots.remove(index));
+        if bots.len() >= MAX_ACQUAINTANCES {
+            // A grudge outlasts a chat.
+            bots.remove(bots.iter().position(|known| !known.ignoring).unwrap_or(0));
+        }
+        let sessions = sessions.max(earlier.map_or(0, |earlier| earlier.sessions));
+        bots.reserve_exact(1);
+        bots.push(Acquaintance { bot: bot.clone(), sessions, ignoring });
+    }
+
+    /// Whether either of the two ignores the other. A list from the host overrules the bot's memory.
+    pub fn are_estranged(&self, bot: &Actor, player: &Actor) -> bool {
+        let bot_ignores = match &bot.ignores {
+            Some(list) => list.contains(&player.id),
+            None => self.acquaintance(&bot.id, &player.id).is_some_and(|known| known.ignoring),
+        };
+        bot_ignores || player.ignores.as_ref().is_some_and(|list| list.contains(&bot.id))
+    }
+
+    pub fn expire(&mut self, tick: u64, settings: &Settings) {
+        let idle = settings.ticks(settings.idle_ms);
+        ordered::expire(&mut self.conversations, |conversation| {
+            tick.saturating_sub(conversation.active_at) >= idle
+        });
+    }
+
+    /// Conversations stay, so that logging out does not wipe the slate.
+    pub fn leave(&mut self, id: &str) {
+        self.attention.remove(id);
+    }
+
+    pub fn leave_all(&mut self) {
+        self.attention.clear();
+    }
+
+    pub fn forget(&mut self, player: &str) {
+        self.conversations.retain(|(_, id), _| id != player);
+        self.long_term.remove(player);
+    }
+}
+
+fn make_room<K: std::hash::Hash + Eq, V: Default>(
+    map: &mut OrderedMap<K, V>,
+    key: K,
+    limit: usize,
+) -> &mut V {
+    while map.len() >= limit.max(1) && !map.contains_key(&key) {
+        map.pop_front();
+    }
+    ordered::touch(map, key)
+}

@@ -1,0 +1,324 @@
+//! What goes into the engine.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::{Map, Value};
+
+use super::{ActorUpdate, ErrorCode, EventError, Fact};
+
+/// Something that happened in the game.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Event {
+    /// Says what the host can do, and how its world is set up.
+    Host(Host),
+    /// Adds or updates a bot.
+    Bot(ActorUpdate),
+    /// Adds or updates a player.
+    Player(ActorUpdate),
+    /// Someone typed a line.
+    Chat(Chat),
+    /// Someone picked a Quick Chat phrase.
+    QuickChat(QuickChat),
+    /// Something happened to a player that bots nearby may remark on.
+    GameEvent(GameEvent),
+    /// The host could not do what a bot asked for.
+    ActionFailed(ActionFailed),
+    /// An actor left. Long-term memory is kept.
+    Leave(ActorId),
+    /// Erases everything about a player, who also leaves.
+    Forget(ActorId),
+    /// Empties the roster.
+    Reset,
+    /// Time passes.
+    Tick(Tick),
+}
+
+impl Event {
+    /// A player or bot leaves.
+    pub fn leave(id: impl Into<String>) -> Self {
+        Self::Leave(ActorId { id: id.into() })
+    }
+
+    /// Everything about a player is erased.
+    pub fn forget(id: impl Into<String>) -> Self {
+        Self::Forget(ActorId { id: id.into() })
+    }
+
+    /// Reads one event. The error names the field at fault.
+    pub fn from_json(json: &str) -> Result<Self, EventError> {
+        let parsed = serde_json::from_str(json).map_err(|error| explain(json).unwrap_or(error.to_string()));
+        // Serde would also take a list, with the type first.
+        let parsed = parsed.and_then(|event| match json.trim_start().starts_with('{') {
+            true => Ok(event),
+            false => Err("an event is a JSON object".into()),
+        });
+        parsed.map_err(|cause| EventError::new(ErrorCode::Malformed, cause))
+    }
+}
+
+/// Serde loses the path to a fault inside a tagged enum, so this reads the variant on its own.
+fn explain(json: &str) -> Option<String> {
+    fn fault<T: de::DeserializeOwned>(fields: Map<String, Value>) -> Option<String> {
+        let error = serde_path_to_error::deserialize::<_, T>(Value::Object(fields)).err()?;
+        Some(error.to_string())
+    }
+    let Value::Object(mut fields) = serde_json::from_str(json).ok()? else {
+        return Some("an event is a JSON object".into());
+    };
+    match fields.remove("type")?.as_str()? {
+        "host" => fault::<Host>(fields),
+        "bot" | "player" => fault::<ActorUpdate>(fields),
+        "chat" => fault::<Chat>(fields),
+        "quick_chat" => fault::<QuickChat>(fields),
+        "game_event" => fault::<GameEvent>(fields),
+        "action_failed" => fault::<ActionFailed>(fields),
+        "leave" | "forget" => fault::<ActorId>(fields),
+        "tick" => fault::<Tick>(fields),
+        _ => None,
+    }
+}
+
+/// Names one actor.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ActorId {
+    /// The actor's id.
+    pub id: String,
+}
+
+/// What the host can do, and how its world is set up. Only the fields that it carries change.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Host {
+    /// The actions that the host carries out. Bots promise no others.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub actions: Option<Vec<String>>,
+    /// The places that bots can lead to; any, unless set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub places: Option<Vec<String>>,
+    /// Settings to change, by name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub settings: Option<Map<String, Value>>,
+    /// Restarts the world's random numbers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+}
+
+impl Host {
+    /// Declares the actions that the host carries out.
+    pub fn with_actions(actions: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { actions: Some(actions.into_iter().map(Into::into).collect()), ..Self::default() }
+    }
+}
+
+/// A typed line.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Chat {
+    /// Who typed it.
+    pub from: String,
+    /// What they typed.
+    #[serde(default)]
+    pub text: String,
+    /// Addresses a bot as its name would.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to: Option<String>,
+    /// Exactly who hears it, instead of working that out from rooms and tiles.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heard_by: Option<Vec<String>>,
+    /// Any text; it comes back on the reply.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub channel: Option<String>,
+    /// Asks for a `trace` output that explains the answer.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub trace: bool,
+}
+
+impl Chat {
+    /// A line in public chat.
+    pub fn new(from: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { from: from.into(), text: text.into(), ..Self::default() }
+    }
+
+    /// Addresses the line to a bot.
+    pub fn to(self, bot: impl Into<String>) -> Self {
+        Self { to: Some(bot.into()), ..self }
+    }
+
+    /// Asks for a trace.
+    pub fn traced(self) -> Self {
+        Self { trace: true, ..self }
+    }
+}
+
+/// A Quick Chat phrase that a player picked.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct QuickChat {
+    /// Who picked it.
+    pub from: String,
+    /// The phrase's id.
+    pub phrase: u16,
+    /// The slot bytes that the player's client sent. Signed bytes are accepted too.
+    #[serde(default, deserialize_with = "bytes")]
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<i16>", inner(range(min = -128, max = 255))))]
+    pub data: Vec<u8>,
+    /// The phrase as shown, which is used if the book lacks the phrase.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    /// Addresses a bot as its name would.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to: Option<String>,
+    /// Exactly who hears it, instead of working that out from rooms and tiles.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heard_by: Option<Vec<String>>,
+    /// Any text; it comes back on the reply.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub channel: Option<String>,
+    /// Asks for a `trace` output that explains the answer.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub trace: bool,
+}
+
+impl QuickChat {
+    /// A phrase in public chat, with the slot bytes that the client sent.
+    pub fn new(from: impl Into<String>, phrase: u16, data: impl Into<Vec<u8>>) -> Self {
+        Self { from: from.into(), phrase, data: data.into(), ..Self::default() }
+    }
+
+    /// Asks for a trace.
+    pub fn traced(self) -> Self {
+        Self { trace: true, ..self }
+    }
+}
+
+fn bytes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+    let byte = |number: i64| match number {
+        -128..=255 => Ok(number as u8),
+        _ => Err(de::Error::custom(format!("{number} is not a byte (-128 to 255)"))),
+    };
+    Vec::deserialize(deserializer)?.into_iter().map(byte).collect()
+}
+
+/// Something that happened to a player. Rules react with `on = "event:NAME"`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct GameEvent {
+    /// The event's name, such as `level_up` or `death`.
+    pub event: String,
+    /// The player that it happened to.
+    pub actor: String,
+    /// Details for rules, such as `skill` and `level`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub args: BTreeMap<String, Fact>,
+    /// Exactly who sees it, instead of working that out from rooms and tiles.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heard_by: Option<Vec<String>>,
+}
+
+impl GameEvent {
+    /// An event without details.
+    pub fn new(event: impl Into<String>, actor: impl Into<String>) -> Self {
+        Self { event: event.into(), actor: actor.into(), ..Self::default() }
+    }
+
+    /// Adds a detail.
+    pub fn arg(mut self, key: &str, value: impl Into<Fact>) -> Self {
+        self.args.insert(key.into(), value.into());
+        self
+    }
+}
+
+/// Sends back an `action` output that the host could not carry out, so that the bot apologises.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ActionFailed {
+    /// The bot that asked.
+    pub from: String,
+    /// The player that it was for.
+    pub to: String,
+    /// The action's name.
+    #[serde(default)]
+    pub action: String,
+    /// Details for rules.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub args: BTreeMap<String, Fact>,
+    /// The channel for the apology.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub channel: Option<String>,
+}
+
+impl ActionFailed {
+    /// The action that a bot asked for on a player's behalf has failed.
+    pub fn new(bot: impl Into<String>, player: impl Into<String>, action: impl Into<String>) -> Self {
+        Self {
+            from: bot.into(),
+            to: player.into(),
+            action: action.into(),
+            args: BTreeMap::new(),
+            channel: None,
+        }
+    }
+}
+
+/// Time passes.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Tick {
+    /// Equals this many single ticks.
+    pub count: u64,
+    /// The date and time in RFC 3339 form. It is only the calendar, and may jump either way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub now: Option<String>,
+}
+
+impl Default for Tick {
+    fn default() -> Self {
+        Self::new(1)
+    }
+}
+
+impl Tick {
+    /// The most ticks in one event.
+    pub const MAX_COUNT: u64 = 1_000_000;
+
+    /// This many ticks.
+    pub fn new(count: u64) -> Self {
+        Self { count, now: None }
+    }
+
+    /// Also sets the calendar, as in `2026-03-02T12:00:00+01:00`.
+    pub fn at(self, now: impl Into<String>) -> Self {
+        Self { now: Some(now.into()), ..self }
+    }
+}
+
+macro_rules! event_from {
+    ($($kind:ident),*) => {$(
+        impl From<$kind> for Event {
+            fn from(event: $kind) -> Self {
+                Self::$kind(event)
+            }
+        }
+    )*};
+}
+
+event_from!(Host, Chat, QuickChat, GameEvent, ActionFailed, Tick);

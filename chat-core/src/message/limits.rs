@@ -1,0 +1,124 @@
+//! The checks on an event that need nothing but the event.
+
+use std::collections::BTreeMap;
+
+use super::{ActorUpdate, Changes, ErrorCode, Event, EventError, Fact, Tick};
+
+/// For ids, names, keys and every other text but chat.
+const MAX_TEXT_BYTES: usize = 200;
+pub(crate) const MAX_MAP_ENTRIES: usize = 2000;
+const MAX_HEARERS: usize = 100_000;
+/// Beyond this, a coordinate loses its fractions.
+const MAX_COORDINATE: f32 = 1e7;
+
+type Checked = Result<(), EventError>;
+
+impl Event {
+    pub(crate) fn validate(&self) -> Checked {
+        match self {
+            Self::Host(host) => {
+                texts("actions", host.actions.as_deref(), MAX_MAP_ENTRIES)?;
+                texts("places", host.places.as_deref(), MAX_MAP_ENTRIES)
+            }
+            Self::Bot(update) | Self::Player(update) => actor(update),
+            Self::Chat(chat) => delivery(&chat.channel, &chat.heard_by),
+            Self::QuickChat(chat) => delivery(&chat.channel, &chat.heard_by),
+            Self::GameEvent(event) => {
+                text("event", &event.event)?;
+                arguments(&event.args)?;
+                delivery(&None, &event.heard_by)
+            }
+            Self::ActionFailed(failure) => {
+                text("action", &failure.action)?;
+                arguments(&failure.args)?;
+                delivery(&failure.channel, &None)
+            }
+            Self::Tick(tick) if tick.count > Tick::MAX_COUNT => {
+                let message = format!("count is {}, and the limit is {}", tick.count, Tick::MAX_COUNT);
+                Err(EventError::new(ErrorCode::Limit, message))
+            }
+            Self::Tick(_) | Self::Leave(_) | Self::Forget(_) | Self::Reset => Ok(()),
+        }
+    }
+}
+
+fn actor(update: &ActorUpdate) -> Checked {
+    if update.id.is_empty() {
+        return Err(EventError::new(ErrorCode::Invalid, "id is empty"));
+    }
+    text("id", &update.id)?;
+    if let Some(Some(tile)) = update.tile
+        && !(tile.x.abs() <= MAX_COORDINATE && tile.y.abs() <= MAX_COORDINATE)
+    {
+        let message = format!("tile is at {}, {}; coordinates end at ±{MAX_COORDINATE}", tile.x, tile.y);
+        return Err(EventError::new(ErrorCode::Invalid, message));
+    }
+    for (field, value) in [("name", &update.name), ("room", &update.room)] {
+        value.iter().flatten().try_for_each(|value| text(field, value))?;
+    }
+    for (field, list) in
+        [("ignores", &update.ignores), ("actions", &update.actions), ("places", &update.places)]
+    {
+        texts(field, list.as_ref().and_then(Option::as_deref), MAX_MAP_ENTRIES)?;
+    }
+    map("levels", &update.levels, |_| Ok(()))?;
+    map("items", &update.items, |_| Ok(()))?;
+    map("persona", &update.persona, |_| Ok(()))?;
+    map("activity", &update.activity, |value| text("activity", value))?;
+    map("facts", &update.facts, |value| fact("facts", value))
+}
+
+fn delivery(channel: &Option<String>, heard_by: &Option<Vec<String>>) -> Checked {
+    channel.iter().try_for_each(|channel| text("channel", channel))?;
+    texts("heard_by", heard_by.as_deref(), MAX_HEARERS)
+}
+
+fn arguments(args: &BTreeMap<String, Fact>) -> Checked {
+    count("args", args.len(), MAX_MAP_ENTRIES)?;
+    args.iter().try_for_each(|(key, value)| text("args", key).and_then(|()| fact("args", value)))
+}
+
+fn map<T>(field: &str, changes: &Changes<T>, check: impl Fn(&T) -> Checked) -> Checked {
+    let Some(Some(entries)) = changes else { return Ok(()) };
+    count(field, entries.len(), MAX_MAP_ENTRIES)?;
+    entries
+        .iter()
+        .try_for_each(|(key, value)| text(field, key).and_then(|()| value.iter().try_for_each(&check)))
+}
+
+fn fact(field: &str, fact: &Fact) -> Checked {
+    match fact {
+        Fact::Text(value) => text(field, value),
+        Fact::List(values) => texts(field, Some(values), MAX_MAP_ENTRIES),
+        Fact::Number(number) if !number.is_finite() => {
+            Err(EventError::new(ErrorCode::Invalid, format!("{field} holds {number}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn texts(field: &str, values: Option<&[String]>, limit: usize) -> Checked {
+    let Some(values) = values else { return Ok(()) };
+    count(field, values.len(), limit)?;
+    values.iter().try_for_each(|value| text(field, value))
+}
+
+fn text(field: &str, value: &str) -> Checked {
+    if value.len() > MAX_TEXT_BYTES {
+        let message =
+            format!("{field} holds a text of {} bytes, and the limit is {MAX_TEXT_BYTES}", value.len());
+        Err(EventError::new(ErrorCode::Limit, message))
+    } else if value.contains(char::is_control) {
+        Err(EventError::new(ErrorCode::Invalid, format!("{field} holds a control character")))
+    } else {
+        Ok(())
+    }
+}
+
+fn count(field: &str, count: usize, limit: usize) -> Checked {
+    if count > limit {
+        let message = format!("{field} has {count} entries, and the limit is {limit}");
+        return Err(EventError::new(ErrorCode::Limit, message));
+    }
+    Ok(())
+}

@@ -1,0 +1,16 @@
+//! The messages between a host and the engine. The Rust API, `botchat replay` and the network
+//! protocol all carry these types.
+
+mod actor;
+mod error;
+mod event;
+mod limits;
+mod output;
+mod trace;
+
+pub use actor::{ActorUpdate, Changes, Fact, Tile};
+pub use error::{ErrorCode, EventError};
+pub use event::{ActionFailed, ActorId, Chat, Event, GameEvent, Host, QuickChat, Tick};
+pub(crate) use limits::MAX_MAP_ENTRIES;
+pub use output::{Action, EncodedPhrase, Output, Refusal, Say};
+pub use trace::{Trace, TracedCandidate, TracedEntity, Weighted};

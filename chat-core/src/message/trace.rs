@@ -1,0 +1,76 @@
+//! Why a bot said something.
+
+use serde::{Deserialize, Serialize};
+
+/// One line's way through the pipeline.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Trace {
+    /// Who spoke.
+    pub from: String,
+    /// What they said.
+    pub text: String,
+    /// The normalised words, without the bot's name.
+    pub tokens: Vec<String>,
+    /// What the model saw, each weighted by the confidence lost without it.
+    pub tagged: Vec<Weighted>,
+    /// The things that it names.
+    pub entities: Vec<TracedEntity>,
+    /// The likeliest intents, weighted by confidence.
+    pub top_intents: Vec<Weighted>,
+    /// The intent that was answered, after follow-ups and annoyance.
+    pub intent: String,
+    /// The bot that was chosen to answer.
+    pub bot: Option<String>,
+    /// Why that bot, or why none.
+    pub reason: String,
+    /// Every reply that was offered.
+    pub candidates: Vec<TracedCandidate>,
+    /// The tick on which the reply is due, if there will be one.
+    pub due: Option<u64>,
+}
+
+/// A word or an intent, and how much it counts.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Weighted {
+    /// The word or intent.
+    pub name: String,
+    /// How much it counts.
+    pub weight: f32,
+}
+
+/// A thing that a line names.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct TracedEntity {
+    /// Its type, such as `skill`.
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// Its id; for a number, its digits.
+    pub id: String,
+}
+
+/// A reply that was offered.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct TracedCandidate {
+    /// The line; empty for silence.
+    pub text: String,
+    /// The phrase and its bytes, unless it is typed.
+    pub quick_chat: Option<super::EncodedPhrase>,
+    /// Its weight, after the persona.
+    pub weight: f32,
+    /// Only the highest priority with a usable reply takes part in the draw.
+    pub priority: i32,
+    /// The file and line that offered it.
+    pub source: String,
+    /// Why it cannot be said, if so.
+    pub unusable: Option<String>,
+    /// Whether it won the draw.
+    pub chosen: bool,
+}

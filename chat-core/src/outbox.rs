@@ -1,0 +1,211 @@
+//! Holds replies until they are due, and keeps bots from flooding.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::conversation::{Answer, Line};
+use crate::message::Tile;
+use crate::ordered::{self, OrderedMap};
+use crate::replies::Deed;
+use crate::roster::{Actor, Cell};
+use crate::settings::Settings;
+
+const MINUTE_MS: u32 = 60_000;
+/// How many of its own lines a bot remembers beyond the last minute's, so as not to repeat them.
+const REMEMBERED_LINE_COUNT: usize = 8;
+/// An area is never wider than this, however far chat carries.
+const MAX_AREA_RADIUS: f32 = 32.0;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Outbox {
+    /// By the tick on which they are due.
+    waiting: BTreeMap<u64, Vec<Waiting>>,
+    #[serde(with = "ordered")]
+    bots: OrderedMap<SmolStr, BotLog>,
+    #[serde(with = "ordered")]
+    areas: OrderedMap<Area, VecDeque<(Spoken, Option<Tile>)>>,
+}
+
+/// A reply that is still being typed.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Waiting {
+    pub bot: Visit,
+    pub player: Visit,
+    pub answer: Answer,
+    pub deed: Option<Deed>,
+    pub channel: Option<String>,
+}
+
+/// An actor's id, and which of its visits is meant.
+pub(crate) type Visit = (SmolStr, u64);
+
+#[derive(Default, Serialize, Deserialize)]
+struct BotLog {
+    lines: VecDeque<Spoken>,
+    has_typed: bool,
+    excused_at: Option<u64>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Spoken {
+    tick: u64,
+    hash: u32,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Area {
+    Room(SmolStr),
+    Cell(Cell),
+    Everywhere,
+}
+
+/// Where a player is being answered.
+pub(crate) struct Venue {
+    area: Option<Area>,
+    tile: Option<Tile>,
+}
+
+/// What bots have said around a venue in the last minute, or are about to. The buffer is reused.
+#[derive(Default)]
+pub(crate) struct Hubbub(Vec<Spoken>);
+
+impl Venue {
+    /// A host that gives no position but lists the hearers has areas that we cannot see.
+    pub fn of(player: &Actor, has_listed_hearers: bool) -> Self {
+        let room = player.room.clone().map(Area::Room);
+        let area = room.or(player.tile.map(|tile| Area::Cell(Cell::of(tile))));
+        Self { area: area.or((!has_listed_hearers).then_some(Area::Everywhere)), tile: player.tile }
+    }
+}
+
+impl Hubbub {
+    pub fn line_count(&self) -> usize {
+        self.0.len()
+    }
+}
+
+impl Outbox {
+    pub fn listen(&self, venue: &Venue, tick: u64, settings: &Settings, hubbub: &mut Hubbub) {
+        let (minute, radius) = (settings.ticks(MINUTE_MS), settings.earshot.min(MAX_AREA_RADIUS));
+        hubbub.0.clear();
+        let mut add = |area: &Area, centre: Option<Tile>| {
+            let is_near = |tile: Option<Tile>| centre.zip(tile).is_none_or(|(a, b)| a.distance(b) <= radius);
+            let lines = self.areas.get(area).into_iter().flatten();
+            hubbub.0.extend(
+                lines
+                    .filter(|(line, tile)| line.is_within(minute, tick) && is_near(*tile))
+                    .map(|(line, _)| line),
+            );
+        };
+        match (&venue.area, venue.tile) {
+            (Some(Area::Cell(_)), Some(tile)) => {
+                Cell::near(tile, radius, usize::MAX)
+                    .into_iter()
+                    .flatten()
+                    .for_each(|cell| add(&Area::Cell(cell), Some(tile)));
+            }
+            (Some(area), _) => add(area, None),
+            (None, _) => {}
+        }
+    }
+
+    /// When the bot could start on another reply, unless it is over its limit or too far behind.
+    pub fn free_at(&self, bot: &str, tick: u64, settings: &Settings) -> Option<u64> {
+        let lines = self.bots.get(bot).into_iter().flat_map(|log| &log.lines);
+        let start = lines.clone().next_back().map_or(tick, |last| last.tick.max(tick));
+        let recent_count = lines.filter(|line| line.is_within(settings.ticks(MINUTE_MS), start)).count();
+        let is_in_time = start - tick <= settings.ticks(settings.max_backlog_ms);
+        (is_in_time && recent_count < settings.bot_lines_per_minute).then_some(start)
+    }
+
+    /// Whether the bot has been seen to type, and whether it has lately claimed that it cannot.
+    pub fn habits(&self, bot: &str, tick: u64, settings: &Settings) -> (bool, bool) {
+        let Some(log) = self.bots.get(bot) else { return (false, false) };
+        let is_fresh = |at: u64| tick.saturating_sub(at) < settings.ticks(settings.session_gap_ms);
+        (log.has_typed, log.excused_at.is_some_and(is_fresh))
+    }
+
+    pub fn last_said(&self, text: &str, bot: &str, hubbub: &Hubbub) -> Option<u64> {
+        let (hash, own) = (hash(text), self.bots.get(bot).into_iter().flat_map(|log| &log.lines));
+        own.chain(&hubbub.0).filter(|line| line.hash == hash).map(|line| line.tick).max()
+    }
+
+    pub fn queue(
+        &mut self,
+        waiting: Waiting,
+        due: u64,
+        is_excuse: bool,
+        venue: Venue,
+        tick: u64,
+        settings: &Settings,
+    ) {
+        let (line, minute) = (&waiting.answer.line, settings.ticks(MINUTE_MS));
+        let spoken = Spoken { tick: due, hash: hash(&line.text) };
+        let log = ordered::touch(&mut self.bots, waiting.bot.0.clone());
+        while log.lines.len() >= REMEMBERED_LINE_COUNT && !log.lines[0].is_within(minute, tick) {
+            log.lines.pop_front();
+        }
+        log.lines.push_back(spoken);
+        log.has_typed |= line.quick_chat.is_none();
+        log.excused_at = is_excuse.then_some(due).or(log.excused_at);
+        if let Some(area) = venue.area {
+            let lines = ordered::touch(&mut self.areas, area);
+            lines.retain(|(line, _)| line.is_within(minute, tick));
+            lines.push_back((spoken, venue.tile));
+        }
+        self.waiting.entry(due).or_default().push(waiting);
+    }
+
+    /// The replies of the earliest tick, if that is no later than `tick`.
+    pub fn take_due(&mut self, tick: u64) -> Option<(u64, Vec<Waiting>)> {
+        Some(self.waiting.first_entry().filter(|entry| *entry.key() <= tick)?.remove_entry())
+    }
+
+    /// Drops the waiting replies that fail a test, and says how many.
+    pub fn retain(&mut self, keep: impl Fn(&Waiting) -> bool) -> usize {
+        self.waiting.values_mut().map(|replies| replies.extract_if(.., |reply| !keep(reply)).count()).sum()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.waiting.values().all(Vec::is_empty)
+    }
+
+    pub fn expire(&mut self, tick: u64, settings: &Settings) {
+        let (minute, idle) = (settings.ticks(MINUTE_MS), settings.ticks(settings.idle_ms.max(MINUTE_MS)));
+        ordered::expire(&mut self.bots, |log| {
+            !log.lines.iter().rev().take(1).any(|line| line.is_within(idle, tick))
+        });
+        ordered::expire(&mut self.areas, |lines| {
+            !lines.iter().rev().any(|(line, _)| line.is_within(minute, tick))
+        });
+    }
+
+    pub fn leave(&mut self, bot: &str) {
+        self.bots.remove(bot);
+    }
+}
+
+impl Spoken {
+    fn is_within(&self, span: u64, tick: u64) -> bool {
+        tick.saturating_sub(self.tick) < span
+    }
+}
+
+/// The ticks that a person would take over a line: `beats` to react, and more for its length.
+pub(crate) fn delay(line: &Line, beats: u32, settings: &Settings) -> u64 {
+    let per_beat =
+        if line.quick_chat.is_some() { settings.quick_chat_per_beat } else { settings.typed_per_beat };
+    let beats = beats + (line.text.chars().count() / per_beat) as u32;
+    settings.ticks(beats.saturating_mul(settings.beat_ms)).max(1)
+}
+
+/// The same for a line in any case and punctuation, as bots retype lines their own way.
+fn hash(text: &str) -> u32 {
+    let letters = text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase);
+    let letters: SmolStr = letters.collect();
+    xxh3_64(if letters.is_empty() { text } else { &letters }.as_bytes()) as u32
+}

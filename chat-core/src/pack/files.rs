@@ -1,0 +1,168 @@
+//! The entries of each kind of pack file, as written.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::de::{self, IntoDeserializer};
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
+
+use crate::message::{ActorUpdate, Event, Fact, Tile};
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields, expecting = "a table with `examples`")]
+pub(crate) struct IntentEntry {
+    pub examples: Vec<Spanned<String>>,
+    pub quick_chat: Vec<Spanned<Text>>,
+    pub open: Option<bool>,
+    pub rude: Option<bool>,
+    pub repeatable: Option<bool>,
+    pub aside: Option<bool>,
+    pub about: Option<Spanned<Texts>>,
+    pub follow_ups: Option<Spanned<Texts>>,
+    pub replace: bool,
+    pub enabled: Option<bool>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields, expecting = "a table such as { priority = 45 }")]
+pub(crate) struct TypeEntry {
+    pub priority: Option<i32>,
+    pub typos: Option<bool>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields, expecting = "a table such as { name = \"Hellcat\" }")]
+pub(crate) struct EntityEntry {
+    pub name: Option<String>,
+    pub aka: Texts,
+    pub game_id: Option<u32>,
+    pub tile: Option<Tile>,
+    pub facts: BTreeMap<String, Fact>,
+    pub replace: bool,
+    pub enabled: Option<bool>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PhraseEntry {
+    pub text: String,
+    #[serde(default)]
+    pub replies: Vec<u16>,
+    pub agrees: Option<bool>,
+    pub excuse: Option<bool>,
+}
+
+pub(crate) type KnowledgeRow = Spanned<BTreeMap<String, Fact>>;
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields, expecting = "a table with `replies`")]
+pub(crate) struct RuleEntry {
+    pub on: Option<Spanned<Texts>>,
+    pub when: Option<Vec<Spanned<String>>>,
+    pub priority: Option<i32>,
+    pub replies: Vec<Spanned<ReplyEntry>>,
+    pub replace: bool,
+    pub enabled: Option<bool>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields, expecting = "a table such as { type = \"Hello!\" }")]
+pub(crate) struct ReplyEntry {
+    pub say: Option<Text>,
+    pub r#type: Option<String>,
+    pub silence: bool,
+    pub repeat: bool,
+    pub with: Texts,
+    pub weight: Option<f32>,
+    pub style: Option<String>,
+    pub exact: bool,
+    pub ask: Option<String>,
+    pub follow_up: Option<String>,
+    pub then: Option<BTreeMap<String, Fact>>,
+}
+
+#[derive(Deserialize, Default, Clone)]
+#[serde(default, deny_unknown_fields, expecting = "a table with `bots` and `players`")]
+pub(crate) struct SceneEntry {
+    pub bots: Vec<ActorUpdate>,
+    pub players: Vec<ActorUpdate>,
+    pub actions: Vec<String>,
+    pub settings: Option<serde_json::Map<String, serde_json::Value>>,
+    pub now: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with a `scene` and `steps`")]
+pub(crate) struct TestEntry {
+    pub scene: String,
+    pub steps: Vec<Spanned<StepEntry>>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields, expecting = "a table such as { say = \"hi\", intent = \"greet\" }")]
+pub(crate) struct StepEntry {
+    pub say: Option<String>,
+    pub quick_chat: Option<Text>,
+    pub with: Texts,
+    pub from: Option<String>,
+    pub to: Option<String>,
+    pub event: Option<Event>,
+    pub wait_ms: Option<u32>,
+    pub reply: Option<Texts>,
+    pub not_reply: Option<Texts>,
+    pub intent: Option<String>,
+    pub by: Option<String>,
+    pub action: Option<String>,
+    pub silent: bool,
+}
+
+/// A text, or a number standing for its digits.
+#[derive(Deserialize, Clone)]
+#[serde(from = "TextOrNumber")]
+pub(crate) struct Text(pub String);
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a text or a whole number")]
+enum TextOrNumber {
+    Text(String),
+    Number(i64),
+}
+
+impl From<TextOrNumber> for Text {
+    fn from(value: TextOrNumber) -> Self {
+        match value {
+            TextOrNumber::Text(text) => Self(text),
+            TextOrNumber::Number(number) => Self(number.to_string()),
+        }
+    }
+}
+
+/// A list of texts, or one text standing for a list of one.
+#[derive(Default, Clone)]
+pub(crate) struct Texts(pub Vec<String>);
+
+impl<'de> Deserialize<'de> for Texts {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
+}
+
+impl<'de> de::Visitor<'de> for Texts {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a text or a list of texts")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
+        String::deserialize(text.into_deserializer()).map(|text| Self(vec![text]))
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
+        while let Some(Text(text)) = items.next_element()? {
+            self.0.push(text);
+        }
+        Ok(self)
+    }
+}

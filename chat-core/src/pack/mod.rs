@@ -1,0 +1,138 @@
+//! Packs as text: finding their files and parsing them. What the text means is for `content`.
+
+mod fault;
+pub(crate) mod files;
+mod reader;
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) use fault::Origin;
+pub use fault::{Fault, Faults, Severity};
+pub(crate) use reader::{Entry, Reader};
+use walkdir::WalkDir;
+
+const MAX_FILE_BYTES: u64 = 32 << 20;
+const MAX_PACK_BYTES: usize = 128 << 20;
+const MAX_FOLDER_ENTRIES: usize = 100_000;
+
+/// A folder of content files.
+#[derive(Debug, Clone)]
+pub struct Pack {
+    name: String,
+    pub(crate) files: Vec<PackFile>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct PackFile {
+    pub path: Arc<str>,
+    /// `intents` for `pets.intents.toml`, and `pack` for `pack.toml`.
+    pub kind: String,
+    pub text: Cow<'static, str>,
+}
+
+impl PackFile {
+    fn new(path: &str, text: Cow<'static, str>) -> Self {
+        let name = path.to_lowercase();
+        let kind = name.trim_end_matches(".toml").rsplit(['.', '/', '\\']).next().unwrap_or_default();
+        Self { path: path.into(), kind: kind.into(), text }
+    }
+}
+
+impl Pack {
+    /// An empty pack, to fill with [`with_file`](Self::with_file).
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), files: Vec::new() }
+    }
+
+    /// Adds a file. Its suffix, such as `.intents.toml`, says what it holds.
+    pub fn with_file(mut self, path: &str, text: impl Into<String>) -> Self {
+        self.files.push(PackFile::new(path, Cow::Owned(text.into())));
+        self
+    }
+
+    pub(crate) fn with_file_as(mut self, kind: &str, path: &str, text: String) -> Self {
+        self.files.push(PackFile { kind: kind.into(), ..PackFile::new(path, text.into()) });
+        self
+    }
+
+    /// The built-in pack `base`, `runescape` or `demo`.
+    pub fn builtin(name: &str) -> Result<Self, Faults> {
+        let files = botchat_data::FILES.iter().filter(|(path, _)| path.split('/').next() == Some(name));
+        let files: Vec<_> = files.map(|&(path, text)| PackFile::new(path, text.into())).collect();
+        if files.is_empty() {
+            return Err(
+                Fault::in_file(name, "there is no such built-in pack; try base, runescape or demo").into()
+            );
+        }
+        Ok(Self { name: name.into(), files })
+    }
+
+    /// Reads every TOML file in a folder, at any depth, except hidden ones.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self, Faults> {
+        let folder = folder.as_ref();
+        let mut pack = Self::new(folder.display().to_string());
+        if !folder.is_dir() {
+            return Err(Fault::in_file(&pack.name, "there is no such folder").into());
+        }
+        let (mut faults, mut size) = (Vec::new(), 0);
+        let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+        let visible = walk.filter_entry(|entry| {
+            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+        });
+        for (index, entry) in visible.enumerate() {
+            if index == MAX_FOLDER_ENTRIES || size > MAX_PACK_BYTES {
+                let limit =
+                    format!("a pack holds at most {MAX_FOLDER_ENTRIES} files and {MAX_PACK_BYTES} bytes");
+                return Err(Fault::in_file(&pack.name, limit).into());
+            }
+            match entry {
+                Ok(entry) if entry.file_type().is_file() && is_toml(entry.path()) => {
+                    match read_text(entry.path()) {
+                        Ok(text) => {
+                            size += text.len();
+                            pack = pack.with_file(&entry.path().display().to_string(), text);
+                        }
+                        Err(fault) => faults.push(fault),
+                    }
+                }
+                Ok(_) => {}
+                Err(error) => faults.push(Fault::in_file(&pack.name, error.to_string())),
+            }
+        }
+        if faults.is_empty() { Ok(pack) } else { Err(Faults(faults)) }
+    }
+
+    /// Whether it has a `*.conversations.toml` file.
+    pub fn has_conversations(&self) -> bool {
+        self.files.iter().any(|file| file.kind == "conversations")
+    }
+
+    /// The built-in name, or the folder.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
+/// Reads a text file of up to 32 MiB, in UTF-8 or, with a byte-order mark, UTF-16.
+pub fn read_text(path: &Path) -> Result<String, Fault> {
+    let name = path.display().to_string();
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+    if read.map_err(|error| Fault::in_file(&name, error.to_string()))? as u64 > MAX_FILE_BYTES {
+        return Err(Fault::in_file(&name, format!("the file is over the limit of {MAX_FILE_BYTES} bytes")));
+    }
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if malformed || text.contains('\0') {
+        let line = text.lines().position(|line| line.contains(['\u{fffd}', '\0'])).unwrap_or(0) + 1;
+        return Err(Fault::at_line(&name, line, "this is not UTF-8 text; save the file as UTF-8"));
+    }
+    Ok(text.into_owned())
+}

@@ -1,0 +1,157 @@
+//! Reads a TOML file entry by entry, so that one fault does not hide the next.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use serde::de::{DeserializeOwned, IntoDeserializer};
+use smol_str::SmolStr;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::{Fault, Origin, PackFile};
+use crate::text::{slug, suggestion};
+
+/// Each retry reads the entry again, so this bounds the work on a hopeless one.
+const MAX_FAULTS_PER_ENTRY: usize = 50;
+
+pub(crate) struct Reader<'a> {
+    file: &'a PackFile,
+    line_starts: Vec<usize>,
+    faults: &'a mut Vec<Fault>,
+}
+
+/// A key and its value.
+pub(crate) struct Entry<'a> {
+    pub key: Cow<'a, str>,
+    pub origin: Origin,
+    value: Spanned<DeValue<'a>>,
+}
+
+impl Entry<'_> {
+    /// The key as an id, whatever its case and spacing.
+    pub fn id(&self) -> SmolStr {
+        slug(&self.key)
+    }
+
+    pub fn is_table(&self) -> bool {
+        self.value.get_ref().is_table()
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.value.get_ref().is_array()
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// Parses the file, and hands back its top-level entries; none, if it is not valid TOML.
+    pub fn open(file: &'a PackFile, faults: &'a mut Vec<Fault>) -> (Self, Vec<Entry<'a>>) {
+        let line_starts = file.text.match_indices('\n').map(|(offset, _)| offset + 1).collect();
+        let mut reader = Self { file, line_starts, faults };
+        let (table, errors) = DeTable::parse_recoverable(&file.text);
+        // Further errors on a line only follow from its first.
+        let mut syntax: Vec<_> = errors
+            .iter()
+            .map(|error| reader.origin(error.span().unwrap_or(0..0)).error(error.message()))
+            .collect();
+        syntax.sort_by_key(|fault| fault.line);
+        syntax.dedup_by_key(|fault| fault.line);
+        let entries = if syntax.is_empty() { reader.entries_of(table.into_inner()) } else { Vec::new() };
+        syntax.into_iter().take(MAX_FAULTS_PER_ENTRY).for_each(|fault| reader.report(fault));
+        (reader, entries)
+    }
+
+    pub fn origin(&self, span: Range<usize>) -> Origin {
+        Origin {
+            file: self.file.path.clone(),
+            line: self.line_starts.partition_point(|&start| start <= span.start) + 1,
+        }
+    }
+
+    pub fn report(&mut self, fault: Fault) {
+        self.faults.push(fault);
+    }
+
+    pub fn report_unknown_key(&mut self, entry: &Entry, known: &[&str]) {
+        self.report(entry.origin.error(unknown_key(&entry.key, known)));
+    }
+
+    /// The entries of a table.
+    pub fn children(&mut self, entry: Entry<'a>) -> Vec<Entry<'a>> {
+        match entry.value.into_inner() {
+            DeValue::Table(table) => self.entries_of(table),
+            other => {
+                self.report(entry.origin.error(format!(
+                    "`{}` must be a table, not {}",
+                    entry.key,
+                    other.type_str()
+                )));
+                Vec::new()
+            }
+        }
+    }
+
+    /// Reads a value. A key in another letter case is accepted. An unknown key is reported and left out.
+    pub fn read<T: DeserializeOwned>(&mut self, entry: &Entry<'a>) -> Option<T> {
+        let mut value = Cow::Borrowed(&entry.value);
+        for _ in 0..MAX_FAULTS_PER_ENTRY {
+            let error = match T::deserialize(value.as_ref().clone().into_deserializer()) {
+                Ok(parsed) => return Some(parsed),
+                Err(error) => error,
+            };
+            let span = error.span().unwrap_or(entry.value.span());
+            let origin = self.origin(span.clone());
+            // The message goes "unknown field `x`, expected one of `a`, `b`".
+            let names: Vec<_> = error.message().split('`').skip(1).step_by(2).collect();
+            let (true, [key, known @ ..]) = (error.message().starts_with("unknown field"), &names[..]) else {
+                self.report(origin.error(format!("in `{}`: {}", entry.key, error.message())));
+                return None;
+            };
+            let meant = known.iter().find(|known| **known == slug(key));
+            let found = rename_key(value.to_mut(), &span, meant.copied());
+            if meant.is_none() || !found {
+                self.report(origin.error(unknown_key(key, known)));
+            }
+            if !found {
+                return None;
+            }
+        }
+        self.report(
+            entry.origin.error(format!("`{}` has too many keys that are unknown or in capitals", entry.key)),
+        );
+        None
+    }
+
+    fn entries_of(&self, table: DeTable<'a>) -> Vec<Entry<'a>> {
+        let entry = |(key, value): (Spanned<_>, _)| Entry {
+            origin: self.origin(key.span()),
+            key: key.into_inner(),
+            value,
+        };
+        table.into_iter().map(entry).collect()
+    }
+}
+
+fn unknown_key(key: &str, known: &[&str]) -> String {
+    match suggestion(key, known.iter().copied()) {
+        hint if hint.is_empty() => format!("unknown key `{key}`; the keys here are {}", known.join(", ")),
+        hint => format!("unknown key `{key}`{hint}"),
+    }
+}
+
+/// Renames the key written at `span`, or removes it if there is no new name. Says whether it could.
+fn rename_key(value: &mut Spanned<DeValue>, span: &Range<usize>, name: Option<&str>) -> bool {
+    match value.get_mut() {
+        DeValue::Array(items) => items.iter_mut().any(|item| rename_key(item, span, name)),
+        DeValue::Table(table) => {
+            let key = table.keys().find(|key| key.span() == *span).cloned();
+            match (key.and_then(|key| table.remove(&key)), name) {
+                (Some(value), Some(name)) => {
+                    table.insert(Spanned::new(span.clone(), name.to_owned().into()), value).is_none()
+                }
+                (Some(_), None) => true,
+                (None, _) => table.iter_mut().any(|(_, child)| rename_key(child, span, name)),
+            }
+        }
+        _ => false,
+    }
+}

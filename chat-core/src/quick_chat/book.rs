@@ -1,0 +1,181 @@
+//! Phrases and their option lists, by id and by text.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use ahash::AHashMap;
+use smol_str::SmolStr;
+
+use super::{Direction, Phrase, SlotType};
+use crate::entities::{Entities, ITEM};
+use crate::message::EncodedPhrase;
+use crate::text::{fold, slug, words};
+
+/// The Quick Chat phrases that the packs hold.
+#[derive(Default)]
+pub struct PhraseBook {
+    phrases: BTreeMap<u16, Phrase>,
+    /// Every wording that a phrase has had. `None` is for those that a game's own book has no match for.
+    by_key: AHashMap<String, Option<u16>>,
+    retired_ids: BTreeSet<u16>,
+    /// The last pack that has any part of the book.
+    pub(crate) last_pack: usize,
+    pub(crate) option_lists: BTreeMap<u16, OptionList>,
+    /// Which fact holds each variable.
+    pub(crate) variables: AHashMap<String, SmolStr>,
+    pub(crate) entities: Arc<Entities>,
+}
+
+/// The texts that a slot's values stand for.
+#[derive(Debug, Clone, Default)]
+pub struct OptionList {
+    /// By key: the text, and the stems of its words.
+    options: BTreeMap<u32, (String, Vec<SmolStr>)>,
+    pub(crate) default: Option<String>,
+}
+
+impl PhraseBook {
+    pub(crate) fn new(entities: Arc<Entities>) -> Self {
+        Self { entities, ..Self::default() }
+    }
+
+    /// Every phrase, by id.
+    pub fn phrases(&self) -> impl Iterator<Item = &Phrase> {
+        self.phrases.values()
+    }
+
+    /// The phrase with this id.
+    pub fn get(&self, id: u16) -> Option<&Phrase> {
+        self.phrases.get(&id)
+    }
+
+    /// The phrase with this text, or with these digits as its id. Slots may be written any way.
+    pub fn find(&self, text: &str) -> Option<&Phrase> {
+        self.get(text.trim().parse().ok().or_else(|| *self.by_key.get(&phrase_key(text))?)?)
+    }
+
+    /// The option list with this id.
+    pub fn options(&self, list: u16) -> Option<&OptionList> {
+        self.option_lists.get(&list)
+    }
+
+    /// The text that a client shows for these slot values. An unknown value is left blank.
+    pub fn render(&self, phrase: &Phrase, values: &[Option<u64>]) -> String {
+        let text = phrase.join(|index, slot, text| {
+            let Some(value) = values.get(index).copied().flatten() else { return };
+            let key = u32::try_from(value).ok();
+            if let Some(list) = slot.option_list() {
+                let list = self.options(list);
+                let option = key.and_then(|key| list?.options.get(&key)).map(|option| &option.0);
+                *text += option.or_else(|| list?.default.as_ref()).map_or("null", String::as_str);
+            } else if matches!(slot.kind, SlotType::AllItems | SlotType::TradeItems) {
+                text.extend(
+                    key.and_then(|key| self.entities.with_game_id(ITEM, key)).map(|item| item.name()),
+                );
+            } else {
+                *text += &value.to_string();
+            }
+        });
+        if text.trim().len() == text.len() { text } else { text.trim().into() }
+    }
+
+    /// Whether a line from earlier content is typed, or is still a phrase in this book.
+    pub(crate) fn can_decode(&self, encoded: Option<&EncodedPhrase>) -> bool {
+        encoded.is_none_or(|encoded| {
+            self.get(encoded.phrase)
+                .is_some_and(|phrase| phrase.decode(&encoded.to_client, Direction::ToClient).is_ok())
+        })
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.phrases.is_empty()
+    }
+
+    /// Every wording in the form of [`phrase_key`], with its phrase's id unless that is retired.
+    pub(crate) fn wordings(&self) -> impl Iterator<Item = (&str, Option<u16>)> {
+        self.by_key.iter().map(|(key, id)| (key.as_str(), *id))
+    }
+
+    /// Whether an earlier pack had this phrase, and a later book lacks it or gives it other slots.
+    pub(crate) fn is_retired(&self, text: &str) -> bool {
+        match text.trim().parse() {
+            Ok(id) => self.retired_ids.contains(&id),
+            Err(_) => self.by_key.get(&phrase_key(text)) == Some(&None),
+        }
+    }
+
+    /// Adds a phrase. An earlier wording of its id stays as an alias if the slots are alike.
+    pub(crate) fn insert(&mut self, phrase: Phrase) {
+        if self.get(phrase.id).is_some_and(|earlier| !earlier.has_slots_like(&phrase)) {
+            self.retire(|id| id == phrase.id);
+        }
+        self.by_key.entry(phrase_key(&phrase.text())).or_default().get_or_insert(phrase.id);
+        self.phrases.insert(phrase.id, phrase);
+    }
+
+    pub(crate) fn retire(&mut self, is_gone: impl Fn(u16) -> bool) {
+        self.retired_ids.extend(self.phrases.extract_if(.., |id, _| is_gone(*id)).map(|(id, _)| id));
+        self.by_key.values_mut().for_each(|id| *id = id.filter(|id| !is_gone(*id)));
+    }
+}
+
+/// The form in which phrase texts are compared: lower case, single spaces, and each slot as `<>`.
+pub(crate) fn phrase_key(text: &str) -> String {
+    let mut key = String::with_capacity(text.len());
+    let mut in_slot = false;
+    for letter in text.trim().chars() {
+        in_slot &= letter != '>';
+        match letter {
+            _ if in_slot => {}
+            ' ' if key.ends_with(' ') => {}
+            '’' => key.push('\''),
+            _ if letter.is_ascii() => key.push(letter.to_ascii_lowercase()),
+            _ => key.extend(letter.to_lowercase()),
+        }
+        in_slot |= letter == '<';
+    }
+    key
+}
+
+impl OptionList {
+    /// Every key and its text.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &str)> {
+        self.options.iter().map(|(key, option)| (*key, option.0.as_str()))
+    }
+
+    pub(crate) fn insert(&mut self, key: u32, text: String) {
+        let stems = stems(&text);
+        self.options.insert(key, (text, stems));
+    }
+
+    /// The option that is called any of these names, else the longest whose words are all in one of them.
+    pub(crate) fn key_for<'a>(&self, names: impl Iterator<Item = &'a str>) -> Option<u32> {
+        let mut partial: Option<(usize, u32)> = None;
+        for name in names {
+            let name_stems = stems(name);
+            let mut alike = self.options.iter().filter(|(_, option)| option.1 == name_stems).peekable();
+            if let Some(&(&first, _)) = alike.peek() {
+                return Some(
+                    alike.find(|(_, option)| slug(&option.0) == slug(name)).map_or(first, |(key, _)| *key),
+                );
+            }
+            for (&key, (_, option_stems)) in &self.options {
+                if option_stems.len() > partial.map_or(0, |(length, _)| length)
+                    && option_stems.iter().all(|stem| name_stems.contains(stem))
+                {
+                    partial = Some((option_stems.len(), key));
+                }
+            }
+        }
+        partial.map(|(_, key)| key)
+    }
+}
+
+/// The words, cut so that a singular and its plural are equal.
+fn stems(text: &str) -> Vec<SmolStr> {
+    let stem = |word: &str| {
+        let cut = word.trim_end_matches('s').trim_end_matches('e').trim_end_matches(['i', 'y', 'v', 'f']);
+        SmolStr::from(if cut.len() >= 2 { cut } else { word })
+    };
+    words(&fold(text)).map(stem).collect()
+}

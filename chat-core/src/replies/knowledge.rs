@@ -1,0 +1,53 @@
+//! What bots know about things and places.
+
+use std::collections::BTreeMap;
+
+use ahash::AHashMap;
+use smol_str::SmolStr;
+
+use crate::message::{Fact, Tile};
+
+#[derive(Default)]
+pub(crate) struct Knowledge {
+    pub tables: BTreeMap<SmolStr, Table>,
+    /// The names of the eight points, clockwise from north; or none.
+    pub compass: Vec<String>,
+}
+
+pub(crate) struct Table {
+    /// The type of entity that it is about.
+    pub kind: SmolStr,
+    /// By entity id, lowest level first.
+    pub rows: AHashMap<SmolStr, Vec<Row>>,
+}
+
+pub(crate) struct Row {
+    pub level: Option<u32>,
+    pub columns: BTreeMap<SmolStr, Fact>,
+}
+
+impl Table {
+    /// Any row about the entity; but where rows have levels, one of the best two that `level` allows.
+    pub fn pick(&self, id: &str, level: Option<u32>, roll: u32) -> Option<&Row> {
+        let mut rows = self.rows.get(id)?.as_slice();
+        if rows.last()?.level.is_some() {
+            // An asker whose level is unknown or too low is told where to begin.
+            let level = level.max(rows[0].level);
+            let allowed = rows.partition_point(|row| row.level <= level);
+            rows = &rows[allowed.saturating_sub(2)..allowed];
+        }
+        rows.get(roll as usize % rows.len())
+    }
+}
+
+impl Knowledge {
+    /// The compass point from one tile to another. An axis counts when it is over half the other.
+    pub fn direction(&self, from: Tile, to: Tile) -> Option<&str> {
+        let (east, north) = (to.x - from.x, to.y - from.y);
+        let sign =
+            |axis: f32, other: f32| if axis.abs() > other.abs() / 2.0 { axis.signum() as i8 } else { 0 };
+        let points = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];
+        let index = points.iter().position(|&point| point == (sign(east, north), sign(north, east)))?;
+        self.compass.get(index).map(String::as_str)
+    }
+}

@@ -1,0 +1,181 @@
+//! The names that rules use for values, such as `bot.levels.mining`.
+
+use smol_str::SmolStr;
+
+use super::Knowledge;
+use crate::entities::{Entities, ITEM, SKILL};
+use crate::persona::Persona;
+use crate::text::{slug, suggestion};
+use crate::understanding::intent::Intents;
+
+/// What the packs have declared, which a rule may refer to.
+#[derive(Clone, Copy)]
+pub(crate) struct Vocabulary<'a> {
+    pub entities: &'a Entities,
+    pub knowledge: &'a Knowledge,
+    pub intents: &'a Intents,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Path {
+    Entity {
+        scope: Scope,
+        kind: SmolStr,
+        fact: Option<SmolStr>,
+    },
+    Knowledge {
+        table: SmolStr,
+        column: SmolStr,
+    },
+    Bot(ActorField),
+    Speaker(ActorField),
+    /// An index into `Persona::TRAITS`.
+    Persona(usize),
+    Event(SmolStr),
+    Plain(Plain),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    Said,
+    Topic,
+    SaidOrTopic,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum ActorField {
+    Name,
+    CombatLevel,
+    TotalLevel,
+    Level,
+    Place,
+    Bearing,
+    Room,
+    LevelIn(SmolStr),
+    Item(SmolStr),
+    Activity(SmolStr),
+    Fact(SmolStr),
+}
+
+/// The values whose names have no part that a pack or a host chooses.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Plain {
+    Direction,
+    Distance,
+    Chance,
+    Intent,
+    Confidence,
+    Channel,
+    Phrase,
+    Addressed,
+    Unfamiliar,
+    Actions,
+    Sessions,
+    Turns,
+    Answered,
+    LastIntent,
+    Annoyance,
+    Warned,
+    Month,
+    Day,
+    Hour,
+    Weekday,
+    DaysFromEaster,
+}
+
+const PLAIN: [(&str, Plain); 21] = [
+    ("direction", Plain::Direction),
+    ("distance", Plain::Distance),
+    ("chance", Plain::Chance),
+    ("intent", Plain::Intent),
+    ("confidence", Plain::Confidence),
+    ("channel", Plain::Channel),
+    ("phrase", Plain::Phrase),
+    ("addressed", Plain::Addressed),
+    ("unfamiliar", Plain::Unfamiliar),
+    ("bot.actions", Plain::Actions),
+    ("conversation.sessions", Plain::Sessions),
+    ("conversation.turns", Plain::Turns),
+    ("conversation.answered", Plain::Answered),
+    ("conversation.last_intent", Plain::LastIntent),
+    ("conversation.annoyance", Plain::Annoyance),
+    ("conversation.warned", Plain::Warned),
+    ("date.month", Plain::Month),
+    ("date.day", Plain::Day),
+    ("date.hour", Plain::Hour),
+    ("date.weekday", Plain::Weekday),
+    ("date.days_from_easter", Plain::DaysFromEaster),
+];
+
+const ACTOR_FIELDS: [(&str, ActorField); 7] = [
+    ("name", ActorField::Name),
+    ("combat_level", ActorField::CombatLevel),
+    ("total_level", ActorField::TotalLevel),
+    ("level", ActorField::Level),
+    ("place", ActorField::Place),
+    ("bearing", ActorField::Bearing),
+    ("room", ActorField::Room),
+];
+
+impl Path {
+    pub fn parse(text: &str, vocabulary: Vocabulary) -> Result<Self, String> {
+        let text = text.trim().to_lowercase();
+        Self::find(&text, vocabulary).ok_or_else(|| {
+            let names = Self::names(vocabulary);
+            format!("unknown value `{text}`{}", suggestion(&text, names.iter().map(String::as_str)))
+        })
+    }
+
+    fn find(text: &str, vocabulary: Vocabulary) -> Option<Self> {
+        if let Some((_, plain)) = PLAIN.iter().find(|(name, _)| *name == text) {
+            return Some(Self::Plain(*plain));
+        }
+        let entity = |scope, parts: &[&str]| match parts {
+            [kind, fact @ ..] if fact.len() <= 1 && vocabulary.entities.has_kind(kind) => {
+                Some(Self::Entity { scope, kind: (*kind).into(), fact: fact.first().map(|fact| slug(fact)) })
+            }
+            _ => None,
+        };
+        match &text.split('.').collect::<Vec<_>>()[..] {
+            ["bot", field @ ..] => ActorField::find(field, vocabulary.entities).map(Self::Bot),
+            ["speaker", field @ ..] => ActorField::find(field, vocabulary.entities).map(Self::Speaker),
+            ["persona", name] => Persona::TRAITS.iter().position(|known| known == name).map(Self::Persona),
+            ["event", key] => Some(Self::Event((*key).into())),
+            ["said", rest @ ..] => entity(Scope::Said, rest),
+            ["topic", rest @ ..] => entity(Scope::Topic, rest),
+            [table, column @ ..] if column.len() <= 1 && vocabulary.knowledge.tables.contains_key(*table) => {
+                Some(Self::Knowledge {
+                    table: (*table).into(),
+                    column: slug(column.first().unwrap_or(&"text")),
+                })
+            }
+            parts => entity(Scope::SaidOrTopic, parts),
+        }
+    }
+
+    fn names(vocabulary: Vocabulary) -> Vec<String> {
+        let mut names: Vec<String> = PLAIN.iter().map(|(name, _)| (*name).into()).collect();
+        names.extend(Persona::TRAITS.map(|name| format!("persona.{name}")));
+        names.extend(vocabulary.knowledge.tables.keys().map(SmolStr::to_string));
+        for (field, _) in ACTOR_FIELDS {
+            names.extend(["bot", "speaker"].map(|actor| format!("{actor}.{field}")));
+        }
+        for kind in vocabulary.entities.kind_names() {
+            names.extend(["", "said.", "topic."].map(|scope| format!("{scope}{kind}")));
+        }
+        names
+    }
+}
+
+impl ActorField {
+    fn find(parts: &[&str], entities: &Entities) -> Option<Self> {
+        match parts {
+            ["levels", skill] => Some(Self::LevelIn(entities.id_for(SKILL, skill))),
+            ["items", item] => Some(Self::Item(entities.id_for(ITEM, item))),
+            ["activity", key] => Some(Self::Activity(slug(key))),
+            ["facts", key] => Some(Self::Fact(slug(key))),
+            [name] => ACTOR_FIELDS.into_iter().find(|(known, _)| known == name).map(|(_, field)| field),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Text with `{values}` in it.
+
+use std::borrow::Cow;
+
+use super::path::Path;
+use super::value::Value;
+use super::{Situation, Vocabulary};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Template {
+    /// As written, or for a literal the text itself.
+    pub text: String,
+    /// Empty for a literal.
+    pub(super) parts: Vec<Part>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Part {
+    Text(String),
+    Value(Path),
+}
+
+impl Template {
+    pub fn literal(text: impl Into<String>) -> Self {
+        Self { text: text.into(), parts: Vec::new() }
+    }
+
+    pub fn parse(text: &str, vocabulary: Vocabulary) -> Result<Self, String> {
+        let (mut parts, mut literal, mut rest) = (Vec::new(), String::new(), text);
+        while let Some(start) = rest.find(['{', '}']) {
+            let (before, brace, after) = (&rest[..start], &rest[start..=start], &rest[start + 1..]);
+            literal += before;
+            if let Some(after) = after.strip_prefix(brace) {
+                literal += brace;
+                rest = after;
+                continue;
+            }
+            let Some((name, after)) = after.split_once('}').filter(|_| brace == "{") else {
+                return Err(format!("a `{brace}` has no partner; write it twice to show it"));
+            };
+            parts.extend([
+                Part::Text(std::mem::take(&mut literal)),
+                Part::Value(Path::parse(name, vocabulary)?),
+            ]);
+            rest = after;
+        }
+        literal += rest;
+        if parts.is_empty() {
+            return Ok(Self::literal(literal));
+        }
+        parts.push(Part::Text(literal));
+        parts.retain(|part| !matches!(part, Part::Text(text) if text.is_empty()));
+        Ok(Self { text: text.into(), parts })
+    }
+
+    pub fn is_literal(&self) -> bool {
+        self.parts.is_empty()
+    }
+
+    /// The text with `*` for each value.
+    pub fn as_pattern(&self) -> String {
+        self.parts.iter().map(|part| if let Part::Text(text) = part { text } else { "*" }).collect()
+    }
+
+    pub(super) fn render<'a>(&'a self, situation: &Situation<'a>) -> Option<Cow<'a, str>> {
+        if self.is_literal() {
+            return Some(self.text.as_str().into());
+        }
+        let mut text = String::new();
+        for part in &self.parts {
+            match part {
+                Part::Text(piece) => text += piece,
+                Part::Value(path) => text += &situation.value(path)?.shown(),
+            }
+        }
+        Some(text.into())
+    }
+
+    /// A template that is one value and nothing else keeps that value's type.
+    pub(super) fn value<'a>(&'a self, situation: &Situation<'a>) -> Option<Value<'a>> {
+        match &self.parts[..] {
+            [Part::Value(path)] => situation.value(path),
+            _ => self.render(situation).map(Value::Text),
+        }
+    }
+}

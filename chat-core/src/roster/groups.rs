@@ -1,0 +1,88 @@
+//! The roster's indexes: actors grouped by map cell or by room.
+
+use std::hash::Hash;
+
+use ahash::AHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::Slot;
+use crate::message::Tile;
+
+/// Twice the usual earshot, so that a search looks at four cells at most.
+const CELL_SIZE: f32 = 32.0;
+
+/// A square of the map.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Cell(i32, i32, i32);
+
+impl Cell {
+    pub fn of(tile: Tile) -> Self {
+        Self(Self::index(tile.x), Self::index(tile.y), tile.plane)
+    }
+
+    /// The cells that reach within `distance` of a tile, unless there are more than `limit`.
+    pub fn near(tile: Tile, distance: f32, limit: usize) -> Option<impl Iterator<Item = Self>> {
+        let span = |centre: f32| Self::index(centre - distance)..=Self::index(centre + distance);
+        let (columns, rows) = (span(tile.x), span(tile.y));
+        let count = columns.clone().count().saturating_mul(rows.clone().count());
+        (count <= limit.max(4))
+            .then(|| columns.flat_map(move |x| rows.clone().map(move |y| Self(x, y, tile.plane))))
+    }
+
+    fn index(coordinate: f32) -> i32 {
+        (coordinate / CELL_SIZE).floor() as i32
+    }
+}
+
+/// Slots grouped by a key, with each slot in one group at most.
+pub(crate) struct Groups<K> {
+    groups: AHashMap<K, Vec<Slot>>,
+    /// Each slot's index in its group, so that leaving a crowd takes constant time.
+    positions: Vec<u32>,
+}
+
+impl<K> Default for Groups<K> {
+    fn default() -> Self {
+        Self { groups: AHashMap::new(), positions: Vec::new() }
+    }
+}
+
+impl<K: Hash + Eq> Groups<K> {
+    pub fn get(&self, key: &K) -> &[Slot] {
+        self.groups.get(key).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn insert(&mut self, key: K, slot: Slot) {
+        let group = self.groups.entry(key).or_default();
+        if self.positions.len() <= slot as usize {
+            self.positions.resize(slot as usize + 1, 0);
+        }
+        self.positions[slot as usize] = group.len() as u32;
+        group.push(slot);
+    }
+
+    pub fn remove(&mut self, key: &K, slot: Slot) {
+        let Some(group) = self.groups.get_mut(key) else { return };
+        let position = self.positions[slot as usize];
+        group.swap_remove(position as usize);
+        if let Some(&moved) = group.get(position as usize) {
+            self.positions[moved as usize] = position;
+        } else if group.is_empty() {
+            self.groups.remove(key);
+        }
+    }
+}
+
+impl Groups<Cell> {
+    /// Visits at least the cells within `distance` of a tile, and only cells on its plane.
+    pub fn each_near(&self, tile: Tile, distance: f32, mut visit: impl FnMut(&[Slot])) {
+        match Cell::near(tile, distance, self.groups.len()) {
+            Some(cells) => cells.for_each(|cell| visit(self.get(&cell))),
+            None => self
+                .groups
+                .iter()
+                .filter(|(cell, _)| cell.2 == tile.plane)
+                .for_each(|(_, slots)| visit(slots)),
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! What an owner can tune for a world.
+
+use serde::{Deserialize, Serialize};
+
+/// The settings of one world. Durations are in milliseconds, and are counted in whole ticks.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The length of a tick.
+    pub tick_ms: u32,
+    /// Silences every bot, and drops the replies that are waiting.
+    pub muted: bool,
+    /// Whether bots use Quick Chat, typing or both.
+    pub speech: Speech,
+    /// The most characters in a chat line, from a player or a bot.
+    pub max_chat_length: usize,
+    /// No typed reply starts with any of these characters.
+    pub command_prefixes: String,
+    /// Under this confidence a message is `unknown`.
+    pub threshold: f32,
+    /// The confidence that a bot needs to join in unaddressed.
+    pub unaddressed_threshold: f32,
+    /// The confidence that a bot needs to take offence.
+    pub rude_threshold: f32,
+    /// How far chat carries, in tiles.
+    pub earshot: f32,
+    /// How close a bot must be to join in unaddressed, in tiles.
+    pub join_in_distance: f32,
+    /// Within this many tiles of a place, an actor is there.
+    pub at_place_distance: f32,
+    /// Beyond this many tiles from every place, a bot cannot say where it is.
+    pub near_place_distance: f32,
+    /// How long a bot stays a player's partner.
+    pub partner_ms: u32,
+    /// How long a bot stands back after "not you".
+    pub not_you_ms: u32,
+    /// How long a yes/no question waits for its answer.
+    pub question_ms: u32,
+    /// A gap this long starts a new session.
+    pub session_gap_ms: u32,
+    /// A conversation idle for this long is dropped.
+    pub idle_ms: u32,
+    /// A bot forgets one rude message in this time.
+    pub annoyance_fade_ms: u32,
+    /// A reply takes one or two beats, and more for its length.
+    pub beat_ms: u32,
+    /// How many characters a bot types in a beat.
+    pub typed_per_beat: usize,
+    /// How many characters of Quick Chat it picks in a beat.
+    pub quick_chat_per_beat: usize,
+    /// A reply that would wait longer than this behind the bot's others is dropped.
+    pub max_backlog_ms: u32,
+    /// The most lines that one bot says in a minute.
+    pub bot_lines_per_minute: usize,
+    /// The most lines that all bots in earshot, or in one room, say in a minute.
+    pub area_lines_per_minute: usize,
+    /// The most actors on the roster.
+    pub max_actors: usize,
+    /// The most live conversations; past it the idlest is dropped.
+    pub max_conversations: usize,
+    /// The most players in long-term memory; past it the one met longest ago is forgotten.
+    pub max_remembered_players: usize,
+}
+
+/// How bots may speak.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Speech {
+    /// Both ways, by persona.
+    Mixed,
+    /// Quick Chat only.
+    QuickChat,
+    /// Typed lines only.
+    Typed,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            tick_ms: 600,
+            muted: false,
+            speech: Speech::Mixed,
+            max_chat_length: 80,
+            command_prefixes: "/!:;.~#@$%\\".into(),
+            threshold: 0.4,
+            unaddressed_threshold: 0.7,
+            rude_threshold: 0.7,
+            earshot: 15.0,
+            join_in_distance: 6.0,
+            at_place_distance: 10.0,
+            near_place_distance: 250.0,
+            partner_ms: 30_000,
+            not_you_ms: 60_000,
+            question_ms: 60_000,
+            session_gap_ms: 300_000,
+            idle_ms: 3_600_000,
+            annoyance_fade_ms: 120_000,
+            beat_ms: 600,
+            typed_per_beat: 10,
+            quick_chat_per_beat: 25,
+            max_backlog_ms: 9_000,
+            bot_lines_per_minute: 20,
+            area_lines_per_minute: 40,
+            max_actors: 200_000,
+            max_conversations: 100_000,
+            max_remembered_players: 100_000,
+        }
+    }
+}
+
+/// A setting that is unknown or out of range.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SettingsError(String);
+
+impl Settings {
+    /// Checks that every setting is in its range.
+    pub fn validate(&self) -> Result<(), SettingsError> {
+        let ranges = [
+            ("tick_ms", f64::from(self.tick_ms), 1.0, 60_000.0),
+            ("max_chat_length", self.max_chat_length as f64, 1.0, 1000.0),
+            ("the length of command_prefixes", self.command_prefixes.len() as f64, 0.0, 100.0),
+            ("threshold", self.threshold.into(), 0.0, 1.0),
+            ("unaddressed_threshold", self.unaddressed_threshold.into(), 0.0, 1.0),
+            ("rude_threshold", self.rude_threshold.into(), 0.0, 1.0),
+            ("earshot", self.earshot.into(), 0.0, 100_000.0),
+            ("join_in_distance", self.join_in_distance.into(), 0.0, 100_000.0),
+            ("at_place_distance", self.at_place_distance.into(), 0.0, 100_000.0),
+            ("near_place_distance", self.near_place_distance.into(), 0.0, 100_000.0),
+            ("beat_ms", self.beat_ms.into(), 0.0, 60_000.0),
+            ("typed_per_beat", self.typed_per_beat as f64, 1.0, 1000.0),
+            ("quick_chat_per_beat", self.quick_chat_per_beat as f64, 1.0, 1000.0),
+            ("max_backlog_ms", self.max_backlog_ms.into(), 0.0, 600_000.0),
+            ("bot_lines_per_minute", self.bot_lines_per_minute as f64, 0.0, 10_000.0),
+            ("area_lines_per_minute", self.area_lines_per_minute as f64, 0.0, 10_000.0),
+            ("max_actors", self.max_actors as f64, 1.0, 1e7),
+            ("max_conversations", self.max_conversations as f64, 1.0, 1e7),
+            ("max_remembered_players", self.max_remembered_players as f64, 1.0, 1e7),
+        ];
+        match ranges.into_iter().find(|&(_, value, low, high)| !(low..=high).contains(&value)) {
+            Some((name, value, low, high)) => {
+                Err(SettingsError(format!("{name} is {value}, and must be from {low} to {high}")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// These settings, with some changed by name.
+    pub fn with_changes(
+        &self,
+        changes: &serde_json::Map<String, serde_json::Value>,
+    ) -> Result<Self, SettingsError> {
+        let Ok(serde_json::Value::Object(mut merged)) = serde_json::to_value(self) else {
+            return Err(SettingsError("the settings cannot be read".into()));
+        };
+        if let Some(name) = changes.keys().find(|name| !merged.contains_key(*name)) {
+            let hint = crate::text::suggestion(name, merged.keys().map(String::as_str));
+            return Err(SettingsError(format!("unknown setting `{}`{hint}", crate::text::excerpt(name))));
+        }
+        merged.extend(changes.clone());
+        let changed: Self = serde_path_to_error::deserialize(serde_json::Value::Object(merged))
+            .map_err(|error| SettingsError(error.to_string()))?;
+        changed.validate().map(|()| changed)
+    }
+
+    /// Refuses limits on memory that are above the ceiling's.
+    pub(crate) fn within(self, ceiling: &Self) -> Result<Self, SettingsError> {
+        let limits = [
+            ("max_actors", self.max_actors, ceiling.max_actors),
+            ("max_conversations", self.max_conversations, ceiling.max_conversations),
+            ("max_remembered_players", self.max_remembered_players, ceiling.max_remembered_players),
+        ];
+        match limits.into_iter().find(|(_, wanted, allowed)| wanted > allowed) {
+            Some((name, _, allowed)) => {
+                Err(SettingsError(format!("only the owner's settings can raise {name} above {allowed}")))
+            }
+            None => Ok(self),
+        }
+    }
+
+    pub(crate) fn ticks(&self, milliseconds: u32) -> u64 {
+        milliseconds.div_ceil(self.tick_ms).into()
+    }
+}

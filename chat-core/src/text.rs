@@ -1,0 +1,107 @@
+//! Text helpers that need no pack.
+
+use smol_str::SmolStr;
+use unicode_normalization::UnicodeNormalization;
+use wildmatch::WildMatchPattern;
+
+/// Only `*` is a wildcard, since phrases are full of question marks.
+pub(crate) type Pattern = WildMatchPattern<'*', '\0'>;
+
+/// Appends the text in lower case, without apostrophes inside words or accents on Latin letters.
+pub(crate) fn fold_into(text: &str, folded: &mut String) {
+    if text.is_ascii() && !text.contains(['\'', '`']) {
+        let start = folded.len();
+        folded.push_str(text);
+        folded[start..].make_ascii_lowercase();
+    } else if text.is_ascii() {
+        text.chars().for_each(|letter| fold_letter(letter, folded));
+    } else {
+        // Normalising would turn an acute accent typed as an apostrophe into a space.
+        let letters = text.chars().map(|letter| if letter == '´' { '\'' } else { letter });
+        letters.nfkc().for_each(|letter| fold_letter(letter, folded));
+    }
+}
+
+fn fold_letter(letter: char, folded: &mut String) {
+    match letter {
+        '\'' | '`' | '‘' | '’' | 'ʼ' if folded.ends_with(char::is_alphanumeric) => {}
+        '‘' | '’' => folded.push('\''),
+        _ if letter.is_ascii() => folded.push(letter.to_ascii_lowercase()),
+        '\u{ad}' | '\u{300}'..='\u{36f}' | '\u{200b}'..='\u{200f}' | '\u{fe0f}' | '\u{feff}' => {}
+        '\u{c0}'..='\u{24f}' | '\u{1e00}'..='\u{1eff}' => {
+            let plain = deunicode::deunicode_char(letter).unwrap_or_default();
+            folded.extend(plain.chars().map(|letter| letter.to_ascii_lowercase()));
+        }
+        _ => folded.extend(letter.to_lowercase()),
+    }
+}
+
+pub(crate) fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    fold_into(text, &mut folded);
+    folded
+}
+
+/// The runs of letters and digits.
+pub(crate) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// The form that ids take, so that "Seers' Village" and `seers_village` compare equal.
+pub(crate) fn slug(text: &str) -> SmolStr {
+    if text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_')) {
+        return text.into();
+    }
+    words(&fold(text)).collect::<Vec<_>>().join("_").into()
+}
+
+/// What a plural may be the plural of, as a stem and an ending.
+pub(crate) fn singulars(word: &str) -> impl Iterator<Item = (&str, &'static str)> {
+    const ENDINGS: [(&str, &str); 5] = [("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe")];
+    let endings = if word.ends_with('s') && !word.ends_with("ss") { &ENDINGS[..] } else { &[] };
+    endings.iter().filter_map(move |&(plural, singular)| {
+        let stem = word.strip_suffix(plural)?;
+        let takes_es = stem.ends_with(['s', 'x', 'z', 'h', 'o']);
+        (stem.len() + singular.len() >= 3 && (plural != "es" || takes_es)).then_some((stem, singular))
+    })
+}
+
+/// Whether one letter added, dropped, changed or swapped with its neighbour turns `a` into `b`.
+/// Unlike a general edit distance, this allocates nothing.
+pub(crate) fn one_typo_apart(a: &str, b: &str) -> bool {
+    let (mut a, mut b) = (a.chars(), b.chars());
+    while a.clone().next().is_some_and(|letter| Some(letter) == b.clone().next()) {
+        a.next();
+        b.next();
+    }
+    while a.clone().next_back().is_some_and(|letter| Some(letter) == b.clone().next_back()) {
+        a.next_back();
+        b.next_back();
+    }
+    match (a.clone().count(), b.clone().count()) {
+        (1, 0) | (0, 1) | (1, 1) => true,
+        (2, 2) => a.eq(b.rev()),
+        _ => false,
+    }
+}
+
+/// "; did you mean `x`?" for the closest of the choices, or nothing if none is close.
+pub(crate) fn suggestion<'a>(wrong: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
+    let wrong: String = wrong.to_lowercase().chars().take(100).collect();
+    let reach = wrong.len() / 3 + 1;
+    let near = choices.into_iter().filter(|choice| choice.len().abs_diff(wrong.len()) <= reach);
+    match near.map(|choice| (strsim::osa_distance(&wrong, &choice.to_lowercase()), choice)).min() {
+        Some((distance, choice)) if distance <= reach => format!("; did you mean `{choice}`?"),
+        _ => String::new(),
+    }
+}
+
+/// Shortens text that goes into an error message, and makes its control characters visible.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LENGTH: usize = 300;
+    let mut shown = String::new();
+    for letter in text.chars().take(LENGTH) {
+        if letter.is_control() { shown.extend(letter.escape_debug()) } else { shown.push(letter) }
+    }
+    if text.chars().nth(LENGTH).is_some() { shown + "..." } else { shown }
+}

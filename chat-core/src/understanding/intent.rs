@@ -1,0 +1,56 @@
+//! What the packs say about each intent.
+
+use ahash::AHashMap;
+use smol_str::SmolStr;
+
+// The intents that the engine itself acts on.
+pub(crate) const UNKNOWN: &str = "unknown";
+pub(crate) const ANNOYED: &str = "annoyed";
+pub(crate) const OTHER: &str = "other";
+pub(crate) const GREET: &str = "greet";
+pub(crate) const AFFIRM: &str = "affirm";
+pub(crate) const DENY: &str = "deny";
+pub(crate) const FOLLOW_UP: &str = "follow_up";
+pub(crate) const NOT_YOU: &str = "not_you";
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Intent {
+    /// A stranger would not answer it.
+    pub closed: bool,
+    pub rude: bool,
+    pub repeatable: bool,
+    pub aside: bool,
+    pub about: Vec<SmolStr>,
+    pub follow_ups: Vec<SmolStr>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Intents(pub AHashMap<SmolStr, Intent>);
+
+impl Intents {
+    /// An intent that no pack has is one that a stranger would not answer.
+    pub fn get(&self, name: &str) -> &Intent {
+        static MISSING: Intent = Intent {
+            closed: true,
+            rude: false,
+            repeatable: false,
+            aside: false,
+            about: Vec::new(),
+            follow_ups: Vec::new(),
+        };
+        self.0.get(name).unwrap_or(&MISSING)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(SmolStr::as_str).chain([UNKNOWN, ANNOYED])
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.0.contains_key(name) || [UNKNOWN, ANNOYED].contains(&name)
+    }
+}
+
+/// Whether it is anything that a bot could act on.
+pub(crate) fn is_specific(intent: &str) -> bool {
+    intent != UNKNOWN && intent != OTHER
+}

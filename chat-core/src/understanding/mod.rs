@@ -1,0 +1,170 @@
+//! From text to intent: the normaliser, the tagger and the model together.
+
+pub(crate) mod intent;
+mod utterance;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use botchat_model::{Example, Model, Prediction};
+use smol_str::SmolStr;
+pub use utterance::Utterance;
+use utterance::tagged;
+
+use crate::entities::Entities;
+use crate::message::Weighted;
+use crate::normaliser::{Normaliser, WordTables};
+use crate::tagger::Tagger;
+use intent::{FOLLOW_UP, Intents, OTHER, UNKNOWN};
+
+/// How sure the model must be of both clauses before one is set aside.
+const CLAUSE_CONFIDENCE: f32 = 0.7;
+
+/// A line and the intent that it means.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Labelled {
+    /// The intent.
+    pub intent: SmolStr,
+    /// The line as written, perhaps with placeholders.
+    pub text: String,
+}
+
+impl Labelled {
+    /// Labels a line.
+    pub fn new(intent: &str, text: impl Into<String>) -> Self {
+        Self { intent: intent.into(), text: text.into() }
+    }
+}
+
+/// Everything before the model.
+pub(crate) struct Lexicon {
+    pub normaliser: Normaliser,
+    pub tagger: Tagger,
+    entities: Arc<Entities>,
+}
+
+impl Lexicon {
+    /// Also returns each example as the model will see it.
+    pub fn new(tables: &WordTables, entities: &Arc<Entities>, examples: &[Labelled]) -> (Self, Vec<Example>) {
+        let names = entities.kinds.iter().flat_map(|kind| &kind.entities).flat_map(|entity| entity.names());
+        let normaliser =
+            Normaliser::new(tables, examples.iter().map(|example| example.text.as_str()).chain(names));
+        let tagger = Tagger::new(entities.clone(), tables, &normaliser);
+        let mut lexicon = Self { normaliser, tagger, entities: entities.clone() };
+        let mut utterance = Utterance::default();
+        let mut prepared = Vec::with_capacity(examples.len());
+        for example in examples {
+            // Every word of an example is a training word, and those are never typos.
+            lexicon.read_example(&example.text, false, &mut utterance);
+            let mut tokens = String::with_capacity(example.text.len() + 8);
+            for token in utterance.tagged() {
+                lexicon.tagger.count_example_word(token);
+                tokens.extend([if tokens.is_empty() { "" } else { " " }, token]);
+            }
+            prepared.push(Example::new(example.intent.as_str(), tokens));
+        }
+        (lexicon, prepared)
+    }
+
+    /// Normalises and tags a line of chat.
+    pub fn read(&self, text: &str, utterance: &mut Utterance) {
+        self.normaliser.normalise(text, &mut utterance.tokens);
+        self.tagger.tag(&utterance.tokens, true, &mut utterance.tags);
+    }
+
+    /// Normalises and tags a line that may have placeholders.
+    pub fn read_example(&self, text: &str, allow_typos: bool, utterance: &mut Utterance) {
+        let is_placeholder =
+            |text: &str| text.ends_with('}') && self.entities.has_kind(text.trim_matches(['{', '}']));
+        self.normaliser.normalise_example(text, is_placeholder, &mut utterance.tokens);
+        self.tagger.tag(&utterance.tokens, allow_typos, &mut utterance.tags);
+    }
+
+    /// Whether a folded word is too common in chat to be taken for somebody's name.
+    pub fn is_everyday(&self, word: &str) -> bool {
+        self.tagger.is_everyday(word) || self.normaliser.is_slang(word)
+    }
+
+    /// Whether a word outside any entity is in no pack.
+    pub fn has_unfamiliar_word(&self, utterance: &Utterance) -> bool {
+        utterance.tagged().any(|word| word.starts_with(char::is_alphabetic) && !self.tagger.knows(word))
+    }
+}
+
+pub(crate) struct Language {
+    pub lexicon: Lexicon,
+    pub model: Model,
+    pub intents: Arc<Intents>,
+}
+
+impl Language {
+    pub fn understand(&self, text: &str, utterance: &mut Utterance) {
+        self.lexicon.read(text, utterance);
+        self.classify(utterance);
+    }
+
+    pub fn classify(&self, utterance: &mut Utterance) {
+        let whole = 0..utterance.tokens.len();
+        if whole.is_empty() {
+            (utterance.intent, utterance.confidence, utterance.clause) = (UNKNOWN.into(), 0.0, whole);
+            return;
+        }
+        let prediction = self.predict(utterance, whole.clone());
+        let (clause, prediction) = self.main_clause(utterance, prediction).unwrap_or((whole, prediction));
+        (utterance.intent, utterance.confidence) = (self.label(prediction).into(), prediction.confidence);
+        utterance.clause = clause;
+    }
+
+    /// In "hi, whats ur lvl" and "ty, bye", a person answers the part that is not an aside.
+    fn main_clause(
+        &self,
+        utterance: &mut Utterance,
+        whole: Prediction,
+    ) -> Option<(Range<usize>, Prediction)> {
+        let is_aside = |prediction: Prediction| self.intents.get(self.label(prediction)).aside;
+        let pause = utterance.tokens.pauses().next()?;
+        if whole.confidence >= CLAUSE_CONFIDENCE && !is_aside(whole) {
+            return None;
+        }
+        let [first, second] = [0..pause, pause..utterance.tokens.len()]
+            .map(|clause| (clause.clone(), self.predict(utterance, clause)));
+        let (aside, main) = if is_aside(first.1) { (first, second) } else { (second, first) };
+        let stands_alone = !is_aside(main.1) && ![OTHER, FOLLOW_UP].contains(&self.label(main.1));
+        let is_sure = aside.1.confidence.min(main.1.confidence) >= CLAUSE_CONFIDENCE;
+        (is_aside(aside.1) && stands_alone && is_sure).then_some(main)
+    }
+
+    /// The three likeliest intents, and how much confidence each token adds to the first.
+    pub fn explain(&self, utterance: &Utterance) -> (Vec<Weighted>, Vec<Weighted>) {
+        if utterance.clause.is_empty() {
+            return (
+                vec![Weighted { name: utterance.intent.to_string(), weight: utterance.confidence }],
+                Vec::new(),
+            );
+        }
+        let words: Vec<_> = tagged(&utterance.tokens, &utterance.tags, utterance.clause.clone()).collect();
+        let mut scratch = utterance.scratch.clone();
+        let top = self.model.predict(words.iter().copied(), &mut scratch);
+        let weigh = |(label, name): (usize, &String)| Weighted {
+            name: name.clone(),
+            weight: scratch.confidence_in(label),
+        };
+        let mut intents: Vec<_> = self.model.labels().iter().enumerate().map(weigh).collect();
+        intents.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        intents.truncate(3);
+        let influence = |(index, word): (usize, &&str)| {
+            self.model.predict(words[..index].iter().chain(&words[index + 1..]).copied(), &mut scratch);
+            Weighted { name: (*word).into(), weight: top.confidence - scratch.confidence_in(top.label) }
+        };
+        (intents, words.iter().enumerate().map(influence).collect())
+    }
+
+    fn predict(&self, utterance: &mut Utterance, clause: Range<usize>) -> Prediction {
+        self.model.predict(tagged(&utterance.tokens, &utterance.tags, clause), &mut utterance.scratch)
+    }
+
+    fn label(&self, prediction: Prediction) -> &str {
+        &self.model.labels()[prediction.label]
+    }
+}

@@ -1,0 +1,13 @@
+//! Tests of the engine through its public interface. They share one binary, and so one trained model.
+
+mod accuracy;
+mod addressing;
+mod conversation;
+mod events;
+mod handlers;
+mod harness;
+mod language;
+mod packs;
+mod quick_chat;
+mod replies;
+mod simulation;
