@@ -1,0 +1,124 @@
+//! Accuracy and speed. The peer is given our normalised and tagged tokens, so it gains from them too.
+
+use std::hint::black_box;
+use std::path::Path;
+
+use botchat_core::{Content, Corpus, Labelled, Utterance};
+use botchat_model::evaluation::Report;
+use botchat_model::{Example, Model, Scratch, Training};
+use rand::{RngExt, SeedableRng, seq::IndexedRandom};
+use rand_chacha::ChaCha8Rng;
+
+use crate::peer::Peer;
+use crate::{percentile, seconds, shared};
+
+struct DataSet {
+    name: &'static str,
+    train: Vec<Labelled>,
+    test: Vec<Labelled>,
+    out_of_scope: Vec<Labelled>,
+}
+
+pub fn run(folder: Option<&Path>) {
+    let corpus = shared::builtin().corpus().unwrap();
+    let test = corpus.read(Path::new(&shared::CHAT_FILE.replace("validation", "test"))).unwrap();
+    let chat =
+        DataSet { name: "built-in packs", train: corpus.examples().to_vec(), test, out_of_scope: Vec::new() };
+    let peer = compare(&corpus, &chat);
+    whole_pipeline(&shared::with_many_names(), &peer);
+
+    let Some(folder) = folder else { return };
+    for name in ["clinc150", "banking77"] {
+        let read = |file: &str| corpus.read(&folder.join(name).join(file)).unwrap();
+        let out_of_scope = if name == "clinc150" { read("out_of_scope_test.tsv") } else { Vec::new() };
+        compare(&corpus, &DataSet { name, train: read("train.tsv"), test: read("test.tsv"), out_of_scope });
+    }
+}
+
+fn compare(corpus: &Corpus, data: &DataSet) -> Peer {
+    println!("\n{:<44}{:>10}{:>10}", data.name, "botchat", "fasttext");
+    let row = |name: &str, [ours, theirs]: [f64; 2]| println!("  {name:<42}{ours:>10.2}{theirs:>10.2}");
+    let race = |name: &str, [ours, theirs]: [f64; 2]| {
+        println!("  {name:<42}{ours:>10.2}{theirs:>10.2}{:>8.1}x", theirs / ours)
+    };
+    let examples = corpus.prepare(&data.train, &data.train);
+    let (peer, peer_seconds) = Peer::train_at_its_best(&examples);
+    let (model, our_seconds) =
+        seconds(|| Model::train(&examples, &Training::default(), &mut |_, _| {}).unwrap());
+    race("training, s", [our_seconds, peer_seconds]);
+
+    let reports = |lines: &[Labelled]| {
+        let [mut ours, mut theirs] = [Report::default(), Report::default()];
+        corpus.evaluate(&data.train, lines, &mut ours, &mut |_, _| {}).unwrap();
+        for Example { label, tokens, .. } in corpus.prepare(&data.train, lines) {
+            let (predicted, confidence) = peer.predict(&tokens);
+            theirs.add(&tokens, &label, &predicted, confidence);
+        }
+        [ours, theirs]
+    };
+    let (clean, mistyped) = (reports(&data.test), reports(&with_typos(&data.test)));
+    row("accuracy, %", clean.each_ref().map(|report| report.accuracy() * 100.0));
+    row(
+        "points lost to one typo a line",
+        [0, 1].map(|side| (clean[side].accuracy() - mistyped[side].accuracy()) * 100.0),
+    );
+    if !data.out_of_scope.is_empty() {
+        let strays = reports(&data.out_of_scope);
+        row(
+            "out-of-scope refused, keeping 95%, %",
+            [0, 1].map(|side| refused(&clean[side], &strays[side]) * 100.0),
+        );
+    }
+
+    let texts: Vec<_> =
+        corpus.prepare(&data.train, &data.test).into_iter().map(|example| example.tokens).collect();
+    let mut scratch = Scratch::default();
+    let ours = microseconds(&texts, |text| model.predict(text.split_ascii_whitespace(), &mut scratch));
+    race("classifying a line, µs", [ours, microseconds(&texts, |text| peer.predict_raw(text))]);
+    peer
+}
+
+fn whole_pipeline(content: &Content, peer: &Peer) {
+    let (lines, mut utterance) = (shared::chat_lines(), Utterance::default());
+    let ours = microseconds(&lines, |line| content.understand(line, &mut utterance));
+    let theirs = microseconds(&lines, |line| peer.predict_raw(line));
+    println!(
+        "  {:<42}{ours:>10.2}{theirs:>10.2}{:>8.1}x",
+        "all three steps, 30,000 names, µs",
+        theirs / ours
+    );
+}
+
+/// The time for one text, in the median of several passes over all.
+fn microseconds<T>(texts: &[String], mut work: impl FnMut(&str) -> T) -> f64 {
+    let mut pass = || seconds(|| texts.iter().for_each(|text| drop(black_box(work(black_box(text)))))).1;
+    percentile(&mut [(); 31].map(|()| pass()), 0.5) * 1e6 / texts.len() as f64
+}
+
+fn refused(in_scope: &Report, strays: &Report) -> f64 {
+    let mut confidences: Vec<_> =
+        in_scope.outcomes().iter().map(|outcome| f64::from(outcome.confidence)).collect();
+    let threshold = percentile(&mut confidences, 0.05);
+    strays.share_where(|outcome| f64::from(outcome.confidence) < threshold)
+}
+
+/// Drops, doubles, changes or swaps one letter of each line.
+fn with_typos(lines: &[Labelled]) -> Vec<Labelled> {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mistype = |line: &Labelled| {
+        let mut letters: Vec<_> = line.text.chars().collect();
+        let spots: Vec<_> = (1..letters.len())
+            .filter(|&at| letters[at].is_alphabetic() && letters[at - 1].is_alphabetic())
+            .collect();
+        if let Some(&at) = spots.choose(&mut random) {
+            match random.random_range(0..4) {
+                0 => drop(letters.remove(at)),
+                1 => letters.insert(at, letters[at]),
+                2 => letters[at] = random.random_range('a'..='z'),
+                _ => letters.swap(at - 1, at),
+            }
+        }
+        Labelled::new(&line.intent, String::from_iter(letters))
+    };
+    lines.iter().map(mistype).collect()
+}

@@ -1,0 +1,73 @@
+//! The `fasttext` crate, with our model's shape.
+
+use std::io::Write;
+
+use botchat_model::Example;
+use fasttext::FastText;
+use fasttext::args::{Args, LossName, ModelName};
+
+use crate::seconds;
+
+/// The learning rates and epoch counts to try. Ties go to the first, which is the quickest.
+const SETTINGS: [(f64, i32); 6] = [(0.5, 25), (1.0, 25), (2.0, 25), (0.5, 50), (1.0, 50), (1.0, 100)];
+
+pub struct Peer(FastText);
+
+impl Peer {
+    /// Picks the settings that do best on a fifth of the examples, then trains on all. Also gives that last training's seconds.
+    pub fn train_at_its_best(examples: &[Example]) -> (Self, f64) {
+        let part = |held_out: bool| {
+            examples
+                .iter()
+                .enumerate()
+                .filter(move |(index, _)| (index % 5 == 0) == held_out)
+                .map(|(_, example)| example)
+        };
+        let best = SETTINGS.into_iter().min_by_key(|&settings| {
+            let (peer, _) = Self::train(part(false), settings);
+            part(true).filter(|example| peer.predict(&example.tokens).0 != example.label).count()
+        });
+        let (rate, epochs) = best.unwrap();
+        println!("  (fasttext does best at rate {rate}, {epochs} epochs)");
+        Self::train(examples.iter(), (rate, epochs))
+    }
+
+    pub fn predict(&self, tokens: &str) -> (String, f32) {
+        let best = self.0.predict(tokens, 1, 0.0).into_iter().next();
+        best.map_or((String::new(), 0.0), |best| {
+            (best.label.trim_start_matches("__label__").into(), best.prob)
+        })
+    }
+
+    /// Its prediction with none of our work around it, for timing.
+    pub fn predict_raw(&self, tokens: &str) -> usize {
+        self.0.predict(tokens, 1, 0.0).len()
+    }
+
+    fn train<'a>(examples: impl Iterator<Item = &'a Example>, (lr, epoch): (f64, i32)) -> (Self, f64) {
+        use rand::{SeedableRng, seq::SliceRandom};
+        // It reads its file in order, so a file sorted by label would cripple it.
+        let mut lines: Vec<_> =
+            examples.map(|example| format!("__label__{} {}\n", example.label, example.tokens)).collect();
+        lines.shuffle(&mut rand_chacha::ChaCha8Rng::seed_from_u64(1));
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(lines.concat().as_bytes()).unwrap();
+        let args = Args {
+            input: file.path().into(),
+            model: ModelName::Supervised,
+            loss: LossName::Softmax,
+            lr,
+            epoch,
+            dim: 32,
+            bucket: 65_536,
+            word_ngrams: 2,
+            minn: 3,
+            maxn: 5,
+            min_count: 1,
+            thread: 1,
+            verbose: 0,
+            ..Args::default()
+        };
+        seconds(|| Self(FastText::train(args).unwrap()))
+    }
+}

@@ -1,0 +1,163 @@
+//! `botchat chat`: talk to bots in the terminal, on a running tick.
+
+mod why;
+
+use std::collections::BTreeMap;
+use std::io::{self, IsTerminal, Write};
+
+use anyhow::{Context, Result};
+use botchat_core::message::{QuickChat, Trace};
+use botchat_core::{Chat, Engine, Event, Output, Tick};
+use botchat_server::TickLoop;
+use rustyline::error::ReadlineError;
+
+use crate::lines;
+use crate::setup::Setup;
+
+const HELP: &str = "\
+Type to chat. Use a bot's name to talk to that one.
+  /why              how the last line was understood and answered
+  /qc ID [BYTE...]  say a Quick Chat phrase (see `botchat dump-quick-chat`)
+  /quit";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The scene to talk in, from a *.conversations.toml file
+    #[arg(long, default_value = "demo")]
+    scene: String,
+    /// Seeds the bots' choices; by default they differ each time
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+struct Session {
+    world: TickLoop,
+    player: String,
+    names: BTreeMap<String, String>,
+    last_trace: Option<Trace>,
+}
+
+pub fn run(args: Args, setup: &Setup) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_time().build()?;
+    let mut session = runtime.block_on(async { Session::start(&args, setup) })?;
+    let mut take = |line: &str| runtime.block_on(session.take(line.trim()));
+    if !io::stdin().is_terminal() {
+        for line in lines::read(io::stdin()) {
+            match line? {
+                Ok(line) if !take(&line)? => break,
+                Ok(_) => {}
+                Err(bad) => eprintln!("error: {bad}"),
+            }
+        }
+        return Ok(());
+    }
+    eprintln!("{HELP}");
+    let mut editor = rustyline::DefaultEditor::new()?;
+    loop {
+        match editor.readline("> ") {
+            Ok(line) if take(&line)? => editor.add_history_entry(line).map(drop)?,
+            Ok(_) | Err(ReadlineError::Eof | ReadlineError::Interrupted) => return Ok(()),
+            Err(error) => return Err(error.into()),
+        }
+    }
+}
+
+impl Session {
+    fn start(args: &Args, setup: &Setup) -> Result<Self> {
+        let mut setup = setup.clone();
+        setup.builtin.push("demo".into());
+        // One player who waits for each reply is no flood.
+        (setup.settings.bot_lines_per_minute, setup.settings.area_lines_per_minute) = (10_000, 10_000);
+        let content = setup.content()?;
+        let scene =
+            content.scene(&args.scene).with_context(|| format!("no pack has a scene `{}`", args.scene))?;
+        let seed = args.seed.unwrap_or_else(|| chrono::Local::now().timestamp_micros() as u64);
+        let mut engine = Engine::with_settings(content.clone(), seed, setup.settings)?;
+        engine.handle(Tick::new(0).at(chrono::Local::now().to_rfc3339()))?;
+
+        let (mut player, mut names) = (None, BTreeMap::new());
+        for event in scene {
+            engine.handle(event.clone()).with_context(|| format!("in scene `{}`", args.scene))?;
+            match event {
+                Event::Player(update) => drop(player.get_or_insert(update.id.clone())),
+                Event::Bot(update) => {
+                    names.extend(engine.actor(&update.id).map(|bot| (bot.id().into(), bot.name().into())))
+                }
+                _ => {}
+            }
+        }
+        let player = player.with_context(|| format!("scene `{}` has no player for you to be", args.scene))?;
+        eprintln!("Nearby: {}.", names.values().cloned().collect::<Vec<String>>().join(", "));
+        Ok(Self { world: TickLoop::spawn(engine), player, names, last_trace: None })
+    }
+
+    /// Acts on one line of input, and says whether to go on.
+    async fn take(&mut self, line: &str) -> Result<bool> {
+        let words: Vec<_> = line.split_whitespace().collect();
+        match words[..] {
+            [] => {}
+            ["/quit" | "/exit"] => return Ok(false),
+            ["/why"] => match &self.last_trace {
+                Some(trace) => why::print(trace, &mut io::stdout())?,
+                None => eprintln!("Say something first."),
+            },
+            ["/qc", phrase, ref bytes @ ..] => {
+                match (phrase.parse(), bytes.iter().map(|byte| byte.parse()).collect::<Result<Vec<u8>, _>>())
+                {
+                    (Ok(phrase), Ok(data)) => {
+                        self.say(QuickChat::new(&self.player, phrase, data).traced().into()).await?
+                    }
+                    _ => eprintln!("Try: /qc 126"),
+                }
+            }
+            _ if line.starts_with('/') => eprintln!("{HELP}"),
+            _ => self.say(Chat::new(&self.player, line).traced().into()).await?,
+        }
+        Ok(true)
+    }
+
+    /// Sends a line, and prints what follows until its reply has come.
+    async fn say(&mut self, event: Event) -> Result<()> {
+        if let Err(refusal) = self.world.send(event).await? {
+            eprintln!("error: {refusal}");
+            return Ok(());
+        }
+        let mut due = None;
+        loop {
+            let (tick, outputs) = self.world.next().await?;
+            for output in outputs {
+                match output {
+                    Output::Say(say) => writeln!(io::stdout(), "{}: {}", self.name(&say.from), say.text)?,
+                    Output::Action(action) => {
+                        let args = if action.args.is_empty() {
+                            String::new()
+                        } else {
+                            format!(" {}", serde_json::json!(action.args))
+                        };
+                        writeln!(
+                            io::stdout(),
+                            "* {} asks the game to: {}{args}",
+                            self.name(&action.from),
+                            action.action
+                        )?;
+                    }
+                    Output::Trace(trace) => {
+                        if trace.due.is_none() {
+                            eprintln!("(No reply: {}.)", trace.reason);
+                        }
+                        due = Some(trace.due.unwrap_or(tick));
+                        self.last_trace = Some(*trace);
+                    }
+                    _ => {}
+                }
+            }
+            if due.is_some_and(|due| tick >= due) {
+                return Ok(());
+            }
+        }
+    }
+
+    fn name<'a>(&'a self, id: &'a str) -> &'a str {
+        self.names.get(id).map_or(id, String::as_str)
+    }
+}

@@ -1,0 +1,110 @@
+//! `botchat evaluate`: how well the examples teach the classifier.
+
+mod html;
+mod summary;
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use botchat_core::{Corpus, Labelled};
+use botchat_model::evaluation::Report;
+use summary::Summary;
+
+use crate::progress;
+use crate::setup::Setup;
+
+const HELD_OUT_SHARE: f64 = 0.15;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Train on this file (intent<TAB>text, or *.intents.toml) instead of the packs' examples
+    #[arg(long, value_name = "FILE")]
+    train: Vec<PathBuf>,
+    /// Test on this file instead of a held-out 15%
+    #[arg(long, value_name = "FILE")]
+    test: Vec<PathBuf>,
+    /// Cross-validate: hold out each of this many parts in turn
+    #[arg(long, value_name = "K", conflicts_with = "test", value_parser = clap::value_parser!(u32).range(2..=100))]
+    folds: Option<u32>,
+    /// Fail below this accuracy, from 0 to 1
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    min_accuracy: Option<f64>,
+    /// Also write a self-contained report to this file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, setup: &Setup) -> Result<()> {
+    let corpus = setup.builder(&setup.packs()?).corpus()?;
+    let read = |paths: &[PathBuf]| paths.iter().map(|path| corpus.read(path)).collect::<Result<Vec<_>, _>>();
+    let examples =
+        if args.train.is_empty() { corpus.examples().to_vec() } else { read(&args.train)?.concat() };
+    let mut report = Report::default();
+    let method = if args.test.is_empty() {
+        hold_out(&corpus, &examples, args.folds, &mut report)?
+    } else {
+        corpus.evaluate(&examples, &read(&args.test)?.concat(), &mut report, &mut progress::training())?;
+        format!("trained on {} examples", examples.len())
+    };
+
+    let summary = Summary::new(&report, method, setup.settings.threshold, corpus.tagged_words(&examples));
+    if let Some(path) = &args.html {
+        std::fs::write(path, html::render(&summary, &report)).with_context(|| path.display().to_string())?;
+    }
+    let mut out = BufWriter::new(io::stdout().lock());
+    if args.json {
+        writeln!(out, "{}", serde_json::to_string(&summary)?)?
+    } else {
+        summary.print(&mut out)?
+    }
+    out.flush()?;
+    let minimum = args.min_accuracy.unwrap_or(0.0);
+    ensure!(
+        summary.accuracy >= minimum,
+        "the accuracy is {:.4}, under the minimum of {minimum}",
+        summary.accuracy
+    );
+    Ok(())
+}
+
+/// Tests on a part of the examples, or on each of several parts in turn, and describes how.
+fn hold_out(
+    corpus: &Corpus,
+    examples: &[Labelled],
+    folds: Option<u32>,
+    report: &mut Report,
+) -> Result<String> {
+    let (count, share) = folds.map_or((1, HELD_OUT_SHARE), |count| (count, 1.0 / f64::from(count)));
+    let positions = corpus.split_positions(examples);
+    let mut progress = progress::training();
+    for fold in 0..count as usize {
+        let part = |held_out: bool| -> Vec<_> {
+            let placed = examples
+                .iter()
+                .zip(&positions)
+                .filter(|(_, position)| ((*position / share) as usize == fold) == held_out);
+            placed.map(|(example, _)| example.clone()).collect()
+        };
+        let mut overall = |done, total| progress(fold * total + done, count as usize * total);
+        corpus.evaluate(&part(false), &part(true), report, &mut overall)?;
+    }
+    ensure!(
+        !report.outcomes().is_empty(),
+        "there are too few examples to hold any out; try --folds or --test"
+    );
+    Ok(match folds {
+        Some(count) => format!("{count}-fold cross-validation"),
+        None => format!("held out of {} examples", examples.len()),
+    })
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("expected a number from 0 to 1, such as 0.85")
+}

@@ -1,0 +1,96 @@
+//! The `botchat` command.
+
+mod chat;
+mod check;
+mod console;
+mod dump;
+mod evaluate;
+mod lines;
+mod progress;
+mod replay;
+mod setup;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+
+use crate::setup::Setup;
+
+/// Lets a game's bots chat like players.
+#[derive(Parser)]
+#[command(name = "botchat", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    options: setup::Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Talk to bots in the terminal
+    Chat(chat::Args),
+    /// Show how each line of standard input is understood
+    Console(console::Args),
+    /// Run a file of events through the engine, and print the outputs
+    Replay(replay::Args),
+    /// Train the model, and write it to the cache
+    Train,
+    /// Measure accuracy on held-out examples, and list every mistake
+    Evaluate(evaluate::Args),
+    /// Report every fault in the packs, and run their conversation tests
+    Check,
+    /// Print every Quick Chat phrase with its options
+    DumpQuickChat(dump::Args),
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader, such as `head`, has all that it wants.
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            let prefix = if error.is::<botchat_core::Faults>() || error.is::<botchat_core::Fault>() {
+                ""
+            } else {
+                "error: "
+            };
+            eprintln!("{prefix}{error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(cli: Cli) -> Result<()> {
+    let setup = Setup::read(cli.options)?;
+    match cli.command {
+        Command::Chat(args) => chat::run(args, &setup),
+        Command::Console(args) => console::run(&args, &setup),
+        Command::Replay(args) => replay::run(&args, &setup),
+        Command::Train => train(&setup),
+        Command::Evaluate(args) => evaluate::run(&args, &setup),
+        Command::Check => check::run(&setup),
+        Command::DumpQuickChat(args) => dump::run(&args, &setup),
+    }
+}
+
+fn train(setup: &Setup) -> Result<()> {
+    let content = setup.content()?;
+    let file = content
+        .model_file()
+        .context("the model could not be cached; set --model-cache to a writable folder")?;
+    let (examples, intents) = (content.example_count(), content.intents().len());
+    Ok(writeln!(
+        io::stdout(),
+        "The model of {examples} examples in {intents} intents is in {}",
+        file.display()
+    )?)
+}

@@ -1,0 +1,62 @@
+//! Runs the examples in the README and the docs.
+
+use crate::harness::{ROOT, folder, run, run_in};
+
+pub fn page(path: &str) -> String {
+    std::fs::read_to_string(format!("{ROOT}/{path}")).unwrap()
+}
+
+pub fn blocks(path: &str, language: &str) -> Vec<String> {
+    let page = page(path);
+    let blocks = page
+        .split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'));
+    let blocks: Vec<_> = blocks.map(String::from).collect();
+    assert!(!blocks.is_empty(), "{path} has no {language} block");
+    blocks
+}
+
+/// A TOML block names its file on its first line.
+fn file_name(block: &str) -> &str {
+    block.lines().next().unwrap().strip_prefix("# ").unwrap()
+}
+
+#[test]
+fn the_readme_conversation_happens() {
+    let transcript = blocks("README.md", "text").remove(0);
+    let (typed, answers): (Vec<_>, Vec<_>) = transcript.lines().partition(|line| line.starts_with("> "));
+    assert_eq!(run("chat", typed.join("\n").replace("> ", "")).ok().lines().collect::<Vec<_>>(), answers);
+}
+
+#[test]
+fn the_content_examples_make_one_pack_that_passes_its_test() {
+    let pages = ["packs", "replies", "quick-chat", "testing-content"];
+    let blocks: Vec<_> = pages.iter().flat_map(|page| blocks(&format!("docs/{page}.md"), "toml")).collect();
+    let folder = folder(&blocks.iter().map(|block| (file_name(block), block)).collect::<Vec<_>>());
+    assert!(run_in(&folder, "check --pack .", "").ok().contains("no faults, 0 warning(s)"));
+}
+
+#[test]
+fn the_space_game_is_the_one_in_the_tutorial_and_passes_its_tests() {
+    for block in blocks("docs/another-game.md", "toml") {
+        assert_eq!(page(&format!("docs/examples/space/{}", file_name(&block))), block);
+    }
+    run("check --builtin base --pack docs/examples/space", "").ok();
+}
+
+#[test]
+fn the_example_events_give_the_example_outputs() {
+    let blocks = blocks("docs/messages.md", "json");
+    assert_eq!(run("replay - --strict", &blocks[0]).ok(), blocks[1]);
+}
+
+#[test]
+fn the_settings_page_shows_every_setting_at_its_default() {
+    let block = blocks("docs/settings.md", "toml").remove(0);
+    let shown: toml::Table = toml::from_str(&block).unwrap();
+    let defaults = botchat_core::Settings::default();
+    assert_eq!(shown.len(), toml::Table::try_from(&defaults).unwrap().len());
+    assert_eq!(shown.try_into(), Ok(defaults));
+}

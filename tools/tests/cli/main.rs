@@ -1,0 +1,5 @@
+//! Tests of the `botchat` binary.
+
+mod commands;
+mod docs;
+mod harness;
