@@ -1,7 +1,7 @@
 //! Lets a game's bots chat like players.
 //!
 //! Build [`Content`] from packs, give it to an [`Engine`], pass the engine [`Event`]s, and call
-//! [`Engine::tick`] once a game tick. There are no threads, sockets or clocks in here.
+//! [`Engine::tick`] once a game tick. The engine has no threads, sockets or clock.
 //!
 //! ```
 //! use botchat_core::{ActorUpdate, Chat, Content, Engine, Event, Output};

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::conversation::{Answer, Line};
 use crate::message::Tile;
@@ -16,6 +15,7 @@ use crate::settings::Settings;
 const MINUTE_MS: u32 = 60_000;
 /// How many of its own lines a bot remembers beyond the last minute's, so as not to repeat them.
 const REMEMBERED_LINE_COUNT: usize = 8;
+const AVOIDED_NEARBY_LINE_COUNT: usize = 16;
 /// An area is never wider than this, however far chat carries.
 const MAX_AREA_RADIUS: f32 = 32.0;
 
@@ -71,7 +71,10 @@ pub(crate) struct Venue {
 
 /// What bots have said around a venue in the last minute, or are about to. The buffer is reused.
 #[derive(Default)]
-pub(crate) struct Hubbub(Vec<Spoken>);
+pub(crate) struct Hubbub {
+    pub line_count: usize,
+    latest: Vec<Spoken>,
+}
 
 impl Venue {
     /// A host that gives no position but lists the hearers has areas that we cannot see.
@@ -82,24 +85,19 @@ impl Venue {
     }
 }
 
-impl Hubbub {
-    pub fn line_count(&self) -> usize {
-        self.0.len()
-    }
-}
-
 impl Outbox {
     pub fn listen(&self, venue: &Venue, tick: u64, settings: &Settings, hubbub: &mut Hubbub) {
         let (minute, radius) = (settings.ticks(MINUTE_MS), settings.earshot.min(MAX_AREA_RADIUS));
-        hubbub.0.clear();
+        hubbub.line_count = 0;
+        hubbub.latest.clear();
         let mut add = |area: &Area, centre: Option<Tile>| {
             let is_near = |tile: Option<Tile>| centre.zip(tile).is_none_or(|(a, b)| a.distance(b) <= radius);
-            let lines = self.areas.get(area).into_iter().flatten();
-            hubbub.0.extend(
-                lines
-                    .filter(|(line, tile)| line.is_within(minute, tick) && is_near(*tile))
-                    .map(|(line, _)| line),
-            );
+            let Some(lines) = self.areas.get(area) else { return };
+            let mut lines =
+                lines.iter().rev().filter(|(line, tile)| line.is_within(minute, tick) && is_near(*tile));
+            let count_before = hubbub.latest.len();
+            hubbub.latest.extend(lines.by_ref().take(AVOIDED_NEARBY_LINE_COUNT).map(|(line, _)| line));
+            hubbub.line_count += hubbub.latest.len() - count_before + lines.count();
         };
         match (&venue.area, venue.tile) {
             (Some(Area::Cell(_)), Some(tile)) => {
@@ -131,7 +129,7 @@ impl Outbox {
 
     pub fn last_said(&self, text: &str, bot: &str, hubbub: &Hubbub) -> Option<u64> {
         let (hash, own) = (hash(text), self.bots.get(bot).into_iter().flat_map(|log| &log.lines));
-        own.chain(&hubbub.0).filter(|line| line.hash == hash).map(|line| line.tick).max()
+        own.chain(&hubbub.latest).filter(|line| line.hash == hash).map(|line| line.tick).max()
     }
 
     pub fn queue(
@@ -154,7 +152,7 @@ impl Outbox {
         log.excused_at = is_excuse.then_some(due).or(log.excused_at);
         if let Some(area) = venue.area {
             let lines = ordered::touch(&mut self.areas, area);
-            lines.retain(|(line, _)| line.is_within(minute, tick));
+            while lines.pop_front_if(|(line, _)| !line.is_within(minute, tick)).is_some() {}
             lines.push_back((spoken, venue.tile));
         }
         self.waiting.entry(due).or_default().push(waiting);
@@ -203,9 +201,11 @@ pub(crate) fn delay(line: &Line, beats: u32, settings: &Settings) -> u64 {
     settings.ticks(beats.saturating_mul(settings.beat_ms)).max(1)
 }
 
-/// The same for a line in any case and punctuation, as bots retype lines their own way.
+/// FNV-1a. It is the same for a line in any case and punctuation, as bots retype lines their own way.
 fn hash(text: &str) -> u32 {
-    let letters = text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase);
-    let letters: SmolStr = letters.collect();
-    xxh3_64(if letters.is_empty() { text } else { &letters }.as_bytes()) as u32
+    let is_smiley = !text.contains(char::is_alphanumeric);
+    let bytes = text.bytes().filter(|byte| is_smiley || byte.is_ascii_alphanumeric() || !byte.is_ascii());
+    bytes.fold(0x811c_9dc5, |hash, byte| {
+        (hash ^ u32::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0193)
+    })
 }

@@ -9,7 +9,7 @@ pub(crate) type Pattern = WildMatchPattern<'*', '\0'>;
 
 /// Appends the text in lower case, without apostrophes inside words or accents on Latin letters.
 pub(crate) fn fold_into(text: &str, folded: &mut String) {
-    if text.is_ascii() && !text.contains(['\'', '`']) {
+    if text.bytes().fold(true, |is_plain, byte| is_plain & byte.is_ascii() & !matches!(byte, b'\'' | b'`')) {
         let start = folded.len();
         folded.push_str(text);
         folded[start..].make_ascii_lowercase();

@@ -8,7 +8,7 @@ pub(crate) const BUCKET_COUNT: usize = 1 << 16;
 pub(crate) const EDGE: u64 = 0x5851_f42d_4c95_7f2d;
 
 /// A word has many n-grams, so each counts for less than the word itself.
-const NGRAM_SCALE: f32 = 0.5;
+pub(crate) const NGRAM_SCALE: f32 = 0.5;
 
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -22,10 +22,14 @@ pub(crate) fn pair_bucket(first: u64, second: u64) -> u16 {
     bucket(first.rotate_left(23) ^ second)
 }
 
-/// Visits the bucket and scale of a word and of each of its letter n-grams.
 #[inline(always)]
-pub(crate) fn each_word_feature(word: &str, mut visit: impl FnMut(u16, f32)) {
-    visit(bucket(word_hash(word)), 1.0);
+pub(crate) fn word_bucket(word: &str) -> u16 {
+    bucket(word_hash(word))
+}
+
+/// Visits the bucket of each of a word's letter n-grams.
+#[inline(always)]
+pub(crate) fn each_ngram(word: &str, mut visit: impl FnMut(u16)) {
     // The letters of a placeholder such as `{skill}` are not something that a player typed.
     if word.starts_with('{') {
         return;
@@ -34,9 +38,9 @@ pub(crate) fn each_word_feature(word: &str, mut visit: impl FnMut(u16, f32)) {
     let mut ending = [0u64; 5];
     for (position, letter) in ['<'].into_iter().chain(word.chars()).chain(['>']).enumerate() {
         let extend = |hash: u64| (hash ^ u64::from(letter)).wrapping_mul(0x0100_0000_01b3);
-        ending = [EDGE, ending[0], ending[1], ending[2], ending[3]].map(extend);
+        ending = [extend(EDGE), extend(ending[0]), extend(ending[1]), extend(ending[2]), extend(ending[3])];
         for &hash in ending.iter().take(position + 1).skip(2) {
-            visit(bucket(hash), NGRAM_SCALE);
+            visit(bucket(hash));
         }
     }
 }

@@ -1,11 +1,11 @@
-//! The arithmetic, as plain loops over fixed-size arrays.
+//! The arithmetic.
 //!
-//! [`run`] has them compiled once for each instruction set and picks one at run time. The order
-//! of every addition is fixed by the code, never by the vector width, and Rust never fuses a
-//! multiply with an add, so all versions give the same bits. Everything here must be inlined
-//! into `run`'s closure, or it is compiled for the baseline instruction set only.
+//! [`run`] has it compiled once for each instruction set, and picks one at run time. The order of
+//! every addition is fixed by the code, never by the vector width, and no multiply is fused with an
+//! add, so all versions give the same bits. Everything here must be inlined into `run`'s work, or it
+//! is compiled for the baseline instruction set only.
 
-use std::array;
+use pulp::{Simd, WithSimd};
 
 pub(crate) const DIMENSIONS: usize = 32;
 pub(crate) const LANES: usize = 16;
@@ -21,15 +21,21 @@ pub(crate) type Block = [Lanes; DIMENSIONS];
 #[repr(align(64))]
 pub(crate) struct HalfRow(pub [u16; DIMENSIONS]);
 
-#[inline(always)]
-pub(crate) fn run<T>(vectorised: bool, work: impl FnOnce() -> T) -> T {
-    if vectorised { pulp::Arch::new().dispatch(work) } else { work() }
+pub(crate) fn run<W: WithSimd>(vectorised: bool, work: W) -> W::Output {
+    if vectorised { pulp::Arch::new().dispatch(work) } else { work.with_simd(pulp::Scalar::new()) }
 }
 
+/// `N` is a multiple of every vector width, so no element is left over.
 #[inline(always)]
-pub(crate) fn add_scaled<const N: usize>(sum: &mut [f32; N], values: &[f32; N], scale: f32) {
-    for index in 0..N {
-        sum[index] += values[index] * scale;
+pub(crate) fn add_scaled<S: Simd, const N: usize>(
+    simd: S,
+    sum: &mut [f32; N],
+    values: &[f32; N],
+    scale: f32,
+) {
+    let scale = simd.splat_f32s(scale);
+    for (sum, values) in S::as_mut_simd_f32s(sum).0.iter_mut().zip(S::as_simd_f32s(values).0) {
+        *sum = simd.add_f32s(*sum, simd.mul_f32s(*values, scale));
     }
 }
 
@@ -37,26 +43,31 @@ pub(crate) fn add_scaled<const N: usize>(sum: &mut [f32; N], values: &[f32; N], 
 #[inline(always)]
 pub(crate) fn widen(row: &HalfRow) -> Vector {
     const EXPONENT_GAP: f32 = f32::from_bits((127 + 112) << 23);
-    array::from_fn(
-        #[inline(always)]
-        |index| {
-            let half = u32::from(row.0[index]);
-            f32::from_bits((half & 0x8000) << 16 | (half & 0x7fff) << 13) * EXPONENT_GAP
-        },
-    )
+    let mut wide = Vector::default();
+    for (wide, half) in wide.iter_mut().zip(&row.0) {
+        let half = u32::from(*half);
+        *wide = f32::from_bits((half & 0x8000) << 16 | (half & 0x7fff) << 13) * EXPONENT_GAP;
+    }
+    wide
 }
 
 /// Scores every label. The spare lanes of the last block get a score that never counts.
 #[inline(always)]
-pub(crate) fn score(output: &[Block], hidden: &Vector, label_count: usize, scores: &mut [Lanes]) {
+pub(crate) fn score<S: Simd>(
+    simd: S,
+    output: &[Block],
+    hidden: &Vector,
+    label_count: usize,
+    scores: &mut [Lanes],
+) {
     for (block, scores) in output.iter().zip(scores.iter_mut()) {
         // Two sums, so that each addition need not wait for the one before.
         let (mut even, mut odd) = ([0.0; LANES], [0.0; LANES]);
         for pair in 0..DIMENSIONS / 2 {
-            add_scaled(&mut even, &block[2 * pair], hidden[2 * pair]);
-            add_scaled(&mut odd, &block[2 * pair + 1], hidden[2 * pair + 1]);
+            add_scaled(simd, &mut even, &block[2 * pair], hidden[2 * pair]);
+            add_scaled(simd, &mut odd, &block[2 * pair + 1], hidden[2 * pair + 1]);
         }
-        add_scaled(&mut even, &odd, 1.0);
+        add_scaled(simd, &mut even, &odd, 1.0);
         *scores = even;
     }
     scores.as_flattened_mut()[label_count..].fill(-1e30);
@@ -83,12 +94,27 @@ pub(crate) fn exponentiate(scores: &mut [Lanes], top: f32) -> f32 {
             sums[lane] += lanes[lane];
         }
     }
-    total(sums)
+    fold(sums, |a, b| a + b)
 }
 
+/// A bit for each lane that is above the limit.
 #[inline(always)]
-pub(crate) fn total(lanes: Lanes) -> f32 {
-    fold(lanes, |a, b| a + b)
+pub(crate) fn above(lanes: &Lanes, limit: f32) -> u64 {
+    let mut bits = 0u32;
+    for (lane, value) in lanes.iter().enumerate() {
+        bits |= u32::from(*value > limit) << lane;
+    }
+    bits.into()
+}
+
+/// The positions of the bits that are set.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let position = (bits != 0).then_some(bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(position)
+    })
 }
 
 /// Within 0.01% from -30 to 30, and flat outside, which keeps slow subnormal numbers away.

@@ -18,7 +18,9 @@ pub mod evaluation;
 mod features;
 mod file;
 mod kernels;
+mod learner;
 mod model;
+mod samples;
 mod trainer;
 
 pub use file::FileError;

@@ -2,8 +2,9 @@
 
 use ahash::AHashMap;
 use half::f16;
+use pulp::{Simd, WithSimd};
 
-use crate::features::{EDGE, each_word_feature, pair_bucket, word_hash};
+use crate::features::{EDGE, NGRAM_SCALE, each_ngram, pair_bucket, word_bucket, word_hash};
 use crate::kernels::{self, Block, HalfRow, LANES, Lanes, Vector};
 
 /// A trained classifier. Share it between threads, and give each its own [`Scratch`].
@@ -65,10 +66,7 @@ struct Sum {
 
 impl Model {
     pub(crate) fn new(weights: Weights) -> Self {
-        let mut word_sums = AHashMap::with_capacity(weights.words.len());
-        for word in &weights.words {
-            word_sums.insert(word_hash(word), weights.sum_word(word));
-        }
+        let word_sums = kernels::run(true, SumWords(&weights));
         Self { weights, word_sums }
     }
 
@@ -88,60 +86,99 @@ impl Model {
         tokens: impl IntoIterator<Item = &'a str>,
         scratch: &mut Scratch,
     ) -> Prediction {
-        let weights = &self.weights;
-        scratch.shares.resize(weights.output.len(), [0.0; LANES]);
-        kernels::run(
-            !scratch.scalar,
-            #[inline(always)]
-            || {
-                let hidden = self.embed(tokens);
-                kernels::score(&weights.output, &hidden, weights.labels.len(), &mut scratch.shares);
-                let top = kernels::highest(&scratch.shares);
-                let label = scratch.shares.as_flattened().iter().position(|&score| score == top);
-                scratch.total =
-                    kernels::exponentiate(&mut scratch.shares, top) + kernels::exp(weights.doubt - top);
-                Prediction { label: label.unwrap_or(0), confidence: 1.0 / scratch.total }
-            },
-        )
+        scratch.shares.resize(self.weights.output.len(), [0.0; LANES]);
+        kernels::run(!scratch.scalar, Predict { model: self, tokens: tokens.into_iter(), scratch })
     }
 
     #[inline(always)]
-    fn embed<'a>(&self, tokens: impl IntoIterator<Item = &'a str>) -> Vector {
+    fn embed<'a>(&self, simd: impl Simd, tokens: impl IntoIterator<Item = &'a str>) -> Vector {
         let mut sum = Sum::default();
-        let mut previous = EDGE;
+        let (mut previous, mut was_known) = (EDGE, true);
         for token in tokens {
             let hash = word_hash(token);
-            match self.word_sums.get(&hash) {
-                Some(known) => sum.add(known),
-                None => sum.add(&self.weights.sum_word(token)),
+            let known = self.word_sums.get(&hash);
+            match known {
+                Some(known) => sum.add(simd, known),
+                None => sum.add(simd, &self.weights.sum_word(simd, token, false)),
             }
-            self.weights.add_feature(&mut sum, pair_bucket(previous, hash), 1.0);
-            previous = hash;
+            self.weights.add_feature(
+                simd,
+                &mut sum,
+                pair_bucket(previous, hash),
+                1.0,
+                was_known && known.is_some(),
+            );
+            (previous, was_known) = (hash, known.is_some());
         }
         let mut hidden = Vector::default();
         if previous != EDGE {
-            self.weights.add_feature(&mut sum, pair_bucket(previous, EDGE), 1.0);
-            kernels::add_scaled(&mut hidden, &sum.vector, 1.0 / sum.squared_length.sqrt());
+            self.weights.add_feature(simd, &mut sum, pair_bucket(previous, EDGE), 1.0, was_known);
+            kernels::add_scaled(simd, &mut hidden, &sum.vector, 1.0 / sum.squared_length.sqrt());
         }
         hidden
     }
 }
 
+struct Predict<'a, I> {
+    model: &'a Model,
+    tokens: I,
+    scratch: &'a mut Scratch,
+}
+
+impl<'t, I: Iterator<Item = &'t str>> WithSimd for Predict<'_, I> {
+    type Output = Prediction;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> Prediction {
+        let (weights, Scratch { shares, total, .. }) = (&self.model.weights, self.scratch);
+        let hidden = self.model.embed(simd, self.tokens);
+        kernels::score(simd, &weights.output, &hidden, weights.labels.len(), shares);
+        let top = kernels::highest(shares);
+        let label = shares.as_flattened().iter().position(|&score| score == top);
+        *total = kernels::exponentiate(shares, top) + kernels::exp(weights.doubt - top);
+        Prediction { label: label.unwrap_or(0), confidence: 1.0 / *total }
+    }
+}
+
+struct SumWords<'a>(&'a Weights);
+
+impl WithSimd for SumWords<'_> {
+    type Output = AHashMap<u64, Sum>;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
+        let mut sums = AHashMap::with_capacity(self.0.words.len());
+        for word in &self.0.words {
+            sums.insert(word_hash(word), self.0.sum_word(simd, word, true));
+        }
+        sums
+    }
+}
+
 impl Weights {
     #[inline(always)]
-    fn sum_word(&self, word: &str) -> Sum {
+    fn sum_word(&self, simd: impl Simd, word: &str, is_known: bool) -> Sum {
         let mut sum = Sum::default();
-        each_word_feature(
+        self.add_feature(simd, &mut sum, word_bucket(word), 1.0, is_known);
+        each_ngram(
             word,
             #[inline(always)]
-            |bucket, scale| self.add_feature(&mut sum, bucket, scale),
+            |bucket| self.add_feature(simd, &mut sum, bucket, NGRAM_SCALE, true),
         );
         sum
     }
 
+    /// If training cannot have seen a feature, its row is some other feature's. It then only adds length.
     #[inline(always)]
-    fn add_feature(&self, sum: &mut Sum, bucket: u16, scale: f32) {
-        kernels::add_scaled(&mut sum.vector, &kernels::widen(&self.rows[usize::from(bucket)]), scale);
+    fn add_feature(&self, simd: impl Simd, sum: &mut Sum, bucket: u16, scale: f32, may_be_seen: bool) {
+        if may_be_seen {
+            kernels::add_scaled(
+                simd,
+                &mut sum.vector,
+                &kernels::widen(&self.rows[usize::from(bucket)]),
+                scale,
+            );
+        }
         let weight = self.rarity[usize::from(bucket)].to_f32_const() * scale;
         sum.squared_length += weight * weight;
     }
@@ -149,8 +186,8 @@ impl Weights {
 
 impl Sum {
     #[inline(always)]
-    fn add(&mut self, other: &Sum) {
-        kernels::add_scaled(&mut self.vector, &other.vector, 1.0);
+    fn add(&mut self, simd: impl Simd, other: &Sum) {
+        kernels::add_scaled(simd, &mut self.vector, &other.vector, 1.0);
         self.squared_length += other.squared_length;
     }
 }

@@ -27,8 +27,8 @@ fn main() {
         let before = live_bytes();
         let mut crowd = Crowd::spread(&content, scale, Settings::default());
         for _ in 0..300 {
-            let events = crowd.events();
-            crowd.play(events);
+            let lines = crowd.plan();
+            crowd.play(lines);
         }
         println!("{scale} x the usual world, after 300 ticks: {:.1} MB", (live_bytes() - before) / 1e6);
     }

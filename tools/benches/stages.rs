@@ -46,8 +46,8 @@ fn main() {
         let crowd = std::cell::RefCell::new(crowd);
         criterion.bench_function(name, |bencher| {
             bencher.iter_batched(
-                || crowd.borrow_mut().events(),
-                |events| crowd.borrow_mut().play(events),
+                || crowd.borrow_mut().plan(),
+                |lines| crowd.borrow_mut().play(lines),
                 BatchSize::PerIteration,
             );
         });

@@ -18,6 +18,10 @@ use clap::{Parser, Subcommand};
 
 use crate::setup::Setup;
 
+/// Loading packs and parsing events are mostly small allocations, which this does much faster.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Lets a game's bots chat like players.
 #[derive(Parser)]
 #[command(name = "botchat", version)]

@@ -3,14 +3,14 @@
 mod mentions;
 mod naming;
 
-use mentions::Scanner;
+use mentions::{Mention, Scanner};
 use naming::Naming;
 use rand::{Rng, RngExt};
 use rand_chacha::ChaCha8Rng;
 
 use crate::memory::Memory;
 use crate::replies::Addressed;
-use crate::roster::{Actor, Hearer, Role, Roster, Slot};
+use crate::roster::{Actor, Roster, Slot};
 use crate::settings::Settings;
 use crate::understanding::intent::{AFFIRM, DENY};
 use crate::understanding::{Language, Utterance};
@@ -26,7 +26,8 @@ pub(crate) type Choice<'a> = Result<(&'a Actor, Addressed), &'static str>;
 /// Buffers that are reused from line to line.
 #[derive(Default)]
 pub(crate) struct Buffers {
-    hearers: Vec<Hearer>,
+    /// The hearers, sorted, if the host has listed them.
+    listed: Vec<Slot>,
     scanner: Scanner,
     shortlist: Vec<(u64, Slot)>,
     rest: Utterance,
@@ -40,31 +41,54 @@ pub(crate) struct Audience<'a, 'b> {
     pub tick: u64,
     pub speaker: &'a Actor,
     pub buffers: &'b mut Buffers,
+    pub is_listed: bool,
 }
 
 impl<'a> Audience<'a, '_> {
-    /// `to` reaches a bot at any distance, as a whisper does, unless `heard_by` leaves it out.
-    pub fn gather(&mut self, heard_by: Option<&[String]>, to: Option<&Actor>) {
-        let only = to
-            .filter(|to| heard_by.is_none_or(|ids| ids.iter().any(|id| *id == to.id)))
-            .map(|to| to.id.to_string());
-        let heard_by = if to.is_some() { Some(only.as_slice()) } else { heard_by };
-        self.roster.find_hearers(self.speaker, heard_by, self.settings.earshot, &mut self.buffers.hearers);
+    /// Limits it to these hearers. `to` reaches a bot at any distance, as a whisper does, unless `heard_by` leaves it out.
+    pub fn limit_to(&mut self, heard_by: Option<&[String]>, to: Option<&str>) {
+        let listed = &mut self.buffers.listed;
+        listed.clear();
+        match (heard_by, to) {
+            (Some(ids), _) => listed.extend(ids.iter().filter_map(|id| self.roster.slot(id))),
+            (None, Some(id)) => listed.extend(self.roster.slot(id)),
+            (None, None) => return,
+        }
+        listed.sort_unstable();
+        listed.dedup();
+        self.is_listed = true;
     }
 
     /// The actor that the line names, whose name is then cut from the utterance.
     pub fn named(&mut self, text: &str, language: &Language, utterance: &mut Utterance) -> Option<&'a Actor> {
-        let speaker = self.roster.slot(&self.speaker.id)?;
-        let is_everyday = |word: &str| language.lexicon.is_everyday(word);
-        let mentions =
-            self.buffers.scanner.scan(text, self.roster, &self.buffers.hearers, speaker, is_everyday);
+        let (mut scanner, mut mentions) = (std::mem::take(&mut self.buffers.scanner), Vec::new());
+        scanner.scan(
+            text,
+            self.roster,
+            |word| language.lexicon.is_everyday(word),
+            |slot, bytes, is_whole_name| {
+                let hearer = self.roster.hearer(slot, self.speaker);
+                let may_hear =
+                    self.is_listed || self.speaker.room.is_some() || hearer.distance <= self.settings.earshot;
+                if may_hear
+                    && let Some(actor) =
+                        self.roster.at(slot).filter(|actor| actor.id != self.speaker.id && self.hears(actor))
+                {
+                    mentions.push(Mention { hearer, is_bot: actor.is_bot(), bytes, is_whole_name });
+                }
+            },
+        );
+        self.buffers.scanner = scanner;
         if mentions.is_empty() {
             return None;
         }
         let partner = self.partner(utterance).and_then(|bot| self.roster.slot(&bot.id));
         let (line, threshold) = (&self.buffers.scanner.folded, self.settings.unaddressed_threshold);
-        let naming = Naming { language, roster: self.roster, line, partner, threshold };
-        self.roster.at(naming.addressee(mentions, utterance, &mut self.buffers.rest)?)
+        self.roster.at(Naming { language, line, partner, threshold }.addressee(
+            mentions,
+            utterance,
+            &mut self.buffers.rest,
+        )?)
     }
 
     /// An actor that was addressed answers, or nobody does.
@@ -96,20 +120,35 @@ impl<'a> Audience<'a, '_> {
 
     /// The closest bot that feels like joining in.
     pub fn volunteer(&mut self, random: &mut ChaCha8Rng, is_free: impl Fn(&Actor) -> bool) -> Choice<'a> {
-        let Buffers { hearers, shortlist, .. } = self.buffers;
+        let (Buffers { listed, shortlist, .. }, roster) = (&mut *self.buffers, self.roster);
+        let mut reach = self.settings.join_in_distance;
+        if !self.is_listed && self.speaker.room.is_none() {
+            reach = reach.min(self.settings.earshot);
+        }
         // Bots at the same distance take turns.
         let salt = random.next_u32();
         shortlist.clear();
-        for hearer in hearers.iter().filter(|hearer| hearer.distance <= self.settings.join_in_distance) {
-            let outline = self.roster.outline(hearer.slot);
-            let turn = (outline.id_hash ^ salt).wrapping_mul(0x9e37_79b9);
-            let rank = u64::from(hearer.distance.to_bits()) << 32 | u64::from(turn);
-            if outline.role == Role::Bot
-                && shortlist.get(SHORTLIST_LENGTH - 1).is_none_or(|last| rank < last.0)
+        let mut consider = |slots: &[Slot]| {
+            for hearer in slots
+                .iter()
+                .map(|slot| roster.hearer(*slot, self.speaker))
+                .filter(|hearer| hearer.distance <= reach)
             {
-                shortlist.truncate(SHORTLIST_LENGTH - 1);
-                shortlist.insert(shortlist.partition_point(|other| other.0 < rank), (rank, hearer.slot));
+                let turn = (hearer.id_hash ^ salt).wrapping_mul(0x9e37_79b9);
+                let rank = u64::from(hearer.distance.to_bits()) << 32 | u64::from(turn);
+                if shortlist.get(SHORTLIST_LENGTH - 1).is_none_or(|last| rank < last.0) {
+                    shortlist.truncate(SHORTLIST_LENGTH - 1);
+                    shortlist.insert(shortlist.partition_point(|other| other.0 < rank), (rank, hearer.slot));
+                }
             }
+        };
+        if self.is_listed {
+            listed
+                .iter()
+                .filter(|slot| roster.at(**slot).is_some_and(Actor::is_bot))
+                .for_each(|slot| consider(&[*slot]));
+        } else {
+            roster.each_bot_near(self.speaker, reach, consider);
         }
         if shortlist.is_empty() {
             return Err("no bot was addressed, and none is close enough to join in");
@@ -127,8 +166,12 @@ impl<'a> Audience<'a, '_> {
     }
 
     fn hears(&self, actor: &Actor) -> bool {
-        self.roster
-            .slot(&actor.id)
-            .is_some_and(|slot| self.buffers.hearers.iter().any(|hearer| hearer.slot == slot))
+        match self.is_listed {
+            true => self
+                .roster
+                .slot(&actor.id)
+                .is_some_and(|slot| self.buffers.listed.binary_search(&slot).is_ok()),
+            false => actor.hears(self.speaker, self.settings.earshot),
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::mentions::Mention;
-use crate::roster::{Role, Roster, Slot};
+use crate::roster::Slot;
 use crate::text::words;
 use crate::understanding::intent::{GREET, is_specific};
 use crate::understanding::{Language, Utterance};
@@ -13,7 +13,6 @@ const CONFIDENCE_SLACK: f32 = 0.05;
 
 pub(super) struct Naming<'a> {
     pub language: &'a Language,
-    pub roster: &'a Roster,
     /// The folded line.
     pub line: &'a str,
     pub partner: Option<Slot>,
@@ -40,11 +39,9 @@ impl Naming<'_> {
 
     /// One mention for each stretch of the line, bots first. A part of several names counts only for the partner.
     fn unambiguous(&self, mut mentions: Vec<Mention>) -> Vec<Mention> {
-        let outline = |mention: &Mention| self.roster.outline(mention.hearer.slot);
         mentions.sort_by_key(|mention| {
             let (bytes, hearer) = (&mention.bytes, mention.hearer);
-            let nearness =
-                (Some(hearer.slot) != self.partner, hearer.distance.to_bits(), outline(mention).id_hash);
+            let nearness = (Some(hearer.slot) != self.partner, hearer.distance.to_bits(), hearer.id_hash);
             (bytes.start, Reverse(bytes.end), !mention.is_whole_name, nearness)
         });
         let (mut kept, mut end) = (Vec::new(), 0);
@@ -57,7 +54,7 @@ impl Naming<'_> {
                 kept.push(best.clone());
             }
         }
-        kept.sort_by_key(|mention| outline(mention).role != Role::Bot);
+        kept.sort_by_key(|mention| !mention.is_bot);
         kept
     }
 
@@ -71,7 +68,7 @@ impl Naming<'_> {
         let is_everyday = is_number || words(name).all(|word| lexicon.is_everyday(word));
         let is_plain_name = !is_everyday
             && !words(name).all(|word| lexicon.is_everyday(word) || lexicon.tagger.is_in_a_name(word));
-        let is_bot = self.roster.outline(mention.hearer.slot).role == Role::Bot;
+        let is_bot = mention.is_bot;
         // A word in the middle may be talk about somebody. Only a bot's unmistakable name counts there.
         if !(is_first || is_last || (is_plain_name && is_bot)) || (!is_bot && !is_plain_name) {
             return false;

@@ -4,10 +4,8 @@ use std::panic::Location;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use botchat_model::Training;
-
 use super::corpus::Corpus;
-use super::model_cache::load_or_train;
+use super::model_cache::{CachedModel, load_or_train};
 use super::sources::Sources;
 use super::{Content, entities, intents, knowledge, patterns, phrases, rules, scenes, words};
 use crate::pack::{Faults, Origin, Pack};
@@ -53,12 +51,14 @@ impl ContentBuilder {
         let mut sources = Sources::open(&self.packs);
         let (tables, compass) = words::compile(&mut sources);
         let entities = Arc::new(entities::compile(&mut sources));
-        let book = phrases::compile(&mut sources, &entities);
-        let knowledge = knowledge::compile(&mut sources, &book, compass);
         let declared = intents::compile(&mut sources, &entities);
-        let phrase_intents = patterns::compile(&mut sources, &declared.patterns, &book);
         let (lexicon, examples) = Lexicon::new(&tables, &entities, &declared.examples);
         let examples = keep(intents::distinct(&mut sources, &examples, &declared), examples);
+        let cached = self.model_cache.as_deref().map(|folder| CachedModel::start_loading(folder, &examples));
+
+        let book = phrases::compile(&mut sources, &entities);
+        let knowledge = knowledge::compile(&mut sources, &book, compass);
+        let phrase_intents = patterns::compile(&mut sources, &declared.patterns, &book);
         let vocabulary =
             Vocabulary { entities: &entities, knowledge: &knowledge, intents: &declared.intents };
         let compiler = rules::Compiler {
@@ -71,9 +71,7 @@ impl ContentBuilder {
         let scenes = scenes::compile(&mut sources);
         let mut warnings = sources.finish()?;
 
-        let cache = self.model_cache.as_deref();
-        let (model, model_file) =
-            load_or_train(&examples, &Training::default(), cache, &mut warnings, progress)?;
+        let (model, model_file) = load_or_train(&examples, cached, &mut warnings, progress)?;
         let language = Language { lexicon, model, intents: Arc::new(declared.intents) };
         let example_count = examples.len();
         Ok(Content {

@@ -1,6 +1,7 @@
 //! Keeps trained models on disk, named by their fingerprints.
 
 use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
 use std::{fs, io};
 
 use botchat_model::{Example, FileError, Model, Training};
@@ -10,24 +11,39 @@ use crate::pack::{Fault, Severity};
 /// Every edit to the examples leaves a model behind, so only the newest are kept.
 const KEPT_MODEL_COUNT: usize = 16;
 
+/// A model that is being read while the rest of the content compiles.
+pub(super) struct CachedModel {
+    path: PathBuf,
+    fingerprint: u64,
+    /// An error if there are no threads to be had.
+    loading: io::Result<JoinHandle<Result<Model, FileError>>>,
+}
+
+impl CachedModel {
+    pub fn start_loading(folder: &Path, examples: &[Example]) -> Self {
+        let fingerprint = Training::default().fingerprint(examples);
+        let path = folder.join(format!("{fingerprint:016x}.model"));
+        let file = path.clone();
+        Self { path, fingerprint, loading: std::thread::Builder::new().spawn(move || Model::load(&file)) }
+    }
+}
+
 /// The model, and the file that holds it. Trouble with the cache is only ever a warning.
 pub(super) fn load_or_train(
     examples: &[Example],
-    training: &Training,
-    folder: Option<&Path>,
+    cached: Option<CachedModel>,
     warnings: &mut Vec<Fault>,
     progress: &mut dyn FnMut(usize, usize),
 ) -> Result<(Model, Option<PathBuf>), Fault> {
     let mut train = || {
-        Model::train(examples, training, progress).map_err(|error| Fault::in_file("packs", error.to_string()))
+        Model::train(examples, &Training::default(), progress)
+            .map_err(|error| Fault::in_file("packs", error.to_string()))
     };
-    let Some(folder) = folder else { return Ok((train()?, None)) };
-    let fingerprint = training.fingerprint(examples);
-    let path = folder.join(format!("{fingerprint:016x}.model"));
+    let Some(CachedModel { path, fingerprint, loading }) = cached else { return Ok((train()?, None)) };
     let mut warn = |message: String| {
         warnings.push(Fault::in_file(&path.display().to_string(), message).with_severity(Severity::Warning));
     };
-    match Model::load(&path) {
+    match loading.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(|| Model::load(&path)) {
         Ok(model) if model.fingerprint() == fingerprint => return Ok((model, Some(path))),
         Ok(_) => warn("retrained, as the cached model is of other examples".into()),
         Err(FileError::Io(error))
@@ -39,7 +55,7 @@ pub(super) fn load_or_train(
         warn(format!("the model cannot be cached, so every start will retrain: {error}"));
         return Ok((model, None));
     }
-    if let Err(error) = remove_old_models(folder) {
+    if let Some(Err(error)) = path.parent().map(remove_old_models) {
         warn(format!("older models cannot be removed: {error}"));
     }
     Ok((model, Some(path)))

@@ -94,7 +94,7 @@ impl Engine {
             (trace.bot, trace.intent) = (Some(bot.id.to_string()), meaning.intent.to_string());
         }
 
-        let has_room = self.hubbub.line_count() < settings.area_lines_per_minute;
+        let has_room = self.hubbub.line_count < settings.area_lines_per_minute;
         let start = outbox.free_at(&bot.id, tick, settings).filter(|_| has_room);
         let situation = Situation {
             book: &content.book,

@@ -14,6 +14,7 @@ use crate::message::{
 use crate::outbox::Venue;
 use crate::quick_chat::{Direction, Filler};
 use crate::replies::Addressed;
+use crate::roster::Actor;
 use crate::tagger::Tag;
 use crate::text::slug;
 
@@ -158,9 +159,16 @@ impl Engine {
         let super::World { roster, memory, settings, outbox, random, tick, .. } = &mut self.world;
         let speaker = roster.get(envelope.from).filter(|_| !settings.muted).ok_or("bots are muted")?;
         let to = envelope.to.and_then(|id| roster.get(id));
-        let mut audience =
-            Audience { roster, memory, settings, tick: *tick, speaker, buffers: &mut self.buffers };
-        audience.gather(envelope.heard_by, to);
+        let mut audience = Audience {
+            roster,
+            memory,
+            settings,
+            tick: *tick,
+            speaker,
+            buffers: &mut self.buffers,
+            is_listed: false,
+        };
+        audience.limit_to(envelope.heard_by, envelope.to);
         let named = match stimulus {
             Stimulus::Typed => audience.named(text, &self.content.language, &mut self.utterance),
             _ => None,
@@ -173,15 +181,13 @@ impl Engine {
         if addressed.is_none() {
             stimulus.invites_strangers(&self.utterance, &self.content, settings)?;
         }
+        let is_free = |bot: &Actor| outbox.free_at(&bot.id, *tick, settings).is_some();
+        let (bot, addressed) = addressed.map_or_else(|| audience.volunteer(random, is_free), Ok)?;
         outbox.listen(&venue, *tick, settings, &mut self.hubbub);
-        let (bot, addressed) = match addressed {
-            Some(choice) => choice,
-            // Half of an area's lines are kept for players who address a bot.
-            None if self.hubbub.line_count() * 2 >= settings.area_lines_per_minute => {
-                return Err("no bot was addressed, and bots have said enough around here");
-            }
-            None => audience.volunteer(random, |bot| outbox.free_at(&bot.id, *tick, settings).is_some())?,
-        };
+        // Half of an area's lines are kept for players who address a bot.
+        if addressed == Addressed::Nearby && self.hubbub.line_count * 2 >= settings.area_lines_per_minute {
+            return Err("no bot was addressed, and bots have said enough around here");
+        }
         let (bot, player) = ((bot.id.clone(), bot.visit), (speaker.id.clone(), speaker.visit));
         Ok(Cue { bot, player, addressed, stimulus, venue, channel: envelope.channel })
     }

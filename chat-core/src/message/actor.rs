@@ -134,6 +134,28 @@ impl ActorUpdate {
         Self { id: id.into(), ..Self::default() }
     }
 
+    /// The new position, if that is all that it changes, as most updates are.
+    pub(crate) fn as_step(&self) -> Option<Tile> {
+        match self {
+            Self {
+                id: _,
+                tile,
+                name: None,
+                room: None,
+                levels: None,
+                combat_level: None,
+                items: None,
+                activity: None,
+                facts: None,
+                persona: None,
+                ignores: None,
+                actions: None,
+                places: None,
+            } => (*tile)?,
+            _ => None,
+        }
+    }
+
     /// Sets the name.
     pub fn name(self, name: impl Into<String>) -> Self {
         Self { name: Some(Some(name.into())), ..self }

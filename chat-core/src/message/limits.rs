@@ -53,6 +53,9 @@ fn actor(update: &ActorUpdate) -> Checked {
         let message = format!("tile is at {}, {}; coordinates end at ±{MAX_COORDINATE}", tile.x, tile.y);
         return Err(EventError::new(ErrorCode::Invalid, message));
     }
+    if update.as_step().is_some() {
+        return Ok(());
+    }
     for (field, value) in [("name", &update.name), ("room", &update.room)] {
         value.iter().flatten().try_for_each(|value| text(field, value))?;
     }

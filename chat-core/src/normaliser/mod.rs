@@ -170,7 +170,10 @@ impl Normaliser {
 }
 
 fn leading_run(text: &str) -> &str {
-    &text[..text.find(|letter: char| !letter.is_alphanumeric()).unwrap_or(text.len())]
+    let ascii = text.bytes().position(|byte| !byte.is_ascii_alphanumeric()).unwrap_or(text.len());
+    &text[..text[ascii..]
+        .find(|letter: char| !letter.is_alphanumeric())
+        .map_or(text.len(), |more| ascii + more)]
 }
 
 fn is_command(text: &str) -> bool {

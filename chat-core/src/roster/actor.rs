@@ -19,6 +19,8 @@ pub(crate) enum Role {
 
 /// A bot or a player on the roster.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+// In this order, a step touches one cache line of it.
+#[repr(C, align(64))]
 pub struct Actor {
     pub(crate) id: SmolStr,
     pub(crate) role: Role,
@@ -93,6 +95,18 @@ impl Actor {
     /// Its character, if it is a bot.
     pub fn persona(&self) -> &Persona {
         &self.persona
+    }
+
+    /// Whether it hears a speaker whose host has not listed the hearers.
+    pub(crate) fn hears(&self, speaker: &Self, earshot: f32) -> bool {
+        match (&speaker.room, speaker.tile) {
+            _ if self.room.is_none() && self.tile.is_none() => true,
+            (Some(_), _) => self.room == speaker.room,
+            (None, Some(there)) => {
+                self.tile.is_some_and(|here| here.plane == there.plane && here.distance(there) <= earshot)
+            }
+            (None, None) => true,
+        }
     }
 
     pub(super) fn new(id: &str, role: Role, visit: u64) -> Self {

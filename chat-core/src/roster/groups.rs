@@ -1,4 +1,4 @@
-//! The roster's indexes: actors grouped by map cell or by room.
+//! The roster's indexes: actors grouped by map cell, room or name.
 
 use std::hash::Hash;
 
@@ -30,7 +30,9 @@ impl Cell {
     }
 
     fn index(coordinate: f32) -> i32 {
-        (coordinate / CELL_SIZE).floor() as i32
+        // Without SSE4.1, `floor` is a function call.
+        let cells = coordinate / CELL_SIZE;
+        (cells as i32).saturating_sub((cells < (cells as i32) as f32).into())
     }
 }
 
@@ -50,6 +52,10 @@ impl<K> Default for Groups<K> {
 impl<K: Hash + Eq> Groups<K> {
     pub fn get(&self, key: &K) -> &[Slot] {
         self.groups.get(key).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn set(&mut self, key: K, slot: Slot, is_member: bool) {
+        if is_member { self.insert(key, slot) } else { self.remove(&key, slot) }
     }
 
     pub fn insert(&mut self, key: K, slot: Slot) {

@@ -19,27 +19,33 @@ use crate::text::{fold, words};
 /// An actor's index on the roster, for as long as it stays.
 pub(crate) type Slot = u32;
 
+/// A name is filed under its whole, and under up to three of its words.
+const KEYS_PER_NAME: u32 = 4;
+
 #[derive(Default)]
 pub(crate) struct Roster {
     slots: AHashMap<SmolStr, Slot>,
     actors: Vec<Option<Actor>>,
-    /// The little that a search of a crowd needs, packed apart from the actors.
+    /// The little that a step or a search of a crowd needs, packed apart from the actors.
     outlines: Vec<Outline>,
     free_slots: Vec<Slot>,
+    last_updated: Slot,
+    /// These three hold only bots.
     by_cell: Groups<Cell>,
     by_room: Groups<SmolStr>,
-    /// Actors with neither a tile nor a room, who hear everything.
     unplaced: Groups<()>,
+    /// Each member is a slot times `KEYS_PER_NAME`, plus 0 for the whole name or more for a word.
+    by_name: Groups<u64>,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Outline {
-    pub role: Role,
-    pub tile: Option<Tile>,
-    /// Breaks ties the same way whatever the order of the roster.
-    pub id_hash: u32,
-    /// Hashes of the whole name without its spaces, then of up to three of its words; 0 where there is none.
-    pub name_hashes: [u64; 4],
+#[derive(Default)]
+struct Outline {
+    /// Empty for a free slot.
+    id: SmolStr,
+    tile: Option<Tile>,
+    id_hash: u32,
+    /// Whose update came after this actor's last one.
+    updated_next: Slot,
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +53,8 @@ pub(crate) struct Hearer {
     pub slot: Slot,
     /// 0 where either side has no tile.
     pub distance: f32,
+    /// Breaks ties the same way whatever the order of the roster.
+    pub id_hash: u32,
 }
 
 impl Roster {
@@ -73,8 +81,18 @@ impl Roster {
         })
     }
 
-    pub fn outline(&self, slot: Slot) -> &Outline {
-        &self.outlines[slot as usize]
+    pub fn hearer(&self, slot: Slot, speaker: &Actor) -> Hearer {
+        let Outline { tile, id_hash, .. } = self.outlines[slot as usize];
+        Hearer {
+            slot,
+            id_hash,
+            distance: speaker.tile.zip(tile).map_or(0.0, |(here, there)| here.distance(there)),
+        }
+    }
+
+    /// Everyone who has this folded text, without spaces, as their whole name or else as a word of it.
+    pub fn named(&self, text: &str, is_whole: bool) -> impl Iterator<Item = Slot> {
+        self.by_name.get(&name_key(text, is_whole)).iter().map(|member| member / KEYS_PER_NAME)
     }
 
     /// Adds to an ignore list that the host has sent.
@@ -100,7 +118,7 @@ impl Roster {
         visit: u64,
         max_actors: usize,
     ) -> Result<(), EventError> {
-        let slot = self.slot(&update.id);
+        let slot = self.slot_to_update(&update.id);
         let Some((slot, actor)) = slot.and_then(|slot| Some((slot, self.actors[slot as usize].as_mut()?)))
         else {
             if self.len() >= max_actors {
@@ -113,113 +131,95 @@ impl Roster {
             return Ok(());
         };
 
-        let outline = &mut self.outlines[slot as usize];
-        let (old_cell, new_cell) = (outline.tile.map(Cell::of), update.tile.map(|tile| tile.map(Cell::of)));
-        let refile = update.name.is_some()
-            || update.room.is_some()
-            || outline.role != role
-            || new_cell.is_some_and(|cell| cell.is_some() != old_cell.is_some());
-        let old_room = if refile { actor.room.clone() } else { None };
-        actor.apply(update, entities)?;
-        actor.role = role;
-        if refile {
-            self.unfile(slot, old_room);
-            self.file(slot);
-        } else if let (Some(old), Some(Some(new))) = (old_cell, new_cell) {
-            // Most updates are a step, and most steps stay in their cell.
-            outline.tile = actor.tile;
-            if old != new {
-                self.by_cell.remove(&old, slot);
-                self.by_cell.insert(new, slot);
+        if let Some((to, from)) =
+            update.as_step().zip(self.outlines[slot as usize].tile).filter(|_| actor.role == role)
+        {
+            (actor.tile, self.outlines[slot as usize].tile) = (Some(to), Some(to));
+            if role == Role::Bot && Cell::of(from) != Cell::of(to) {
+                self.by_cell.remove(&Cell::of(from), slot);
+                self.by_cell.insert(Cell::of(to), slot);
+            }
+            return Ok(());
+        }
+        let is_renamed = update.name.as_ref().is_some_and(|name| name.as_deref() != actor.name.as_deref());
+        self.index(slot, false, is_renamed);
+        let actor = self.actors[slot as usize].as_mut();
+        let applied = actor.map_or(Ok(()), |actor| actor.apply(update, entities).map(|()| actor.role = role));
+        self.index(slot, true, is_renamed);
+        applied
+    }
+
+    pub fn remove(&mut self, id: &str) {
+        if let Some(slot) = self.slots.remove(id) {
+            self.index(slot, false, true);
+            (self.actors[slot as usize], self.outlines[slot as usize].id) = Default::default();
+            self.free_slots.push(slot);
+        }
+    }
+
+    /// Visits at least the bots that hear the speaker from within `distance`, in no set order.
+    pub fn each_bot_near(&self, speaker: &Actor, distance: f32, mut visit: impl FnMut(&[Slot])) {
+        match (&speaker.room, speaker.tile) {
+            (Some(room), _) => visit(self.by_room.get(room)),
+            (None, Some(tile)) => self.by_cell.each_near(tile, distance, &mut visit),
+            (None, None) => {
+                let bots =
+                    (0..).zip(&self.actors).filter(|(_, actor)| actor.as_ref().is_some_and(Actor::is_bot));
+                return bots.for_each(|(slot, _)| visit(&[slot]));
             }
         }
-        Ok(())
+        visit(self.unplaced.get(&()));
     }
 
-    pub fn remove(&mut self, id: &str) -> Option<Actor> {
-        let slot = self.slots.remove(id)?;
-        let actor = self.actors[slot as usize].take()?;
-        self.unfile(slot, actor.room.clone());
-        self.free_slots.push(slot);
-        Some(actor)
-    }
-
-    /// Fills `hearers` with everyone who hears the speaker, in no set order.
-    pub fn find_hearers(
-        &self,
-        speaker: &Actor,
-        heard_by: Option<&[String]>,
-        earshot: f32,
-        hearers: &mut Vec<Hearer>,
-    ) {
-        let hearer = |slot| {
-            let tiles = speaker.tile.zip(self.outline(slot).tile);
-            Hearer { slot, distance: tiles.map_or(0.0, |(here, there)| here.distance(there)) }
-        };
-        hearers.clear();
-        if let Some(ids) = heard_by {
-            hearers.extend(ids.iter().filter_map(|id| self.slot(id)).map(hearer));
-            hearers.sort_unstable_by_key(|hearer| hearer.slot);
-            hearers.dedup_by_key(|hearer| hearer.slot);
-            return;
-        }
-        if let Some(room) = &speaker.room {
-            hearers.extend(self.by_room.get(room).iter().copied().map(hearer));
-        } else if let Some(tile) = speaker.tile {
-            self.by_cell.each_near(tile, earshot, |slots| {
-                hearers.extend(slots.iter().copied().map(hearer).filter(|hearer| hearer.distance <= earshot));
-            });
-        } else {
-            return hearers.extend(self.slots.values().copied().map(hearer));
-        }
-        hearers.extend(self.unplaced.get(&()).iter().copied().map(hearer));
+    /// A game goes through its actors in the same order every tick. Guessing the next one from the
+    /// last tick saves a hash lookup, which in a large world is a cache miss.
+    fn slot_to_update(&mut self, id: &str) -> Option<Slot> {
+        let guess = self.outlines.get(self.last_updated as usize)?.updated_next;
+        let slot = if self.outlines[guess as usize].id == id { guess } else { self.slot(id)? };
+        self.outlines[self.last_updated as usize].updated_next = slot;
+        self.last_updated = slot;
+        Some(slot)
     }
 
     fn insert(&mut self, actor: Actor) {
         let slot = self.free_slots.pop().unwrap_or_else(|| {
             self.actors.push(None);
-            self.outlines.push(Outline::of(&actor));
+            self.outlines.push(Outline::default());
             (self.actors.len() - 1) as Slot
         });
+        self.outlines[slot as usize].id_hash = xxh3_64(actor.id.as_bytes()) as u32;
+        self.outlines[slot as usize].id = actor.id.clone();
         self.slots.insert(actor.id.clone(), slot);
         self.actors[slot as usize] = Some(actor);
-        self.file(slot);
+        self.index(slot, true, true);
     }
 
-    fn file(&mut self, slot: Slot) {
+    /// Files an actor under its place and perhaps its name, or takes it out again.
+    fn index(&mut self, slot: Slot, is_filed: bool, with_name: bool) {
         let Some(actor) = &self.actors[slot as usize] else { return };
-        self.outlines[slot as usize] = Outline::of(actor);
-        actor.tile.into_iter().for_each(|tile| self.by_cell.insert(Cell::of(tile), slot));
-        match &actor.room {
-            Some(room) => self.by_room.insert(room.clone(), slot),
-            None if actor.tile.is_none() => self.unplaced.insert((), slot),
-            None => {}
+        self.outlines[slot as usize].tile = actor.tile;
+        if actor.is_bot() {
+            actor.tile.into_iter().for_each(|tile| self.by_cell.set(Cell::of(tile), slot, is_filed));
+            match &actor.room {
+                Some(room) => self.by_room.set(room.clone(), slot, is_filed),
+                None if actor.tile.is_none() => self.unplaced.set((), slot, is_filed),
+                None => {}
+            }
         }
-    }
-
-    fn unfile(&mut self, slot: Slot, room: Option<SmolStr>) {
-        let tile = self.outline(slot).tile;
-        tile.into_iter().for_each(|tile| self.by_cell.remove(&Cell::of(tile), slot));
-        match room {
-            Some(room) => self.by_room.remove(&room, slot),
-            None if tile.is_none() => self.unplaced.remove(&(), slot),
-            None => {}
+        if with_name {
+            let name = fold(actor.name());
+            let whole: String = words(&name).collect();
+            let parts = words(&name)
+                .filter(|part| part.len() >= 3 && *part != whole && part.contains(char::is_alphabetic));
+            for (index, text) in (0..KEYS_PER_NAME).zip([whole.as_str()].into_iter().chain(parts)) {
+                self.by_name.set(name_key(text, index == 0), slot * KEYS_PER_NAME + index, is_filed);
+            }
         }
     }
 }
 
-impl Outline {
-    fn of(actor: &Actor) -> Self {
-        let name = fold(actor.name());
-        let whole: String = words(&name).collect();
-        let parts = words(&name)
-            .filter(|part| part.len() >= 3 && *part != whole && part.contains(char::is_alphabetic));
-        let mut name_hashes = [0; 4];
-        for (hash, text) in name_hashes.iter_mut().zip([whole.as_str()].into_iter().chain(parts)) {
-            *hash = xxh3_64(text.as_bytes());
-        }
-        Self { role: actor.role, tile: actor.tile, id_hash: xxh3_64(actor.id.as_bytes()) as u32, name_hashes }
-    }
+fn name_key(text: &str, is_whole: bool) -> u64 {
+    xxh3_64(text.as_bytes()) ^ u64::from(is_whole)
 }
 
 /// Only the actors are stored; the indexes follow from them.

@@ -28,8 +28,8 @@ fn measure(name: &str, mut crowd: Crowd) {
             times.clear();
             crowd.engine.take_stats();
         }
-        let events = crowd.events();
-        times.push(seconds(|| crowd.play(events)).1 * 1e3);
+        let lines = crowd.plan();
+        times.push(seconds(|| crowd.play(lines)).1 * 1e3);
     }
     let stats = crowd.engine.take_stats();
     let answered = stats.replies as f64 / stats.messages as f64 * 100.0;

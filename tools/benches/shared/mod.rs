@@ -60,6 +60,7 @@ pub struct Crowd {
     bot_count: usize,
     message_count: usize,
     side: f32,
+    ids: Vec<String>,
     tiles: Vec<Tile>,
     lines: Vec<String>,
     random: ChaCha8Rng,
@@ -85,40 +86,44 @@ impl Crowd {
     ) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(2);
         let mut engine = Engine::with_settings(content.clone(), 1, settings).unwrap();
+        let ids: Vec<_> = (0..bot_count + player_count).map(|index| format!("a{index}")).collect();
         let mut tiles = Vec::new();
-        for index in 0..bot_count + player_count {
+        for (index, id) in ids.iter().enumerate() {
             let [x, y] = [(); 2].map(|()| (random.random::<f32>() * side).floor());
-            let actor = actor(&format!("a{index}"), &mut random).tile(*tiles.push_mut(Tile::new(x, y)));
+            let actor = actor(id, &mut random).tile(*tiles.push_mut(Tile::new(x, y)));
             engine.handle(if index < bot_count { Event::Bot(actor) } else { Event::Player(actor) }).unwrap();
         }
-        Self { engine, bot_count, message_count, side, tiles, lines: chat_lines(), random }
+        Self { engine, bot_count, message_count, side, ids, tiles, lines: chat_lines(), random }
     }
 
-    /// One tick's events. One message in five names a bot.
-    pub fn events(&mut self) -> Vec<Event> {
-        let mut events = Vec::with_capacity(self.tiles.len() + self.message_count);
-        for (index, tile) in self.tiles.iter_mut().enumerate() {
-            let [x, y] = [tile.x, tile.y]
-                .map(|at| (at + self.random.random_range(-1..=1) as f32).clamp(0.0, self.side - 1.0));
-            *tile = Tile::new(x, y);
-            let step = ActorUpdate::new(format!("a{index}")).tile(*tile);
-            events.push(if index < self.bot_count { Event::Bot(step) } else { Event::Player(step) });
+    /// Decides the next tick's steps and lines. One line in five names a bot.
+    pub fn plan(&mut self) -> Vec<Chat> {
+        for tile in &mut self.tiles {
+            let mut step =
+                |at: f32| (at + self.random.random_range(-1..=1) as f32).clamp(0.0, self.side - 1.0);
+            *tile = Tile::new(step(tile.x), step(tile.y));
         }
-        for _ in 0..self.message_count {
-            let player = self.random.random_range(self.bot_count..self.tiles.len());
+        let line = |_| {
+            let player = &self.ids[self.random.random_range(self.bot_count..self.ids.len())];
             let mut text = self.lines.choose(&mut self.random).unwrap().clone();
             if self.random.random_ratio(1, 5) {
-                let bot =
-                    self.engine.actor(&format!("a{}", self.random.random_range(0..self.bot_count))).unwrap();
+                let bot = self.engine.actor(&self.ids[self.random.random_range(0..self.bot_count)]).unwrap();
                 text = format!("{} {text}", bot.name()).chars().take(80).collect();
             }
-            events.push(Chat::new(format!("a{player}"), text).into());
-        }
-        events
+            Chat::new(player, text)
+        };
+        (0..self.message_count).map(line).collect()
     }
 
-    pub fn play(&mut self, events: Vec<Event>) -> usize {
-        events.into_iter().for_each(|event| drop(self.engine.handle(event).unwrap()));
+    /// Makes and handles an event for every step, as a game loop would, then every line, then ticks.
+    pub fn play(&mut self, lines: Vec<Chat>) -> usize {
+        for (index, (id, tile)) in self.ids.iter().zip(&self.tiles).enumerate() {
+            let step = ActorUpdate::new(id).tile(*tile);
+            self.engine
+                .handle(if index < self.bot_count { Event::Bot(step) } else { Event::Player(step) })
+                .unwrap();
+        }
+        lines.into_iter().for_each(|line| drop(self.engine.handle(line).unwrap()));
         self.engine.tick().len()
     }
 }
