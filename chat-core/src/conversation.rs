@@ -181,8 +181,16 @@ impl Conversation {
         if is_specific(heard) && !traits.repeatable {
             self.question = None;
         }
-        let followed = if heard == FOLLOW_UP { self.follow_up(utterance, intents) } else { None };
+        // After "Where to?", a line that names a place is the answer, whatever else the model makes of it.
+        let names_the_answer = matches!(&self.subject, Some(Subject::Asked(intent)) if !is_specific(heard) && is_about(intent, utterance, intents));
+        let followed =
+            if heard == FOLLOW_UP || names_the_answer { self.follow_up(utterance, intents) } else { None };
         Meaning { intent: followed.unwrap_or_else(|| heard.into()), answer }
+    }
+
+    /// Drops a topic that the line asks about but does not name, if it has a rare word that may be what it names.
+    pub(crate) fn doubt_topic(&mut self, about: &[SmolStr], has_rare_word: impl Fn() -> bool) {
+        self.topic.retain(|(kind, _)| !about.contains(kind) || !has_rare_word());
     }
 
     pub(crate) fn record_heard(&mut self, intent: &SmolStr, utterance: &Utterance, intents: &Intents) {
@@ -197,6 +205,8 @@ impl Conversation {
             self.topic.reserve_exact(1);
             self.topic.push((tag.kind.clone(), tag.id.clone()));
         }
+        self.subject
+            .take_if(|subject| matches!(subject, Subject::Asked(_)) && !intents.get(intent).repeatable);
         if !intents.get(intent).follow_ups.is_empty() {
             self.subject = Some(Subject::Heard(intent.clone()));
         }
@@ -225,8 +235,7 @@ impl Conversation {
             Subject::Asked(intent) => return intents.contains(intent).then(|| intent.clone()),
             Subject::Heard(intent) => &intents.get(intent).follow_ups,
         };
-        let fits =
-            |intent: &&SmolStr| intents.get(intent).about.iter().any(|kind| utterance.first(kind).is_some());
+        let fits = |intent: &&SmolStr| is_about(intent, utterance, intents);
         let names_nothing = utterance.tags.iter().all(|tag| tag.number().is_some());
         choices.iter().find(fits).or(choices.first().filter(|_| names_nothing)).cloned()
     }
@@ -236,4 +245,8 @@ impl Conversation {
         self.turns.reserve_exact(1);
         self.turns.push(turn);
     }
+}
+
+fn is_about(intent: &str, utterance: &Utterance, intents: &Intents) -> bool {
+    intents.get(intent).about.iter().any(|kind| utterance.first(kind).is_some())
 }

@@ -92,9 +92,17 @@ impl Naming<'_> {
             }
             (false, false) => {
                 let is_set_off = before.trim_end().ends_with(',') || rest.intent == GREET || is_several_words;
-                is_called || (stands_alone && (is_first || is_set_off || !has_other_partner))
+                is_called
+                    || (stands_alone
+                        && (is_first || is_set_off || !has_other_partner || !self.is_a_subject(whole, rest)))
             }
         }
+    }
+
+    /// Skills and places end many lines ("nice mining"), so as names they are not enough to take over a conversation.
+    fn is_a_subject(&self, whole: &Utterance, rest: &Utterance) -> bool {
+        let last = whole.tags.last().filter(|_| whole.tags.len() > rest.tags.len());
+        last.is_some_and(|tag| self.language.lexicon.entities.kind(&tag.kind).is_some_and(|kind| kind.typos))
     }
 
     /// In "where can i get a shark", cutting the word loses the very thing that is asked about.

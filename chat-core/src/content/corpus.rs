@@ -130,12 +130,14 @@ fn read_rows(name: &str, text: &str) -> Result<Vec<Labelled>, Faults> {
         match cells {
             _ if faults.len() == MAX_FAULT_COUNT => break,
             Some((intent, text)) if examples.is_empty() && is_header(&intent, text) => {}
-            Some((intent, text)) if !intent.is_empty() && text.len() <= MAX_EXAMPLE_BYTES => {
+            Some((intent, text))
+                if !intent.is_empty() && !text.contains('\t') && text.len() <= MAX_EXAMPLE_BYTES =>
+            {
                 examples.push(Labelled::new(&intent, text));
             }
             _ => {
                 let message =
-                    format!("expected an intent, a tab, then a text of at most {MAX_EXAMPLE_BYTES} bytes");
+                    format!("expected an intent, one tab, then a text of at most {MAX_EXAMPLE_BYTES} bytes");
                 faults.push(Fault::at_line(name, line, message));
             }
         }

@@ -14,6 +14,7 @@ use crate::pack::{Fault, Origin, Reader, Severity};
 use crate::persona::Style;
 use crate::quick_chat::{Choice, PhraseBook, phrase_key};
 use crate::replies::{Condition, Handler, Kind, Reply, Request, Rule, Template, Triggers, Vocabulary};
+use crate::settings::Settings;
 use crate::text::{slug, suggestion};
 use crate::understanding::Lexicon;
 
@@ -109,9 +110,7 @@ impl Compiler<'_> {
         for reply in written.replies {
             let mut faults = Vec::new();
             let (origin, written) = (reader.origin(reply.span()), reply.into_inner());
-            draft
-                .replies
-                .extend(self.reply(written, pack, &origin, &mut faults).filter(|_| faults.is_empty()));
+            draft.replies.extend(self.reply(written, pack, &origin, &mut faults));
             faults.into_iter().for_each(|fault| reader.report(fault));
         }
     }
@@ -173,13 +172,24 @@ impl Compiler<'_> {
             Kind::Phrase(text) if text.is_literal() => {
                 let choices: Vec<_> = with.iter().map(|value| value.text.clone()).collect();
                 let choices = with.iter().all(Template::is_literal).then_some(&choices[..]);
-                faults.extend(check_phrase(self.book, &text.text, choices, pack, origin).err());
+                check_phrase(self.book, &text.text, choices, pack, origin)
+                    .map_err(|fault| faults.push(fault))
+                    .ok()?;
             }
             Kind::Phrase(text)
                 if text.as_pattern() != "*"
                     && patterns::matching(&text.as_pattern(), self.book).is_empty() =>
             {
                 faults.push(origin.error(format!("no phrase in the book is like \"{}\"", text.text)));
+            }
+            Kind::Typed(text) if text.is_literal() => {
+                let Settings { command_prefixes, max_chat_length, .. } = Settings::default();
+                if text.text.starts_with(|first| command_prefixes.contains(first))
+                    || text.text.chars().count() > max_chat_length
+                {
+                    let message = "by default this is never said, as it starts like a command or is longer than chat allows";
+                    faults.push(origin.fault(Severity::Warning, message));
+                }
             }
             _ => {}
         }

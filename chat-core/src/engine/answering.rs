@@ -90,6 +90,9 @@ impl Engine {
             }
             _ => (conversation.interpret(utterance, &bot.persona, intents, settings), None),
         };
+        conversation.doubt_topic(&intents.get(&meaning.intent).about, || {
+            content.language.lexicon.has_rare_word(utterance)
+        });
         if let Some(trace) = &mut trace {
             (trace.bot, trace.intent) = (Some(bot.id.to_string()), meaning.intent.to_string());
         }

@@ -17,6 +17,7 @@ use crate::replies::Addressed;
 use crate::roster::Actor;
 use crate::tagger::Tag;
 use crate::text::slug;
+use crate::understanding::intent::NOT_YOU;
 
 const ACTION_FAILED: &str = "action_failed";
 const MAX_TRACES_PER_TICK: usize = 1000;
@@ -174,6 +175,10 @@ impl Engine {
             _ => None,
         };
         let venue = Venue::of(speaker, envelope.heard_by.is_some() || to.is_some());
+        // In "not you, I meant Ivy", the name is not that of the bot being told.
+        let is_redirect = to.is_none() && self.utterance.intent(settings.threshold) == NOT_YOU;
+        let named =
+            named.map(|actor| audience.partner(&self.utterance).filter(|_| is_redirect).unwrap_or(actor));
         let addressed = match to.or(named) {
             Some(actor) => Some(audience.addressed(actor)?),
             None => audience.partner(&self.utterance).map(|bot| (bot, Addressed::AsPartner)),

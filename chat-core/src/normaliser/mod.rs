@@ -108,7 +108,7 @@ impl Normaliser {
             let length = if let Some((smiley, meaning)) = self.smiley_at(rest) {
                 words(meaning).for_each(|word| tokens.push(word));
                 smiley.len()
-            } else if letter.is_alphanumeric() {
+            } else if letter.is_alphanumeric() || starts_a_fraction(&folded, rest) {
                 self.push_run(rest, tokens)
             } else {
                 match letter {
@@ -179,4 +179,10 @@ fn leading_run(text: &str) -> &str {
 fn is_command(text: &str) -> bool {
     let name = text.trim_start_matches(['!', '/', ':', ';']);
     name.len() < text.len() && name.starts_with(char::is_alphabetic)
+}
+
+/// As in "whip .5m", but not in "wait...5 mins".
+fn starts_a_fraction(line: &str, rest: &str) -> bool {
+    matches!(rest.as_bytes(), [b'.', b'0'..=b'9', ..])
+        && line[..line.len() - rest.len()].chars().next_back().is_none_or(char::is_whitespace)
 }

@@ -12,14 +12,17 @@ const MAX_DIGITS: usize = 15;
 /// Reads the number that `text` starts with: its value, unless that is just the digits, and its length.
 pub(super) fn read(text: &str, suffixes: &BTreeMap<SmolStr, f64>) -> Option<(Option<f64>, usize)> {
     let first = leading_digits(text);
-    if first.is_empty() {
+    if first.is_empty() && !text.starts_with('.') {
         return None;
     }
     let (mut value, mut length, mut scale) = (append_digits(0.0, first), first.len(), 1.0);
     for separator in [',', '.'] {
         let groups = thousands(&text[length..], separator);
         // One ".500" is a fraction, but ".500.000" is not.
-        if first.len() <= 3 && length == first.len() && groups.len() > usize::from(separator == '.') * 4 {
+        if (1..=3).contains(&first.len())
+            && length == first.len()
+            && groups.len() > usize::from(separator == '.') * 4
+        {
             value = groups.split(separator).fold(value, append_digits);
             length += groups.len();
         }
@@ -39,7 +42,7 @@ pub(super) fn read(text: &str, suffixes: &BTreeMap<SmolStr, f64>) -> Option<(Opt
         return None;
     }
     if text[..length].bytes().filter(u8::is_ascii_digit).count() > MAX_DIGITS {
-        return Some((None, first.len()));
+        return Some((None, if first.is_empty() { length } else { first.len() }));
     }
     match suffixes.get(letters) {
         Some(factor) => Some((Some(value * factor / scale), length + letters.len())),

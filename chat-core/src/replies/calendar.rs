@@ -1,6 +1,6 @@
 //! The date, as the host gives it.
 
-use chrono::{DateTime, Datelike, NaiveDate, Timelike};
+use chrono::{DateTime, Datelike, FixedOffset, NaiveDate, Timelike};
 use serde::{Deserialize, Serialize};
 
 /// The host's local date and hour.
@@ -24,7 +24,7 @@ pub struct Date {
 impl Date {
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let wrong = |error| format!("now is not like 2026-03-02T12:00:00+01:00: {error}");
-        let time = DateTime::parse_from_rfc3339(text).map_err(wrong)?;
+        let time = text.parse::<DateTime<FixedOffset>>().map_err(wrong)?;
         Ok(Self {
             year: time.year(),
             month: time.month(),

@@ -3,9 +3,9 @@
 use smol_str::SmolStr;
 
 use super::Knowledge;
-use crate::entities::{Entities, ITEM, SKILL};
+use crate::entities::{Entities, ITEM, Kind, SKILL};
 use crate::persona::Persona;
-use crate::text::{slug, suggestion};
+use crate::text::{one_typo_apart, slug, suggestion};
 use crate::understanding::intent::Intents;
 
 /// What the packs have declared, which a rule may refer to.
@@ -169,9 +169,16 @@ impl Path {
 
 impl ActorField {
     fn find(parts: &[&str], entities: &Entities) -> Option<Self> {
+        // A host may have names that no pack has, but one a letter away from a pack's is a slip.
+        let id = |kind: &str, name: &str| {
+            let is_near =
+                |known: &Kind| known.entities.iter().any(|entity| one_typo_apart(entity.id(), name));
+            (entities.find(kind, name).is_some() || !entities.kind(kind).is_some_and(is_near))
+                .then(|| entities.id_for(kind, name))
+        };
         match parts {
-            ["levels", skill] => Some(Self::LevelIn(entities.id_for(SKILL, skill))),
-            ["items", item] => Some(Self::Item(entities.id_for(ITEM, item))),
+            ["levels", skill] => id(SKILL, skill).map(Self::LevelIn),
+            ["items", item] => id(ITEM, item).map(Self::Item),
             ["activity", key] => Some(Self::Activity(slug(key))),
             ["facts", key] => Some(Self::Fact(slug(key))),
             [name] => ACTOR_FIELDS.into_iter().find(|(known, _)| known == name).map(|(_, field)| field),

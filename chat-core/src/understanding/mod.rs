@@ -41,7 +41,7 @@ impl Labelled {
 pub(crate) struct Lexicon {
     pub normaliser: Normaliser,
     pub tagger: Tagger,
-    entities: Arc<Entities>,
+    pub entities: Arc<Entities>,
 }
 
 impl Lexicon {
@@ -84,6 +84,10 @@ impl Lexicon {
     /// Whether a folded word is too common in chat to be taken for somebody's name.
     pub fn is_everyday(&self, word: &str) -> bool {
         self.tagger.is_everyday(word) || self.normaliser.is_slang(word)
+    }
+
+    pub fn has_rare_word(&self, utterance: &Utterance) -> bool {
+        utterance.tagged().any(|word| word.starts_with(char::is_alphabetic) && !self.is_everyday(word))
     }
 
     /// Whether a word outside any entity is in no pack.

@@ -20,6 +20,7 @@ fn a_bot_answers_to_any_form_of_its_name_without_it_swaying_the_intent() {
     for (name, line) in [
         ("Shark", "shark whats ur mining lvl"),
         ("Shark", "whats ur mining lvl, Shark?"),
+        ("Shark", "whats ur mining lvl shark?"),
         ("Bob 123", "bob whats ur mining lvl"),
         ("Bob 123", "bob123 whats ur mining lvl"),
         ("Rusty Fern", "hi,fern whats ur mining lvl"),
@@ -169,4 +170,13 @@ fn not_you_makes_a_bot_stand_back_for_a_minute_or_until_named() {
         }
         assert_eq!(world.answerer(QUESTION), "ivy");
     }
+}
+
+#[test]
+fn not_you_with_the_right_bots_name_is_for_the_partner() {
+    let mut world = World::new();
+    world.bot("zappo", "Zappo", 2);
+    world.say("hi ivy");
+    assert_eq!(world.answerer("not you, zappo"), "ivy");
+    assert_eq!(world.answerer(QUESTION), "zappo");
 }

@@ -138,3 +138,20 @@ fn a_persona_follows_from_the_id_alone() {
         );
     }
 }
+
+#[test]
+fn an_unknown_name_is_not_answered_with_the_topic() {
+    let mut world = World::new();
+    world.say("whats ur wc lvl");
+    assert!(!world.text("whats ur zorbing lvl").contains("31"));
+}
+
+#[test]
+fn a_refusal_is_no_request_and_manners_are_not_rude() {
+    let mut world = World::new();
+    world.send(json!({"type": "host", "actions": ["add_friend", "lead", "follow"]}));
+    for line in ["ivy never add me", "do not take me to fally", "never follow me", "ty", "ty", "ty", "ty"] {
+        world.say(line);
+    }
+    assert_eq!((world.actions.len(), world.engine.conversation("ivy", "p").unwrap().annoyance()), (0, 0));
+}

@@ -51,6 +51,16 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
         format!("trained on {} examples", examples.len())
     };
 
+    let trained: std::collections::HashSet<_> =
+        examples.iter().map(|example| example.intent.as_str()).collect();
+    let untrained: Vec<_> =
+        report.label_scores().into_keys().filter(|intent| !trained.contains(intent)).collect();
+    if let Some(first) = untrained.first() {
+        eprintln!(
+            "warning: {} tested intent(s), such as `{first}`, have no examples; is the intent in the first column?",
+            untrained.len()
+        );
+    }
     let summary = Summary::new(&report, method, setup.settings.threshold, corpus.tagged_words(&examples));
     if let Some(path) = &args.html {
         std::fs::write(path, html::render(&summary, &report)).with_context(|| path.display().to_string())?;

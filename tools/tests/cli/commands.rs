@@ -90,7 +90,7 @@ fn evaluate_lists_mistakes_and_can_fail_a_build() {
     let page = std::fs::read_to_string(folder.path().join("report.html")).unwrap();
     assert!(page.contains("&lt;b&gt;hammer") && !page.contains("<b>") && page.contains("<polyline"));
     assert!(evaluate("train.tsv --min-accuracy 0.7").failure().contains("under the minimum"));
-    assert!(evaluate("bad.tsv").failure().contains("bad.tsv:2: error: expected an intent, a tab"));
+    assert!(evaluate("bad.tsv").failure().contains("bad.tsv:2: error: expected an intent, one tab"));
     assert_eq!(
         run_in(&folder, "evaluate --train train.tsv --folds 3 --json", "").json_lines()[0]["tested"],
         6
