@@ -1,0 +1,50 @@
+import botchat.BotChat;
+import botchat.Event;
+import botchat.Options;
+import botchat.Output;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+
+/** A tiny game with one bot and one player. Its argument is the service's address. */
+public final class GameLoop {
+    private GameLoop() {}
+
+    public static void main(String[] args) throws InterruptedException {
+        String address = args.length > 0 ? args[0] : "http://127.0.0.1:7878";
+        Options options = new Options(address, "java-example").token(System.getenv("BOTCHAT_TOKEN"));
+        try (BotChat chat = BotChat.connect(options)) {
+            start(chat);
+            if (!chat.awaitConnected(Duration.ofSeconds(10))) {
+                throw new IllegalStateException("no service: " + chat.status().lastFailure());
+            }
+            onChat(chat, "p1", "ivy whats ur mining lvl");
+            for (int tick = 0; tick < 10; tick++) {
+                onTick(chat);
+                Thread.sleep(600);
+            }
+        }
+    }
+
+    static void start(BotChat chat) {
+        chat.send(Event.host().actions("follow", "stop"));
+        chat.send(Event.bot("b1").name("Iron Ivy").tile(3200, 3200).level("mining", 45));
+        chat.send(Event.player("p1").name("Wren").tile(3201, 3200));
+    }
+
+    static void onChat(BotChat chat, String player, String text) {
+        chat.send(Event.chat(player, text));
+    }
+
+    static void onTick(BotChat chat) {
+        for (Output output : chat.poll()) {
+            if (output instanceof Output.Say say) {
+                System.out.println(say.from() + " says: " + say.text());
+            } else if (output instanceof Output.Action action) {
+                System.out.println(action.from() + " does: " + action.action());
+            } else if (output instanceof Output.Refusal refusal) {
+                System.err.println(refusal.message() + " in " + refusal.event());
+            }
+        }
+        chat.send(Event.tick().now(OffsetDateTime.now()));
+    }
+}

@@ -1,0 +1,124 @@
+package botchat;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+
+/** The life of one connection: it cuts events into batches, and acts on the answers. */
+final class Conversation {
+    private static final long RESTORE_GAP_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+    private final Options options;
+    private final Socket socket;
+    private final Outbox outbox;
+    private final Inbox inbox;
+    private final Deque<Pending> backlog = new ArrayDeque<>();
+    private final List<Pending> batch = new ArrayList<>();
+    /** Actors whose last event was refused. Another restore would not make them known. */
+    private final Set<String> refusedActors = new HashSet<>();
+    private long nextRestoreAt = System.nanoTime();
+    /** Starts at random, or the service could take our first batch for a repeat of an earlier one. */
+    private long sequence = ThreadLocalRandom.current().nextLong(1L << 52);
+
+    Conversation(Options options, Socket socket, Outbox outbox, Inbox inbox) {
+        this.options = options;
+        this.socket = socket;
+        this.outbox = outbox;
+        this.inbox = inbox;
+    }
+
+    /** Restores the roster, calls {@code onReady}, and runs until the client closes or the connection fails. */
+    void run(Runnable onReady) throws IOException, InterruptedException {
+        try {
+            outbox.requestRestore();
+            sendWaiting();
+            onReady.run();
+            while (!outbox.isClosed()) {
+                sendWaiting();
+            }
+            sendWaiting();
+        } finally {
+            outbox.countDropped(batch);
+            outbox.countDropped(backlog);
+        }
+    }
+
+    /** If nothing is waiting, this sends an empty batch, which shows up a connection that died silently. */
+    private void sendWaiting() throws IOException, InterruptedException {
+        backlog.addAll(outbox.take(Math.max(1, options.timeout.toMillis() / 5)));
+        do {
+            String text = nextBatch();
+            long sentAt = System.nanoTime();
+            JsonArray outputs = socket.exchange(text);
+            outbox.confirm(batch);
+            deliver(outputs, sentAt);
+            batch.clear();
+        } while (!backlog.isEmpty());
+    }
+
+    private String nextBatch() {
+        StringBuilder events = new StringBuilder();
+        int size = 0;
+        while (!backlog.isEmpty()) {
+            Pending event = backlog.peekFirst();
+            if (event.isPerishable() && System.nanoTime() - event.bornAt() > options.maxAge.toNanos()) {
+                outbox.countDropped(List.of(backlog.removeFirst()));
+                continue;
+            }
+            // Encoding also replaces half a surrogate pair, on which the WebSocket would fail.
+            byte[] bytes = event.json().toString().getBytes(StandardCharsets.UTF_8);
+            size += bytes.length + 1;
+            if (size > options.batchBytes && !batch.isEmpty()) {
+                break;
+            }
+            events.append(batch.isEmpty() ? "" : ",").append(new String(bytes, StandardCharsets.UTF_8));
+            batch.add(backlog.removeFirst());
+        }
+        return "{\"seq\":" + ++sequence + ",\"events\":[" + events + "]}";
+    }
+
+    private void deliver(JsonArray outputs, long sentAt) {
+        batch.forEach(event -> refusedActors.remove(event.id()));
+        List<JsonObject> retries = new ArrayList<>();
+        for (JsonElement element : outputs) {
+            JsonObject json = element.getAsJsonObject();
+            if (!"error".equals(Json.text(json, "type")) || Json.text(json, "index") == null) {
+                inbox.add(OutputReader.read(json), sentAt);
+                continue;
+            }
+            Pending event = batch.get(json.get("index").getAsInt());
+            if (event.kind() == Pending.Kind.MERGED) {
+                retries.addAll(Roster.split(event.json()));
+            } else {
+                refused(event, OutputReader.refusal(json, event.json().toString()));
+            }
+        }
+        Collections.reverse(retries);
+        retries.forEach(piece -> backlog.addFirst(new Pending(piece, Pending.Kind.CHANGE)));
+    }
+
+    private void refused(Pending event, Output.Refusal refusal) {
+        long now = System.nanoTime();
+        inbox.add(refusal, now);
+        if (event.id() != null) {
+            refusedActors.add(event.id());
+        }
+        boolean rosterLost = "unknown_actor".equals(refusal.code()) && event.kind() == Pending.Kind.MOMENT
+                && Collections.disjoint(refusedActors, Pending.actorsIn(event.json()));
+        if (rosterLost && now - nextRestoreAt >= 0) {
+            nextRestoreAt = now + RESTORE_GAP_NANOS;
+            outbox.requestRestore();
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package botchat;
+
+import com.google.gson.JsonObject;
+import java.util.Objects;
+
+/**
+ * Something that happened in the game. Each factory starts one type of event, and its methods add
+ * the optional fields. {@link BotChat#send} takes a copy, so an event may be changed and sent again.
+ */
+public class Event {
+    final JsonObject json = new JsonObject();
+
+    Event(String type) {
+        json.addProperty("type", type);
+    }
+
+    /** Declares what the game can do, and changes the world's settings. */
+    public static HostEvent host() {
+        return new HostEvent();
+    }
+
+    /** Adds a bot, or changes only the fields that the event carries. */
+    public static ActorEvent bot(String id) {
+        return new ActorEvent("bot", id);
+    }
+
+    /** Adds a player, or changes only the fields that the event carries. */
+    public static ActorEvent player(String id) {
+        return new ActorEvent("player", id);
+    }
+
+    /** A typed line. */
+    public static ChatEvent chat(String from, String text) {
+        return new ChatEvent("chat", from).text(text);
+    }
+
+    /** A Quick Chat phrase, with the slot bytes that the player's client sent. */
+    public static ChatEvent quickChat(String from, int phrase, byte[] data) {
+        ChatEvent event = new ChatEvent("quick_chat", from);
+        event.set("phrase", phrase);
+        event.set("data", data == null ? new byte[0] : data);
+        return event;
+    }
+
+    /** Something happened to a player, such as {@code level_up} or {@code death}. */
+    public static GameEvent gameEvent(String event, String actor) {
+        return new GameEvent(event, actor);
+    }
+
+    /** The game could not do what a bot asked, so the bot apologises. */
+    public static ActionFailedEvent actionFailed(String bot, String player, String action) {
+        return new ActionFailedEvent(bot, player, action);
+    }
+
+    /** The game could not carry out this output. */
+    public static ActionFailedEvent actionFailed(Output.Action action) {
+        ActionFailedEvent event = actionFailed(action.from(), action.to(), action.action());
+        action.args().forEach(event::arg);
+        return event;
+    }
+
+    /** Takes an actor off the roster. Memory is kept. */
+    public static Event leave(String id) {
+        return about("leave", id);
+    }
+
+    /** Erases everything about a player, who also leaves. */
+    public static Event forget(String id) {
+        return about("forget", id);
+    }
+
+    /** Empties the roster. Memory is kept. */
+    public static Event reset() {
+        return new Event("reset");
+    }
+
+    /** One tick passes. */
+    public static TickEvent tick() {
+        return new TickEvent();
+    }
+
+    /**
+     * Any event as JSON text, for types and fields that are newer than this client.
+     *
+     * @throws IllegalArgumentException unless it is an object with a {@code type}
+     */
+    public static Event raw(String json) {
+        JsonObject fields = Json.parseObject(json);
+        if (Json.text(fields, "type") == null) {
+            throw new IllegalArgumentException("an event needs a type");
+        }
+        Event event = new Event(null);
+        fields.entrySet().forEach(field -> event.json.add(field.getKey(), field.getValue()));
+        return event;
+    }
+
+    /** The event as JSON. */
+    @Override
+    public String toString() {
+        return json.toString();
+    }
+
+    final void set(String field, Object value) {
+        json.add(field, Json.of(value));
+    }
+
+    final void setKey(String field, String key, Object value) {
+        Json.child(json, field).add(key, Json.of(value));
+    }
+
+    private static Event about(String type, String id) {
+        Event event = new Event(type);
+        event.set("id", Objects.requireNonNull(id, "id"));
+        return event;
+    }
+}

@@ -1,0 +1,66 @@
+package botchat;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Map;
+
+/** Conversions between Java's values and Gson's. */
+final class Json {
+    private Json() {}
+
+    static JsonElement of(Object value) {
+        if (value == null) {
+            return JsonNull.INSTANCE;
+        } else if (value instanceof Boolean flag) {
+            return new JsonPrimitive(flag);
+        } else if (value instanceof Number number) {
+            // JSON has no NaN or infinity. As a text, it gets one event refused and not the whole batch.
+            boolean finite = Double.isFinite(number.doubleValue());
+            return finite ? new JsonPrimitive(number) : new JsonPrimitive(number.toString());
+        } else if (value instanceof byte[] bytes) {
+            JsonArray array = new JsonArray();
+            for (byte each : bytes) {
+                array.add(Byte.toUnsignedInt(each));
+            }
+            return array;
+        } else if (value instanceof Object[] values) {
+            return of(Arrays.asList(values));
+        } else if (value instanceof Collection<?> values) {
+            JsonArray array = new JsonArray();
+            values.forEach(each -> array.add(of(each)));
+            return array;
+        } else if (value instanceof Map<?, ?> map) {
+            JsonObject object = new JsonObject();
+            map.forEach((key, each) -> object.add(key.toString(), of(each)));
+            return object;
+        }
+        return new JsonPrimitive(value.toString());
+    }
+
+    static JsonObject parseObject(String text) {
+        try {
+            return JsonParser.parseString(text).getAsJsonObject();
+        } catch (RuntimeException cause) {
+            throw new IllegalArgumentException("not a JSON object", cause);
+        }
+    }
+
+    /** The field as a text, or null. */
+    static String text(JsonObject object, String field) {
+        return object.get(field) instanceof JsonPrimitive value ? value.getAsString() : null;
+    }
+
+    /** The object in this field, which is added if it is missing. */
+    static JsonObject child(JsonObject parent, String field) {
+        if (!(parent.get(field) instanceof JsonObject)) {
+            parent.add(field, new JsonObject());
+        }
+        return parent.getAsJsonObject(field);
+    }
+}

@@ -1,0 +1,118 @@
+package botchat;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The host event and every actor, each merged into one event as the service would merge them. */
+final class Roster {
+    static final List<String> MAPS = List.of("levels", "items", "activity", "facts", "persona", "settings");
+
+    private final JsonObject host = Event.host().json;
+    private final Map<String, JsonObject> actors = new LinkedHashMap<>();
+
+    void updateHost(JsonObject event) {
+        JsonObject changes = event.deepCopy();
+        // In a host event, null means no change.
+        changes.entrySet().removeIf(field -> field.getValue().isJsonNull());
+        merge(host, changes);
+    }
+
+    void update(String id, JsonObject event) {
+        JsonObject actor = actors.computeIfAbsent(id, unused -> new JsonObject());
+        if (event.get("activity") instanceof JsonObject next && actor.get("activity") instanceof JsonObject last) {
+            String skill = Json.text(next, "skill");
+            if (skill != null && !skill.equals(Json.text(last, "skill"))) {
+                actor.remove("activity");
+            }
+        }
+        merge(actor, event);
+    }
+
+    void remove(String id) {
+        actors.remove(id);
+    }
+
+    void forget(String id) {
+        remove(id);
+        JsonPrimitive forgotten = new JsonPrimitive(id);
+        for (JsonObject actor : actors.values()) {
+            if (actor.get("ignores") instanceof JsonArray ignores && ignores.contains(forgotten)) {
+                JsonArray rest = ignores.deepCopy();
+                rest.asList().removeIf(forgotten::equals);
+                actor.add("ignores", rest);
+            }
+        }
+    }
+
+    void clear() {
+        actors.clear();
+    }
+
+    boolean contains(String id) {
+        return actors.containsKey(id);
+    }
+
+    List<String> ids() {
+        return new ArrayList<>(actors.keySet());
+    }
+
+    JsonObject host() {
+        return host.deepCopy();
+    }
+
+    /** The actor's whole state, or null if it has left. */
+    JsonObject actor(String id) {
+        return contains(id) ? actors.get(id).deepCopy() : null;
+    }
+
+    /** Splits a merged event into one for each value, so that a bad value does not take the rest with it. */
+    static List<JsonObject> split(JsonObject event) {
+        JsonObject bare = new JsonObject();
+        bare.add("type", event.get("type"));
+        if (event.has("id")) {
+            bare.add("id", event.get("id"));
+        }
+        List<JsonObject> pieces = new ArrayList<>(List.of(bare));
+        for (String field : event.keySet()) {
+            // An activity stays whole, as its `skill` would clear the keys before it.
+            if (MAPS.contains(field) && !field.equals("activity") && event.get(field) instanceof JsonObject map) {
+                for (String key : map.keySet()) {
+                    JsonObject piece = bare.deepCopy();
+                    Json.child(piece, field).add(key, map.get(key));
+                    pieces.add(piece);
+                }
+            } else if (!bare.has(field)) {
+                JsonObject piece = bare.deepCopy();
+                piece.add(field, event.get(field));
+                pieces.add(piece);
+            }
+        }
+        return pieces;
+    }
+
+    private static void merge(JsonObject state, JsonObject changes) {
+        for (String field : changes.keySet()) {
+            JsonElement value = changes.get(field);
+            if (MAPS.contains(field) && value instanceof JsonObject keys) {
+                JsonObject map = Json.child(state, field);
+                for (String key : keys.keySet()) {
+                    map.remove(key);
+                    if (!keys.get(key).isJsonNull()) {
+                        map.add(key, keys.get(key));
+                    }
+                }
+            } else if (value.isJsonNull() && !field.equals("ignores")) {
+                state.remove(field);
+            } else {
+                // A null `ignores` is kept: it empties the list, while with none the bot's memory decides.
+                state.add(field, value);
+            }
+        }
+    }
+}

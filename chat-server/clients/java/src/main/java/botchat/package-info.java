@@ -1,0 +1,2 @@
+/** A client for {@code botchat serve}. Start at {@link botchat.BotChat}. */
+package botchat;
