@@ -41,6 +41,7 @@ pub use content::{Content, ContentBuilder, Corpus, TaggedWord};
 pub use conversation::{Conversation, Turn};
 pub use engine::{Engine, SnapshotError, Stats};
 pub use entities::Entity;
+pub use memory::PlayerMemory;
 pub use message::{ActorUpdate, Chat, Event, EventError, Fact, Host, Output, Tick, Tile};
 pub use pack::{Fault, Faults, Pack, Severity, read_text};
 pub use persona::{Persona, Style};
@@ -49,6 +50,7 @@ pub use roster::Actor;
 pub use settings::{Settings, SettingsError, Speech};
 pub use tagger::Tag;
 pub use testing::{TestResults, run_conversation_tests};
+pub use text::suggestion;
 pub use understanding::{Labelled, Utterance};
 
 /// Runs the Rust examples in the README and the docs.

@@ -1,5 +1,7 @@
 //! Everything that bots remember, within the limits of the settings.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
@@ -23,6 +25,9 @@ pub(crate) struct Memory {
     /// By player, the one met longest ago first.
     #[serde(with = "ordered")]
     long_term: OrderedMap<SmolStr, PlayerMemory>,
+    /// The players whose long-term memory has changed, if a store keeps it.
+    #[serde(skip)]
+    changed: Option<BTreeSet<SmolStr>>,
 }
 
 /// Which bots a player is, and is not, talking to.
@@ -96,6 +101,38 @@ impl Memory {
         self.long_term.get(player)?.bots.iter().rfind(|known| known.bot == bot)
     }
 
+    pub fn long_term_mut(&mut self, player: &SmolStr, settings: &Settings) -> &mut PlayerMemory {
+        // A store holds only present players here, and must not have a half-forgotten one written back.
+        let limit = if self.changed.is_some() { usize::MAX } else { settings.max_remembered_players };
+        if let Some(changed) = &mut self.changed {
+            changed.insert(player.clone());
+        }
+        make_room(&mut self.long_term, player.clone(), limit)
+    }
+
+    pub fn track_changes(&mut self) {
+        self.changed.get_or_insert_default();
+    }
+
+    pub fn take_changes(&mut self) -> Vec<(String, PlayerMemory)> {
+        let players = self.changed.as_mut().map(std::mem::take).into_iter().flatten();
+        players
+            .filter_map(|player| Some((player.to_string(), self.long_term.get(&player)?.clone())))
+            .collect()
+    }
+
+    /// `None` unloads it.
+    pub fn load(&mut self, player: &str, memory: Option<PlayerMemory>) {
+        match memory.filter(|memory| *memory != PlayerMemory::default()) {
+            Some(memory) => self.long_term.insert(player.into(), memory),
+            None => self.long_term.remove(player),
+        };
+    }
+
+    pub fn unload_all(&mut self) {
+        self.long_term.clear();
+    }
+
     /// Notes that a bot has spoken to a player.
     pub fn meet(
         &mut self,
@@ -105,7 +142,7 @@ impl Memory {
         ignoring: bool,
         settings: &Settings,
     ) {
-        let bots = &mut make_room(&mut self.long_term, player.clone(), settings.max_remembered_players).bots;
+        let bots = &mut self.long_term_mut(player, settings).bots;
         let earlier = bots.iter().rposition(|known| known.bot == *bot).map(|index| bots.remove(index));
         if bots.len() >= MAX_ACQUAINTANCES {
             // A grudge outlasts a chat.

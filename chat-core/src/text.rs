@@ -86,7 +86,7 @@ pub(crate) fn one_typo_apart(a: &str, b: &str) -> bool {
 }
 
 /// "; did you mean `x`?" for the closest of the choices, or nothing if none is close.
-pub(crate) fn suggestion<'a>(wrong: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
+pub fn suggestion<'a>(wrong: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
     let wrong: String = wrong.to_lowercase().chars().take(100).collect();
     let reach = wrong.len() / 3 + 1;
     let near = choices.into_iter().filter(|choice| choice.len().abs_diff(wrong.len()) <= reach);

@@ -1,5 +1,21 @@
-//! Hosts the botchat engine on tokio.
+//! Hosts the botchat engine on tokio: a [`TickLoop`] for one world in your own process, and a
+//! [`Service`] that game servers reach over HTTP or a WebSocket.
 
+mod clock;
+mod http;
+mod metrics;
+mod protocol;
+mod reload;
+mod schema;
+mod service;
+mod settings;
+mod store;
 mod tick_loop;
+mod world;
 
+pub use reload::ContentSource;
+pub use schema::{message_schema, openapi};
+pub use service::{Service, ServiceError};
+pub use settings::{LogFormat, ServiceSettings};
+pub use store::StoreError;
 pub use tick_loop::{Stopped, TickLoop};

@@ -1,10 +1,9 @@
 //! An engine that keeps its own time.
 
-use std::time::Duration;
-
 use botchat_core::{Engine, Event, EventError, Output};
 use tokio::sync::{mpsc, oneshot};
-use tokio::time::{Instant, sleep_until};
+
+use crate::clock::Clock;
 
 const QUEUE_LENGTH: usize = 1024;
 
@@ -49,24 +48,19 @@ async fn run(
     mut requests: mpsc::Receiver<Request>,
     sink: mpsc::Sender<(u64, Vec<Output>)>,
 ) {
-    let mut last_tick = Instant::now();
+    let mut clock = Clock::start();
     loop {
-        let length = Duration::from_millis(engine.settings().tick_ms.into());
         let outputs = tokio::select! {
-            biased;
-            () = sleep_until(last_tick + length) => {
-                // After a stall the missed ticks are skipped, not made up in a burst.
-                last_tick = if last_tick.elapsed() < 2 * length { last_tick + length } else { Instant::now() };
-                engine.tick()
-            }
-            request = requests.recv() => {
-                let Some((event, reply)) = request else { return };
-                let result = engine.handle(event);
-                // The sender may have stopped waiting.
-                let _ = reply.send(result.as_ref().map(drop).map_err(Clone::clone));
-                result.unwrap_or_default()
-            }
-        };
+                    biased;
+                    _ = clock.next(&engine) => engine.tick(),
+        request = requests.recv() => {
+                        let Some((event, reply)) = request else { return };
+                        let result = engine.handle(event);
+                        // The sender may have stopped waiting.
+                        let _ = reply.send(result.as_ref().map(drop).map_err(Clone::clone));
+                        result.unwrap_or_default()
+                    }
+                };
         if !outputs.is_empty() {
             let _ = sink.try_send((engine.tick_count(), outputs));
         }

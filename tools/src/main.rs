@@ -8,6 +8,7 @@ mod evaluate;
 mod lines;
 mod progress;
 mod replay;
+mod serve;
 mod setup;
 
 use std::io::{self, Write};
@@ -48,6 +49,18 @@ enum Command {
     Check,
     /// Print every Quick Chat phrase with its options
     DumpQuickChat(dump::Args),
+    /// Run the service for game servers
+    Serve(serve::Args),
+    /// Print a description of the protocol
+    Schema { document: Document },
+}
+
+#[derive(Clone, clap::ValueEnum)]
+enum Document {
+    /// The OpenAPI description of the service
+    Openapi,
+    /// The JSON Schema of events and outputs
+    Messages,
 }
 
 fn main() -> ExitCode {
@@ -83,6 +96,13 @@ fn run(cli: Cli) -> Result<()> {
         Command::Evaluate(args) => evaluate::run(&args, &setup),
         Command::Check => check::run(&setup),
         Command::DumpQuickChat(args) => dump::run(&args, &setup),
+        Command::Serve(args) => serve::run(args, &setup),
+        Command::Schema { document: Document::Openapi } => {
+            Ok(writeln!(io::stdout(), "{:#}", botchat_server::openapi())?)
+        }
+        Command::Schema { document: Document::Messages } => {
+            Ok(writeln!(io::stdout(), "{:#}", botchat_server::message_schema())?)
+        }
     }
 }
 

@@ -1,12 +1,14 @@
 //! The options that every command takes, and the content and settings that follow from them.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
-use botchat_core::{Content, ContentBuilder, Fault, Pack, Settings, read_text};
+use anyhow::{Context, Result, anyhow, bail};
+use botchat_core::{Content, ContentBuilder, Fault, Faults, Pack, Settings, read_text};
+use botchat_server::ServiceSettings;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use toml::Spanned;
 
 use crate::progress;
@@ -18,22 +20,26 @@ pub struct Options {
     #[arg(long = "pack", value_name = "DIR", global = true)]
     packs: Vec<PathBuf>,
     /// The built-in packs to load: base,runescape (the default), base or none
-    #[arg(long, value_name = "LIST", global = true, env = "BOTCHAT_BUILTIN")]
+    #[arg(long, value_name = "LIST", global = true)]
     builtin: Option<String>,
     /// Read settings from this TOML file
     #[arg(long, value_name = "FILE", global = true, env = "BOTCHAT_CONFIG")]
     config: Option<PathBuf>,
+    /// Change one setting; so does a variable such as BOTCHAT_TICK_MS
+    #[arg(long, value_name = "NAME=VALUE", global = true)]
+    set: Vec<String>,
     /// Keep trained models here, instead of in your cache folder
-    #[arg(long, value_name = "DIR", global = true, env = "BOTCHAT_MODEL_CACHE")]
+    #[arg(long, value_name = "DIR", global = true)]
     model_cache: Option<PathBuf>,
 }
 
-/// Flags and the environment over the settings file over the defaults.
+/// Flags over the environment over the settings file over the defaults.
 #[derive(Clone, Default)]
 pub struct Setup {
     pub builtin: Vec<String>,
     pub folders: Vec<PathBuf>,
     pub settings: Settings,
+    pub service: ServiceSettings,
     model_cache: Option<PathBuf>,
 }
 
@@ -44,6 +50,16 @@ impl Setup {
         if let Some(path) = &options.config {
             setup.read_file(path)?;
         }
+        for name in setup.names() {
+            let variable = format!("BOTCHAT_{}", name.to_uppercase());
+            if let Ok(text) = std::env::var(&variable) {
+                setup.set_from_text(&name, &text).context(variable)?;
+            }
+        }
+        for change in &options.set {
+            let (name, text) = change.split_once('=').context("--set takes NAME=VALUE")?;
+            setup.set_from_text(&name.trim().to_lowercase(), text.trim()).context("--set")?;
+        }
         setup.builtin = options.builtin.as_deref().map_or(setup.builtin, builtin_names);
         setup.folders.extend(options.packs);
         setup.model_cache = options.model_cache.or(setup.model_cache);
@@ -51,9 +67,9 @@ impl Setup {
     }
 
     /// Every pack, in the order in which they stack.
-    pub fn packs(&self) -> Result<Vec<Pack>> {
+    pub fn packs(&self) -> Result<Vec<Pack>, Faults> {
         let builtin = self.builtin.iter().map(|name| Pack::builtin(name));
-        Ok(builtin.chain(self.folders.iter().map(Pack::open)).collect::<Result<_, _>>()?)
+        builtin.chain(self.folders.iter().map(Pack::open)).collect()
     }
 
     pub fn builder(&self, packs: &[Pack]) -> ContentBuilder {
@@ -72,43 +88,68 @@ impl Setup {
         Ok(content.into())
     }
 
+    fn names(&self) -> Vec<String> {
+        let tables = [json!(self.settings), json!(self.service)];
+        let names = tables.iter().filter_map(Value::as_object).flat_map(|table| table.keys().cloned());
+        names.chain(["builtin", "packs", "model_cache"].map(String::from)).collect()
+    }
+
     fn read_file(&mut self, path: &Path) -> Result<()> {
         let (name, text) = (path.display().to_string(), read_text(path)?);
         let fault = |offset: usize, cause: &str| {
             Fault::at_line(&name, text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1, cause)
         };
-        let entries: std::collections::BTreeMap<Spanned<String>, Value> = toml::from_str(&text)
+        let entries: BTreeMap<Spanned<String>, Value> = toml::from_str(&text)
             .map_err(|error| fault(error.span().map_or(0, |span| span.start), error.message()))?;
         for (key, value) in entries {
             let set =
-                self.set(key.get_ref().trim().to_lowercase(), value, path.parent().unwrap_or(Path::new("")));
+                self.set(&key.get_ref().trim().to_lowercase(), value, path.parent().unwrap_or(Path::new("")));
             set.map_err(|error| fault(key.span().start, &error.to_string()))?;
         }
         Ok(())
     }
 
-    /// Paths are taken from the folder of the settings file.
-    fn set(&mut self, key: String, value: Value, folder: &Path) -> Result<()> {
-        let wrong = |error| anyhow!("{key}: {error}");
-        match key.as_str() {
-            "builtin" => match value {
-                Value::String(list) => self.builtin = builtin_names(&list),
-                list => {
-                    self.builtin = builtin_names(&Vec::<String>::deserialize(list).map_err(wrong)?.join(","))
-                }
-            },
-            "packs" => {
-                self.folders = Vec::<PathBuf>::deserialize(value)
-                    .map_err(wrong)?
-                    .iter()
-                    .map(|pack| folder.join(pack))
-                    .collect()
+    /// Text needs no quotes, and anything else is written as in TOML.
+    fn set_from_text(&mut self, name: &str, text: &str) -> Result<()> {
+        let here = Path::new("");
+        let as_toml =
+            toml::de::ValueDeserializer::parse(text).ok().and_then(|value| Value::deserialize(value).ok());
+        match as_toml {
+            Some(value) => self
+                .set(name, value, here)
+                .or_else(|error| self.set(name, text.into(), here).map_err(|_| error)),
+            None => self.set(name, text.into(), here),
+        }
+    }
+
+    /// Paths start from `folder`.
+    fn set(&mut self, name: &str, value: Value, folder: &Path) -> Result<()> {
+        let wrong = |error| anyhow!("{name}: {error}");
+        let path = |value| PathBuf::deserialize(value).map(|path| folder.join(path)).map_err(wrong);
+        let mut service = json!(self.service);
+        match (name, value) {
+            ("builtin", Value::String(list)) => self.builtin = builtin_names(&list),
+            ("builtin", list) => {
+                self.builtin = builtin_names(&Vec::<String>::deserialize(list).map_err(wrong)?.join(","))
             }
-            "model_cache" => {
-                self.model_cache = Some(folder.join(PathBuf::deserialize(value).map_err(wrong)?))
+            ("packs", Value::Array(packs)) => {
+                self.folders = packs.into_iter().map(path).collect::<Result<_>>()?
             }
-            _ if value.is_object() => bail!("unknown table `{key}`; settings stand at the top of the file"),
-            _ => self.settings = self.settings.with_changes(&[(key, value)].into_iter().collect())?,
+            ("packs", pack) => self.folders = vec![path(pack)?],
+            ("model_cache", value) => self.model_cache = Some(path(value)?),
+            ("store", value) => self.service.store = Some(path(value)?),
+            (_, Value::Object(_)) => bail!("unknown table `{name}`; settings stand at the top of the file"),
+            (_, value) if service.get(name).is_some() => {
+                service[name] = value;
+                self.service = ServiceSettings::deserialize(service).map_err(wrong)?;
+            }
+            (_, value) if self.names().iter().any(|known| known == name) => {
+                self.settings = self.settings.with_changes(&[(name.into(), value)].into_iter().collect())?;
+            }
+            _ => bail!(
+                "unknown setting `{name}`{}",
+                botchat_core::suggestion(name, self.names().iter().map(String::as_str))
+            ),
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ mod hearing;
 mod sending;
 mod snapshot;
 mod stats;
+mod storing;
 
 use std::sync::Arc;
 

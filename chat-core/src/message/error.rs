@@ -19,6 +19,8 @@ pub enum ErrorCode {
     TooLong,
     /// It is past another stated limit.
     Limit,
+    /// The world has had too many messages in the last second. Only the service says this.
+    RateLimited,
     /// It names an actor that is not on the roster. Send the roster again.
     UnknownActor,
     /// The phrase book lacks the phrase.

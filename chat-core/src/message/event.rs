@@ -48,6 +48,16 @@ impl Event {
         Self::Forget(ActorId { id: id.into() })
     }
 
+    /// Who speaks or acts in it, if it is something that may be answered.
+    pub fn player(&self) -> Option<&str> {
+        match self {
+            Self::Chat(Chat { from, .. }) | Self::QuickChat(QuickChat { from, .. }) => Some(from),
+            Self::GameEvent(event) => Some(&event.actor),
+            Self::ActionFailed(failure) => Some(&failure.to),
+            _ => None,
+        }
+    }
+
     /// Reads one event. The error names the field at fault.
     pub fn from_json(json: &str) -> Result<Self, EventError> {
         let parsed = serde_json::from_str(json).map_err(|error| explain(json).unwrap_or(error.to_string()));

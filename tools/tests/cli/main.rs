@@ -3,3 +3,5 @@
 mod commands;
 mod docs;
 mod harness;
+mod server;
+mod service;

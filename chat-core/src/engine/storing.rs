@@ -1,0 +1,31 @@
+//! Lets a host keep long-term memory in a store of its own, one player at a time.
+
+use super::Engine;
+use crate::memory::PlayerMemory;
+
+impl Engine {
+    /// Starts noting whose long-term memory changes. From now on the host bounds that memory, by unloading players who leave.
+    pub fn track_memory(&mut self) {
+        self.world.memory.track_changes();
+    }
+
+    /// The long-term memory of each player for whom it has changed since the last call.
+    pub fn take_changed_memory(&mut self) -> Vec<(String, PlayerMemory)> {
+        self.world.memory.take_changes()
+    }
+
+    /// Replaces what is remembered of a player with a stored record.
+    pub fn load_memory(&mut self, player: &str, memory: PlayerMemory) {
+        self.world.memory.load(player, Some(memory));
+    }
+
+    /// Drops a player's long-term memory, with any change that has not been taken.
+    pub fn unload_memory(&mut self, player: &str) {
+        self.world.memory.load(player, None);
+    }
+
+    /// Does that for every player.
+    pub fn unload_all_memory(&mut self) {
+        self.world.memory.unload_all();
+    }
+}

@@ -1,0 +1,118 @@
+//! The routes.
+
+mod connection;
+mod guard;
+mod socket;
+
+use std::sync::Arc;
+
+use axum::body::{Body, Bytes};
+use axum::extract::{Path, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{delete, get, post};
+use axum::{Json, Router, middleware};
+pub(crate) use connection::accept;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::ServiceSettings;
+use crate::metrics::Metrics;
+use crate::protocol::{Batch, Refusal};
+use crate::reload::Reloader;
+use crate::store::Store;
+use crate::world::Worlds;
+
+/// What every route can reach.
+pub(crate) struct App {
+    pub settings: Arc<ServiceSettings>,
+    pub is_on_loopback: bool,
+    pub worlds: Worlds,
+    pub reloader: Reloader,
+    pub store: Option<Arc<Store>>,
+    pub metrics: Arc<Metrics>,
+}
+
+/// How the service is doing.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Health {
+    /// `ok`, or `degraded` if there is trouble. Chat goes on either way.
+    status: &'static str,
+    /// Why the store is failing, if it is.
+    store: Option<String>,
+    /// The faults that the last reload found, if it failed.
+    content: Vec<String>,
+}
+
+pub(crate) fn router(app: Arc<App>) -> Router {
+    Router::new()
+        .route("/v1/worlds/{world}/events", post(events))
+        .route("/v1/worlds/{world}/socket", get(socket::upgrade))
+        .route("/v1/worlds/{world}", delete(close_world))
+        .route("/v1/reload", post(reload))
+        .route("/v1/openapi.json", get(async || Json(crate::openapi())))
+        .route("/v1/schema.json", get(async || Json(crate::message_schema())))
+        .route("/healthz", get(health))
+        .route("/metrics", get(metrics))
+        .fallback(async || {
+            Refusal::new(StatusCode::NOT_FOUND, "not_found", "no such route; see /v1/openapi.json")
+        })
+        .layer(middleware::from_fn_with_state(app.clone(), guard::check))
+        .with_state(app)
+}
+
+async fn events(
+    State(app): State<Arc<App>>,
+    Path(world): Path<String>,
+    body: Body,
+) -> Result<Response, Refusal> {
+    let batch = Batch::parse(&read_body(body, &app.settings).await?)?;
+    let answer = app.worlds.open(&world)?.apply(batch).await?;
+    Ok(([(header::CONTENT_TYPE, "application/json")], answer).into_response())
+}
+
+async fn close_world(State(app): State<Arc<App>>, Path(world): Path<String>) -> StatusCode {
+    app.worlds.close(&world).await;
+    StatusCode::NO_CONTENT
+}
+
+async fn reload(State(app): State<Arc<App>>) -> Result<Response, Refusal> {
+    let busy = || Refusal::new(StatusCode::TOO_MANY_REQUESTS, "limit", "too many reloads are waiting");
+    let result = app.reloader.reload().await.ok_or_else(busy)?;
+    Ok((if result.reloaded { StatusCode::OK } else { StatusCode::UNPROCESSABLE_ENTITY }, Json(result))
+        .into_response())
+}
+
+async fn health(State(app): State<Arc<App>>, headers: header::HeaderMap) -> Json<Health> {
+    let (store, content) = (app.store.as_ref().and_then(|store| store.trouble()), app.reloader.trouble());
+    let status = if store.is_none() && content.is_empty() { "ok" } else { "degraded" };
+    // The route is open to all, but the details name the owner's files.
+    let (store, content) =
+        if guard::has_token(&app.settings, &headers) { (store, content) } else { Default::default() };
+    Json(Health { status, store, content })
+}
+
+async fn metrics(State(app): State<Arc<App>>) -> Response {
+    (
+        [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
+        app.metrics.render(),
+    )
+        .into_response()
+}
+
+async fn read_body(body: Body, settings: &ServiceSettings) -> Result<Bytes, Refusal> {
+    match tokio::time::timeout(settings.client_timeout(), axum::body::to_bytes(body, settings.max_body_bytes))
+        .await
+    {
+        Ok(Ok(bytes)) => Ok(bytes),
+        // The only other cause is a broken connection, which nobody is there to hear about.
+        Ok(Err(_)) => {
+            Err(Refusal::limit(StatusCode::PAYLOAD_TOO_LARGE, "max_body_bytes", settings.max_body_bytes))
+        }
+        Err(_) => Err(Refusal::new(
+            StatusCode::REQUEST_TIMEOUT,
+            "timeout",
+            "the body took longer than client_timeout_ms",
+        )),
+    }
+}

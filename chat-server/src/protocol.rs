@@ -1,0 +1,118 @@
+//! Batches and their answers, as they travel.
+
+use std::hash::{DefaultHasher, Hasher};
+
+use axum::Json;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use botchat_core::{Event, EventError, Output};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+/// A body of nothing but tiny bad events would otherwise be answered with a far larger one.
+const MAX_EVENT_COUNT: usize = 250_000;
+
+/// A batch that can be sent again safely.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "NumberedBatch")]
+pub(crate) struct NumberedBatch<E> {
+    /// Higher than the last batch's, unless this is that batch again or starts with `reset`.
+    seq: Option<u64>,
+    events: Vec<E>,
+}
+
+/// The answer to a numbered batch.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct NumberedOutputs<'a> {
+    seq: u64,
+    outputs: &'a [Output],
+}
+
+pub(crate) struct Batch {
+    pub events: Vec<Result<Event, EventError>>,
+    /// Its number, and a hash that tells a repeat from another batch with that number.
+    pub sequence: Option<(u64, u64)>,
+}
+
+impl Batch {
+    /// A bad event spoils only itself.
+    pub fn parse(body: &[u8]) -> Result<Self, Refusal> {
+        let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
+        let batch: Result<NumberedBatch<&RawValue>, _> = match body.trim_ascii_start().first() {
+            Some(b'{') => serde_json::from_slice(body),
+            _ => serde_json::from_slice(body).map(|events| NumberedBatch { seq: None, events }),
+        };
+        let batch =
+            batch.map_err(|error| Refusal::malformed(format!("expected a JSON array of events: {error}")))?;
+        if batch.events.len() > MAX_EVENT_COUNT {
+            return Err(Refusal::limit(
+                StatusCode::PAYLOAD_TOO_LARGE,
+                "the events in a batch",
+                MAX_EVENT_COUNT,
+            ));
+        }
+        let sequence = batch.seq.map(|seq| {
+            let mut hasher = DefaultHasher::new();
+            batch.events.iter().for_each(|event| hasher.write(event.get().as_bytes()));
+            (seq, hasher.finish())
+        });
+        Ok(Self {
+            events: batch.events.iter().map(|event| Event::from_json(event.get())).collect(),
+            sequence,
+        })
+    }
+}
+
+/// The answer takes the shape of its batch.
+pub(crate) fn answer(seq: Option<u64>, outputs: &[Output]) -> String {
+    let json = match seq {
+        Some(seq) => serde_json::to_string(&NumberedOutputs { seq, outputs }),
+        None => serde_json::to_string(outputs),
+    };
+    // Outputs have only text keys, so they always serialise.
+    json.unwrap_or_default()
+}
+
+/// A request that is refused whole.
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "RequestError")]
+pub(crate) struct Refusal {
+    #[serde(skip)]
+    status: StatusCode,
+    /// Always `error`.
+    r#type: &'static str,
+    /// The kind of fault.
+    code: &'static str,
+    /// The cause, for a person.
+    message: String,
+}
+
+impl Refusal {
+    pub fn new(status: StatusCode, code: &'static str, message: impl Into<String>) -> Self {
+        Self { status, r#type: "error", code, message: message.into() }
+    }
+
+    pub fn malformed(message: String) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, "malformed", message.chars().take(300).collect::<String>())
+    }
+
+    pub fn limit(status: StatusCode, name: &str, limit: usize) -> Self {
+        Self::new(status, "limit", format!("over the limit of {limit} for {name}"))
+    }
+
+    pub fn closed() -> Self {
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, "closed", "the world or the service has closed; try again")
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::json!(self).to_string()
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.status, Json(self)).into_response()
+    }
+}

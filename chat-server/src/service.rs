@@ -1,0 +1,112 @@
+//! Starts and stops the service.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use botchat_core::{Faults, Settings};
+use tokio::net::{TcpListener, lookup_host};
+
+use crate::http::{self, App};
+use crate::metrics::Metrics;
+use crate::reload::Reloader;
+use crate::store::Store;
+use crate::world::Worlds;
+use crate::{ContentSource, ServiceSettings, StoreError};
+
+/// Many worlds behind one address.
+pub struct Service {
+    listener: TcpListener,
+    address: SocketAddr,
+    app: Arc<App>,
+}
+
+/// Why the service cannot start, or did not stop cleanly.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ServiceError {
+    /// A setting is out of range.
+    #[error("{0}")]
+    Setting(String),
+    /// The address is open to other machines, and there is no token.
+    #[error("{0} is not a loopback address, so it needs a token: set BOTCHAT_TOKEN")]
+    NeedsToken(SocketAddr),
+    /// The address is wrong or in use.
+    #[error("cannot listen on {0}: {1}")]
+    Listen(String, std::io::Error),
+    /// The packs are broken.
+    #[error("the packs are broken:\n{0}")]
+    Content(Faults),
+    /// The store cannot be opened, or its last changes cannot be written.
+    #[error("{0}: {1}")]
+    Store(PathBuf, StoreError),
+}
+
+impl Service {
+    /// Builds the content, opens the store and listens. Each world starts with `world_settings`.
+    pub async fn bind(
+        settings: ServiceSettings,
+        world_settings: Settings,
+        source: ContentSource,
+    ) -> Result<Self, ServiceError> {
+        settings.validate()?;
+        world_settings.validate().map_err(|error| ServiceError::Setting(error.to_string()))?;
+        let cannot_listen = |error| ServiceError::Listen(settings.listen.clone(), error);
+        let addresses: Vec<_> = lookup_host(settings.listen.trim()).await.map_err(cannot_listen)?.collect();
+        if let Some(open) =
+            addresses.iter().find(|address| !address.ip().is_loopback() && settings.token.is_none())
+        {
+            return Err(ServiceError::NeedsToken(*open));
+        }
+        let metrics = Arc::new(Metrics::new());
+        let reloader = Reloader::start(source, metrics.clone()).map_err(ServiceError::Content)?;
+        let open = |path: &PathBuf| {
+            let store = Store::open(path, settings.max_stored_players, metrics.clone());
+            store.map(Arc::new).map_err(|error| ServiceError::Store(path.clone(), error))
+        };
+        let store = settings.store.as_ref().map(open).transpose()?;
+        let listener = TcpListener::bind(&addresses[..]).await.map_err(cannot_listen)?;
+        let address = listener.local_addr().map_err(cannot_listen)?;
+
+        let settings = Arc::new(settings);
+        let worlds = Worlds::new(
+            world_settings,
+            settings.clone(),
+            reloader.content.clone(),
+            store.clone(),
+            metrics.clone(),
+        );
+        let app =
+            App { settings, is_on_loopback: address.ip().is_loopback(), worlds, reloader, store, metrics };
+        Ok(Self { listener, address, app: app.into() })
+    }
+
+    /// Where it listens, which tells the port if the setting was 0.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Serves until `shutdown` completes, then finishes the batches in hand and writes out all memory.
+    pub async fn run(self, shutdown: impl Future<Output = ()>) -> Result<(), ServiceError> {
+        let app = self.app;
+        let close_idle_worlds = async {
+            loop {
+                tokio::time::sleep(Duration::from_millis(app.settings.world_idle_ms.min(10_000).into()))
+                    .await;
+                app.worlds.close_idle().await;
+            }
+        };
+        tokio::select! {
+            () = http::accept(self.listener, http::router(app.clone()), &app.settings) => {}
+            () = close_idle_worlds => {}
+            () = shutdown => tracing::info!("stopping"),
+        }
+        app.worlds.close_all().await;
+        let Some((store, path)) = app.store.clone().zip(app.settings.store.clone()) else { return Ok(()) };
+        let closed = tokio::task::spawn_blocking(move || store.close()).await;
+        closed
+            .unwrap_or_else(|error| Err(StoreError::Database(error.to_string())))
+            .map_err(|error| ServiceError::Store(path, error))
+    }
+}

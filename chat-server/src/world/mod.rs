@@ -1,0 +1,174 @@
+//! One world: a task that owns an engine and takes batches in turn.
+
+mod memories;
+mod registry;
+
+use std::future::pending;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::http::StatusCode;
+use botchat_core::message::ErrorCode;
+use botchat_core::{Content, Engine, Event, EventError, Output, Tick};
+use memories::Memories;
+pub(crate) use registry::{Handle, Worlds};
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio::time::{Instant, sleep};
+
+use crate::ServiceSettings;
+use crate::clock::Clock;
+use crate::metrics::Metrics;
+use crate::protocol::{self, Batch, Refusal};
+
+/// A long batch lets other worlds run after this many events.
+const EVENTS_PER_TURN: usize = 4096;
+/// How often a quiet world looks for records that were slow to load.
+const CHORE_INTERVAL: Duration = Duration::from_millis(500);
+
+enum Command {
+    Batch(Batch, oneshot::Sender<Result<String, Refusal>>),
+    /// Keep time, and push outputs here.
+    KeepTime(mpsc::Sender<String>),
+    Close,
+}
+
+struct World {
+    name: Arc<str>,
+    engine: Engine,
+    content: watch::Receiver<Arc<Content>>,
+    memories: Option<Memories>,
+    settings: Arc<ServiceSettings>,
+    metrics: Arc<Metrics>,
+    clock: Option<(Clock, mpsc::Sender<String>)>,
+    /// The last numbered batch, and its answer.
+    last_batch: Option<((u64, u64), String)>,
+    /// How many more messages it may take, and as of when.
+    allowance: (f64, Instant),
+    reported_actor_count: usize,
+}
+
+impl World {
+    async fn run(mut self, mut commands: mpsc::Receiver<Command>) {
+        loop {
+            let next_tick = async {
+                let Some((clock, _)) = &mut self.clock else { return pending().await };
+                clock.next(&self.engine).await
+            };
+            tokio::select! {
+                biased;
+                missed = next_tick => self.tick(missed).await,
+                command = commands.recv() => match command {
+                    Some(Command::Batch(batch, reply)) => drop(reply.send(self.apply(batch).await)),
+                    Some(Command::KeepTime(pushes)) => self.clock = Some((Clock::start(), pushes)),
+                    Some(Command::Close) | None => break,
+                },
+                () = sleep(CHORE_INTERVAL) => self.finish(&[]).await,
+            }
+        }
+        self.metrics.actors.dec_by(self.reported_actor_count as i64);
+    }
+
+    async fn apply(&mut self, batch: Batch) -> Result<String, Refusal> {
+        if let Some((new, (last, answer))) = batch.sequence.zip(self.last_batch.as_ref()) {
+            if new == *last {
+                return Ok(answer.clone());
+            } else if new.0 <= last.0 && !matches!(batch.events.first(), Some(Ok(Event::Reset))) {
+                let message = format!(
+                    "seq {} is not above the last, {}, and this is not that batch again",
+                    new.0, last.0
+                );
+                return Err(Refusal::new(StatusCode::CONFLICT, "stale_sequence", message));
+            }
+        }
+        let (start, tick_before, mut outputs) = (self.begin(), self.engine.tick_count(), Vec::new());
+        for (index, event) in batch.events.into_iter().enumerate() {
+            match self.handle(event).await {
+                Ok(due) => outputs.extend(due),
+                Err(error) => {
+                    self.metrics.events_refused.inc();
+                    outputs.push(error.at(index));
+                }
+            }
+            if index % EVENTS_PER_TURN == EVENTS_PER_TURN - 1 {
+                tokio::task::yield_now().await;
+            }
+        }
+        self.finish(&outputs).await;
+        let answer = protocol::answer(batch.sequence.map(|(seq, _)| seq), &outputs);
+        if let Some(sequence) = batch.sequence {
+            self.last_batch = Some((sequence, answer.clone()));
+        }
+        if self.engine.tick_count() != tick_before {
+            self.metrics.tick_seconds.observe(start.elapsed().as_secs_f64());
+        }
+        Ok(answer)
+    }
+
+    async fn handle(&mut self, event: Result<Event, EventError>) -> Result<Vec<Output>, EventError> {
+        let event = event?;
+        match &event {
+            Event::Tick(tick) if tick.count > 0 && self.clock.is_some() => {
+                return Err(EventError::new(ErrorCode::Invalid, "the service keeps this world's time"));
+            }
+            _ if event.player().is_some() && self.allowance.0 < 1.0 => {
+                let message = format!(
+                    "over the limit of {} for max_messages_per_second",
+                    self.settings.max_messages_per_second
+                );
+                return Err(EventError::new(ErrorCode::RateLimited, message));
+            }
+            Event::Chat(chat) if self.settings.log_chat => {
+                let text: String = chat.text.chars().take(self.engine.settings().max_chat_length).collect();
+                tracing::info!(world = &*self.name, from = ?self.engine.actor(&chat.from).map(|actor| actor.id()), ?text, "heard");
+            }
+            _ => {}
+        }
+        self.allowance.0 -= f64::from(event.player().is_some());
+        if let Some(memories) = &mut self.memories {
+            memories.before(&event, &mut self.engine).await;
+        }
+        self.engine.handle(event)
+    }
+
+    async fn tick(&mut self, missed: u64) {
+        let start = self.begin();
+        self.metrics.ticks_missed.inc_by(missed);
+        if self.clock.is_none() {
+            return;
+        }
+        let outputs =
+            self.engine.handle(Tick::new(1).at(chrono::Local::now().to_rfc3339())).unwrap_or_default();
+        self.finish(&outputs).await;
+        // A client that is too slow loses the clock, which closes its socket.
+        self.clock.take_if(|(_, pushes)| {
+            !outputs.is_empty() && pushes.try_send(protocol::answer(None, &outputs)).is_err()
+        });
+        self.metrics.tick_seconds.observe(start.elapsed().as_secs_f64());
+    }
+
+    /// What comes before every batch and tick.
+    fn begin(&mut self) -> Instant {
+        let (now, rate) = (Instant::now(), f64::from(self.settings.max_messages_per_second));
+        self.allowance = ((self.allowance.0 + (now - self.allowance.1).as_secs_f64() * rate).min(rate), now);
+        self.clock.take_if(|(_, pushes)| pushes.is_closed());
+        if self.content.has_changed().unwrap_or(false) {
+            self.engine.set_content(self.content.borrow_and_update().clone());
+        }
+        now
+    }
+
+    /// What comes after them.
+    async fn finish(&mut self, outputs: &[Output]) {
+        if let Some(memories) = &mut self.memories {
+            memories.after(&mut self.engine).await;
+        }
+        self.metrics.add_stats(&self.engine.take_stats());
+        self.metrics.actors.inc_by(self.engine.actor_count() as i64 - self.reported_actor_count as i64);
+        self.reported_actor_count = self.engine.actor_count();
+        for output in outputs.iter().filter(|_| self.settings.log_chat) {
+            if let Output::Say(say) = output {
+                tracing::info!(world = &*self.name, from = ?say.from, to = ?say.to, text = ?say.text, "said");
+            }
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Finds worlds by name, starts them on first use, and closes them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::http::StatusCode;
+use botchat_core::{Content, Engine, Settings};
+use parking_lot::Mutex;
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio::time::Instant;
+
+use super::{Command, Memories, World};
+use crate::ServiceSettings;
+use crate::metrics::Metrics;
+use crate::protocol::{Batch, Refusal};
+use crate::store::Store;
+
+const MAX_NAME_LENGTH: usize = 64;
+/// How many ticks' outputs may wait for a socket.
+const PUSH_QUEUE_LENGTH: usize = 64;
+
+pub(crate) struct Worlds {
+    /// `None` once the service is closing.
+    live: Mutex<Option<HashMap<Arc<str>, (Handle, Instant)>>>,
+    world_settings: Settings,
+    settings: Arc<ServiceSettings>,
+    content: watch::Receiver<Arc<Content>>,
+    store: Option<Arc<Store>>,
+    metrics: Arc<Metrics>,
+}
+
+/// The way to one world. While any is held, the world does not count as idle.
+#[derive(Clone)]
+pub(crate) struct Handle(mpsc::Sender<Command>);
+
+impl Worlds {
+    pub fn new(
+        world_settings: Settings,
+        settings: Arc<ServiceSettings>,
+        content: watch::Receiver<Arc<Content>>,
+        store: Option<Arc<Store>>,
+        metrics: Arc<Metrics>,
+    ) -> Self {
+        Self { live: Mutex::new(Some(HashMap::new())), world_settings, settings, content, store, metrics }
+    }
+
+    pub fn open(&self, name: &str) -> Result<Handle, Refusal> {
+        let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte);
+        if !(1..=MAX_NAME_LENGTH).contains(&name.len()) || !name.bytes().all(is_allowed) {
+            return Err(Refusal::malformed(format!(
+                "a world's name has 1 to {MAX_NAME_LENGTH} letters, digits, `_`, `-` or `.`"
+            )));
+        }
+        let mut live = self.live.lock();
+        let live = live.as_mut().ok_or_else(Refusal::closed)?;
+        // A world's task ends early only if a Rust handler panics. It then starts afresh.
+        if let Some((handle, used_at)) = live.get_mut(name).filter(|(handle, _)| !handle.0.is_closed()) {
+            *used_at = Instant::now();
+            return Ok(handle.clone());
+        }
+        if live.len() >= self.settings.max_worlds && !live.contains_key(name) {
+            return Err(Refusal::limit(
+                StatusCode::SERVICE_UNAVAILABLE,
+                "max_worlds",
+                self.settings.max_worlds,
+            ));
+        }
+        let handle = self.start(name.into())?;
+        live.insert(name.into(), (handle.clone(), Instant::now()));
+        self.metrics.worlds.set(live.len() as i64);
+        Ok(handle)
+    }
+
+    pub async fn close(&self, name: &str) {
+        self.close_where(|other, _| other == name).await;
+    }
+
+    pub async fn close_idle(&self) {
+        let idle = Duration::from_millis(self.settings.world_idle_ms.into());
+        self.close_where(|_, (handle, used_at)| {
+            if handle.0.strong_count() > 1 {
+                *used_at = Instant::now();
+            }
+            used_at.elapsed() >= idle
+        })
+        .await;
+    }
+
+    /// Lets every world finish the batches that it has taken, and opens no more.
+    pub async fn close_all(&self) {
+        let live = self.live.lock().take();
+        for (handle, _) in live.into_iter().flat_map(HashMap::into_values) {
+            handle.close().await;
+        }
+    }
+
+    async fn close_where(&self, test: impl Fn(&str, &mut (Handle, Instant)) -> bool) {
+        let mut closing = Vec::new();
+        if let Some(live) = self.live.lock().as_mut() {
+            closing.extend(live.extract_if(|name, entry| test(name, entry)));
+            self.metrics.worlds.set(live.len() as i64);
+        }
+        for (name, (handle, _)) in closing {
+            tracing::info!(world = &*name, "closed a world");
+            handle.close().await;
+        }
+    }
+
+    fn start(&self, name: Arc<str>) -> Result<Handle, Refusal> {
+        tracing::info!(world = &*name, "opened a world");
+        let mut content = self.content.clone();
+        let engine =
+            Engine::with_settings(content.borrow_and_update().clone(), 0, self.world_settings.clone());
+        let mut engine = engine
+            .map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "invalid", error.to_string()))?;
+        let world = World {
+            memories: self.store.clone().map(|store| Memories::new(name.clone(), store, &mut engine)),
+            name,
+            engine,
+            content,
+            settings: self.settings.clone(),
+            metrics: self.metrics.clone(),
+            clock: None,
+            last_batch: None,
+            allowance: (self.settings.max_messages_per_second.into(), Instant::now()),
+            reported_actor_count: 0,
+        };
+        let (commands, queue) = mpsc::channel(self.settings.max_queued_batches);
+        tokio::spawn(world.run(queue));
+        Ok(Handle(commands))
+    }
+}
+
+impl Handle {
+    /// Once queued, a batch is applied whole, even if its client hangs up.
+    pub async fn apply(&self, batch: Batch) -> Result<String, Refusal> {
+        let (reply, answer) = oneshot::channel();
+        self.0.try_send(Command::Batch(batch, reply)).map_err(|error| match error {
+            mpsc::error::TrySendError::Full(_) => {
+                Refusal::limit(StatusCode::TOO_MANY_REQUESTS, "max_queued_batches", self.0.max_capacity())
+            }
+            mpsc::error::TrySendError::Closed(_) => Refusal::closed(),
+        })?;
+        answer.await.map_err(|_| Refusal::closed())?
+    }
+
+    /// Has the service keep time. The outputs end when the clock is lost.
+    pub async fn keep_time(&self) -> mpsc::Receiver<String> {
+        let (pushes, outputs) = mpsc::channel(PUSH_QUEUE_LENGTH);
+        let _ = self.0.send(Command::KeepTime(pushes)).await;
+        outputs
+    }
+
+    pub async fn closed(&self) {
+        self.0.closed().await;
+    }
+
+    async fn close(&self) {
+        let _ = self.0.send(Command::Close).await;
+        self.closed().await;
+    }
+}
