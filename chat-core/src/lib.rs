@@ -24,6 +24,7 @@ mod entities;
 mod memory;
 pub mod message;
 mod normaliser;
+mod npc;
 mod ordered;
 mod outbox;
 mod pack;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use crate::conversation::Conversation;
+use crate::npc::{Progress, WORLD};
 use crate::ordered::{self, OrderedMap};
 use crate::roster::Actor;
 use crate::settings::Settings;
@@ -44,6 +45,8 @@ pub(crate) struct Attention {
 pub struct PlayerMemory {
     /// The most recent last.
     bots: Vec<Acquaintance>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    progress: Option<Box<Progress>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -101,12 +104,22 @@ impl Memory {
         self.long_term.get(player)?.bots.iter().rfind(|known| known.bot == bot)
     }
 
-    pub fn long_term_mut(&mut self, player: &SmolStr, settings: &Settings) -> &mut PlayerMemory {
+    pub fn progress(&self, holder: &str) -> Option<&Progress> {
+        self.long_term.get(holder)?.progress.as_deref()
+    }
+
+    pub fn progress_mut(&mut self, holder: &str, settings: &Settings) -> &mut Progress {
+        self.long_term_mut(&holder.into(), settings).progress.get_or_insert_default()
+    }
+
+    fn long_term_mut(&mut self, player: &SmolStr, settings: &Settings) -> &mut PlayerMemory {
         // A store holds only present players here, and must not have a half-forgotten one written back.
         let limit = if self.changed.is_some() { usize::MAX } else { settings.max_remembered_players };
         if let Some(changed) = &mut self.changed {
             changed.insert(player.clone());
         }
+        // The world's flags are never the oldest.
+        self.long_term.to_back(WORLD);
         make_room(&mut self.long_term, player.clone(), limit)
     }
 

@@ -56,6 +56,14 @@ pub struct Settings {
     pub bot_lines_per_minute: usize,
     /// The most lines that all bots in earshot, or in one room, say in a minute.
     pub area_lines_per_minute: usize,
+    /// How many steps north, south, east or west a player may be from an NPC to deal with it.
+    pub npc_reach: u32,
+    /// The length of a patrol's turn; with 0, whatever a player does is a turn.
+    pub patrol_turn_ms: u32,
+    /// NPCs' flags that hold for every player once set, as trigger flags do.
+    pub world_flags: Vec<String>,
+    /// The player's fact that an interview's `level` is compared with.
+    pub level_fact: String,
     /// The most actors on the roster.
     pub max_actors: usize,
     /// The most live conversations; past it the idlest is dropped.
@@ -105,6 +113,10 @@ impl Default for Settings {
             max_backlog_ms: 9_000,
             bot_lines_per_minute: 20,
             area_lines_per_minute: 40,
+            npc_reach: 1,
+            patrol_turn_ms: 0,
+            world_flags: Vec::new(),
+            level_fact: "level".into(),
             max_actors: 200_000,
             max_conversations: 100_000,
             max_remembered_players: 100_000,
@@ -137,6 +149,8 @@ impl Settings {
             ("max_backlog_ms", self.max_backlog_ms.into(), 0.0, 600_000.0),
             ("bot_lines_per_minute", self.bot_lines_per_minute as f64, 0.0, 10_000.0),
             ("area_lines_per_minute", self.area_lines_per_minute as f64, 0.0, 10_000.0),
+            ("npc_reach", self.npc_reach.into(), 0.0, 15.0),
+            ("the length of world_flags", self.world_flags.len() as f64, 0.0, 2000.0),
             ("max_actors", self.max_actors as f64, 1.0, 1e7),
             ("max_conversations", self.max_conversations as f64, 1.0, 1e7),
             ("max_remembered_players", self.max_remembered_players as f64, 1.0, 1e7),

@@ -100,7 +100,7 @@ fn check(step: &StepEntry, outputs: &[Output]) -> Result<(), String> {
         expect(lines.iter().any(|say| say.intent == *intent), format!("an answer to `{intent}`"))?;
     }
     if let Some(bot) = &step.by {
-        expect(lines.iter().any(|say| say.from == *bot), format!("a reply by {bot}"))?;
+        expect(lines.iter().any(|say| say.from.eq_ignore_ascii_case(bot)), format!("a reply by {bot}"))?;
     }
     if let Some(patterns) = &step.reply {
         expect(is_said(patterns), format!("one of {:?}", patterns.0))?;

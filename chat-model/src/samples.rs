@@ -5,6 +5,9 @@ use half::f16;
 use crate::Example;
 use crate::features::{BUCKET_COUNT, EDGE, NGRAM_SCALE, each_ngram, pair_bucket, word_bucket, word_hash};
 
+const MIN_SAMPLES_PER_LABEL: usize = 32;
+
+#[derive(Clone)]
 pub(crate) struct Sample {
     pub label: usize,
     pub features: Box<[Feature]>,
@@ -55,6 +58,17 @@ pub(crate) fn prepare(examples: &[Example], labels: &[String]) -> (Vec<Sample>, 
             .for_each(|feature| feature.weight = (weight(feature) * scale + 0.5) as u16);
     }
     (samples, rarity)
+}
+
+/// Beside labels with hundreds of examples, a new one with a handful would never be learnt firmly.
+pub(crate) fn repeat_rare_labels(samples: &mut Vec<Sample>, label_count: usize) {
+    let mut counts = vec![0; label_count];
+    samples.iter().for_each(|sample| counts[sample.label] += 1);
+    let copies = |sample: &Sample| {
+        std::iter::repeat_n(sample.clone(), MIN_SAMPLES_PER_LABEL.div_ceil(counts[sample.label]) - 1)
+    };
+    let rare = samples.iter().filter(|sample| counts[sample.label] < MIN_SAMPLES_PER_LABEL);
+    samples.extend(rare.flat_map(copies).collect::<Vec<_>>());
 }
 
 fn each_feature(tokens: &str, mut visit: impl FnMut(u16, f32)) {

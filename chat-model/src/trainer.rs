@@ -109,6 +109,7 @@ impl Model {
             return Err(TrainError::TooMuchText(text_bytes));
         }
         let (mut samples, rarity) = samples::prepare(examples, &labels);
+        samples::repeat_rare_labels(&mut samples, labels.len());
         let mut learner = Learner::new(labels.len(), training.seed);
         let epoch_count = (training.epochs as usize).max(MIN_STEP_COUNT.div_ceil(samples.len()));
         for epoch in 0..epoch_count {

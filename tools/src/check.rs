@@ -3,13 +3,27 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use botchat_core::{Fault, Severity, run_conversation_tests};
 
 use crate::progress;
 use crate::setup::Setup;
 
-pub fn run(setup: &Setup) -> Result<()> {
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print this NPC's dialogue as a Mermaid diagram instead
+    #[arg(long, value_name = "NPC")]
+    graph: Option<String>,
+}
+
+pub fn run(args: &Args, setup: &Setup) -> Result<()> {
+    if let Some(npc) = &args.graph {
+        let content = setup.content()?;
+        let hint = botchat_core::suggestion(npc, content.npcs().map(|(id, _)| id));
+        let graph =
+            content.dialogue_graph(npc).with_context(|| format!("no pack has the NPC `{npc}`{hint}"))?;
+        return Ok(writeln!(io::stdout(), "{graph}")?);
+    }
     let packs = setup.packs()?;
     let build = |count: usize| setup.builder(&packs[..count]).build_with_progress(&mut progress::training());
     let (mut faults, mut test_count) = (Vec::<Fault>::new(), 0);

@@ -5,6 +5,7 @@ mod check;
 mod console;
 mod dump;
 mod evaluate;
+mod import;
 mod lines;
 mod progress;
 mod replay;
@@ -46,7 +47,9 @@ enum Command {
     /// Measure accuracy on held-out examples, and list every mistake
     Evaluate(evaluate::Args),
     /// Report every fault in the packs, and run their conversation tests
-    Check,
+    Check(check::Args),
+    /// Turn a game's own data into a pack
+    Import(import::Args),
     /// Print every Quick Chat phrase with its options
     DumpQuickChat(dump::Args),
     /// Run the service for game servers
@@ -94,7 +97,8 @@ fn run(cli: Cli) -> Result<()> {
         Command::Replay(args) => replay::run(&args, &setup),
         Command::Train => train(&setup),
         Command::Evaluate(args) => evaluate::run(&args, &setup),
-        Command::Check => check::run(&setup),
+        Command::Check(args) => check::run(&args, &setup),
+        Command::Import(args) => import::run(&args, &setup),
         Command::DumpQuickChat(args) => dump::run(&args, &setup),
         Command::Serve(args) => serve::run(args, &setup),
         Command::Schema { document: Document::Openapi } => {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::corpus::Corpus;
 use super::model_cache::{CachedModel, load_or_train};
 use super::sources::Sources;
-use super::{Content, entities, intents, knowledge, patterns, phrases, rules, scenes, words};
+use super::{Content, entities, intents, knowledge, npcs, patterns, phrases, rules, scenes, words};
 use crate::pack::{Faults, Origin, Pack};
 use crate::replies::{Context, Handler, Vocabulary};
 use crate::understanding::{Language, Lexicon};
@@ -68,6 +68,7 @@ impl ContentBuilder {
             disabled_intents: &declared.disabled,
         };
         let triggers = compiler.compile(&mut sources, &self.handlers);
+        let script = npcs::compile(&mut sources, &lexicon);
         let scenes = scenes::compile(&mut sources);
         let mut warnings = sources.finish()?;
 
@@ -81,6 +82,7 @@ impl ContentBuilder {
             knowledge,
             triggers,
             scenes,
+            script,
             example_count,
             model_file,
             warnings,

@@ -6,6 +6,8 @@ mod entities;
 mod intents;
 mod knowledge;
 mod model_cache;
+mod npc_checks;
+mod npcs;
 mod patterns;
 mod phrases;
 mod rules;
@@ -21,7 +23,8 @@ pub use corpus::{Corpus, TaggedWord};
 use smol_str::SmolStr;
 
 use crate::entities::Entity;
-use crate::message::Event;
+use crate::message::{Event, Tile};
+use crate::npc::{Matcher, Script};
 use crate::pack::{Fault, Faults, Pack};
 use crate::quick_chat::PhraseBook;
 use crate::replies::{Knowledge, Triggers};
@@ -36,6 +39,7 @@ pub struct Content {
     pub(crate) knowledge: Knowledge,
     pub(crate) triggers: Triggers,
     pub(crate) scenes: scenes::Scenes,
+    pub(crate) script: Script,
     example_count: usize,
     model_file: Option<PathBuf>,
     warnings: Vec<Fault>,
@@ -80,6 +84,25 @@ impl Content {
     /// The events that set up a scene from a `*.conversations.toml` file.
     pub fn scene(&self, name: &str) -> Option<&[Event]> {
         self.scenes.events.get(&crate::text::slug(name)).map(Vec::as_slice)
+    }
+
+    /// An NPC's dialogue as a Mermaid diagram.
+    pub fn dialogue_graph(&self, npc: &str) -> Option<String> {
+        self.script.npc(npc).map(|npc| npc.graph())
+    }
+
+    /// The id and name of every scripted NPC.
+    pub fn npcs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.script.npcs.iter().map(|npc| (npc.id.as_str(), npc.name()))
+    }
+
+    /// Where a room of the `*.npcs.toml` files is on the map.
+    pub fn room_tile(&self, room: &str) -> Option<Tile> {
+        self.script.rooms.get(room)?.tile
+    }
+
+    pub(crate) fn matcher(&self) -> Matcher<'_> {
+        Matcher { script: &self.script, lexicon: &self.language.lexicon }
     }
 
     /// Where the model is cached, unless there is no cache or it could not be written.

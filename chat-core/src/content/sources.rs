@@ -4,8 +4,8 @@ use crate::pack::{Entry, Fault, Faults, Pack, Reader, Severity};
 use crate::text::suggestion;
 
 const FORMAT: u32 = 1;
-const FILE_KINDS: [&str; 8] =
-    ["pack", "intents", "words", "entities", "knowledge", "replies", "phrases", "conversations"];
+const FILE_KINDS: [&str; 9] =
+    ["pack", "intents", "words", "entities", "knowledge", "replies", "phrases", "npcs", "conversations"];
 
 pub(super) struct Sources<'a> {
     packs: &'a [Pack],

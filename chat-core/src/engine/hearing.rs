@@ -36,17 +36,38 @@ impl Engine {
         let (to, heard_by, channel) = (chat.to.as_deref(), chat.heard_by.as_deref(), chat.channel.as_deref());
         let envelope = Envelope { from: &chat.from, to, heard_by, channel, is_traced: chat.trace };
         self.check_length(&chat.text)?;
-        if self.is_worth_hearing(&envelope)? {
+        self.check_room_to_trace(&envelope)?;
+        if !self.hear_as_npc(chat)? && self.is_worth_hearing(&envelope)? {
             self.content.language.understand(&chat.text, &mut self.utterance);
             self.hear(&envelope, &chat.text, Stimulus::Typed);
         }
+        self.count_action(&chat.from);
         Ok(())
+    }
+
+    /// Whether the line calls a bot or another player by name.
+    pub(super) fn names_an_actor(&mut self, chat: &Chat) -> bool {
+        let super::World { roster, memory, settings, tick, .. } = &self.world;
+        let Some(speaker) = roster.get(&chat.from) else { return false };
+        let mut audience = Audience {
+            roster,
+            memory,
+            settings,
+            tick: *tick,
+            speaker,
+            buffers: &mut self.buffers,
+            is_listed: false,
+        };
+        audience.limit_to(chat.heard_by.as_deref(), None);
+        self.content.language.understand(&chat.text, &mut self.utterance);
+        audience.named(&chat.text, &self.content.language, &mut self.utterance).is_some()
     }
 
     pub(super) fn hear_quick_chat(&mut self, chat: &QuickChat) -> Result<(), EventError> {
         let (to, heard_by, channel) = (chat.to.as_deref(), chat.heard_by.as_deref(), chat.channel.as_deref());
         let envelope = Envelope { from: &chat.from, to, heard_by, channel, is_traced: chat.trace };
         let text = self.shown_text(chat)?;
+        self.check_room_to_trace(&envelope)?;
         if self.is_worth_hearing(&envelope)? {
             let language = &self.content.language;
             language.lexicon.read(&text, &mut self.utterance);
@@ -99,13 +120,17 @@ impl Engine {
     fn is_worth_hearing(&self, envelope: &Envelope) -> Result<bool, EventError> {
         let speaker = self.world.roster.require(envelope.from)?;
         envelope.to.map(|id| self.world.roster.require(id)).transpose()?;
+        Ok(!speaker.is_bot())
+    }
+
+    fn check_room_to_trace(&self, envelope: &Envelope) -> Result<(), EventError> {
         if envelope.is_traced && self.world.traces.len() >= MAX_TRACES_PER_TICK {
             return Err(EventError::new(
                 ErrorCode::Limit,
                 format!("at most {MAX_TRACES_PER_TICK} lines a tick can be traced"),
             ));
         }
-        Ok(!speaker.is_bot())
+        Ok(())
     }
 
     fn check_length(&self, text: &str) -> Result<(), EventError> {

@@ -4,6 +4,7 @@ mod answering;
 mod hearing;
 mod sending;
 mod snapshot;
+mod staging;
 mod stats;
 mod storing;
 
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 pub use snapshot::SnapshotError;
 pub use stats::Stats;
 
@@ -19,7 +21,8 @@ use crate::addressing::Buffers;
 use crate::content::Content;
 use crate::conversation::Conversation;
 use crate::memory::Memory;
-use crate::message::{ActorUpdate, ErrorCode, Event, EventError, Host, Output};
+use crate::message::{ActorUpdate, ErrorCode, Event, EventError, Host, Output, Tile};
+use crate::npc::{Spot, Stage};
 use crate::outbox::{Hubbub, Outbox, Waiting};
 use crate::replies::{Abilities, Date};
 use crate::roster::{Actor, Role, Roster, place_ids};
@@ -53,6 +56,7 @@ struct World {
     roster: Roster,
     memory: Memory,
     outbox: Outbox,
+    stage: Stage,
     /// Outputs for the next tick. They quote players, so they are never stored.
     #[serde(skip)]
     traces: Vec<Output>,
@@ -71,6 +75,7 @@ impl Engine {
             roster: Roster::default(),
             memory: Memory::default(),
             outbox: Outbox::default(),
+            stage: Stage::default(),
             traces: Vec::new(),
         };
         Self::around(content, world)
@@ -100,6 +105,10 @@ impl Engine {
             Event::QuickChat(chat) => self.hear_quick_chat(&chat)?,
             Event::GameEvent(event) => self.witness(&event)?,
             Event::ActionFailed(failure) => self.apologise(failure)?,
+            Event::Npc(update) => self.place_npc(update)?,
+            Event::Interact(click) => self.interact(&click)?,
+            Event::Grant(grant) => self.grant(&grant)?,
+            Event::ResetCase(reset) => self.reset_case(&reset)?,
             Event::Leave(actor) => self.leave(&actor.id),
             Event::Forget(player) => self.forget(&player.id),
             Event::Reset => self.reset(),
@@ -120,7 +129,7 @@ impl Engine {
 
     /// Whether no reply is waiting for its tick.
     pub fn is_idle(&self) -> bool {
-        self.world.outbox.is_empty() && self.world.traces.is_empty()
+        self.world.outbox.is_empty() && self.world.traces.is_empty() && self.world.stage.due.is_empty()
     }
 
     /// How many ticks have passed.
@@ -141,6 +150,7 @@ impl Engine {
     /// Swaps the content. Conversations are kept, and only replies that refer to something vanished are dropped.
     pub fn set_content(&mut self, content: Arc<Content>) {
         self.content = content;
+        self.world.stage.forget_content();
         let is_sayable =
             |reply: &Waiting| self.content.book.can_decode(reply.answer.line.quick_chat.as_ref());
         self.stats.dropped += self.world.outbox.retain(is_sayable) as u64;
@@ -149,6 +159,12 @@ impl Engine {
     /// An actor on the roster.
     pub fn actor(&self, id: &str) -> Option<&Actor> {
         self.world.roster.get(id)
+    }
+
+    /// The room and tile of a scripted NPC, as far as it has them.
+    pub fn npc_place(&self, id: &str) -> Option<(Option<String>, Option<Tile>)> {
+        let place = self.world.stage.place(self.content.script.npc(id)?, &self.content.script);
+        Some((place.room.map(String::from), place.tile))
     }
 
     /// How many actors are on the roster.
@@ -200,10 +216,17 @@ impl Engine {
     }
 
     fn update(&mut self, role: Role, update: ActorUpdate) -> Result<(), EventError> {
+        let has_npcs = !self.content.script.npcs.is_empty();
+        if has_npcs {
+            self.check_id_is_free(&update.id)?;
+        }
+        let mover = (has_npcs && role == Role::Player)
+            .then(|| (SmolStr::from(&update.id), self.actor(&update.id).map(Spot::of)));
         let World { roster, visit_count, settings, .. } = &mut self.world;
         let count_before = roster.len();
         roster.update(role, update, &self.content.book.entities, *visit_count, settings.max_actors)?;
         *visit_count = visit_count.wrapping_add((roster.len() - count_before) as u64);
+        mover.into_iter().for_each(|(player, before)| self.notice_move(&player, before));
         Ok(())
     }
 
@@ -211,13 +234,15 @@ impl Engine {
         self.world.roster.remove(id);
         self.world.memory.leave(id);
         self.world.outbox.leave(id);
+        self.world.stage.talks.remove(id);
     }
 
     fn forget(&mut self, id: &str) {
         self.leave(id);
         self.world.memory.forget(id);
+        self.world.stage.due.retain(|output| output.player() != Some(id));
         self.world.roster.remove_from_ignore_lists(id);
-        self.world.traces.retain(|output| !matches!(output, Output::Trace(trace) if trace.from == id));
+        self.world.traces.retain(|output| output.player() != Some(id));
         self.stats.dropped += self.world.outbox.retain(|reply| reply.player.0 != id) as u64;
     }
 
@@ -225,5 +250,6 @@ impl Engine {
         self.stats.dropped += self.world.outbox.retain(|_| false) as u64;
         (self.world.roster, self.world.outbox) = Default::default();
         self.world.memory.leave_all();
+        self.world.stage.talks.clear();
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Engine, World};
 use crate::message::{Action, Output, Say};
+use crate::npc::{Stage, Surroundings};
 use crate::outbox::Waiting;
 use crate::replies::{Deed, IGNORE};
 
@@ -9,17 +10,38 @@ impl Engine {
     pub(super) fn advance(&mut self, count: u64) -> Vec<Output> {
         let mut outputs = std::mem::take(&mut self.world.traces);
         let end = self.world.tick.saturating_add(count);
+        while self.world.tick < end {
+            let (now, turn) =
+                (self.world.tick, self.world.settings.ticks(self.world.settings.patrol_turn_ms));
+            let has_turns = turn > 0 && !self.content.script.movers.is_empty();
+            let next_turn = if has_turns { (now - now % turn).saturating_add(turn) } else { u64::MAX };
+            let World { stage, roster, .. } = &mut self.world;
+            // What was done still counts for a player who has left, but nobody is there to hear of it.
+            let is_heard =
+                |output: &Output| !matches!(output, Output::Say(say) if roster.get(&say.to).is_none());
+            outputs.extend(stage.due.drain(..).filter(is_heard));
+            self.send_until(end.min(next_turn), &mut outputs);
+            let World { stage, roster, settings, tick, .. } = &mut self.world;
+            if *tick == next_turn {
+                stage.take_turn(Surroundings { script: &self.content.script, roster, settings, tick: *tick });
+                let room = Stage::MAX_DUE_COUNT.saturating_sub(outputs.len());
+                outputs.extend(stage.due.drain(..).take(room));
+            }
+        }
+        outputs
+    }
+
+    fn send_until(&mut self, end: u64, outputs: &mut Vec<Output>) {
         while let Some((tick, replies)) = self.world.outbox.take_due(end) {
             self.world.move_to(tick);
             for reply in replies {
-                match self.world.send(reply, &mut outputs) {
+                match self.world.send(reply, outputs) {
                     Some(()) => self.stats.replies += 1,
                     None => self.stats.dropped += 1,
                 }
             }
         }
         self.world.move_to(end);
-        outputs
     }
 }
 
@@ -53,10 +75,11 @@ impl World {
             text: line.text,
             quick_chat: line.quick_chat,
             channel,
+            npc: None,
         }));
         if let Some(Deed { action, args }) = deed.filter(|_| is_declared) {
             let (from, to) = (bot_id.to_string(), player_id.to_string());
-            outputs.push(Output::Action(Action { tick, from, to, action: action.into(), args }));
+            outputs.push(Output::Action(Action { tick, from, to, action: action.into(), args, key: None }));
         }
 
         let conversation = self.memory.conversation_mut(&bot_id, &player_id, &self.settings);

@@ -2,8 +2,12 @@
 
 use super::Engine;
 use crate::memory::PlayerMemory;
+use crate::npc::WORLD;
 
 impl Engine {
+    /// Stands in for a player in the record of world-wide flags. Load it first, and never unload it.
+    pub const WORLD_RECORD: &str = WORLD;
+
     /// Starts noting whose long-term memory changes. From now on the host bounds that memory, by unloading players who leave.
     pub fn track_memory(&mut self) {
         self.world.memory.track_changes();
@@ -17,6 +21,9 @@ impl Engine {
     /// Replaces what is remembered of a player with a stored record.
     pub fn load_memory(&mut self, player: &str, memory: PlayerMemory) {
         self.world.memory.load(player, Some(memory));
+        if player == WORLD {
+            self.world.pull_triggers(&self.content.script);
+        }
     }
 
     /// Drops a player's long-term memory, with any change that has not been taken.

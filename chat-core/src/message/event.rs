@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::{Map, Value};
 
-use super::{ActorUpdate, ErrorCode, EventError, Fact};
+use super::{ActorUpdate, ErrorCode, EventError, Fact, Grant, Interact, NpcUpdate, ResetCase};
 
 /// Something that happened in the game.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -27,6 +27,14 @@ pub enum Event {
     GameEvent(GameEvent),
     /// The host could not do what a bot asked for.
     ActionFailed(ActionFailed),
+    /// Puts a scripted NPC somewhere.
+    Npc(NpcUpdate),
+    /// A player clicked on an NPC.
+    Interact(Interact),
+    /// Sets flags and reveals clues.
+    Grant(Grant),
+    /// Lets a player start a case again.
+    ResetCase(ResetCase),
     /// An actor left. Long-term memory is kept.
     Leave(ActorId),
     /// Erases everything about a player, who also leaves.
@@ -52,6 +60,9 @@ impl Event {
     pub fn player(&self) -> Option<&str> {
         match self {
             Self::Chat(Chat { from, .. }) | Self::QuickChat(QuickChat { from, .. }) => Some(from),
+            Self::Interact(click) => Some(&click.from),
+            Self::Grant(grant) => grant.player.as_deref(),
+            Self::ResetCase(reset) => Some(&reset.player),
             Self::GameEvent(event) => Some(&event.actor),
             Self::ActionFailed(failure) => Some(&failure.to),
             _ => None,
@@ -87,6 +98,10 @@ fn explain(json: &str) -> Option<String> {
         "game_event" => fault::<GameEvent>(fields),
         "action_failed" => fault::<ActionFailed>(fields),
         "leave" | "forget" => fault::<ActorId>(fields),
+        "npc" => fault::<NpcUpdate>(fields),
+        "interact" => fault::<Interact>(fields),
+        "grant" => fault::<Grant>(fields),
+        "reset_case" => fault::<ResetCase>(fields),
         "tick" => fault::<Tick>(fields),
         _ => None,
     }
@@ -331,4 +346,4 @@ macro_rules! event_from {
     )*};
 }
 
-event_from!(Host, Chat, QuickChat, GameEvent, ActionFailed, Tick);
+event_from!(Host, Chat, QuickChat, GameEvent, ActionFailed, Interact, Grant, ResetCase, Tick);

@@ -37,7 +37,19 @@ impl Event {
                 let message = format!("count is {}, and the limit is {}", tick.count, Tick::MAX_COUNT);
                 Err(EventError::new(ErrorCode::Limit, message))
             }
-            Self::Tick(_) | Self::Leave(_) | Self::Forget(_) | Self::Reset => Ok(()),
+            Self::Npc(npc) => actor(&ActorUpdate {
+                tile: Some(npc.tile),
+                room: Some(npc.room.clone()),
+                ..ActorUpdate::new(&npc.id)
+            }),
+            Self::Interact(click) => text("value", &click.value),
+            Self::Grant(grant) => [&grant.flags, &grant.clues, &grant.clear_flags]
+                .into_iter()
+                .try_for_each(|names| texts("a grant", Some(names), MAX_MAP_ENTRIES)),
+            Self::Leave(actor) | Self::Forget(actor) if actor.id.is_empty() => {
+                Err(EventError::new(ErrorCode::Invalid, "id is empty"))
+            }
+            Self::Tick(_) | Self::ResetCase(_) | Self::Leave(_) | Self::Forget(_) | Self::Reset => Ok(()),
         }
     }
 }

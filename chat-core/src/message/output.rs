@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ErrorCode, Fact, Trace};
+use super::{ErrorCode, Fact, Milestone, NpcLine, Trace};
 
 /// Something for the host to do or know. Skip the kinds and fields that you don't know.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -16,10 +16,26 @@ pub enum Output {
     Say(Say),
     /// Carry out this action, or answer with `action_failed`.
     Action(Action),
+    /// A player has got further with the NPCs.
+    Progress(Milestone),
     /// How a line that asked for a trace was handled.
     Trace(Box<Trace>),
     /// An event in a batch was refused. The others still apply.
     Error(Refusal),
+}
+
+impl Output {
+    /// The player that it concerns.
+    pub fn player(&self) -> Option<&str> {
+        match self {
+            Self::Say(Say { to, .. }) | Self::Action(Action { to, .. }) => {
+                Some(to.as_str()).filter(|to| !to.is_empty())
+            }
+            Self::Progress(milestone) => milestone.player.as_deref(),
+            Self::Trace(trace) => Some(&trace.from),
+            Self::Error(_) => None,
+        }
+    }
 }
 
 /// A line to show.
@@ -43,6 +59,24 @@ pub struct Say {
     /// The channel of the line that it answers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub channel: Option<String>,
+    /// The parts of the line, if a scripted NPC says it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub npc: Option<Box<NpcLine>>,
+}
+
+impl Say {
+    pub(crate) fn by_npc(tick: u64, from: &str, to: &str, intent: &str, text: String, line: NpcLine) -> Self {
+        Self {
+            tick,
+            from: from.into(),
+            to: to.into(),
+            intent: intent.into(),
+            text,
+            quick_chat: None,
+            channel: None,
+            npc: Some(line.into()),
+        }
+    }
 }
 
 /// A Quick Chat phrase with its slots filled. Slots have different widths in the two directions.
@@ -58,7 +92,7 @@ pub struct EncodedPhrase {
     pub to_client: Vec<u8>,
 }
 
-/// A request to the host, for an action that it has declared.
+/// A request to the host. Bots make only those that it has declared.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -67,13 +101,16 @@ pub struct Action {
     pub tick: u64,
     /// Who is to act.
     pub from: String,
-    /// The player that it is for.
+    /// The player that it is for; empty for an NPC's move.
     pub to: String,
     /// The action's name.
     pub action: String,
     /// Its arguments, such as the `place` to lead to.
     #[serde(default)]
     pub args: BTreeMap<String, Fact>,
+    /// For a trade or a reward: the same on every run, and never used twice.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
 }
 
 /// A refused event.

@@ -2,6 +2,7 @@
 
 mod fault;
 pub(crate) mod files;
+pub(crate) mod npc_files;
 mod reader;
 
 use std::borrow::Cow;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 
 pub(crate) use fault::Origin;
 pub use fault::{Fault, Faults, Severity};
-pub(crate) use reader::{Entry, Reader};
+pub(crate) use reader::{Entry, Lines, Reader};
 use walkdir::WalkDir;
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
@@ -48,9 +49,16 @@ impl Pack {
         Self { name: name.into(), files: Vec::new() }
     }
 
-    /// Adds a file. Its suffix, such as `.intents.toml`, says what it holds.
+    /// Leaves out the files in a folder, to see what replacing them would give.
+    pub fn without_folder(mut self, folder: &Path) -> Self {
+        self.files.retain(|file| !Path::new(&*file.path).starts_with(folder));
+        self
+    }
+
+    /// Adds a file, among the others in the order of their paths. Its suffix, such as `.intents.toml`, says what it holds.
     pub fn with_file(mut self, path: &str, text: impl Into<String>) -> Self {
-        self.files.push(PackFile::new(path, Cow::Owned(text.into())));
+        let index = self.files.partition_point(|file| Path::new(&*file.path) <= Path::new(path));
+        self.files.insert(index, PackFile::new(path, Cow::Owned(text.into())));
         self
     }
 

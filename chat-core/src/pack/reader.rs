@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use smol_str::SmolStr;
@@ -15,9 +16,24 @@ use crate::text::{slug, suggestion};
 const MAX_FAULTS_PER_ENTRY: usize = 50;
 
 pub(crate) struct Reader<'a> {
-    file: &'a PackFile,
-    line_starts: Vec<usize>,
+    lines: Lines,
     faults: &'a mut Vec<Fault>,
+}
+
+/// Turns a place in a file's text into its line.
+#[derive(Clone)]
+pub(crate) struct Lines {
+    file: Arc<str>,
+    starts: Arc<[usize]>,
+}
+
+impl Lines {
+    pub fn origin(&self, span: Range<usize>) -> Origin {
+        Origin {
+            file: self.file.clone(),
+            line: self.starts.partition_point(|&start| start <= span.start) + 1,
+        }
+    }
 }
 
 /// A key and its value.
@@ -45,8 +61,8 @@ impl Entry<'_> {
 impl<'a> Reader<'a> {
     /// Parses the file, and hands back its top-level entries; none, if it is not valid TOML.
     pub fn open(file: &'a PackFile, faults: &'a mut Vec<Fault>) -> (Self, Vec<Entry<'a>>) {
-        let line_starts = file.text.match_indices('\n').map(|(offset, _)| offset + 1).collect();
-        let mut reader = Self { file, line_starts, faults };
+        let starts = file.text.match_indices('\n').map(|(offset, _)| offset + 1).collect();
+        let mut reader = Self { lines: Lines { file: file.path.clone(), starts }, faults };
         let (table, errors) = DeTable::parse_recoverable(&file.text);
         // Further errors on a line only follow from its first.
         let mut syntax: Vec<_> = errors
@@ -61,10 +77,11 @@ impl<'a> Reader<'a> {
     }
 
     pub fn origin(&self, span: Range<usize>) -> Origin {
-        Origin {
-            file: self.file.path.clone(),
-            line: self.line_starts.partition_point(|&start| start <= span.start) + 1,
-        }
+        self.lines.origin(span)
+    }
+
+    pub fn lines(&self) -> Lines {
+        self.lines.clone()
     }
 
     pub fn report(&mut self, fault: Fault) {

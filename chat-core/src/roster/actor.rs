@@ -82,6 +82,11 @@ impl Actor {
         self.items.get(item).copied().unwrap_or(0)
     }
 
+    /// Every item's id, and how many it carries.
+    pub fn items(&self) -> impl Iterator<Item = (&str, u32)> {
+        self.items.iter().map(|(item, count)| (item.as_str(), *count))
+    }
+
     /// One key of its activity, such as `skill`.
     pub fn activity(&self, key: &str) -> Option<&str> {
         self.activity.get(key).map(String::as_str)

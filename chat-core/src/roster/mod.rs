@@ -30,9 +30,10 @@ pub(crate) struct Roster {
     outlines: Vec<Outline>,
     free_slots: Vec<Slot>,
     last_updated: Slot,
-    /// These three hold only bots.
-    by_cell: Groups<Cell>,
-    by_room: Groups<SmolStr>,
+    /// These two are by role.
+    by_cell: [Groups<Cell>; 2],
+    by_room: [Groups<SmolStr>; 2],
+    /// Bots with neither a tile nor a room.
     unplaced: Groups<()>,
     /// Each member is a slot times `KEYS_PER_NAME`, plus 0 for the whole name or more for a word.
     by_name: Groups<u64>,
@@ -135,9 +136,9 @@ impl Roster {
             update.as_step().zip(self.outlines[slot as usize].tile).filter(|_| actor.role == role)
         {
             (actor.tile, self.outlines[slot as usize].tile) = (Some(to), Some(to));
-            if role == Role::Bot && Cell::of(from) != Cell::of(to) {
-                self.by_cell.remove(&Cell::of(from), slot);
-                self.by_cell.insert(Cell::of(to), slot);
+            if Cell::of(from) != Cell::of(to) {
+                self.by_cell[role as usize].remove(&Cell::of(from), slot);
+                self.by_cell[role as usize].insert(Cell::of(to), slot);
             }
             return Ok(());
         }
@@ -160,8 +161,8 @@ impl Roster {
     /// Visits at least the bots that hear the speaker from within `distance`, in no set order.
     pub fn each_bot_near(&self, speaker: &Actor, distance: f32, mut visit: impl FnMut(&[Slot])) {
         match (&speaker.room, speaker.tile) {
-            (Some(room), _) => visit(self.by_room.get(room)),
-            (None, Some(tile)) => self.by_cell.each_near(tile, distance, &mut visit),
+            (Some(room), _) => visit(self.by_room[Role::Bot as usize].get(room)),
+            (None, Some(tile)) => self.by_cell[Role::Bot as usize].each_near(tile, distance, &mut visit),
             (None, None) => {
                 let bots =
                     (0..).zip(&self.actors).filter(|(_, actor)| actor.as_ref().is_some_and(Actor::is_bot));
@@ -169,6 +170,28 @@ impl Roster {
             }
         }
         visit(self.unplaced.get(&()));
+    }
+
+    /// The players in a room, and those with no room who are within `distance` of a tile.
+    pub fn players_at(&self, room: Option<&SmolStr>, tile: Option<Tile>, distance: f32) -> Vec<&Actor> {
+        let in_room = room.into_iter().flat_map(|room| self.by_room[Role::Player as usize].get(room));
+        let mut players: Vec<_> = in_room.filter_map(|slot| self.at(*slot)).collect();
+        if let Some(tile) = tile {
+            let is_about = |player: &&Actor| {
+                player.room.is_none() && player.tile.is_some_and(|at| at.distance(tile) <= distance)
+            };
+            self.by_cell[Role::Player as usize].each_near(tile, distance, |slots| {
+                players.extend(slots.iter().filter_map(|slot| self.at(*slot)).filter(is_about))
+            });
+        }
+        players
+    }
+
+    pub fn take_item(&mut self, id: &str, item: &str) {
+        let actor = self.slot(id).and_then(|slot| self.actors[slot as usize].as_mut());
+        if let Some(count) = actor.and_then(|actor| actor.items.get_mut(item)) {
+            *count = count.saturating_sub(1);
+        }
     }
 
     /// A game goes through its actors in the same order every tick. Guessing the next one from the
@@ -198,13 +221,12 @@ impl Roster {
     fn index(&mut self, slot: Slot, is_filed: bool, with_name: bool) {
         let Some(actor) = &self.actors[slot as usize] else { return };
         self.outlines[slot as usize].tile = actor.tile;
-        if actor.is_bot() {
-            actor.tile.into_iter().for_each(|tile| self.by_cell.set(Cell::of(tile), slot, is_filed));
-            match &actor.room {
-                Some(room) => self.by_room.set(room.clone(), slot, is_filed),
-                None if actor.tile.is_none() => self.unplaced.set((), slot, is_filed),
-                None => {}
-            }
+        let role = actor.role as usize;
+        actor.tile.into_iter().for_each(|tile| self.by_cell[role].set(Cell::of(tile), slot, is_filed));
+        match &actor.room {
+            Some(room) => self.by_room[role].set(room.clone(), slot, is_filed),
+            None if actor.tile.is_none() && actor.is_bot() => self.unplaced.set((), slot, is_filed),
+            None => {}
         }
         if with_name {
             let name = fold(actor.name());

@@ -7,6 +7,7 @@ mod events;
 mod handlers;
 mod harness;
 mod language;
+mod npcs;
 mod packs;
 mod quick_chat;
 mod replies;

@@ -131,6 +131,20 @@ impl Store {
         }
     }
 
+    pub fn is_unwritten(&self, key: &Key) -> bool {
+        self.shared.unwritten.lock().contains_key(key)
+    }
+
+    /// Whether `put` may be losing records.
+    pub fn is_overflowing(&self) -> bool {
+        self.shared.unwritten.lock().len() >= MAX_UNWRITTEN_COUNT
+    }
+
+    /// Has the writer start now, not at its next interval.
+    pub fn hurry(&self) {
+        self.writer.lock().iter().for_each(|(wake, _)| _ = wake.send(()));
+    }
+
     pub fn trouble(&self) -> Option<String> {
         self.shared.trouble.lock().iter().flatten().next().cloned()
     }

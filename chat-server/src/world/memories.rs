@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use botchat_core::{Engine, Event};
+use botchat_core::{Engine, Event, Output};
 use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout_at};
 
@@ -23,6 +23,10 @@ pub(super) struct Memories {
     unrequested: Vec<String>,
     request: Option<Request>,
     retry_at: Instant,
+    /// Players who have acted since the last tick without their record, which may show that they were already paid.
+    unverified: HashSet<String>,
+    /// Trades and rewards whose records are not yet on disk.
+    held: Vec<Output>,
 }
 
 struct Request {
@@ -35,42 +39,64 @@ struct Request {
 impl Memories {
     pub fn new(world: Arc<str>, store: Arc<Store>, engine: &mut Engine) -> Self {
         engine.track_memory();
-        Self {
-            world,
-            store,
-            missing: HashSet::new(),
-            unrequested: Vec::new(),
-            request: None,
-            retry_at: Instant::now(),
-        }
+        let (missing, unrequested, request, unverified, held) = Default::default();
+        let mut memories =
+            Self { world, store, missing, unrequested, request, retry_at: Instant::now(), unverified, held };
+        memories.expect(Engine::WORLD_RECORD);
+        memories
     }
 
     /// Call this before the engine gets an event. It waits if the event needs a record that is on its way.
     pub async fn before(&mut self, event: &Event, engine: &mut Engine) {
         match event {
             Event::Player(player) if engine.actor(&player.id).is_none_or(|actor| actor.is_bot()) => {
-                if self.missing.insert(player.id.clone()) {
-                    self.unrequested.push(player.id.clone());
-                }
+                self.expect(&player.id)
             }
             Event::Leave(actor) => self.release(&actor.id, engine),
             Event::Forget(player) => {
                 self.release(&player.id, engine);
+                self.held.retain(|output| output.player() != Some(&player.id));
                 self.store.put((self.world.clone(), player.id.clone()), None);
             }
             Event::Reset => {
                 self.save(engine);
                 engine.unload_all_memory();
                 (self.missing, self.unrequested, self.request) = Default::default();
+                self.expect(Engine::WORLD_RECORD);
             }
-            _ if event.player().is_some_and(|player| self.missing.contains(player)) => {
+            _ if event.player().is_some() || matches!(event, Event::Grant(_)) => {
+                let player = event.player().unwrap_or(Engine::WORLD_RECORD);
                 // An earlier request may have to finish before this player's can start.
                 for _ in 0..2 {
-                    self.fetch(engine, true).await;
+                    if self.missing.contains(player) || self.missing.contains(Engine::WORLD_RECORD) {
+                        self.fetch(engine, true).await;
+                    }
+                }
+                if self.missing.contains(player) {
+                    self.unverified.insert(player.into());
                 }
             }
             _ => {}
         }
+    }
+
+    /// Lets a trade or a reward out only once its record is on disk, so that no crash can pay it twice.
+    /// Call this after `after`, on the outputs of a tick.
+    pub async fn hold_back_unstored(&mut self, outputs: &mut Vec<Output>) {
+        let unverified = std::mem::take(&mut self.unverified);
+        outputs.retain(|output| {
+            payee(output).is_none_or(|player| !unverified.contains(player) && !self.store.is_overflowing())
+        });
+        let is_unstored = |output: &Output| {
+            payee(output).is_some_and(|player| self.store.is_unwritten(&(self.world.clone(), player.into())))
+        };
+        let deadline = Instant::now() + PATIENCE;
+        while self.store.trouble().is_none() && outputs.iter().any(is_unstored) && Instant::now() < deadline {
+            self.store.hurry();
+            tokio::time::sleep(Duration::from_millis(1)).await;
+        }
+        outputs.splice(..0, self.held.drain(..));
+        self.held.extend(outputs.extract_if(.., |output| is_unstored(output)));
     }
 
     /// Call this after each batch or tick.
@@ -84,6 +110,12 @@ impl Memories {
             if !self.missing.contains(&player) {
                 self.store.put((self.world.clone(), player), Some(memory));
             }
+        }
+    }
+
+    fn expect(&mut self, player: &str) {
+        if self.missing.insert(player.into()) {
+            self.unrequested.push(player.into());
         }
     }
 
@@ -117,7 +149,9 @@ impl Memories {
         for (player, memory) in loaded.into_iter().filter(|(player, _)| !request.stale.contains(player)) {
             match memory {
                 // The event that named the player may have been refused.
-                _ if engine.actor(&player).is_none() => drop(self.missing.remove(&player)),
+                _ if player != Engine::WORLD_RECORD && engine.actor(&player).is_none() => {
+                    _ = self.missing.remove(&player)
+                }
                 Some(memory) if self.missing.remove(&player) => engine.load_memory(&player, memory),
                 Some(_) => {}
                 None => {
@@ -127,4 +161,8 @@ impl Memories {
             }
         }
     }
+}
+
+fn payee(output: &Output) -> Option<&str> {
+    output.player().filter(|_| matches!(output, Output::Action(action) if action.key.is_some()))
 }

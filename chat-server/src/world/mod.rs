@@ -62,7 +62,7 @@ impl World {
                     Some(Command::KeepTime(pushes)) => self.clock = Some((Clock::start(), pushes)),
                     Some(Command::Close) | None => break,
                 },
-                () = sleep(CHORE_INTERVAL) => self.finish(&[]).await,
+                () = sleep(CHORE_INTERVAL) => self.finish(None).await,
             }
         }
         self.metrics.actors.dec_by(self.reported_actor_count as i64);
@@ -93,12 +93,13 @@ impl World {
                 tokio::task::yield_now().await;
             }
         }
-        self.finish(&outputs).await;
+        let has_ticked = self.engine.tick_count() != tick_before;
+        self.finish(has_ticked.then_some(&mut outputs)).await;
         let answer = protocol::answer(batch.sequence.map(|(seq, _)| seq), &outputs);
         if let Some(sequence) = batch.sequence {
             self.last_batch = Some((sequence, answer.clone()));
         }
-        if self.engine.tick_count() != tick_before {
+        if has_ticked {
             self.metrics.tick_seconds.observe(start.elapsed().as_secs_f64());
         }
         Ok(answer)
@@ -136,9 +137,9 @@ impl World {
         if self.clock.is_none() {
             return;
         }
-        let outputs =
+        let mut outputs =
             self.engine.handle(Tick::new(1).at(chrono::Local::now().to_rfc3339())).unwrap_or_default();
-        self.finish(&outputs).await;
+        self.finish(Some(&mut outputs)).await;
         // A client that is too slow loses the clock, which closes its socket.
         self.clock.take_if(|(_, pushes)| {
             !outputs.is_empty() && pushes.try_send(protocol::answer(None, &outputs)).is_err()
@@ -157,15 +158,18 @@ impl World {
         now
     }
 
-    /// What comes after them.
-    async fn finish(&mut self, outputs: &[Output]) {
+    /// What comes after them. Only a tick has outputs to finish.
+    async fn finish(&mut self, mut outputs: Option<&mut Vec<Output>>) {
         if let Some(memories) = &mut self.memories {
             memories.after(&mut self.engine).await;
+            if let Some(outputs) = &mut outputs {
+                memories.hold_back_unstored(outputs).await;
+            }
         }
         self.metrics.add_stats(&self.engine.take_stats());
         self.metrics.actors.inc_by(self.engine.actor_count() as i64 - self.reported_actor_count as i64);
         self.reported_actor_count = self.engine.actor_count();
-        for output in outputs.iter().filter(|_| self.settings.log_chat) {
+        for output in outputs.filter(|_| self.settings.log_chat).into_iter().flatten() {
             if let Output::Say(say) = output {
                 tracing::info!(world = &*self.name, from = ?say.from, to = ?say.to, text = ?say.text, "said");
             }

@@ -1,5 +1,6 @@
 //! `botchat chat`: talk to bots in the terminal, on a running tick.
 
+mod host;
 mod why;
 
 use std::collections::BTreeMap;
@@ -11,12 +12,14 @@ use botchat_core::{Chat, Engine, Event, Output, Tick};
 use botchat_server::TickLoop;
 use rustyline::error::ReadlineError;
 
+use self::host::Host;
 use crate::lines;
 use crate::setup::Setup;
 
 const HELP: &str = "\
-Type to chat. Use a bot's name to talk to that one.
+Type to chat. Use a bot's name to talk to that one, or `talk to NAME` for an NPC.
   /why              how the last line was understood and answered
+  /go [NPC]         walk to an NPC, or list them; `/go start` walks back
   /qc ID [BYTE...]  say a Quick Chat phrase (see `botchat dump-quick-chat`)
   /quit";
 
@@ -35,6 +38,7 @@ struct Session {
     player: String,
     names: BTreeMap<String, String>,
     last_trace: Option<Trace>,
+    host: Host,
 }
 
 pub fn run(args: Args, setup: &Setup) -> Result<()> {
@@ -88,7 +92,9 @@ impl Session {
         }
         let player = player.with_context(|| format!("scene `{}` has no player for you to be", args.scene))?;
         eprintln!("Nearby: {}.", names.values().cloned().collect::<Vec<String>>().join(", "));
-        Ok(Self { world: TickLoop::spawn(engine), player, names, last_trace: None })
+        let host = Host::new(&engine, &player);
+        names.extend(content.npcs().map(|(id, name)| (id.into(), name.into())));
+        Ok(Self { world: TickLoop::spawn(engine), player, names, last_trace: None, host })
     }
 
     /// Acts on one line of input, and says whether to go on.
@@ -100,6 +106,10 @@ impl Session {
             ["/why"] => match &self.last_trace {
                 Some(trace) => why::print(trace, &mut io::stdout())?,
                 None => eprintln!("Say something first."),
+            },
+            ["/go", ref name @ ..] => match self.host.walk_to(&name.join(" ")) {
+                Ok(step) => self.world.send(step).await??,
+                Err(choices) => eprintln!("You can go to: {choices}."),
             },
             ["/qc", phrase, ref bytes @ ..] => {
                 match (phrase.parse(), bytes.iter().map(|byte| byte.parse()).collect::<Result<Vec<u8>, _>>())
@@ -122,13 +132,26 @@ impl Session {
             eprintln!("error: {refusal}");
             return Ok(());
         }
-        let mut due = None;
+        self.last_trace = None;
         loop {
             let (tick, outputs) = self.world.next().await?;
-            for output in outputs {
-                match output {
-                    Output::Say(say) => writeln!(io::stdout(), "{}: {}", self.name(&say.from), say.text)?,
-                    Output::Action(action) => {
+            self.show(outputs).await?;
+            if self.last_trace.as_ref().is_some_and(|trace| trace.due.is_none_or(|due| tick >= due)) {
+                return Ok(());
+            }
+        }
+    }
+
+    async fn show(&mut self, outputs: Vec<Output>) -> Result<()> {
+        for output in outputs {
+            match output {
+                Output::Say(say) if say.from == "narrator" => writeln!(io::stdout(), "{}", say.text)?,
+                Output::Say(say) => writeln!(io::stdout(), "{}: {}", self.name(&say.from), say.text)?,
+                Output::Action(action) => {
+                    if let Some(update) = self.host.carry_out(&action) {
+                        self.world.send(update).await??;
+                    }
+                    if !action.to.is_empty() {
                         let args = if action.args.is_empty() {
                             String::new()
                         } else {
@@ -141,20 +164,17 @@ impl Session {
                             action.action
                         )?;
                     }
-                    Output::Trace(trace) => {
-                        if trace.due.is_none() {
-                            eprintln!("(No reply: {}.)", trace.reason);
-                        }
-                        due = Some(trace.due.unwrap_or(tick));
-                        self.last_trace = Some(*trace);
-                    }
-                    _ => {}
                 }
-            }
-            if due.is_some_and(|due| tick >= due) {
-                return Ok(());
+                Output::Trace(trace) => {
+                    if trace.due.is_none() {
+                        eprintln!("(No reply: {}.)", trace.reason);
+                    }
+                    self.last_trace = Some(*trace);
+                }
+                _ => {}
             }
         }
+        Ok(())
     }
 
     fn name<'a>(&'a self, id: &'a str) -> &'a str {

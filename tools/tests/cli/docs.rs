@@ -32,7 +32,7 @@ fn the_readme_conversation_happens() {
 
 #[test]
 fn the_content_examples_make_one_pack_that_passes_its_test() {
-    let pages = ["packs", "replies", "quick-chat", "testing-content"];
+    let pages = ["packs", "replies", "quick-chat", "testing-content", "npcs", "interviews"];
     let blocks: Vec<_> = pages.iter().flat_map(|page| blocks(&format!("docs/{page}.md"), "toml")).collect();
     let folder = folder(&blocks.iter().map(|block| (file_name(block), block)).collect::<Vec<_>>());
     assert!(run_in(&folder, "check --pack .", "").ok().contains("no faults, 0 warning(s)"));

@@ -3,5 +3,6 @@
 mod commands;
 mod docs;
 mod harness;
+mod import_world;
 mod server;
 mod service;

@@ -1,0 +1,64 @@
+//! The little of a game that `chat` must play for NPCs: walking, and the player's items.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use botchat_core::message::Action;
+use botchat_core::{ActorUpdate, Content, Engine, Event, Fact, Tile};
+
+const START: &str = "start";
+
+type Place = (Option<String>, Option<Tile>);
+
+pub struct Host {
+    content: Arc<Content>,
+    player: String,
+    /// By id: the name, and where it is.
+    places: BTreeMap<String, (String, Place)>,
+    items: BTreeMap<String, u32>,
+}
+
+impl Host {
+    pub fn new(engine: &Engine, player: &str) -> Self {
+        let (content, actor) = (engine.content().clone(), engine.actor(player));
+        let npcs =
+            content.npcs().filter_map(|(id, name)| Some((id.into(), (name.into(), engine.npc_place(id)?))));
+        let start =
+            actor.map(|actor| (START.into(), (START.into(), (actor.room().map(String::from), actor.tile()))));
+        let items =
+            actor.into_iter().flat_map(|actor| actor.items()).map(|(item, count)| (item.into(), count));
+        Self { places: npcs.chain(start).collect(), items: items.collect(), player: player.into(), content }
+    }
+
+    /// The event that walks there, or else the places that there are.
+    pub fn walk_to(&self, name: &str) -> Result<Event, String> {
+        let fits = |(known, _): &&(String, Place)| {
+            !name.is_empty() && known.to_lowercase().contains(&name.to_lowercase())
+        };
+        let choices = || self.places.values().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
+        let (_, (room, tile)) = self.places.values().find(fits).ok_or_else(choices)?;
+        let mut step = ActorUpdate::new(&self.player);
+        (step.room, step.tile) = (Some(room.clone().filter(|_| tile.is_none())), Some(*tile));
+        Ok(Event::Player(step))
+    }
+
+    /// The event that tells the engine what an action has changed.
+    pub fn carry_out(&mut self, action: &Action) -> Option<Event> {
+        let text = |key: &str| {
+            if let Some(Fact::Text(text)) = action.args.get(key) { Some(text.clone()) } else { None }
+        };
+        match action.action.as_str() {
+            "move" => {
+                self.places.get_mut(&action.from)?.1 = (text("room"), self.content.room_tile(&text("room")?))
+            }
+            "trade" => {
+                self.items.entry(text("take")?).and_modify(|count| *count = count.saturating_sub(1));
+                let count = self.items.entry(text("give")?).or_default();
+                *count = count.saturating_add(1);
+                return Some(Event::Player(ActorUpdate::new(&self.player).item(&text("give")?, *count)));
+            }
+            _ => {}
+        }
+        None
+    }
+}

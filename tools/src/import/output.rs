@@ -1,0 +1,109 @@
+//! Writes an import's files, whole or not at all, and reports on them.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use botchat_core::{Pack, Severity};
+use serde_json::Value;
+
+use crate::progress;
+use crate::setup::Setup;
+
+const HEADER: &str =
+    "# Written by `botchat import`, which replaces this whole folder. Put your own changes in another.\n";
+/// Holds a folder for each import. It sorts before the owner's own files, so that theirs win.
+const PARENT: &str = "00-imported";
+
+/// The files of one import, and what to tell the owner about it.
+pub struct Import {
+    folder: String,
+    files: BTreeMap<String, String>,
+    summary: Vec<String>,
+}
+
+impl Import {
+    pub fn new(folder: impl Into<String>) -> Self {
+        Self { folder: folder.into(), files: BTreeMap::new(), summary: Vec::new() }
+    }
+
+    pub fn add_file(&mut self, name: &str, text: String) {
+        self.files.insert(name.into(), format!("{HEADER}{text}"));
+    }
+
+    pub fn note(&mut self, line: String) {
+        self.summary.push(line);
+    }
+
+    /// The pack is built with the new files before any is put in place.
+    pub fn write(self, out: &Path, setup: &Setup) -> Result<()> {
+        let target = out.join(PARENT).join(&self.folder);
+        let pack = if out.exists() { Pack::open(out)? } else { Pack::new(out.display().to_string()) };
+        let pack = self.files.iter().fold(pack.without_folder(&target), |pack, (name, text)| {
+            pack.with_file(&target.join(name).display().to_string(), text)
+        });
+        let packs: Vec<_> = setup
+            .packs()?
+            .into_iter()
+            .filter(|other| other.name() != pack.name())
+            .chain([pack.clone()])
+            .collect();
+        let content = setup.builder(&packs).build_with_progress(&mut progress::training());
+        let content = content.context("nothing was written, as the pack would not load")?;
+        self.replace(&target).with_context(|| target.display().to_string())?;
+
+        let mut out = io::stdout().lock();
+        self.summary.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        content.warnings().iter().try_for_each(|warning| writeln!(out, "{warning}"))?;
+        let mistake_count =
+            content.warnings().iter().filter(|fault| fault.severity == Severity::Mistake).count();
+        let advice = if mistake_count > 0 {
+            format!("; `botchat check` will fail on {mistake_count} mistake(s)")
+        } else {
+            String::new()
+        };
+        Ok(writeln!(out, "Wrote {} file(s) to {}{advice}", self.files.len(), target.display())?)
+    }
+
+    fn replace(&self, target: &Path) -> io::Result<()> {
+        let parent = target.parent().unwrap_or(target);
+        fs::create_dir_all(parent)?;
+        // Hidden, so that a running service does not read it as part of the pack.
+        let staging = tempfile::Builder::new().prefix(".").tempdir_in(parent)?;
+        let (new, old) = (staging.path().join("new"), staging.path().join("old"));
+        fs::create_dir(&new)?;
+        self.files.iter().try_for_each(|(name, text)| fs::write(new.join(name), text))?;
+        if target.exists() {
+            fs::rename(target, &old)?;
+        }
+        fs::rename(&new, target).inspect_err(|_| _ = fs::rename(&old, target))
+    }
+}
+
+/// The id that a pack would make of a name.
+pub fn slug(name: &str) -> String {
+    let plain = name.to_lowercase().replace(['\'', '’'], "");
+    plain
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("_")
+}
+
+/// TOML has no null, and reads better without empty lists.
+pub fn to_toml(mut value: Value) -> Result<String> {
+    fn prune(value: &mut Value) {
+        match value {
+            Value::Object(map) => map.retain(|_, value| {
+                prune(value);
+                !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty())
+            }),
+            Value::Array(list) => list.iter_mut().for_each(prune),
+            _ => {}
+        }
+    }
+    prune(&mut value);
+    Ok(toml::to_string(&value)?)
+}

@@ -1,0 +1,106 @@
+use serde_json::{Value, json};
+
+use crate::harness::{folder, run_in};
+use crate::server::{Server, eventually};
+
+fn tree() -> Value {
+    let answer = |text: &str| json!({"npcText": format!("voicetagjoey {text} voicetagend"), "options": null});
+    json!({
+        "tree": {"npcId": "MAID_ROSE", "scenarioId": 7, "npcName": "Rose", "rootNode": {"npcText": "Hello \"you\".", "options": [
+            {"playerText": "the vase", "nextNode": answer("It fell."), "revealsClueId": 28, "reward": "{\"gold\": 50}", "levelRequired": null},
+            {"playerText": "the shard", "requiredClueIds": [28], "nextNode": answer("Sharp.")},
+        ]}},
+        "characters": [{"characterId": 1, "characterName": "Rose", "npcId": "MAID_ROSE", "isMurderer": true, "personalityTraits": {"shy": true}}],
+    })
+}
+
+fn lines(texts: &[&str]) -> Vec<Value> {
+    let chat = |text| [json!({"type": "chat", "from": "p", "text": text}), json!({"type": "tick"})];
+    [json!({"type": "player", "id": "p", "room": "inn", "items": {"gem": 1}})]
+        .into_iter()
+        .chain(texts.iter().flat_map(chat))
+        .collect()
+}
+
+#[test]
+fn a_world_and_a_tree_import_into_one_pack_that_plays() {
+    let world = json!({
+        "meta": {"starting_room": "inn"},
+        "rooms": {"inn": {"npcs": ["smith"], "exits": {"north": {"to": "yard", "sets_flag": "left"}}}, "yard": {}},
+        "items": {"gem": {"takeable": true}, "sword": {}},
+        "npcs": {"smith": {"name": "Smith", "accepts_item": "gem", "gives_item": "sword", "hostile": false, "dialogue": {"greeting": "Aye?",
+            "topics": {"yard": {"text": "Cold.", "requires_flag": "left", "locked_text": "Go and see."}}}}},
+        "creatures": {"rat": {"name": "Rat", "health": 3, "movement": {"type": "patrol", "schedule": [{"room": "yard", "duration": 1}, {"room": "inn", "duration": 99}]}}},
+    });
+    let home = folder(&[
+        ("world.json", format!("\u{feff}{world}")),
+        ("tree.json", tree().to_string()),
+        ("pack/mine.txt", "mine".into()),
+    ]);
+    for file in ["world.json", "tree.json", "tree.json"] {
+        run_in(&home, &format!("import world {file} --out pack"), "").ok();
+    }
+    assert!(run_in(&home, "check --pack pack", "").ok().contains("no faults, 0 warning(s)"));
+    assert!(run_in(&home, "check --pack pack --graph maid_rose", "").ok().starts_with("flowchart TD"));
+    let events: Vec<_> = lines(&["ask smith about yard", "give gem to smith", "talk to rose", "1", "shard"])
+        .iter()
+        .map(Value::to_string)
+        .collect();
+    let played = run_in(&home, "replay - --strict --pack pack", events.join("\n")).ok();
+    for expected in [
+        "Go and see.",
+        "\"give\":\"sword\"",
+        "The Rat arrives.",
+        "Hello \\\"you\\\".",
+        "\"gold\":50",
+        "Sharp. Rose has told you everything.",
+    ] {
+        assert!(played.contains(expected), "{expected}\n{played}");
+    }
+    assert!(home.path().join("pack/mine.txt").exists());
+}
+
+#[test]
+fn a_bad_world_is_refused_and_nothing_is_written() {
+    for (text, cause) in [
+        ("{\n\"npcs\": oops}".into(), "world.json:2: error"),
+        ("[".repeat(100_000), "nested more than 500 deep"),
+        ("{}".into(), "expected `npcs`"),
+        (json!({"npcs": {"a": {"movement": {"type": "fly"}}}}).to_string(), "unknown variant `fly`"),
+    ] {
+        let home = folder::<String>(&[("world.json", text)]);
+        assert!(run_in(&home, "import world world.json --out pack", "").failure().contains(cause), "{cause}");
+        assert!(!home.path().join("pack").exists());
+    }
+}
+
+#[test]
+fn the_service_sends_a_reward_only_once_it_is_stored_and_never_again() {
+    let home = folder(&[("tree.json", tree().to_string())]);
+    run_in(&home, "import world tree.json --out pack", "").ok();
+    let is_paid =
+        |server: &Server, events: Value| server.events("w", &events).to_string().contains("\"reward\"");
+    let server = Server::start(&home, "--pack pack");
+    let lock = rusqlite::Connection::open(home.path().join("memory.sqlite")).unwrap();
+    lock.execute_batch("BEGIN IMMEDIATE").unwrap();
+    assert!(!is_paid(&server, json!(lines(&["talk to rose", "1"]))));
+    drop(lock);
+    eventually(|| is_paid(&server, json!([{"type": "tick"}])));
+    server.stop("KILL");
+
+    let server = Server::start(&home, "--pack pack");
+    let again = server.events("w", &json!(lines(&["talk to rose", "1"]))).to_string();
+    assert!(
+        again.contains("Rose waits. Ask: the shard")
+            && again.contains("It fell.")
+            && !again.contains("\"reward\""),
+        "{again}"
+    );
+    assert!(server.events("other", &json!(lines(&["talk to rose", "1"]))).to_string().contains("\"reward\""));
+}
+
+#[test]
+fn the_demo_quest_can_be_played_in_chat() {
+    let lines = "/go brannoch\nask brannoch about the quest\nthe hammer\n/go tobrik\ngive bread to tobrik\n/go brannoch\ngive hammer to brannoch\n";
+    assert!(crate::harness::run("chat --set tick_ms=5", lines).ok().contains("\"give\":\"horseshoe\""));
+}
