@@ -25,6 +25,8 @@ pub struct Entity {
     pub(crate) facts: BTreeMap<SmolStr, Fact>,
     /// The last pack that mentions it, as later packs win a clash of names.
     pub(crate) pack: usize,
+    /// The first that does. Among the names of one import, those known before it win.
+    pub(crate) first_pack: usize,
 }
 
 impl Entity {
@@ -36,6 +38,11 @@ impl Entity {
     /// Its name as shown, such as "Iron ore".
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The game's own number for it.
+    pub fn game_id(&self) -> Option<u32> {
+        self.game_id
     }
 
     /// Where it is, if it is a place.

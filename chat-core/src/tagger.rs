@@ -81,6 +81,7 @@ struct Named {
     is_made_singular: bool,
     kind: u32,
     pack: Reverse<u32>,
+    first_pack: u32,
     is_nickname: bool,
     entity: u32,
 }
@@ -124,7 +125,14 @@ impl Tagger {
                 for (index, name) in details.names().enumerate() {
                     normaliser.normalise(name, &mut tokens);
                     let pack = Reverse(details.pack as u32);
-                    let named = Named { is_made_singular: false, kind, pack, is_nickname: index > 0, entity };
+                    let named = Named {
+                        is_made_singular: false,
+                        kind,
+                        pack,
+                        first_pack: details.first_pack as u32,
+                        is_nickname: index > 0,
+                        entity,
+                    };
                     tagger.add_name(
                         tokens.iter().filter(|token| *token != "?").collect(),
                         named,

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use smol_str::SmolStr;
+use ahash::AHashMap;
+use smol_str::{SmolStr, format_smolstr};
 
 use super::sources::Sources;
 use crate::entities::{Entities, Entity, Kind, NUMBER};
@@ -22,6 +23,7 @@ struct Draft {
     declaration: Option<TypeEntry>,
     first_use: Option<Origin>,
     entities: BTreeMap<SmolStr, Entity>,
+    by_game_id: AHashMap<u32, SmolStr>,
 }
 
 pub(super) fn compile(sources: &mut Sources) -> Entities {
@@ -58,7 +60,7 @@ pub(super) fn compile(sources: &mut Sources) -> Entities {
                 draft.entities.remove(&id);
                 switched_off.insert(id);
             } else {
-                merge(&mut draft.entities, id, written, pack);
+                draft.add(id, written, pack);
             }
         }
     });
@@ -69,7 +71,7 @@ pub(super) fn compile(sources: &mut Sources) -> Entities {
         .map(|(name, _)| name.clone())
         .collect();
     let mut kinds = Vec::new();
-    for (name, Draft { declaration, first_use, entities }) in drafts {
+    for (name, Draft { declaration, first_use, entities, .. }) in drafts {
         if let Some(TypeEntry { priority, typos }) = declaration {
             let kind = Kind::new(name, typos.unwrap_or(false), entities.into_values().collect());
             kinds.push((priority.unwrap_or(DEFAULT_PRIORITY), kind));
@@ -84,11 +86,35 @@ pub(super) fn compile(sources: &mut Sources) -> Entities {
     Entities { kinds: kinds.into_iter().map(|(_, kind)| kind).collect(), switched_off }
 }
 
+impl Draft {
+    /// Entries with the same `game_id` are one entity, and within a pack those with different ones are two.
+    fn add(&mut self, mut id: SmolStr, mut written: EntityEntry, pack: usize) {
+        if let Some(game_id) = written.game_id {
+            let is_same = |other: &&SmolStr| {
+                self.entities.get(*other).is_some_and(|entity| entity.game_id == Some(game_id))
+            };
+            if let Some(known) = self.by_game_id.get(&game_id).filter(is_same).filter(|known| **known != id) {
+                written.aka.0.push(std::mem::replace(&mut id, known.clone()).into());
+            } else if self
+                .entities
+                .get(&id)
+                .is_some_and(|other| other.pack == pack && other.game_id.is_some_and(|own| own != game_id))
+            {
+                written.aka.0.push(id.to_string());
+                id = format_smolstr!("{id}_{game_id}");
+            }
+            self.by_game_id.insert(game_id, id.clone());
+        }
+        merge(&mut self.entities, id, written, pack);
+    }
+}
+
 fn merge(entities: &mut BTreeMap<SmolStr, Entity>, id: SmolStr, written: EntityEntry, pack: usize) {
     if written.replace {
         entities.remove(&id);
     }
-    let entity = entities.entry(id.clone()).or_insert_with(|| Entity { id, ..Entity::default() });
+    let entity =
+        entities.entry(id.clone()).or_insert_with(|| Entity { id, first_pack: pack, ..Entity::default() });
     match written.name.as_deref().map(str::trim) {
         Some(name) if name != entity.name => {
             // Players go on using the earlier name.

@@ -90,7 +90,9 @@ fn read_row(
     if let Some(phrase) = text("phrase")
         && let Err(fault) = check_phrase(book, &phrase, Some(text("option").as_slice()), pack, origin)
     {
-        reader.report(fault);
+        // The rest of the row is still worth saying.
+        let severity = fault.severity.min(Severity::Mistake);
+        reader.report(fault.with_severity(severity));
         columns.remove("phrase");
     }
     Row { level, columns }

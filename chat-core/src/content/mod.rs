@@ -71,6 +71,11 @@ impl Content {
         self.book.entities.kind(kind).map_or(&[], |kind| &kind.entities)
     }
 
+    /// The entity of a type with this id, name or alias.
+    pub fn entity(&self, kind: &str, name: &str) -> Option<&Entity> {
+        self.book.entities.find(kind, name)
+    }
+
     /// The intents that have examples, sorted.
     pub fn intents(&self) -> &[String] {
         self.language.model.labels()

@@ -1,5 +1,6 @@
 //! Compiles `*.phrases.toml`.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::sources::Sources;
@@ -15,13 +16,16 @@ pub(super) fn compile(sources: &mut Sources, entities: &Arc<Entities>) -> Phrase
     let mut book = PhraseBook::new(entities.clone());
     let mut origins = Vec::<(u16, Origin)>::new();
     // The pack that last wrote each option list. A later pack's list replaces it, as keys may have moved.
-    let mut list_packs = std::collections::BTreeMap::new();
+    let mut list_packs = BTreeMap::new();
+    // The pack that last wrote each phrase, and the last pack that claims to list them all.
+    let (mut phrase_packs, mut complete_pack) = (BTreeMap::new(), 0);
     sources.each_entry("phrases", |pack, reader, entry| match entry.id().as_str() {
         "phrases" => {
             book.last_pack = pack;
             for entry in reader.children(entry) {
                 if let Some(phrase) = read_phrase(reader, &entry, &book) {
                     origins.push((phrase.id, entry.origin));
+                    phrase_packs.insert(phrase.id, pack);
                     book.insert(phrase);
                 }
             }
@@ -44,14 +48,21 @@ pub(super) fn compile(sources: &mut Sources, entities: &Arc<Entities>) -> Phrase
                 }
             }
         }
+        "complete" => complete_pack = if reader.read(&entry) == Some(true) { pack } else { complete_pack },
+        "menus" => {
+            for entry in reader.children(entry) {
+                book.menus.extend(read_number(reader, &entry).zip(reader.read(&entry)));
+            }
+        }
         "variables" => {
             for entry in reader.children(entry) {
                 let fact = reader.read::<String>(&entry).map(|fact| slug(&fact));
                 book.variables.extend(fact.map(|fact| (entry.key.trim().to_lowercase(), fact)));
             }
         }
-        _ => reader.report_unknown_key(&entry, &["phrases", "options", "variables"]),
+        _ => reader.report_unknown_key(&entry, &["phrases", "options", "menus", "variables", "complete"]),
     });
+    book.retire(|id| phrase_packs.get(&id).is_some_and(|pack| *pack < complete_pack));
     for (id, origin) in origins {
         let lists = book.get(id).into_iter().flat_map(Phrase::slots).filter_map(|slot| slot.option_list());
         for list in lists.filter(|list| book.options(*list).is_none()) {

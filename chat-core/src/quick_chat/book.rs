@@ -21,9 +21,23 @@ pub struct PhraseBook {
     /// The last pack that has any part of the book.
     pub(crate) last_pack: usize,
     pub(crate) option_lists: BTreeMap<u16, OptionList>,
+    pub(crate) menus: BTreeMap<u16, Menu>,
     /// Which fact holds each variable.
     pub(crate) variables: AHashMap<String, SmolStr>,
     pub(crate) entities: Arc<Entities>,
+}
+
+/// One page of the game's Quick Chat menu.
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Menu {
+    /// Its title.
+    pub caption: String,
+    /// The ids of the menus under it.
+    pub menus: Vec<u16>,
+    /// The ids of its phrases.
+    pub phrases: Vec<u16>,
 }
 
 /// The texts that a slot's values stand for.
@@ -52,6 +66,11 @@ impl PhraseBook {
     /// The phrase with this text, or with these digits as its id. Slots may be written any way.
     pub fn find(&self, text: &str) -> Option<&Phrase> {
         self.get(text.trim().parse().ok().or_else(|| *self.by_key.get(&phrase_key(text))?)?)
+    }
+
+    /// The game's menus, by id. Only an imported book has any.
+    pub fn menus(&self) -> impl Iterator<Item = (u16, &Menu)> {
+        self.menus.iter().map(|(id, menu)| (*id, menu))
     }
 
     /// The option list with this id.

@@ -6,7 +6,7 @@ mod phrase;
 mod slot;
 
 pub(crate) use book::phrase_key;
-pub use book::{OptionList, PhraseBook};
+pub use book::{Menu, OptionList, PhraseBook};
 pub(crate) use filling::{Choice, Filler};
 pub use phrase::{Direction, Phrase, PhraseError};
 pub use slot::{Slot, SlotType};

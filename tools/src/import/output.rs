@@ -44,12 +44,7 @@ impl Import {
         let pack = self.files.iter().fold(pack.without_folder(&target), |pack, (name, text)| {
             pack.with_file(&target.join(name).display().to_string(), text)
         });
-        let packs: Vec<_> = setup
-            .packs()?
-            .into_iter()
-            .filter(|other| other.name() != pack.name())
-            .chain([pack.clone()])
-            .collect();
+        let packs: Vec<_> = setup.packs()?.into_iter().chain([pack]).collect();
         let content = setup.builder(&packs).build_with_progress(&mut progress::training());
         let content = content.context("nothing was written, as the pack would not load")?;
         self.replace(&target).with_context(|| target.display().to_string())?;
@@ -92,18 +87,48 @@ pub fn slug(name: &str) -> String {
         .join("_")
 }
 
-/// TOML has no null, and reads better without empty lists.
-pub fn to_toml(mut value: Value) -> Result<String> {
-    fn prune(value: &mut Value) {
-        match value {
-            Value::Object(map) => map.retain(|_, value| {
-                prune(value);
-                !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty())
-            }),
-            Value::Array(list) => list.iter_mut().for_each(prune),
-            _ => {}
+/// A file with one entry a line, which suits long tables. Keys whose value is empty are left out.
+#[derive(Default)]
+pub struct Sheet(String);
+
+impl Sheet {
+    pub fn table(&mut self, name: &str) {
+        self.0 += &format!("\n[{name}]\n");
+    }
+
+    pub fn row(&mut self, key: &str, value: &Value) {
+        let is_bare = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let key = if is_bare { key.into() } else { toml::Value::from(key).to_string() };
+        let mut value = value.clone();
+        if prune(&mut value)
+            && let Ok(value) = toml::Value::try_from(value)
+        {
+            self.0 += &format!("{key} = {value}\n");
         }
     }
+
+    /// A list with one text a line.
+    pub fn column(&mut self, key: &str, texts: &[&str]) {
+        let rows: String = texts.iter().map(|text| format!("    {},\n", toml::Value::from(*text))).collect();
+        self.0 += &format!("{key} = [\n{rows}]\n");
+    }
+
+    pub fn into_text(self) -> String {
+        self.0
+    }
+}
+
+pub fn to_toml(mut value: Value) -> Result<String> {
     prune(&mut value);
     Ok(toml::to_string(&value)?)
+}
+
+/// Removes nulls, which TOML lacks, and empty lists. Says whether anything is left.
+fn prune(value: &mut Value) -> bool {
+    match value {
+        Value::Object(map) => map.retain(|_, value| prune(value)),
+        Value::Array(list) => list.retain_mut(prune),
+        _ => {}
+    }
+    !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty())
 }

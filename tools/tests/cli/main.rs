@@ -3,6 +3,7 @@
 mod commands;
 mod docs;
 mod harness;
+mod import_game;
 mod import_world;
 mod server;
 mod service;

@@ -1,0 +1,165 @@
+//! Imports Quick Chat and names from a RuneScape cache.
+
+mod archive;
+mod bytes;
+mod records;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use archive::{Archive, Files};
+use records::{Menu, Named, Options, Phrase};
+use serde_json::{Value, json};
+
+use super::names::Names;
+use super::output::{Import, Sheet};
+
+/// The phrases whose one slot lists every place, minigame and quest. Phrase ids last between revisions.
+const LISTS: [(&str, u16); 3] = [("location", 228), ("minigame", 237), ("quest", 238)];
+/// Stands in a list to tell the client not to sort it.
+const UNSORTED_MARK: &str = "non-alpha";
+
+#[derive(Default)]
+struct Game {
+    phrases: BTreeMap<u16, Phrase>,
+    menus: BTreeMap<u16, Menu>,
+    options: BTreeMap<u16, Options>,
+    items: BTreeMap<u32, Named>,
+    npcs: BTreeMap<u32, Named>,
+    has_cross_game_phrases: bool,
+}
+
+pub fn import(folder: &Path, mut names: Names) -> Result<Import> {
+    let (game, mut import) = (read(folder)?, Import::new("cache"));
+    write_phrases(&game, &mut import);
+    for (kind, phrase) in LISTS {
+        let list = game
+            .phrases
+            .get(&phrase)
+            .and_then(|phrase| game.options.get(&phrase.slots.first()?.option_list()?));
+        let texts = list.into_iter().flat_map(|list| list.texts.values());
+        texts.filter(|text| *text != UNSORTED_MARK).for_each(|text| names.add_listed(kind, text));
+    }
+    for (kind, records) in [("item", &game.items), ("npc", &game.npcs)] {
+        let name = |record: &Named| {
+            record.name.clone().filter(|name| name != "null" && name.contains(char::is_alphanumeric))
+        };
+        let named: Vec<_> = records
+            .iter()
+            .filter(|(_, record)| !record.is_copy)
+            .filter_map(|(id, record)| Some((*id, name(record)?)))
+            .collect();
+        let copy_count = records.values().filter(|record| record.is_copy).count();
+        let nameless_count = records.len() - copy_count - named.len();
+        import.note(format!("Skipped {nameless_count} {kind}(s) with no name; folded {copy_count} note(s) and lent copies into their originals."));
+        named.iter().for_each(|(id, name)| names.add_numbered(kind, *id, name));
+    }
+    names.finish(&mut import);
+    Ok(import)
+}
+
+fn read(folder: &Path) -> Result<Game> {
+    let (mut archive, mut game) = (Archive::open(folder)?, Game::default());
+    let mut need = |index: u8| {
+        archive
+            .read_index(index)?
+            .with_context(|| format!("the cache has no index {index}, so it is not of revision 634-667"))
+    };
+    let (quick_chat, enums) = (need(24)?, need(17)?);
+    (game.items, game.npcs) =
+        (by_id(need(19)?, 256, "item", records::item)?, by_id(need(18)?, 128, "NPC", records::npc)?);
+    let cross_game = archive.read_index(25)?;
+    game.has_cross_game_phrases = cross_game.is_some();
+    for (files, top_bit) in [(quick_chat, 0), (cross_game.unwrap_or_default(), 0x8000)] {
+        for ((group, file), record) in files {
+            let id = u16::try_from(file)
+                .ok()
+                .filter(|id| *id < 0x8000)
+                .context("a Quick Chat id is out of range")?
+                | top_bit;
+            match group {
+                0 => {
+                    _ = game
+                        .menus
+                        .insert(id, records::menu(&record, top_bit).with_context(|| format!("menu {id}"))?)
+                }
+                1 => {
+                    _ = game.phrases.insert(
+                        id,
+                        records::phrase(&record, top_bit).with_context(|| format!("phrase {id}"))?,
+                    )
+                }
+                _ => {}
+            }
+        }
+    }
+    let lists: BTreeSet<_> = game
+        .phrases
+        .values()
+        .flat_map(|phrase| &phrase.slots)
+        .filter_map(|slot| slot.option_list())
+        .collect();
+    for id in lists {
+        let record = enums.get(&(u32::from(id / 256), u32::from(id % 256)));
+        let options = record
+            .map(|record| records::options(record))
+            .transpose()
+            .with_context(|| format!("enum {id}"))?;
+        game.options.insert(id, options.unwrap_or_default());
+    }
+    Ok(game)
+}
+
+fn by_id(
+    files: Files,
+    group_size: u32,
+    kind: &str,
+    read: fn(&[u8]) -> Result<Named>,
+) -> Result<BTreeMap<u32, Named>> {
+    let record = |((group, file), record): ((u32, u32), Vec<u8>)| {
+        let id = group.saturating_mul(group_size).saturating_add(file);
+        Ok((id, read(&record).with_context(|| format!("{kind} {id}"))?))
+    };
+    files.into_iter().map(record).collect()
+}
+
+fn write_phrases(game: &Game, import: &mut Import) {
+    let mut sheet = Sheet::default();
+    sheet.row("complete", &true.into());
+    sheet.table("phrases");
+    for (id, Phrase { text, replies, slots }) in &game.phrases {
+        if text.is_empty() || text.matches('<').count() != slots.len() {
+            import.note(format!("Skipped phrase {id}: it has no text, or its slots do not match its text."));
+            continue;
+        }
+        let fillings = slots.iter().map(ToString::to_string).chain([String::new()]);
+        let text: String =
+            text.split('<').zip(fillings).map(|(piece, slot)| piece.to_owned() + &slot).collect();
+        sheet.row(
+            &id.to_string(),
+            &if replies.is_empty() { text.into() } else { json!({ "text": text, "replies": replies }) },
+        );
+    }
+    sheet.table("menus");
+    for (id, Menu { caption, menus, phrases }) in &game.menus {
+        sheet.row(&id.to_string(), &json!({ "caption": caption, "menus": menus, "phrases": phrases }));
+    }
+    for (id, Options { texts, default }) in &game.options {
+        sheet.table(&format!("options.{id}"));
+        sheet.row("default", &json!(default));
+        texts.iter().for_each(|(key, text)| sheet.row(&key.to_string(), &Value::from(text.as_str())));
+    }
+    import.add_file("quick_chat.phrases.toml", sheet.into_text());
+    import.note(format!(
+        "Read {} phrases, {} menus and {} option lists.",
+        game.phrases.len(),
+        game.menus.len(),
+        game.options.len()
+    ));
+    if !game.has_cross_game_phrases {
+        import.note("Skipped the cross-game phrases: the cache has no index 25.".into());
+    }
+}

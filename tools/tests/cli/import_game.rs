@@ -1,0 +1,209 @@
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use botchat_core::quick_chat::{Direction, Slot, SlotType};
+use botchat_core::{Content, Pack};
+use serde_json::json;
+
+use crate::harness::{ROOT, folder, run_in};
+
+const VOID: [(&str, &str); 8] = [
+    (
+        "void/a.items.toml",
+        "[zog_staff+]\nid = 30000\naka = [\"zs\"]\n[zog_staff_noted]\nid = 30001\n[will]\nid = 30002\n[black_stuff]\nid = 453",
+    ),
+    ("void/a.npcs.toml", "[zog]\nid = 9\nid = 30000\n[zog_2]\nclone = \"zog\""),
+    ("void/quest/quests.toml", "[zog_hunt]\nname = \"The Hunt for Zog\"\nreq_skills = {\n  Magic = 1\n}"),
+    ("void/area/zogton/z.areas.toml", "[zogton_teleport]\nx = [3200, 3202]\ny = [3900]"),
+    (
+        "void/area/zogton/market/z.shops.toml",
+        "[staff_shop]\ndefaults = [\n { id = \"zog_staff+\", amount = 1 },\n]",
+    ),
+    ("void/chat.intents.toml", "[greet]\nexamples = [\"zog be with you\"]"),
+    (
+        "void/words.tables.toml",
+        "[chat_slang]\nwords = \"list<string>\"\n[.i_am]\nwords = [\"iz\"]\n[chat_smileys]\n[.smile]\nwords = [\"c:\"]",
+    ),
+    (
+        "void/skills.tables.toml",
+        "[chat_skills]\n[.mining]\naka = [\"delving\"]\nadvice = \"133\"\nspots = [[1, \"rimmington\"]]\ntips = [[90, \"Good luck!\"]]",
+    ),
+];
+
+fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let entries = walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.path().is_file());
+    entries.map(|entry| (entry.path().display().to_string(), std::fs::read(entry.path()).unwrap())).collect()
+}
+
+#[test]
+fn a_void_folder_becomes_a_pack_that_is_the_same_on_every_run() {
+    let home = folder(&[&VOID[..], &[("pack/mine.words.toml", "stop_words = []")]].concat());
+    assert!(run_in(&home, "import void void --out pack", "").ok().contains("Skipped 1 npc(s) with no id"));
+    let first = files(&home.path().join("pack"));
+    run_in(&home, "import void void --out pack --pack pack", "").ok();
+    assert_eq!(files(&home.path().join("pack")), first);
+
+    let line = run_in(
+        &home,
+        "console --json --pack pack",
+        "iz c: will zs black stuff delving zogton the hunt for zog",
+    )
+    .json_lines()
+    .remove(0);
+    assert_eq!(
+        line["tagged"],
+        json!(["i", "am", "smile", "will", "{item}", "{item}", "{skill}", "{location}", "{quest}"])
+    );
+    assert_eq!(line["entities"][1]["id"], "coal");
+    let ask = |text| json!({"type": "chat", "from": "p", "to": "b", "text": text});
+    let scene = [
+        json!({"type": "host", "settings": {"speech": "typed"}}),
+        json!({"type": "bot", "id": "b"}),
+        json!({"type": "player", "id": "p", "tile": {"x": 3200, "y": 3200}}),
+    ];
+    let events = scene
+        .into_iter()
+        .chain(["where can i get a zs", "where is zogton", "where do i train mining"].map(ask))
+        .chain([json!({"type": "tick", "count": 50})]);
+    let said =
+        run_in(&home, "replay - --pack pack", events.map(|event| format!("{event}\n")).collect::<String>())
+            .ok()
+            .to_lowercase();
+    assert!(["staff shop in zogton", "north", "rimmington"].iter().all(|part| said.contains(part)), "{said}");
+
+    std::fs::write(home.path().join("void/a.items.toml"), "[a]\n\nid = oops").unwrap();
+    assert!(run_in(&home, "import void void --out pack", "").failure().contains("a.items.toml:3: error"));
+    assert!(run_in(&home, "import cache void --out pack", "").failure().contains("is not a cache"));
+    assert_eq!(files(&home.path().join("pack")), first);
+}
+
+#[test]
+fn a_complete_book_leaves_out_the_replies_that_it_lacks() {
+    let pack = Pack::new("game").with_file("a.phrases.toml", "complete = true\n[phrases]\n147 = \"Hullo!\"");
+    let content = Content::builtin().unwrap().pack(pack).build().unwrap();
+    assert_eq!(
+        (content.phrase_book().phrases().count(), content.phrase_book().find("Hello!").unwrap().text()),
+        (1, "Hullo!".into())
+    );
+    assert!(
+        content.warnings().len() > 100
+            && content.warnings().iter().all(|fault| fault.to_string().contains("warning: left out"))
+    );
+}
+
+/// Each section of a text dump, by its number, as its lines' keys and values.
+fn sections(path: &Path) -> BTreeMap<u16, Vec<(String, String)>> {
+    let text = std::fs::read_to_string(path).unwrap();
+    let section = |block: &str| {
+        let (header, body) = block.split_once(']').unwrap();
+        let pairs = body
+            .lines()
+            .filter_map(|line| line.split_once('='))
+            .map(|(key, value)| (key.into(), value.into()));
+        (header.rsplit('_').next().unwrap().parse().unwrap(), pairs.collect())
+    };
+    text.split("\n[").map(section).collect()
+}
+
+/// `GAME_DATA` is a folder with a `cache/`, its text dump in `dump-530/`, and Void's `data/`.
+#[test]
+#[ignore = "needs a real game's data"]
+fn a_real_game_imports_exactly() {
+    let (data, home) = (std::env::var("GAME_DATA").unwrap(), folder::<&str>(&[]));
+    let dump = Path::new(&data).join("dump-530");
+    run_in(&home, &format!("import cache {data}/cache --out pack"), "").ok();
+    run_in(&home, &format!("import void {data}/data --out pack"), "").ok();
+    let content =
+        Content::builtin().unwrap().pack(Pack::open(home.path().join("pack")).unwrap()).build().unwrap();
+    let (book, ours) = (content.phrase_book(), Content::builtin().unwrap().build().unwrap());
+    let (phrases, enums) = (sections(&dump.join("dump.quickchatphrase")), sections(&dump.join("dump.enum")));
+    let values = |lines: &[(String, String)], key: &str| {
+        lines.iter().filter(|line| line.0 == key).map(|line| line.1.clone()).collect::<Vec<_>>()
+    };
+
+    assert_eq!(book.phrases().count(), phrases.len());
+    for phrase in book.phrases() {
+        let template = phrase
+            .slots()
+            .iter()
+            .fold(phrase.text(), |text, slot| text.replace(&format!("{}>", slot.kind.name()), ""));
+        assert_eq!([template], &values(&phrases[&phrase.id()], "template")[..]);
+        assert_eq!(
+            phrase.replies().iter().map(|id| format!("chatphrase_{id}")).collect::<Vec<_>>(),
+            values(&phrases[&phrase.id()], "autoresponse")
+        );
+        assert!(
+            ours.phrase_book().get(phrase.id()).is_none_or(|own| own.slots() == phrase.slots()),
+            "{}",
+            phrase.id()
+        );
+        let choices = |slot: &Slot| match (slot.option_list(), slot.kind) {
+            (Some(list), _) => {
+                let options: Vec<_> = book
+                    .options(list)
+                    .unwrap()
+                    .iter()
+                    .map(|(key, text)| (u64::from(key), text.to_owned()))
+                    .collect();
+                let mut dumped: Vec<_> = values(&enums[&list], "val")
+                    .iter()
+                    .map(|pair| pair.split_once(',').unwrap())
+                    .map(|(key, text)| (key.parse().unwrap(), text.into()))
+                    .collect();
+                dumped.sort();
+                assert_eq!(options, dumped);
+                options
+            }
+            (_, SlotType::AllItems | SlotType::TradeItems) => vec![(4151, "Abyssal whip".into())],
+            _ => vec![(63, "63".into())],
+        };
+        let choices: Vec<_> = phrase.slots().iter().map(choices).collect();
+        for (slot, (key, text)) in choices
+            .iter()
+            .enumerate()
+            .flat_map(|(slot, options)| options.iter().map(move |option| (slot, option)))
+        {
+            let mut values: Vec<_> = choices.iter().map(|options| options[0].0).collect();
+            values[slot] = *key;
+            let decoded = phrase
+                .decode(&phrase.encode(&values, Direction::ToClient).unwrap(), Direction::ToClient)
+                .unwrap();
+            assert!(
+                decoded[slot] == Some(*key) && book.render(phrase, &decoded).contains(text.trim()),
+                "{} {key}",
+                phrase.id()
+            );
+        }
+    }
+    for kind in ["item", "npc"] {
+        let names: BTreeMap<_, _> = content
+            .entities(kind)
+            .iter()
+            .filter_map(|entity| Some((entity.game_id()?, entity.name())))
+            .collect();
+        for row in std::fs::read_to_string(dump.join(format!("{kind}s.tsv"))).unwrap().lines().skip(1) {
+            let cells: Vec<_> = row.split('\t').collect();
+            if cells[1].contains(char::is_alphanumeric)
+                && cells[1] != "null"
+                && cells.get(2).is_none_or(|original| original.is_empty())
+            {
+                assert_eq!(names.get(&cells[0].parse().unwrap()), Some(&cells[1].trim()), "{row}");
+            }
+        }
+    }
+
+    assert_eq!(
+        run_in(&home, "console --json --pack pack", "where can i get a whip").json_lines()[0]["entities"][0]
+            ["id"],
+        "abyssal_whip"
+    );
+    let accuracy = |flags: &str| {
+        run_in(&home, &format!("evaluate --json --test {ROOT}/chat-core/tests/chat/test.tsv{flags}"), "")
+            .json_lines()[0]["accuracy"]
+            .as_f64()
+            .unwrap()
+    };
+    let (before, after) = (accuracy(""), accuracy(" --pack pack"));
+    println!("accuracy {before:.4} before the import, {after:.4} after");
+    assert!(before - after < 0.01);
+}
