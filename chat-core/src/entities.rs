@@ -21,6 +21,7 @@ pub struct Entity {
     pub(crate) name: SmolStr,
     pub(crate) aka: Vec<SmolStr>,
     pub(crate) game_id: Option<u32>,
+    pub(crate) is_untagged: bool,
     pub(crate) tile: Option<Tile>,
     pub(crate) facts: BTreeMap<SmolStr, Fact>,
     /// The last pack that mentions it, as later packs win a clash of names.

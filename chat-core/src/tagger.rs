@@ -121,7 +121,7 @@ impl Tagger {
         };
         let mut tokens = Tokens::default();
         for (kind, of_kind) in (0..).zip(&entities.kinds) {
-            for (entity, details) in (0..).zip(&of_kind.entities) {
+            for (entity, details) in (0..).zip(&of_kind.entities).filter(|(_, entity)| !entity.is_untagged) {
                 for (index, name) in details.names().enumerate() {
                     normaliser.normalise(name, &mut tokens);
                     let pack = Reverse(details.pack as u32);

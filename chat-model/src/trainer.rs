@@ -12,7 +12,7 @@ use crate::model::{Model, Weights};
 use crate::samples;
 
 /// Raise this with any change that alters the weights, so that cached models are retrained.
-const RECIPE_VERSION: u32 = 1;
+const RECIPE_VERSION: u32 = 2;
 pub(crate) const MAX_LABEL_COUNT: usize = 4096;
 const MAX_TEXT_BYTES: usize = 32 << 20;
 

@@ -74,7 +74,7 @@ fn the_weights_are_the_same_on_every_machine_and_instruction_set() {
     scalar.vectorised = false;
     assert!(payload(&file(&train(&scalar))) == payload(&FILE));
     // If this changes on purpose, raise the trainer's RECIPE_VERSION.
-    assert_eq!(xxhash_rust::xxh3::xxh3_64(&payload(&FILE)), 3_159_563_890_266_538_389);
+    assert_eq!(xxhash_rust::xxh3::xxh3_64(&payload(&FILE)), 8_478_675_051_305_201_524);
 }
 
 #[test]

@@ -4,12 +4,14 @@
 mod clock;
 mod http;
 mod metrics;
+mod play;
 mod protocol;
 mod reload;
 mod schema;
 mod service;
 mod settings;
 mod store;
+mod teach;
 mod tick_loop;
 mod world;
 

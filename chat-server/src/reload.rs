@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use botchat_core::{Content, Fault, Faults};
+use botchat_core::{Content, ContentBuilder, Fault, Faults};
+use botchat_model::evaluation::Report;
 use notify::{RecursiveMode, Watcher};
 use parking_lot::Mutex;
 use schemars::JsonSchema;
@@ -18,16 +19,24 @@ const QUIET: Duration = Duration::from_millis(200);
 const LONGEST_WAIT: Duration = Duration::from_secs(3);
 const QUEUE_LENGTH: usize = 64;
 
+type ReadPacks = Arc<dyn Fn() -> Result<ContentBuilder, Faults> + Send + Sync>;
+
 /// Where the service gets its content, at the start and on each reload.
 pub struct ContentSource {
-    build: Box<dyn Fn() -> Result<Content, Faults> + Send>,
+    read: ReadPacks,
     folders: Vec<PathBuf>,
+    pub(crate) own_pack: Option<PathBuf>,
 }
 
 impl ContentSource {
-    /// `build` should read the packs afresh each time.
-    pub fn new(build: impl Fn() -> Result<Content, Faults> + Send + 'static) -> Self {
-        Self { build: Box::new(build), folders: Vec::new() }
+    /// `read` should read the packs afresh each time.
+    pub fn new(read: impl Fn() -> Result<ContentBuilder, Faults> + Send + Sync + 'static) -> Self {
+        Self { read: Arc::new(read), folders: Vec::new(), own_pack: None }
+    }
+
+    /// The pack that lines taught in the page are written to. `read` must include it.
+    pub fn teaching(self, pack: impl Into<PathBuf>) -> Self {
+        Self { own_pack: Some(pack.into()), ..self }
     }
 
     /// Reloads whenever something changes in this folder.
@@ -51,6 +60,7 @@ type Request = Option<oneshot::Sender<Reloaded>>;
 
 pub(crate) struct Reloader {
     pub content: watch::Receiver<Arc<Content>>,
+    read: ReadPacks,
     requests: mpsc::SyncSender<Request>,
     /// The faults of the last reload, if it failed.
     trouble: Arc<Mutex<Vec<String>>>,
@@ -62,7 +72,7 @@ impl Reloader {
         let (requests, queue) = mpsc::sync_channel(QUEUE_LENGTH);
         let watcher = watch_folders(&source.folders, requests.clone())
             .inspect_err(|error| tracing::warn!(%error, "cannot watch the packs; reload them by request"));
-        let first = (source.build)()?;
+        let (first, read) = ((source.read)()?.build()?, source.read.clone());
         first.warnings().iter().for_each(|warning| tracing::warn!(%warning));
         let (publisher, content) = watch::channel(Arc::new(first));
         let trouble = Arc::new(Mutex::new(Vec::new()));
@@ -78,7 +88,7 @@ impl Reloader {
                 waiting.into_iter().for_each(|reply| drop(reply.send(result.clone())));
             }
         });
-        Ok(Self { content, requests, trouble, _watcher: watcher.ok().flatten() })
+        Ok(Self { content, read, requests, trouble, _watcher: watcher.ok().flatten() })
     }
 
     /// `None` if too many reloads are already waiting.
@@ -86,6 +96,22 @@ impl Reloader {
         let (reply, result) = oneshot::channel();
         self.requests.try_send(Some(reply)).ok()?;
         result.await.ok()
+    }
+
+    /// The share of held-out examples that the packs on disk get right, as `botchat evaluate` gives it.
+    pub async fn accuracy(&self) -> Result<f64, String> {
+        let read = self.read.clone();
+        let measure = move || {
+            let (corpus, mut report) = (
+                read().and_then(|builder| builder.corpus()).map_err(|faults| faults.to_string())?,
+                Report::default(),
+            );
+            corpus
+                .hold_out(corpus.examples(), None, &mut report, &mut |_, _| {})
+                .map_err(|error| error.to_string())?;
+            Ok(report.accuracy())
+        };
+        tokio::task::spawn_blocking(measure).await.map_err(|error| error.to_string())?
     }
 
     pub fn trouble(&self) -> Vec<String> {
@@ -106,7 +132,7 @@ fn gather(first: Request, queue: &mpsc::Receiver<Request>) -> Vec<oneshot::Sende
 
 fn reload(source: &ContentSource, publisher: &watch::Sender<Arc<Content>>, metrics: &Metrics) -> Reloaded {
     let lines = |faults: &[Fault]| faults.iter().map(Fault::to_string).collect::<Vec<_>>();
-    match (source.build)() {
+    match (source.read)().and_then(|builder| builder.build()) {
         Ok(content) => {
             let faults = lines(content.warnings());
             tracing::info!(warnings = ?faults, "reloaded the packs");

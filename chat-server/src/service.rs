@@ -10,8 +10,10 @@ use tokio::net::{TcpListener, lookup_host};
 
 use crate::http::{self, App};
 use crate::metrics::Metrics;
+use crate::play::Playground;
 use crate::reload::Reloader;
 use crate::store::Store;
+use crate::teach::Teacher;
 use crate::world::Worlds;
 use crate::{ContentSource, ServiceSettings, StoreError};
 
@@ -19,7 +21,9 @@ use crate::{ContentSource, ServiceSettings, StoreError};
 pub struct Service {
     listener: TcpListener,
     address: SocketAddr,
-    app: Arc<App>,
+    app: App,
+    world_settings: Settings,
+    own_pack: Option<PathBuf>,
 }
 
 /// Why the service cannot start, or did not stop cleanly.
@@ -60,6 +64,10 @@ impl Service {
             return Err(ServiceError::NeedsToken(*open));
         }
         let metrics = Arc::new(Metrics::new());
+        let own_pack = source.own_pack.clone();
+        let teacher = settings
+            .collect_unknown
+            .then(|| Arc::new(Teacher::new(own_pack.as_deref(), world_settings.threshold)));
         let reloader = Reloader::start(source, metrics.clone()).map_err(ServiceError::Content)?;
         let open = |path: &PathBuf| {
             let store = Store::open(path, settings.max_stored_players, metrics.clone());
@@ -71,15 +79,37 @@ impl Service {
 
         let settings = Arc::new(settings);
         let worlds = Worlds::new(
-            world_settings,
+            world_settings.clone(),
             settings.clone(),
             reloader.content.clone(),
             store.clone(),
             metrics.clone(),
+            teacher.clone(),
         );
-        let app =
-            App { settings, is_on_loopback: address.ip().is_loopback(), worlds, reloader, store, metrics };
-        Ok(Self { listener, address, app: app.into() })
+        let app = App {
+            settings,
+            is_on_loopback: address.ip().is_loopback(),
+            worlds,
+            reloader,
+            store,
+            metrics,
+            teacher,
+            playground: None,
+        };
+        Ok(Self { listener, address, app, world_settings, own_pack })
+    }
+
+    /// Also runs the demo world, for the page. The content must include the built-in `demo` pack.
+    pub fn with_playground(mut self) -> Result<Self, ServiceError> {
+        let teacher = self.app.teacher.get_or_insert_with(|| {
+            Teacher::new(self.own_pack.as_deref(), self.world_settings.threshold).into()
+        });
+        self.app.playground = Some(Playground::start(
+            self.app.reloader.content.clone(),
+            self.world_settings.clone(),
+            teacher.unknowns.clone(),
+        )?);
+        Ok(self)
     }
 
     /// Where it listens, which tells the port if the setting was 0.
@@ -89,7 +119,7 @@ impl Service {
 
     /// Serves until `shutdown` completes, then finishes the batches in hand and writes out all memory.
     pub async fn run(self, shutdown: impl Future<Output = ()>) -> Result<(), ServiceError> {
-        let app = self.app;
+        let app = Arc::new(self.app);
         let close_idle_worlds = async {
             loop {
                 tokio::time::sleep(Duration::from_millis(app.settings.world_idle_ms.min(10_000).into()))

@@ -26,6 +26,8 @@ pub struct ServiceSettings {
     pub allowed_hosts: Vec<String>,
     /// Whether to log what players and bots say.
     pub log_chat: bool,
+    /// Whether to keep lines that are not understood, for review in the page.
+    pub collect_unknown: bool,
     /// How `botchat serve` writes its log.
     pub log_format: LogFormat,
     /// The most bytes in a request or a WebSocket message.
@@ -66,6 +68,7 @@ impl Default for ServiceSettings {
             allowed_origins: Vec::new(),
             allowed_hosts: Vec::new(),
             log_chat: false,
+            collect_unknown: false,
             log_format: LogFormat::Text,
             max_body_bytes: 8 << 20,
             max_worlds: 100,

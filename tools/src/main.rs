@@ -7,6 +7,7 @@ mod dump;
 mod evaluate;
 mod import;
 mod lines;
+mod new;
 mod progress;
 mod replay;
 mod serve;
@@ -36,6 +37,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open the demo world in a browser, see why bots answer, and teach them
+    Play(serve::PlayArgs),
+    /// Start a pack, with an example of each kind of file
+    New(new::Args),
     /// Talk to bots in the terminal
     Chat(chat::Args),
     /// Show how each line of standard input is understood
@@ -92,6 +97,8 @@ fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<()> {
     let setup = Setup::read(cli.options)?;
     match cli.command {
+        Command::Play(args) => serve::play(args, &setup),
+        Command::New(args) => new::run(&args),
         Command::Chat(args) => chat::run(args, &setup),
         Command::Console(args) => console::run(&args, &setup),
         Command::Replay(args) => replay::run(&args, &setup),

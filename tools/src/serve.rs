@@ -1,10 +1,11 @@
-//! `botchat serve`: the service for game servers.
+//! `botchat serve` and `botchat play`: the service, alone or with the demo world.
 
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use botchat_server::{ContentSource, LogFormat, Service, ServiceSettings};
+use botchat_core::Pack;
+use botchat_server::{ContentSource, LogFormat, Service, ServiceError, ServiceSettings};
 use tracing_subscriber::EnvFilter;
 
 use crate::setup::Setup;
@@ -29,22 +30,55 @@ pub fn run(args: Args, setup: &Setup) -> Result<()> {
             .or_else(usual_store)
             .context("you have no data folder; pass --store")?,
     );
+    listen(settings, setup, content_source(setup, None), Ok)
+}
+
+#[derive(clap::Args)]
+pub struct PlayArgs {
+    /// The host and port [default: 127.0.0.1:7878]
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<String>,
+}
+
+pub fn play(args: PlayArgs, setup: &Setup) -> Result<()> {
+    let mut setup = setup.clone();
+    setup.builtin.push("demo".into());
+    let mut settings = setup.service.clone();
+    (settings.listen, settings.store) = (args.listen.unwrap_or(settings.listen), None);
+    let spare_pack = dirs::data_local_dir().map(|folder| folder.join("botchat").join("my-pack"));
+    let source = content_source(&setup, spare_pack.filter(|_| setup.folders.is_empty()));
+    listen(settings, &setup, source, Service::with_playground)
+}
+
+fn listen(
+    settings: ServiceSettings,
+    setup: &Setup,
+    source: ContentSource,
+    extend: fn(Service) -> Result<Service, ServiceError>,
+) -> Result<()> {
     start_logging(&settings);
     tokio::runtime::Runtime::new()?.block_on(async {
-        let service = Service::bind(settings, setup.settings.clone(), content_source(setup)).await?;
+        let service = extend(Service::bind(settings, setup.settings.clone(), source).await?)?;
         let stopped = stop_signal()?;
         writeln!(io::stdout(), "Listening on http://{}", service.address())?;
         Ok(service.run(stopped).await?)
     })
 }
 
-pub fn content_source(setup: &Setup) -> ContentSource {
-    let for_reloads = setup.clone();
-    let source = ContentSource::new(move || for_reloads.builder(&for_reloads.packs()?).build());
-    setup.folders.iter().fold(source, ContentSource::watching)
+/// Lessons go to the last pack, or else to `spare_pack`, which need not exist until the first of them.
+fn content_source(setup: &Setup, spare_pack: Option<PathBuf>) -> ContentSource {
+    let (for_reloads, own_pack) = (setup.clone(), setup.folders.last().cloned().or(spare_pack.clone()));
+    let source = ContentSource::new(move || {
+        let mut packs = for_reloads.packs()?;
+        packs.extend(spare_pack.iter().filter(|pack| pack.is_dir()).map(Pack::open).next().transpose()?);
+        Ok(for_reloads.builder(&packs))
+    });
+    own_pack
+        .into_iter()
+        .fold(setup.folders.iter().fold(source, ContentSource::watching), ContentSource::teaching)
 }
 
-pub fn start_logging(settings: &ServiceSettings) {
+fn start_logging(settings: &ServiceSettings) {
     let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("info"));
     let logger = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(io::stderr);
     match settings.log_format {
@@ -55,7 +89,7 @@ pub fn start_logging(settings: &ServiceSettings) {
 
 /// Listens from this call on, so that a signal right after the start is not missed.
 #[cfg(unix)]
-pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     Ok(async move {
@@ -67,6 +101,6 @@ pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
 }
 
 #[cfg(not(unix))]
-pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

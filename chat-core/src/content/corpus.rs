@@ -99,6 +99,31 @@ impl Corpus {
         Ok(())
     }
 
+    /// Tests on a held-out 15% of the examples, or on each of several folds in turn.
+    pub fn hold_out(
+        &self,
+        examples: &[Labelled],
+        folds: Option<u32>,
+        report: &mut Report,
+        progress: &mut dyn FnMut(usize, usize),
+    ) -> Result<(), TrainError> {
+        let (count, share) = folds.map_or((1, 0.15), |count| (count as usize, 1.0 / f64::from(count)));
+        let positions = self.split_positions(examples);
+        for fold in 0..count {
+            let part = |held_out: bool| -> Vec<_> {
+                let placed = examples
+                    .iter()
+                    .zip(&positions)
+                    .filter(|(_, position)| ((*position / share) as usize == fold) == held_out);
+                placed.map(|(example, _)| example.clone()).collect()
+            };
+            self.evaluate(&part(false), &part(true), report, &mut |done, total| {
+                progress(fold * total + done, count * total)
+            })?;
+        }
+        Ok(())
+    }
+
     /// The words tagged as an entity of a type that allows no typos, such as items and NPCs; commonest first.
     pub fn tagged_words(&self, examples: &[Labelled]) -> Vec<TaggedWord> {
         let (lexicon, _) = Lexicon::new(&self.tables, &self.entities, examples);

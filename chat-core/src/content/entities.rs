@@ -128,5 +128,6 @@ fn merge(entities: &mut BTreeMap<SmolStr, Entity>, id: SmolStr, written: EntityE
     entity.game_id = written.game_id.or(entity.game_id);
     entity.tile = written.tile.or(entity.tile);
     entity.facts.extend(written.facts.into_iter().map(|(key, fact)| (slug(&key), fact)));
+    entity.is_untagged = written.tagged.map_or(entity.is_untagged, |tagged| !tagged);
     entity.pack = pack;
 }

@@ -23,7 +23,7 @@ pub use corpus::{Corpus, TaggedWord};
 use smol_str::SmolStr;
 
 use crate::entities::Entity;
-use crate::message::{Event, Tile};
+use crate::message::{Event, Tile, Weighted};
 use crate::npc::{Matcher, Script};
 use crate::pack::{Fault, Faults, Pack};
 use crate::quick_chat::PhraseBook;
@@ -61,6 +61,16 @@ impl Content {
         self.language.understand(text, utterance);
     }
 
+    /// The three likeliest intents of an utterance, with their confidences.
+    pub fn likely_intents(&self, utterance: &Utterance) -> Vec<Weighted> {
+        self.language.explain(utterance).0
+    }
+
+    /// The intent that a `quick_chat` pattern gives a phrase.
+    pub fn phrase_intent(&self, phrase: u16) -> Option<&str> {
+        self.phrase_intents.get(&phrase).map(SmolStr::as_str)
+    }
+
     /// The Quick Chat phrases.
     pub fn phrase_book(&self) -> &PhraseBook {
         &self.book
@@ -93,7 +103,11 @@ impl Content {
 
     /// An NPC's dialogue as a Mermaid diagram.
     pub fn dialogue_graph(&self, npc: &str) -> Option<String> {
-        self.script.npc(npc).map(|npc| npc.graph())
+        let name = self.matcher().words(npc);
+        self.script
+            .npc(npc)
+            .or_else(|| self.script.npcs.iter().find(|npc| npc.names.contains(&name)))
+            .map(|npc| npc.graph())
     }
 
     /// The id and name of every scripted NPC.

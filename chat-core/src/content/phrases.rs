@@ -43,7 +43,7 @@ pub(super) fn compile(sources: &mut Sources, entities: &Arc<Entities>) -> Phrase
                     if entry.id() == "default" {
                         list.default = Some(text);
                     } else if let Some(key) = read_number(reader, &entry) {
-                        list.insert(key, text);
+                        list.insert(i32::cast_unsigned(key), text);
                     }
                 }
             }

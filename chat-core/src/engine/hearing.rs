@@ -144,7 +144,7 @@ impl Engine {
     }
 
     /// A player's phrase as others see it, as far as we know the player's numbers.
-    fn shown_text(&self, chat: &QuickChat) -> Result<String, EventError> {
+    pub fn shown_text(&self, chat: &QuickChat) -> Result<String, EventError> {
         let (book, speaker) = (&self.content.book, self.world.roster.require(&chat.from)?);
         let Some(phrase) = book.get(chat.phrase) else {
             let message =

@@ -115,9 +115,7 @@ impl<'a> Encounter<'a, '_> {
             .as_mut()
             .and_then(|talk| talk.accusing.take())
             .and_then(|id| self.script.cases.get(&id));
-        // An accusation cannot be taken back, so "talk to jenkins" must not count as one.
-        let is_answer = self.matcher.split(line, "talk").is_none()
-            && case.is_some_and(|case| self.suspect_in(case, line).is_some());
+        let is_answer = case.is_some_and(|case| self.suspect_in(case, line).is_some());
         if is_answer {
             self.accuse(self.partner(), line);
         }
@@ -173,7 +171,10 @@ impl<'a> Encounter<'a, '_> {
                 suspect.npc.iter().filter_map(|npc| self.script.npc(npc)).flat_map(|npc| npc.names.clone());
             (suspect, names.chain(keywords).collect())
         };
-        let [suspect] = self.matcher.best(line, suspects(case).map(wordings))[..] else { return None };
+        let named = suspects(case)
+            .map(wordings)
+            .filter(|(_, wordings): &(_, Vec<_>)| self.matcher.names_only(line, wordings));
+        let [suspect] = self.matcher.best(line, named)[..] else { return None };
         Some(suspect)
     }
 

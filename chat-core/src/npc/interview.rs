@@ -60,12 +60,19 @@ impl<'a> Encounter<'a, '_> {
             .map(|(_, key)| key.to_string());
         let number =
             self.matcher.number(line, self.visible(npc, &node).len()).map(|number| number.to_string());
-        let any_number = || line.iter().find(|word| word.parse::<usize>().is_ok()).cloned();
+        let mut numbers = line.iter().filter(|word| word.parse::<usize>().is_ok());
+        let any_number = numbers
+            .next()
+            .filter(|_| numbers.next().is_none() && self.matcher.split(line, "negation").is_none())
+            .cloned();
         // Slang would turn "n" into "and", so this looks at the line as typed.
         let folded = fold(text);
-        let is_navigation = words(&folded)
-            .next()
-            .is_some_and(|first| self.matcher.command("navigation").iter().any(|word| word == &[first]));
+        let is_way = |typed: &str| self.matcher.command("navigation").iter().any(|word| word == &[typed]);
+        // "go east" and "go to the barn" are, but "run that by me again" is not.
+        let goes_on_so = line.len() <= 2
+            || words(&folded).skip(1).any(is_way)
+            || self.matcher.after(&line[1..], self.matcher.command("to")).is_some();
+        let is_navigation = words(&folded).next().is_some_and(is_way) && goes_on_so;
         if let Some(key) = control.or(number) {
             self.press(&[key]);
         } else if is_navigation && (words(&folded).count() <= 2 || !self.choose_by_words(npc, line)) {
@@ -73,7 +80,7 @@ impl<'a> Encounter<'a, '_> {
             self.end_talk();
             self.act(Some(npc), "navigate", [("text".into(), text.trim().into())].into(), None);
         } else if !is_navigation && !self.choose_by_words(npc, line) && !self.ask_for_alibi(npc, line) {
-            match any_number() {
+            match any_number {
                 Some(number) => _ = self.press(&[number]),
                 None if self.topic_in(npc, line).is_some() => self.talk_about(npc, line),
                 None => {

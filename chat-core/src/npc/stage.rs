@@ -50,6 +50,8 @@ pub(crate) struct Talk {
     pub(super) depth: usize,
     /// The last answer led nowhere, so the path has already gone back up.
     pub(super) has_gone_back: bool,
+    /// The last line asked about no topic.
+    pub(super) has_missed: bool,
     /// The case whose suspects have just been listed.
     pub(super) accusing: Option<SmolStr>,
     pub(super) active_at: u64,

@@ -24,6 +24,8 @@ impl<'a> Encounter<'a, '_> {
     /// Greets if the line is empty.
     pub(super) fn talk_about(&mut self, npc: &'a Npc, line: &[String]) {
         let dialogue = &npc.dialogue;
+        let line =
+            if self.matcher.gist(line).is_empty() && self.topic_in(npc, line).is_none() { &[] } else { line };
         self.turn_to(npc);
         self.answer_as(Some(npc), if line.is_empty() { "greet" } else { "topic" });
         let text = match self.topic_in(npc, line) {
@@ -43,18 +45,18 @@ impl<'a> Encounter<'a, '_> {
         self.offer_topics(npc);
     }
 
-    /// A line that names no topic and asks about nothing is left to bots, unless it must be the NPC's.
+    /// After two lines running that ask about nothing, the player is taken to have turned to someone else.
     pub(super) fn continue_topics(&mut self, line: &[String], is_addressed: bool) -> bool {
         let Some(npc) = self.partner() else { return false };
         let is_greeting = self.matcher.is_command(line, "hello") || line.is_empty();
-        if self.topic_in(npc, line).is_none() && self.matcher.is_command(line, "goodbye") {
+        let is_miss = self.topic_in(npc, line).is_none() && self.matcher.split(line, "about").is_none();
+        let has_missed =
+            self.talk.as_mut().is_some_and(|talk| std::mem::replace(&mut talk.has_missed, is_miss));
+        if is_miss && self.matcher.is_command(line, "goodbye") {
             self.take_leave();
         } else if is_addressed && npc.has_interview() {
             self.interview(npc, if is_greeting { &[] } else { line });
-        } else if is_addressed
-            || self.topic_in(npc, line).is_some()
-            || self.matcher.split(line, "about").is_some()
-        {
+        } else if is_addressed || !is_miss || (!has_missed && npc.dialogue.default.is_some()) {
             self.talk_about(npc, if is_greeting { &[] } else { line });
         } else {
             return false;
@@ -84,7 +86,12 @@ impl<'a> Encounter<'a, '_> {
         }
         let wanted = npc.accepts_item.as_ref().map(|item| self.matcher.lexicon.entities.id_for(ITEM, item));
         let carried = self.player.items.keys().filter(|item| self.carried(item).is_some());
-        let offered = self.matcher.best(line, carried.map(|item| (item, self.item_wordings(item))));
+        let offered = self.matcher.best(
+            line,
+            carried
+                .map(|item| (item, self.item_wordings(item)))
+                .filter(|(_, wordings)| self.matcher.names_only(line, wordings)),
+        );
         let count = self.dealings(npc).map_or(0, |past| past.trade_count);
         let Some(item) = wanted.filter(|item| offered.contains(&item) && !(npc.once && count > 0)) else {
             return self.tell_of(if offered.is_empty() { "item_missing" } else { "item_refused" }, npc);

@@ -6,7 +6,7 @@ use crate::text::{one_typo_apart, singulars};
 use crate::understanding::Lexicon;
 
 /// The lists in `[commands]`.
-pub(crate) const COMMANDS: [&str; 19] = [
+pub(crate) const COMMANDS: [&str; 20] = [
     "talk",
     "hello",
     "about",
@@ -25,6 +25,7 @@ pub(crate) const COMMANDS: [&str; 19] = [
     "ordinals",
     "numbers",
     "last",
+    "negation",
     "filler",
 ];
 
@@ -123,6 +124,13 @@ impl<'a> Matcher<'a> {
         }
     }
 
+    /// Whether every word that is not filler is in one of the wordings. What cannot be undone needs this much.
+    pub fn names_only(&self, typed: &[String], wordings: &[Words]) -> bool {
+        let gist = self.gist(typed);
+        !gist.is_empty()
+            && gist.iter().all(|word| wordings.iter().flatten().any(|other| self.is_same_word(word, other)))
+    }
+
     /// The candidates that fit a line best; several if they fit equally. Each has one or more wordings.
     pub fn best<T>(&self, typed: &[String], candidates: impl Iterator<Item = (T, Vec<Words>)>) -> Vec<T> {
         let gist = self.gist(typed);
@@ -131,6 +139,8 @@ impl<'a> Matcher<'a> {
                 gist.iter().filter(|word| wording.iter().any(|other| self.is_same_word(word, other))).count();
             if self.is_same(typed, wording) {
                 Some((true, true, 0))
+            } else if self.split(typed, "negation").is_some() && self.split(wording, "negation").is_none() {
+                None
             } else if self.position(typed, wording).is_some() {
                 Some((false, true, wording.len()))
             } else {

@@ -37,6 +37,7 @@ pub(crate) struct EntityEntry {
     pub name: Option<String>,
     pub aka: Texts,
     pub game_id: Option<u32>,
+    pub tagged: Option<bool>,
     pub tile: Option<Tile>,
     pub facts: BTreeMap<String, Fact>,
     pub replace: bool,

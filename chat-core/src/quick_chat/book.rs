@@ -157,9 +157,9 @@ pub(crate) fn phrase_key(text: &str) -> String {
 }
 
 impl OptionList {
-    /// Every key and its text.
-    pub fn iter(&self) -> impl Iterator<Item = (u32, &str)> {
-        self.options.iter().map(|(key, option)| (*key, option.0.as_str()))
+    /// Every key and its text. A negative key fits only a slot of four bytes.
+    pub fn iter(&self) -> impl Iterator<Item = (i32, &str)> {
+        self.options.iter().map(|(key, option)| (key.cast_signed(), option.0.as_str()))
     }
 
     pub(crate) fn insert(&mut self, key: u32, text: String) {

@@ -56,8 +56,9 @@ impl Filler<'_> {
         };
         // A key with no text would show as "null".
         let list = slot.option_list().map(|list| self.book.options(list));
-        let has_text =
-            list.is_none_or(|list| list.is_some_and(|list| list.iter().any(|(key, _)| key == value)));
+        let has_text = list.is_none_or(|list| {
+            list.is_some_and(|list| list.iter().any(|(key, _)| key.cast_unsigned() == value))
+        });
         has_text.then_some(value.into())
     }
 }

@@ -8,13 +8,9 @@ use crate::harness::{CONTENT, builtin};
 #[test]
 fn held_out_examples_are_at_least_80_percent_right() {
     let corpus = builtin().corpus().unwrap();
-    let placed = corpus.examples().iter().cloned().zip(corpus.split_positions(corpus.examples()));
-    let (test, train): (Vec<_>, Vec<_>) = placed.partition(|(_, position)| *position < 0.15);
-    let [test, train] =
-        [test, train].map(|part| part.into_iter().map(|(example, _)| example).collect::<Vec<_>>());
     let mut report = Report::default();
-    corpus.evaluate(&train, &test, &mut report, &mut |_, _| {}).unwrap();
-    assert!((0.13..0.17).contains(&(test.len() as f64 / corpus.examples().len() as f64)));
+    corpus.hold_out(corpus.examples(), None, &mut report, &mut |_, _| {}).unwrap();
+    assert!((0.13..0.17).contains(&(report.outcomes().len() as f64 / corpus.examples().len() as f64)));
     assert!(report.accuracy() >= 0.8, "{}", report.accuracy());
 }
 
@@ -44,8 +40,8 @@ fn the_separate_test_set_keeps_its_figures() {
             as f64
             / off_topic.len() as f64;
     assert!(lines.len() >= 1000 && off_topic.len() * 3 >= lines.len());
-    assert!(right >= 0.95, "{right}");
-    assert!(taken <= 0.05, "{taken}");
+    assert!(right >= 0.97, "{right}");
+    assert!(taken <= 0.03, "{taken}");
 }
 
 #[test]

@@ -83,7 +83,12 @@ fn topics_are_found_in_players_own_words_and_locked_in_order() {
         ("talk to gandalf", "no one here by that name"),
     ]);
     assert_eq!(game.lines.len(), 1);
-    game.play(&[("whats ur mining lvl", "My Mining level is 45.")]);
+    game.play(&[
+        ("hello there wizard", "Welcome."),
+        ("talk to the wizard pls", "Welcome."),
+        ("nice hat", "Eh?"),
+        ("whats ur mining lvl", "My Mining level is 45."),
+    ]);
     Game::in_room("attic").play(&[("talk", "There is no one here to talk to.")]);
 }
 
@@ -119,7 +124,10 @@ fn two_gifts_in_one_tick_pay_once() {
     let mut game = Game::in_room("study");
     game.play(&[("give gem to wizard", "You don't have that.")]);
     game.send(json!({"type": "player", "id": "p", "items": {"gem": 1, "coal": 1}}));
-    game.play(&[("give coal to wizard", "doesn't want that")]);
+    game.play(&[
+        ("give coal to wizard", "doesn't want that"),
+        ("give gem bag to wizard", "You don't have that."),
+    ]);
     game.engine.handle(botchat_core::Chat::new("p", "give the wizard my gem")).unwrap();
     assert_eq!(game.say("give gem to wizard"), "At last! You receive: map. | You don't have that.");
     assert_eq!(
@@ -174,6 +182,9 @@ fn an_interview_pages_goes_back_and_names_what_is_left() {
         ("more please", "4: I know nothing. 5: goodbye. Say 'previous'"),
         ("next", "already on the last page. 4:"),
         ("no", "You are currently in conversation with Jenkins."),
+        ("not the red key", "currently in conversation"),
+        ("2 or 1", "currently in conversation"),
+        ("run that by me again", "currently in conversation"),
         ("9", "not one of the options"),
         ("previous", "1: the victim"),
         ("the red thing", "Which do you mean: 2: the red door, or 3: the red key?"),
@@ -267,6 +278,7 @@ fn a_case_ends_with_an_accusation_to_its_giver() {
             ("accuse jenkins", "Take your accusation to Old Wizard."),
         ]);
         game.send(json!({"type": "player", "id": "p", "room": "study"}));
+        game.play(&[("accuse jenkins or diane", "Who do you accuse?"), ("not jenkins", "Eh?")]);
         game.play(&[
             ("accuse", "Who do you accuse? 1: Jenkins. 2: Diane."),
             (suspect, "The case is closed."),

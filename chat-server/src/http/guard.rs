@@ -27,7 +27,10 @@ pub(super) async fn check(State(app): State<Arc<App>>, request: Request, next: N
     if text(header::ORIGIN).is_some_and(|origin| !is_our_origin(origin, host, settings)) {
         return forbidden("the Origin header is another site's, and is not in allowed_origins");
     }
-    if request.uri().path() != "/healthz" && !has_token(settings, headers) {
+    // The page holds nothing of the owner's, and must load in order to ask for the token.
+    let path = request.uri().path();
+    let is_open = ["/healthz", "/"].contains(&path) || path.starts_with("/page/");
+    if !is_open && !has_token(settings, headers) {
         let refusal = Refusal::new(
             StatusCode::UNAUTHORIZED,
             "unauthorised",
@@ -41,6 +44,8 @@ pub(super) async fn check(State(app): State<Arc<App>>, request: Request, next: N
 pub(super) fn has_token(settings: &ServiceSettings, headers: &HeaderMap) -> bool {
     let Some(token) = &settings.token else { return true };
     let sent = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+    // A browser cannot set headers on a WebSocket, but can list protocols.
+    let sent = sent.or_else(|| headers.get(header::SEC_WEBSOCKET_PROTOCOL)?.to_str().ok()?.split_once(','));
     sent.is_some_and(|(scheme, sent)| {
         scheme.eq_ignore_ascii_case("bearer") && bool::from(sent.trim().as_bytes().ct_eq(token.as_bytes()))
     })

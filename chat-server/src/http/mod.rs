@@ -2,6 +2,7 @@
 
 mod connection;
 mod guard;
+mod playground;
 mod socket;
 
 use std::sync::Arc;
@@ -18,9 +19,11 @@ use serde::Serialize;
 
 use crate::ServiceSettings;
 use crate::metrics::Metrics;
+use crate::play::Playground;
 use crate::protocol::{Batch, Refusal};
 use crate::reload::Reloader;
 use crate::store::Store;
+use crate::teach::Teacher;
 use crate::world::Worlds;
 
 /// What every route can reach.
@@ -31,6 +34,8 @@ pub(crate) struct App {
     pub reloader: Reloader,
     pub store: Option<Arc<Store>>,
     pub metrics: Arc<Metrics>,
+    pub teacher: Option<Arc<Teacher>>,
+    pub playground: Option<Playground>,
 }
 
 /// How the service is doing.
@@ -54,6 +59,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/v1/schema.json", get(async || Json(crate::message_schema())))
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))
+        .merge(playground::routes())
         .fallback(async || {
             Refusal::new(StatusCode::NOT_FOUND, "not_found", "no such route; see /v1/openapi.json")
         })

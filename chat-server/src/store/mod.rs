@@ -28,6 +28,8 @@ pub(crate) type Key = (Arc<str>, String);
 /// Each player's record; `None` where it could not be read.
 pub(crate) type Loaded = Vec<(String, Option<PlayerMemory>)>;
 
+type Writer = JoinHandle<Result<(), StoreError>>;
+
 /// Why the store cannot be used.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -75,7 +77,7 @@ pub(crate) struct Store {
     shared: Arc<Shared>,
     loads: mpsc::Sender<(Vec<Key>, oneshot::Sender<Loaded>)>,
     /// Dropping the sender tells the writer to finish.
-    writer: Mutex<Option<(mpsc::Sender<()>, JoinHandle<Result<(), StoreError>>)>>,
+    writer: Mutex<Option<(mpsc::Sender<()>, Writer)>>,
 }
 
 struct Shared {

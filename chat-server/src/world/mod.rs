@@ -19,6 +19,7 @@ use crate::ServiceSettings;
 use crate::clock::Clock;
 use crate::metrics::Metrics;
 use crate::protocol::{self, Batch, Refusal};
+use crate::teach::Teacher;
 
 /// A long batch lets other worlds run after this many events.
 const EVENTS_PER_TURN: usize = 4096;
@@ -39,6 +40,7 @@ struct World {
     memories: Option<Memories>,
     settings: Arc<ServiceSettings>,
     metrics: Arc<Metrics>,
+    teacher: Option<Arc<Teacher>>,
     clock: Option<(Clock, mpsc::Sender<String>)>,
     /// The last numbered batch, and its answer.
     last_batch: Option<((u64, u64), String)>,
@@ -128,7 +130,21 @@ impl World {
         if let Some(memories) = &mut self.memories {
             memories.before(&event, &mut self.engine).await;
         }
-        self.engine.handle(event)
+        let overheard = match &event {
+            Event::Chat(chat)
+                if self.teacher.is_some()
+                    && self.engine.actor(&chat.from).is_some_and(|actor| !actor.is_bot()) =>
+            {
+                Some(chat.text.clone())
+            }
+            _ => None,
+        };
+        let outputs = self.engine.handle(event)?;
+        self.teacher
+            .iter()
+            .zip(overheard)
+            .for_each(|(teacher, text)| teacher.overhear(&text, self.engine.content()));
+        Ok(outputs)
     }
 
     async fn tick(&mut self, missed: u64) {

@@ -15,19 +15,24 @@ use crate::ServiceSettings;
 use crate::metrics::Metrics;
 use crate::protocol::{Batch, Refusal};
 use crate::store::Store;
+use crate::teach::Teacher;
 
 const MAX_NAME_LENGTH: usize = 64;
 /// How many ticks' outputs may wait for a socket.
 const PUSH_QUEUE_LENGTH: usize = 64;
 
+/// By name: each world, and when it was last used.
+type Live = HashMap<Arc<str>, (Handle, Instant)>;
+
 pub(crate) struct Worlds {
     /// `None` once the service is closing.
-    live: Mutex<Option<HashMap<Arc<str>, (Handle, Instant)>>>,
+    live: Mutex<Option<Live>>,
     world_settings: Settings,
     settings: Arc<ServiceSettings>,
     content: watch::Receiver<Arc<Content>>,
     store: Option<Arc<Store>>,
     metrics: Arc<Metrics>,
+    teacher: Option<Arc<Teacher>>,
 }
 
 /// The way to one world. While any is held, the world does not count as idle.
@@ -41,8 +46,17 @@ impl Worlds {
         content: watch::Receiver<Arc<Content>>,
         store: Option<Arc<Store>>,
         metrics: Arc<Metrics>,
+        teacher: Option<Arc<Teacher>>,
     ) -> Self {
-        Self { live: Mutex::new(Some(HashMap::new())), world_settings, settings, content, store, metrics }
+        Self {
+            live: Mutex::new(Some(HashMap::new())),
+            world_settings,
+            settings,
+            content,
+            store,
+            metrics,
+            teacher,
+        }
     }
 
     pub fn open(&self, name: &str) -> Result<Handle, Refusal> {
@@ -121,6 +135,7 @@ impl Worlds {
             content,
             settings: self.settings.clone(),
             metrics: self.metrics.clone(),
+            teacher: self.teacher.clone(),
             clock: None,
             last_batch: None,
             allowance: (self.settings.max_messages_per_second.into(), Instant::now()),

@@ -14,8 +14,6 @@ use summary::Summary;
 use crate::progress;
 use crate::setup::Setup;
 
-const HELD_OUT_SHARE: f64 = 0.15;
-
 #[derive(clap::Args)]
 pub struct Args {
     /// Train on this file (intent<TAB>text, or *.intents.toml) instead of the packs' examples
@@ -53,8 +51,12 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
 
     let trained: std::collections::HashSet<_> =
         examples.iter().map(|example| example.intent.as_str()).collect();
-    let untrained: Vec<_> =
-        report.label_scores().into_keys().filter(|intent| !trained.contains(intent)).collect();
+    let untrained: Vec<_> = report
+        .label_scores()
+        .into_iter()
+        .filter(|(intent, score)| score.expected_count > 0 && !trained.contains(intent))
+        .map(|(intent, _)| intent)
+        .collect();
     if let Some(first) = untrained.first() {
         eprintln!(
             "warning: {} tested intent(s), such as `{first}`, have no examples; is the intent in the first column?",
@@ -88,20 +90,7 @@ fn hold_out(
     folds: Option<u32>,
     report: &mut Report,
 ) -> Result<String> {
-    let (count, share) = folds.map_or((1, HELD_OUT_SHARE), |count| (count, 1.0 / f64::from(count)));
-    let positions = corpus.split_positions(examples);
-    let mut progress = progress::training();
-    for fold in 0..count as usize {
-        let part = |held_out: bool| -> Vec<_> {
-            let placed = examples
-                .iter()
-                .zip(&positions)
-                .filter(|(_, position)| ((*position / share) as usize == fold) == held_out);
-            placed.map(|(example, _)| example.clone()).collect()
-        };
-        let mut overall = |done, total| progress(fold * total + done, count as usize * total);
-        corpus.evaluate(&part(false), &part(true), report, &mut overall)?;
-    }
+    corpus.hold_out(examples, folds, report, &mut progress::training())?;
     ensure!(
         !report.outcomes().is_empty(),
         "there are too few examples to hold any out; try --folds or --test"

@@ -84,6 +84,7 @@ impl Names {
 
     pub fn finish(mut self, import: &mut Import) {
         self.propose_stop_words();
+        self.spare_known_npcs();
         for (kind, entities) in &self.entities {
             let mut sheet = Sheet::default();
             sheet.table(kind);
@@ -101,6 +102,18 @@ impl Names {
             ),
         );
         import.note(format!("Proposed {} stop word(s).", self.stop_words.len()));
+    }
+
+    /// Items come before NPCs, so an obscure item called "Goblins" would hide the monster.
+    fn spare_known_npcs(&mut self) {
+        let Some(items) = self.entities.get_mut("item") else { return };
+        let names: Vec<_> =
+            items.iter().map(|(id, item)| Labelled::new("", item["name"].as_str().unwrap_or(id))).collect();
+        for (item, name) in items.values_mut().zip(self.corpus.prepare(self.corpus.examples(), &names)) {
+            if name.tokens == "{npc}" {
+                item["tagged"] = false.into();
+            }
+        }
     }
 
     fn propose_stop_words(&mut self) {

@@ -97,7 +97,8 @@ impl Sheet {
     }
 
     pub fn row(&mut self, key: &str, value: &Value) {
-        let is_bare = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let is_bare =
+            !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
         let key = if is_bare { key.into() } else { toml::Value::from(key).to_string() };
         let mut value = value.clone();
         if prune(&mut value)

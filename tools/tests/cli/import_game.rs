@@ -10,7 +10,7 @@ use crate::harness::{ROOT, folder, run_in};
 const VOID: [(&str, &str); 8] = [
     (
         "void/a.items.toml",
-        "[zog_staff+]\nid = 30000\naka = [\"zs\"]\n[zog_staff_noted]\nid = 30001\n[will]\nid = 30002\n[black_stuff]\nid = 453",
+        "[zog_staff+]\nid = 30000\naka = [\"zs\"]\n[zog_staff_noted]\nid = 30001\n[goblins]\nid = 30003\n[will]\nid = 30002\n[black_stuff]\nid = 453",
     ),
     ("void/a.npcs.toml", "[zog]\nid = 9\nid = 30000\n[zog_2]\nclone = \"zog\""),
     ("void/quest/quests.toml", "[zog_hunt]\nname = \"The Hunt for Zog\"\nreq_skills = {\n  Magic = 1\n}"),
@@ -46,13 +46,13 @@ fn a_void_folder_becomes_a_pack_that_is_the_same_on_every_run() {
     let line = run_in(
         &home,
         "console --json --pack pack",
-        "iz c: will zs black stuff delving zogton the hunt for zog",
+        "iz c: will zs black stuff delving zogton the hunt for zog goblins",
     )
     .json_lines()
     .remove(0);
     assert_eq!(
         line["tagged"],
-        json!(["i", "am", "smile", "will", "{item}", "{item}", "{skill}", "{location}", "{quest}"])
+        json!(["i", "am", "smile", "will", "{item}", "{item}", "{skill}", "{location}", "{quest}", "{npc}"])
     );
     assert_eq!(line["entities"][1]["id"], "coal");
     let ask = |text| json!({"type": "chat", "from": "p", "to": "b", "text": text});
@@ -139,20 +139,17 @@ fn a_real_game_imports_exactly() {
         );
         let choices = |slot: &Slot| match (slot.option_list(), slot.kind) {
             (Some(list), _) => {
-                let options: Vec<_> = book
-                    .options(list)
-                    .unwrap()
-                    .iter()
-                    .map(|(key, text)| (u64::from(key), text.to_owned()))
-                    .collect();
+                let options: Vec<_> =
+                    book.options(list).unwrap().iter().map(|(key, text)| (key, text.to_owned())).collect();
                 let mut dumped: Vec<_> = values(&enums[&list], "val")
                     .iter()
                     .map(|pair| pair.split_once(',').unwrap())
-                    .map(|(key, text)| (key.parse().unwrap(), text.into()))
+                    .map(|(key, text)| (key.parse::<i32>().unwrap(), text.into()))
                     .collect();
-                dumped.sort();
+                dumped.sort_by_key(|(key, _): &(i32, String)| key.cast_unsigned());
                 assert_eq!(options, dumped);
-                options
+                // Slots are read unsigned, so no client can be shown the two negative clan ranks.
+                options.into_iter().filter_map(|(key, text)| Some((u64::try_from(key).ok()?, text))).collect()
             }
             (_, SlotType::AllItems | SlotType::TradeItems) => vec![(4151, "Abyssal whip".into())],
             _ => vec![(63, "63".into())],

@@ -5,5 +5,6 @@ mod docs;
 mod harness;
 mod import_game;
 mod import_world;
+mod playground;
 mod server;
 mod service;

@@ -150,7 +150,9 @@ fn write_phrases(game: &Game, import: &mut Import) {
     for (id, Options { texts, default }) in &game.options {
         sheet.table(&format!("options.{id}"));
         sheet.row("default", &json!(default));
-        texts.iter().for_each(|(key, text)| sheet.row(&key.to_string(), &Value::from(text.as_str())));
+        texts
+            .iter()
+            .for_each(|(key, text)| sheet.row(&key.cast_signed().to_string(), &Value::from(text.as_str())));
     }
     import.add_file("quick_chat.phrases.toml", sheet.into_text());
     import.note(format!(

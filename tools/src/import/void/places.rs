@@ -51,18 +51,24 @@ pub fn add(
         let place = places_of(folder)
             .map(|place| names.id_for("location", &place))
             .find(|id| names.has("location", id) || names.known.entity("location", id).is_some());
+        let name =
+            values["title"].as_str().map_or_else(|| title(shop), |title| title.trim_end_matches('.').into());
         let text = match &place {
-            Some(place) if !shop.contains(place.as_str()) => format!("{} in {}", title(shop), title(place)),
-            _ => title(shop),
+            Some(place) if !slug(&name).contains(place.as_str()) => format!("{name} in {}", title(place)),
+            _ => name,
         };
         let stocked = list(&values["defaults"])
             .filter(|stock| stock["amount"] != 0)
             .filter_map(|stock| items.get(stock["id"].as_str()?));
+        // A shop at the far end of the world is no better an answer than one that was chosen for the item.
+        let stocked =
+            stocked.filter(|item| names.known.entity("item", item).is_none_or(|known| known.id() != *item));
         stocked
             .for_each(|item| sources.entry(item).or_default().push(json!({ "text": text, "place": place })));
     }
     knowledge.table("source.item");
     for (item, shops) in &mut sources {
+        shops.dedup_by_key(|shop| shop["place"].clone());
         shops.sort_by_key(|shop| shop["place"].is_null());
         knowledge.row(item, &shops[..shops.len().min(SHOPS_PER_ITEM)].into());
     }

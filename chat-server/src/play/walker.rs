@@ -1,0 +1,93 @@
+//! What a demo bot does with its legs.
+
+use botchat_core::Tile;
+
+/// How many ticks a bot stays at each thing, give or take its own offset.
+const WORK_TICKS: u32 = 150;
+const BANK_TICKS: u32 = 12;
+const ERRAND_TICKS: u32 = 500;
+const LINGER_TICKS: u32 = 40;
+/// A bot that leads waits when its player falls this far behind.
+const LEASH: f32 = 8.0;
+
+pub(super) struct Walker {
+    pub tile: Tile,
+    pub task: Task,
+    /// What it trains at home; a bot with no skill stays where it is.
+    skill: Option<String>,
+    home: Tile,
+    ticks_left: u32,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Task {
+    Work,
+    Bank,
+    Follow { player: String },
+    Lead { player: String, place: String, tile: Tile },
+    Linger,
+}
+
+impl Walker {
+    /// `offset` keeps bots from all going to the bank at once.
+    pub fn new(home: Tile, skill: Option<String>, offset: u32) -> Self {
+        Self { tile: home, task: Task::Work, skill, home, ticks_left: offset }
+    }
+
+    pub fn start(&mut self, task: Task) {
+        self.ticks_left = match task {
+            Task::Work => WORK_TICKS,
+            Task::Bank => BANK_TICKS,
+            Task::Follow { .. } | Task::Lead { .. } => ERRAND_TICKS,
+            Task::Linger => LINGER_TICKS,
+        };
+        self.task = task;
+    }
+
+    /// Takes one tick's step, and says what it is doing. `is_talking` keeps it from walking off on its own.
+    pub fn advance(
+        &mut self,
+        bank: Tile,
+        is_talking: bool,
+        player_tile: impl Fn(&str) -> Option<Tile>,
+    ) -> &str {
+        let (goal, next) = match &self.task {
+            Task::Work => (Some(self.home), if self.skill.is_some() { Task::Bank } else { Task::Work }),
+            Task::Bank => (Some(bank), Task::Work),
+            Task::Linger => (Some(self.tile), Task::Work),
+            Task::Follow { player } => (
+                player_tile(player).map(|tile| if tile.distance(self.tile) > 1.0 { tile } else { self.tile }),
+                Task::Work,
+            ),
+            Task::Lead { player, tile, .. } => {
+                let is_behind = |at: Tile| {
+                    at.distance(self.tile) > LEASH && at.distance(*tile) > self.tile.distance(*tile)
+                };
+                (player_tile(player).map(|at| if is_behind(at) { self.tile } else { *tile }), Task::Linger)
+            }
+        };
+        let is_on_errand = matches!(self.task, Task::Follow { .. } | Task::Lead { .. });
+        let is_walking = goal.is_some_and(|goal| goal != self.tile) && (is_on_errand || !is_talking);
+        self.tile = goal.filter(|_| is_walking).map_or(self.tile, |goal| step(self.tile, goal));
+        self.ticks_left =
+            self.ticks_left.saturating_sub(u32::from(is_on_errand || !(is_walking || is_talking)));
+        if self.ticks_left == 0
+            || goal.is_none()
+            || matches!(self.task, Task::Lead { tile, .. } if tile == self.tile)
+        {
+            self.start(next);
+        }
+        match self.task {
+            Task::Follow { .. } => "following",
+            Task::Lead { .. } => "leading",
+            _ if is_walking => "walking",
+            Task::Work if self.tile == self.home => self.skill.as_deref().unwrap_or_default(),
+            Task::Bank if self.tile == bank => "banking",
+            _ => "",
+        }
+    }
+}
+
+pub(super) fn step(from: Tile, to: Tile) -> Tile {
+    Tile::new(from.x + (to.x - from.x).clamp(-1.0, 1.0), from.y + (to.y - from.y).clamp(-1.0, 1.0))
+}

@@ -1,0 +1,116 @@
+//! Teaching: an owner files a line under an intent, and the model is retrained.
+
+mod lessons;
+mod unknowns;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use axum::http::StatusCode;
+use botchat_core::{Content, Utterance, read_text};
+use serde::{Deserialize, Serialize};
+use tokio::sync::Mutex;
+pub(crate) use unknowns::Unknowns;
+
+use crate::protocol::Refusal;
+use crate::reload::Reloader;
+
+const FILE_NAME: &str = "taught.intents.toml";
+const MAX_TEXT_LENGTH: usize = 1000;
+const MAX_UNDO_COUNT: usize = 100;
+
+pub(crate) struct Teacher {
+    pub unknowns: Arc<Unknowns>,
+    /// Missing if the owner has no pack.
+    pub file: Option<PathBuf>,
+    pub threshold: f32,
+    /// What can be undone. Holding it keeps lessons from overlapping.
+    pub history: Mutex<Vec<Lesson>>,
+}
+
+#[derive(Clone, Deserialize)]
+pub(crate) struct Lesson {
+    text: String,
+    intent: String,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Learnt {
+    accuracy_before: f64,
+    accuracy_after: f64,
+    /// How the line is understood now.
+    intent: String,
+    confidence: f32,
+}
+
+impl Teacher {
+    pub fn new(pack: Option<&Path>, threshold: f32) -> Self {
+        Self {
+            unknowns: Arc::default(),
+            file: pack.map(|pack| pack.join(FILE_NAME)),
+            threshold,
+            history: Mutex::default(),
+        }
+    }
+
+    /// Notes a line from live play, if it is not understood.
+    pub fn overhear(&self, text: &str, content: &Content) {
+        let mut utterance = Utterance::default();
+        content.understand(text, &mut utterance);
+        if utterance.confidence() < self.threshold {
+            self.unknowns.add(text, &utterance.tokens().collect::<Vec<_>>().join(" "));
+        }
+    }
+
+    pub async fn teach(&self, lesson: Lesson, reloader: &Reloader) -> Result<Learnt, Refusal> {
+        // In an example, braces would make a placeholder.
+        let lesson = Lesson { text: lesson.text.trim().replace('{', "(").replace('}', ")"), ..lesson };
+        if !reloader.content.borrow().intents().contains(&lesson.intent) {
+            return Err(refusal("there is no such intent; add it to a pack first"));
+        } else if lesson.text.is_empty() || lesson.text.chars().count() > MAX_TEXT_LENGTH {
+            return Err(refusal(format!("a line has 1 to {MAX_TEXT_LENGTH} characters")));
+        }
+        let mut history = self.history.lock().await;
+        let learnt = self.change(&lesson, true, reloader).await?;
+        let surplus = history.len().saturating_sub(MAX_UNDO_COUNT - 1);
+        history.drain(..surplus);
+        history.push(lesson);
+        Ok(learnt)
+    }
+
+    pub async fn undo(&self, reloader: &Reloader) -> Result<Learnt, Refusal> {
+        let mut history = self.history.lock().await;
+        let lesson = history.pop().ok_or_else(|| refusal("there is nothing to undo"))?;
+        self.change(&lesson, false, reloader).await
+    }
+
+    async fn change(&self, lesson: &Lesson, is_added: bool, reloader: &Reloader) -> Result<Learnt, Refusal> {
+        let file = self
+            .file
+            .as_ref()
+            .ok_or_else(|| refusal("there is no pack to write to; start with --pack DIR"))?;
+        let in_file = |cause: String| refusal(format!("{}: {cause}", file.display()));
+        // This also refuses packs that are already broken, before anything is written.
+        let accuracy_before = reloader.accuracy().await.map_err(refusal)?;
+        let before =
+            file.exists().then(|| read_text(file)).transpose().map_err(|fault| refusal(fault.to_string()))?;
+        let after =
+            lessons::edited(before.as_deref(), &lesson.intent, &lesson.text, is_added).map_err(in_file)?;
+        lessons::save(file, &after).map_err(|error| in_file(error.to_string()))?;
+        let (reloaded, accuracy_after) = tokio::join!(reloader.reload(), reloader.accuracy());
+        if let Some(failed) = reloaded.filter(|result| !result.reloaded) {
+            return Err(refusal(format!(
+                "the file was changed, but the packs do not load: {}",
+                failed.faults.join("; ")
+            )));
+        }
+        let mut utterance = Utterance::default();
+        reloader.content.borrow().understand(&lesson.text, &mut utterance);
+        let (intent, confidence) = (utterance.intent(self.threshold).into(), utterance.confidence());
+        Ok(Learnt { accuracy_before, accuracy_after: accuracy_after.map_err(refusal)?, intent, confidence })
+    }
+}
+
+fn refusal(message: impl Into<String>) -> Refusal {
+    Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid", message)
+}

@@ -1,0 +1,60 @@
+use serde_json::{Value, json};
+
+use crate::harness::{folder, run_in};
+use crate::server::Server;
+
+#[test]
+fn a_new_pack_passes_its_own_check_and_never_overwrites() {
+    let home = folder::<&str>(&[]);
+    run_in(&home, "new mine", "").ok();
+    assert!(run_in(&home, "check --pack mine", "").ok().contains("no faults, 0 warning(s)"));
+    assert!(home.path().join("mine/schemas/replies.json").is_file());
+    assert!(run_in(&home, "new mine", "").failure().contains("not empty"));
+}
+
+#[test]
+fn live_lines_are_collected_taught_and_untaught_with_the_file_kept_as_it_was() {
+    let original = "# Mine.\r\n[greet]\r\nexamples = [\r\n    \"ahoy\", # a pirate\r\n]\r\n";
+    let home = folder(&[("pack/taught.intents.toml", original)]);
+    let (server, file) = (
+        Server::start(&home, "--pack pack --set collect_unknown=true"),
+        home.path().join("pack/taught.intents.toml"),
+    );
+    let call =
+        |route: &str, body: Value| server.request(route, "", &body.to_string()).1.parse::<Value>().unwrap();
+    let line = "zorble \"fnord\" \\ [xq]";
+    let chats = [line, "qwpeorj", line, "zorble fnordd xq", "hello"]
+        .map(|text| json!({"type": "chat", "from": "secret", "text": text}));
+    server.events("w", &json!([&[json!({"type": "player", "id": "secret"})], &chats[..]].concat()));
+    let review = call("GET /v1/teach", json!(null));
+    assert_eq!(
+        json!([
+            review["groups"][0]["count"],
+            review["groups"][0]["lines"][0]["text"],
+            review["groups"][1]["count"]
+        ]),
+        json!([3, line, 1])
+    );
+    assert!(!review.to_string().contains("secret"));
+
+    let lesson = json!({"text": line, "intent": "greet"});
+    assert_eq!(
+        server.request("POST /v1/teach", "Origin: http://evil.example\r\n", &lesson.to_string()).0,
+        403
+    );
+    assert_eq!(call("POST /v1/teach", json!({"text": "a", "intent": "../x"}))["code"], "invalid");
+    let learnt = call("POST /v1/teach", lesson);
+    assert!(learnt["intent"] == "greet" && learnt["accuracy_after"].as_f64() > Some(0.75), "{learnt}");
+    let taught = std::fs::read_to_string(&file).unwrap();
+    assert!(taught.starts_with(original.trim_end_matches("]\r\n")), "{taught:?}");
+    assert_eq!(taught.parse::<toml::Table>().unwrap()["greet"]["examples"][1].as_str(), Some(line));
+    assert_eq!(call("POST /v1/teach/undo", json!(null))["intent"], "unknown");
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), original);
+}
+
+#[test]
+fn the_service_collects_nothing_unless_asked() {
+    let home = folder::<&str>(&[]);
+    let server = Server::start(&home, "");
+    assert_eq!(["GET /", "GET /v1/teach"].map(|route| server.request(route, "", "").0), [404, 404]);
+}
