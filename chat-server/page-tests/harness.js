@@ -1,0 +1,55 @@
+// Starts the playground and a browser for it.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+
+export async function startServer(binary) {
+  const pack = mkdtempSync(join(tmpdir(), "botchat-page-"));
+  const args = ["play", "--listen", "127.0.0.1:0", "--pack", pack, "--set", "tick_ms=100", "--set", "beat_ms=100"];
+  const child = spawn(binary, args, { stdio: ["ignore", "pipe", "inherit"], env: { RUST_LOG: "warn", ...process.env } });
+  const exited = once(child, "exit");
+  const [first] = await Promise.race([once(createInterface(child.stdout), "line"), exited]);
+  const url = /http:\S+/.exec(first)?.[0];
+  async function stop() {
+    child.kill();
+    await exited;
+    rmSync(pack, { recursive: true });
+  }
+  if (url) return { url, pack, stop };
+  await stop();
+  throw new Error(`botchat play did not start: ${first}`);
+}
+
+export const startBrowser = () =>
+  chromium.launch({
+    executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+    args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],
+  });
+
+/** Opens a tab as a new player. `seen` has the latest message of each type, and `faults` the page's errors. */
+export async function joinAsPlayer(browser, url, viewport = { width: 1366, height: 820 }) {
+  const page = await browser.newPage({ viewport });
+  const seen = {};
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+  page.on("websocket", (socket) =>
+    socket.on("framereceived", ({ payload }) => {
+      const message = JSON.parse(payload);
+      seen[message.type] = message;
+    }),
+  );
+  await page.goto(url);
+  await page.locator(".figure.you").waitFor();
+  async function say(text) {
+    await page.locator("#text").fill(text);
+    await page.keyboard.press("Enter");
+  }
+  const line = (hasText) => page.locator("#log .line", { hasText }).last();
+  return { page, seen, faults, say, line };
+}

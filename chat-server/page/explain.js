@@ -1,0 +1,86 @@
+// Draws a trace, or a bot, for the Why view.
+/** @import {Candidate, Encoded, Inspected, Memory, Trace, Weighted} from "./types.js" */
+import { el, percent, words } from "./dom.js";
+import { nameOf } from "./world.js";
+
+const MAX_PATIENCE = 4;
+
+/** @param {string} title @param {Node[]} content */
+const step = (title, ...content) => el("li", "", [el("h3", "", title), ...content]);
+
+/** @param {string[]} texts @param {string} none */
+const tags = (texts, none, className = "") =>
+  texts.length ? el("div", "tags", texts.map((text) => el("code", className, text))) : el("p", "note", none);
+
+/** @param {string} name @param {number} fraction @param {string} value */
+function bar(name, fraction, value) {
+  const fill = el("i");
+  fill.style.width = percent(Math.max(0, Math.min(1, fraction)));
+  return el("div", "bar", [el("span", "", name), el("span", "track", [fill]), el("small", "", value)]);
+}
+
+/** @param {Weighted} word */
+function weighedWord({ name, weight }) {
+  const tag = el("code", "weighed", [el("span", "", name), el("small", "", weight.toFixed(2).replace("-0.00", "0.00"))]);
+  tag.style.setProperty("--weight", String(Math.sqrt(Math.max(0, weight))));
+  return tag;
+}
+
+/** @param {number[]} bytes */
+const hex = (bytes) => bytes.map((byte) => byte.toString(16).padStart(2, "0")).join(" ") || "none";
+
+/** @param {Encoded} encoded */
+export const quickChatBytes = ({ phrase, to_server, to_client }) =>
+  el("p", "source", `Quick Chat ${phrase} · to server: ${hex(to_server)} · to client: ${hex(to_client)}`);
+
+/** @param {Candidate} candidate */
+const candidateCard = ({ text, weight, priority, source, unusable, chosen, quick_chat }) =>
+  el("div", `candidate${chosen ? " chosen" : ""}${unusable ? " unusable" : ""}`, [
+    el("p", "row", [el("b", "", `${chosen ? "✓ " : ""}${text || "(silence)"}`), el("small", "", `weight ${weight.toFixed(2)} · priority ${priority}`)]),
+    el("p", "source", source),
+    ...(quick_chat ? [quickChatBytes(quick_chat)] : []),
+    ...(unusable ? [el("p", "note", `Cannot be said: ${unusable}`)] : []),
+  ]);
+
+/** The winner first, with those that its priority outranked folded away. @param {Candidate[]} candidates */
+function candidateList(candidates) {
+  if (!candidates.length) return [el("p", "note", "No reply was offered.")];
+  const sorted = [...candidates].sort((a, b) => Number(b.chosen) - Number(a.chosen) || b.priority - a.priority || b.weight - a.weight);
+  const leading = sorted.filter(({ priority }) => priority >= sorted[0].priority).map(candidateCard);
+  const rest = sorted.slice(leading.length).map(candidateCard);
+  if (!rest.length) return leading;
+  return [...leading, el("details", "more", [el("summary", "", `${rest.length} more of lower priority`), ...rest])];
+}
+
+/** @param {Trace} trace */
+export function traceSteps(trace) {
+  const intents = trace.top_intents.map(({ name, weight }) => bar(name, weight, percent(weight)));
+  const reinterpreted = trace.intent && trace.intent !== trace.top_intents[0]?.name;
+  return el("ol", "steps", [
+    step("Tokens", tags(trace.tokens, "No words.")),
+    step("Entities", tags(trace.entities.map(({ type, id }) => `${type}: ${id}`), "It names nothing.", "entity")),
+    step("Intent", ...intents, ...(reinterpreted ? [el("p", "note", `Taken as ${trace.intent}.`)] : [])),
+    step("Confidence lost without each word", el("div", "tags", trace.tagged.map(weighedWord))),
+    step("Who answers", el("p", "", [el("b", "", `${trace.bot ? nameOf(trace.bot) : "No bot"}: `), el("span", "", trace.reason)])),
+    step("Candidates", ...candidateList(trace.candidates)),
+  ]);
+}
+
+/** @param {Memory} memory @param {string} name */
+const memories = ({ sessions, annoyance, question, topics, turns }, name) => [
+  el("p", "", `Conversations: ${sessions} · Annoyance: ${Number(annoyance.toFixed(2))}`),
+  ...(question ? [el("p", "", `Open question: ${typeof question === "string" ? question : JSON.stringify(question)}`)] : []),
+  tags(Object.entries(topics).map(([type, id]) => `${type}: ${id}`), "No topic yet.", "entity"),
+  ...turns.map(({ by_bot, intent }) => el("p", "row turn", [el("span", "", by_bot ? name : "You"), el("code", "", intent)])),
+];
+
+/** @param {Inspected} bot */
+export const botSheet = ({ name, persona, levels, memory }) => [
+  el("h2", "", name),
+  el("h3", "", "Persona"),
+  ...Object.entries(persona).map(([trait, value]) => bar(trait, trait === "patience" ? value / MAX_PATIENCE : value, value.toFixed(2))),
+  el("h3", "", "What it remembers of you"),
+  ...(memory ? memories(memory, name) : [el("p", "note", "Nothing: you have not talked yet.")]),
+  el("h3", "", "Levels"),
+  tags(Object.entries(levels).map(([skill, level]) => `${words(skill)} ${level}`), "None."),
+];

@@ -1,0 +1,73 @@
+// The chat log. Any spoken line can be selected.
+/** @import {Line} from "./types.js" */
+import { button, byId, el, words } from "./dom.js";
+import { revealTab } from "./tabs.js";
+import { explainLine, isExplainingBot } from "./why.js";
+import { kindOf, nameOf, on, world } from "./world.js";
+
+const MAX_LINES = 200;
+const MILESTONES = new Map([["clue", "New clue"], ["case_solved", "Case solved"], ["case_failed", "Case failed"]]);
+const DEEDS = new Map([["follow", "follows you"], ["lead", "leads the way, and waits if you fall behind"], ["stop", "stops"], ["ignore", "now ignores you"], ["add_friend", "adds you as a friend"]]);
+const log = byId("log");
+
+/** @param {HTMLElement} row */
+function append(row) {
+  const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 80;
+  log.append(row);
+  if (log.childElementCount > MAX_LINES) log.firstElementChild?.remove();
+  if (atEnd) log.scrollTop = log.scrollHeight;
+}
+
+/** @param {string} text */
+const note = (text, className = "") => append(el("p", `event ${className}`, text));
+
+/** The log is one tab stop; arrow keys move within it. @param {HTMLElement} row */
+function makeTabStop(row) {
+  for (const other of log.querySelectorAll("button")) other.tabIndex = other === row ? 0 : -1;
+}
+
+/** @param {Line} line */
+function addLine(line) {
+  const choose = () => {
+    log.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    row.ariaCurrent = "true";
+    explainLine(line);
+  };
+  const parts = [el("b", kindOf(line.from), nameOf(line.from)), el("span", "said", line.text), el("small", "", "why?")];
+  const row = button(parts, () => {
+    choose();
+    revealTab("why");
+  }, "line");
+  append(row);
+  makeTabStop(row);
+  if (line.from !== world.you) return;
+  log.scrollTop = log.scrollHeight;
+  if (!isExplainingBot()) choose();
+}
+
+export function startLog() {
+  note("Talk to the bots as you would to players, then select a line to see why. For a quest, visit Brannoch at the forge.");
+  on("heard", addLine);
+  on("say", (say) => {
+    const text = say.npc?.speech || say.text;
+    if (say.from === "narrator") note(text);
+    else addLine({ from: say.from, text, line: say.channel, say });
+  });
+  on("action", ({ from, to, action, args }) => {
+    if (to !== world.you) return;
+    if (DEEDS.has(action)) note(`${nameOf(from)} ${DEEDS.get(action)}.`);
+    if (action === "trade" && args.give) note(`${nameOf(from)} gives you: ${words(String(args.give))}.`, "good");
+  });
+  on("progress", ({ kind, name }) => MILESTONES.has(kind) && note(`${MILESTONES.get(kind)}: ${words(name)}.`, "good"));
+  on("error", ({ message }) => note(message, "bad"));
+  log.addEventListener("keydown", (event) => {
+    if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
+    event.preventDefault();
+    const rows = [...log.querySelectorAll("button")];
+    const next = rows[rows.findIndex((row) => row === event.target) + (event.key === "ArrowUp" ? -1 : 1)];
+    if (!next) return;
+    makeTabStop(next);
+    next.focus();
+  });
+  new ResizeObserver(() => (log.scrollTop = log.scrollHeight)).observe(log);
+}

@@ -1,0 +1,62 @@
+// Starts the views, and joins the world if there is one.
+/** @import {Actor, Review} from "./types.js" */
+import { request } from "./api.js";
+import { startChat } from "./chat.js";
+import { startDialogue } from "./dialogue.js";
+import { byId } from "./dom.js";
+import { startLog } from "./log.js";
+import { startMap } from "./map.js";
+import { startNearby } from "./nearby.js";
+import { startQuickChat } from "./quick-chat.js";
+import { revealTab, showTab, startTabs } from "./tabs.js";
+import { startTeach } from "./teach.js";
+import { explainBot, startWhy } from "./why.js";
+import { connect, interact, on, walk, world } from "./world.js";
+
+/** @param {string} text */
+function setStatus(text) {
+  if (byId("status").textContent !== text) byId("status").textContent = text;
+}
+
+/** @param {string} reason */
+function offerRejoin(reason) {
+  setStatus(reason);
+  byId("rejoin").hidden = false;
+}
+
+/** @param {Actor} actor */
+function pick(actor) {
+  if (actor.kind === "npc") return interact(actor.id, "talk");
+  if (actor.kind === "player") return walk(actor);
+  explainBot(actor.id);
+  revealTab("why");
+  byId("why").focus({ preventScroll: true });
+}
+
+function joinWorld() {
+  for (const start of [startTabs, startWhy, startLog, startChat, startDialogue]) start();
+  showTab("nearby");
+  on("welcome", (welcome) => {
+    startMap(welcome, pick);
+    startNearby(welcome.places, pick);
+    startQuickChat(welcome.phrases);
+  });
+  on("frame", () => setStatus(`You are ${world.actors.get(world.you)?.name ?? "arriving"}`));
+  connect(() => offerRejoin("Disconnected"));
+}
+
+byId("rejoin").addEventListener("click", () => location.reload());
+try {
+  /** @type {Review} */
+  const { has_world } = await request("/v1/teach");
+  startTeach();
+  if (has_world) {
+    joinWorld();
+  } else {
+    document.body.classList.add("teach-only");
+    setStatus("Lines from live play");
+    showTab("teach");
+  }
+} catch (error) {
+  offerRejoin(String(error));
+}

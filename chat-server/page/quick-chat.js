@@ -1,0 +1,42 @@
+// The Quick Chat menu.
+/** @import {Phrase} from "./types.js" */
+import { button, byId, dialogById, el, inputById, select, words } from "./dom.js";
+import { send } from "./world.js";
+
+const MAX_OPEN = 40;
+const SLOT = /<[^>]*>(\.$)?/g;
+
+/** @param {Phrase} phrase */
+function phraseRow({ id, text, slots }) {
+  const pickers = slots.map(({ chosen, options }) => (chosen ? select(`Value for ${text}`, options ?? []) : undefined));
+  const say = button(text.replace(SLOT, "…"), () => {
+    send({ type: "quick_chat", phrase: id, values: pickers.map((picker) => Number(picker?.value ?? 0)) });
+    dialogById("quick").close();
+  });
+  return el("div", "row", [say, ...pickers.filter((picker) => picker !== undefined)]);
+}
+
+/** Rows are built on opening, as some have long lists. @param {string} intent @param {Phrase[]} phrases @param {boolean} open */
+function group(intent, phrases, open) {
+  const details = el("details", "", [el("summary", "", [el("span", "", words(intent)), el("small", "", String(phrases.length))])]);
+  details.addEventListener("toggle", () => details.append(...phrases.map(phraseRow)), { once: true });
+  details.open = open;
+  return details;
+}
+
+/** @param {Phrase[]} phrases */
+export function startQuickChat(phrases) {
+  const search = inputById("quick-search");
+  /** @param {Phrase} phrase */
+  const intentOf = (phrase) => phrase.intent ?? "other";
+  function render() {
+    const terms = search.value.toLowerCase().split(" ");
+    const found = phrases.filter((phrase) => terms.every((term) => `${phrase.text} ${intentOf(phrase)}`.toLowerCase().includes(term)));
+    const intents = [...new Set(found.map(intentOf))].sort((a, b) => Number(a === "other") - Number(b === "other") || a.localeCompare(b));
+    const groups = intents.map((intent) => group(intent, found.filter((phrase) => intentOf(phrase) === intent), found.length <= MAX_OPEN));
+    byId("phrases").replaceChildren(...(groups.length ? groups : [el("p", "empty", "No phrase has those words.")]));
+  }
+  search.addEventListener("input", render);
+  byId("open-quick").addEventListener("click", () => dialogById("quick").showModal());
+  render();
+}

@@ -1,0 +1,39 @@
+// The shapes of the server's messages.
+/**
+ * @typedef {{x: number, y: number}} Point
+ * @typedef {{name: string, weight: number}} Weighted
+ * @typedef {Point & {id: string, name: string, look: string}} Place
+ * @typedef {Point & {id: string, name: string, kind: string, doing: string}} Actor
+ * @typedef {{west: number, east: number, south: number, north: number}} Bounds
+ * @typedef {{chosen: boolean, options?: [number, string][]}} Slot
+ * @typedef {{id: number, text: string, intent: string | null, slots: Slot[]}} Phrase
+ * @typedef {{phrase: number, to_server: number[], to_client: number[]}} Encoded
+ * @typedef {{you: string, tick_ms: number, bounds: Bounds, places: Place[], phrases: Phrase[]}} Welcome
+ * @typedef {{key: string, text: string, asked: boolean}} MenuOption
+ * @typedef {{from: string, to: string, text: string, intent: string, channel?: string, quick_chat?: Encoded,
+ *   npc?: {speech: string, options: MenuOption[]}}} Say
+ * @typedef {{text: string, quick_chat: Encoded | null, weight: number, priority: number, source: string,
+ *   unusable: string | null, chosen: boolean}} Candidate
+ * @typedef {{line: string, from: string, text: string, tokens: string[], tagged: Weighted[],
+ *   entities: {type: string, id: string}[], top_intents: Weighted[], intent: string, bot: string | null,
+ *   reason: string, candidates: Candidate[]}} Trace
+ * @typedef {{sessions: number, annoyance: number, question: unknown, topics: Record<string, string>,
+ *   turns: {by_bot: boolean, intent: string}[]}} Memory
+ * @typedef {{id: string, name: string, persona: Record<string, number>, levels: Record<string, number>,
+ *   memory: Memory | null}} Inspected
+ * @typedef {{from: string, text: string, line?: string, say?: Say}} Line
+ * @typedef {{count: number, lines: {text: string, count: number}[], suggestions: Weighted[]}} Group
+ * @typedef {{has_world: boolean, file: string | null, intents: string[], can_undo: boolean, groups: Group[]}} Review
+ * @typedef {{accuracy_before: number, accuracy_after: number, intent: string, confidence: number}} Lesson
+ * @typedef {object} Messages
+ * @property {Welcome} welcome
+ * @property {{actors: Actor[], items: Record<string, number>}} frame
+ * @property {{line: string, from: string, text: string}} heard
+ * @property {Say} say
+ * @property {Trace} trace
+ * @property {Inspected} inspected
+ * @property {{from: string, to: string, action: string, args: Record<string, unknown>}} action
+ * @property {{player: string | null, kind: string, name: string}} progress
+ * @property {{message: string}} error
+ */
+export {};

@@ -1,0 +1,63 @@
+// The socket, and what it has said about the world.
+/** @import {Actor, Messages, Point} from "./types.js" */
+import { token } from "./api.js";
+
+const events = new EventTarget();
+/** @type {WebSocket | undefined} */
+let socket;
+/** Names outlive their actors, for the log. @type {Map<string, string>} */
+const names = new Map();
+
+export const world = {
+  you: "",
+  /** @type {Map<string, Actor>} */
+  actors: new Map(),
+  /** @type {Record<string, number>} */
+  items: {},
+};
+
+/** @template {keyof Messages} Type @param {Type} type @param {(message: Messages[Type]) => void} handle */
+export function on(type, handle) {
+  events.addEventListener(type, (event) => handle(/** @type {CustomEvent} */ (event).detail));
+}
+
+/** @param {object} message */
+export function send(message) {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+}
+
+/** @param {() => void} onClose */
+export function connect(onClose) {
+  const bearer = token();
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}/play/socket`, bearer ? ["bearer", bearer] : []);
+  socket.addEventListener("close", onClose);
+  socket.addEventListener("message", ({ data }) => {
+    const detail = JSON.parse(data);
+    events.dispatchEvent(new CustomEvent(detail.type, { detail }));
+  });
+}
+
+/** @param {string} id */
+export const nameOf = (id) => (id === world.you ? "You" : (names.get(id) ?? id));
+
+/** @param {string} id */
+export const kindOf = (id) => (id === world.you ? "you" : (world.actors.get(id)?.kind ?? "narrator"));
+
+/** Tiles from you. @param {Point} point */
+export function distanceTo({ x, y }) {
+  const you = world.actors.get(world.you);
+  return you ? Math.max(Math.abs(you.x - x), Math.abs(you.y - y)) : Infinity;
+}
+
+/** @param {Point} point */
+export const walk = ({ x, y }) => send({ type: "walk", x, y });
+
+/** @param {string} to @param {string} verb */
+export const interact = (to, verb, value = "") => send({ type: "interact", to, verb, value });
+
+on("welcome", ({ you }) => (world.you = you));
+on("frame", ({ actors, items }) => {
+  world.actors = new Map(actors.map((actor) => [actor.id, actor]));
+  world.items = items;
+  for (const { id, name } of actors) names.set(id, name);
+});
