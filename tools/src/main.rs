@@ -17,7 +17,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::setup::Setup;
 
@@ -60,7 +60,15 @@ enum Command {
     /// Run the service for game servers
     Serve(serve::Args),
     /// Print a description of the protocol
-    Schema { document: Document },
+    Schema {
+        /// Which to print
+        document: Document,
+    },
+    /// Print completions for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Clone, clap::ValueEnum)]
@@ -102,6 +110,12 @@ fn run(cli: Cli) -> Result<()> {
         Command::Chat(args) => chat::run(args, &setup),
         Command::Console(args) => console::run(&args, &setup),
         Command::Replay(args) => replay::run(&args, &setup),
+        Command::Completions { shell } => {
+            // Generating straight into a closed pipe would panic.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "botchat", &mut script);
+            Ok(io::stdout().write_all(&script)?)
+        }
         Command::Train => train(&setup),
         Command::Evaluate(args) => evaluate::run(&args, &setup),
         Command::Check(args) => check::run(&args, &setup),

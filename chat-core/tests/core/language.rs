@@ -123,3 +123,19 @@ proptest! {
         prop_assert_eq!(tokens(&format!("{number} {grouped} {number}k")), format!("{number} {number} {}", number * 1000));
     }
 }
+
+#[test]
+fn the_commonest_lines_are_sure_enough_for_a_stranger_to_answer() {
+    for (text, intent) in [
+        ("whats ur lvl", "ask_combat"),
+        ("lol", "laugh"),
+        ("hi", "greet"),
+        ("got some food?", "ask_for_item"),
+    ] {
+        assert_eq!(
+            understand(&CONTENT, text).intent(botchat_core::Settings::default().unaddressed_threshold),
+            intent,
+            "{text}"
+        );
+    }
+}

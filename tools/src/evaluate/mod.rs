@@ -16,7 +16,7 @@ use crate::setup::Setup;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Train on this file (intent<TAB>text, or *.intents.toml) instead of the packs' examples
+    /// Train on this file (rows of intent, tab, text; or *.intents.toml) instead of the packs' examples
     #[arg(long, value_name = "FILE")]
     train: Vec<PathBuf>,
     /// Test on this file instead of a held-out 15%

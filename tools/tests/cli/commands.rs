@@ -137,3 +137,8 @@ fn a_settings_file_is_checked_line_by_line() {
             .contains("b.toml:3: error: unknown setting `treshold`; did you mean `threshold`?")
     );
 }
+
+#[test]
+fn completions_know_the_commands() {
+    assert!(run("completions bash", "").ok().contains("dump-quick-chat"));
+}
