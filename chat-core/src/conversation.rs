@@ -182,7 +182,8 @@ impl Conversation {
             self.question = None;
         }
         // After "Where to?", a line that names a place is the answer, whatever else the model makes of it.
-        let names_the_answer = matches!(&self.subject, Some(Subject::Asked(intent)) if !is_specific(heard) && is_about(intent, utterance, intents));
+        let names_the_answer = !is_specific(heard)
+            && matches!(&self.subject, Some(Subject::Asked(intent)) if is_about(intent, utterance, intents));
         let followed =
             if heard == FOLLOW_UP || names_the_answer { self.follow_up(utterance, intents) } else { None };
         Meaning { intent: followed.unwrap_or_else(|| heard.into()), answer }

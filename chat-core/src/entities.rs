@@ -13,6 +13,7 @@ pub(crate) const SKILL: &str = "skill";
 pub(crate) const ITEM: &str = "item";
 pub(crate) const LOCATION: &str = "location";
 pub(crate) const NUMBER: &str = "number";
+pub(crate) const NUMBER_PLACEHOLDER: &str = "{number}";
 
 /// A skill, a place, an item or anything else that a pack names.
 #[derive(Debug, Clone, Default)]
@@ -111,6 +112,14 @@ impl Entities {
 
     pub fn kind_names(&self) -> impl Iterator<Item = &str> {
         self.kinds.iter().map(|kind| kind.name.as_str()).chain([NUMBER])
+    }
+
+    /// What the model sees in place of an entity of a type, whose name may be in any case.
+    pub fn placeholder(&self, kind: &str) -> Option<&str> {
+        match slug(kind).as_str() {
+            NUMBER => Some(NUMBER_PLACEHOLDER),
+            kind => Some(&self.kind(kind)?.placeholder),
+        }
     }
 
     pub fn has_kind(&self, name: &str) -> bool {

@@ -17,6 +17,7 @@
 //! ```
 
 mod addressing;
+mod check;
 mod content;
 mod conversation;
 mod engine;
@@ -34,25 +35,33 @@ mod replies;
 mod roster;
 mod settings;
 mod tagger;
-mod testing;
+
 mod text;
 mod understanding;
 
-pub use content::{Content, ContentBuilder, Corpus, TaggedWord};
+pub use check::CheckReport;
+pub use content::{Content, ContentBuilder};
 pub use conversation::{Conversation, Turn};
 pub use engine::{Engine, SnapshotError, Stats};
 pub use entities::Entity;
 pub use memory::PlayerMemory;
 pub use message::{ActorUpdate, Chat, Event, EventError, Fact, Host, Output, Tick, Tile};
-pub use pack::{Fault, Faults, Pack, Severity, read_text};
+pub use pack::{Fault, Faults, Pack, Severity};
 pub use persona::{Persona, Style};
 pub use replies::{Addressed, Context, Date, Reply};
 pub use roster::Actor;
 pub use settings::{Settings, SettingsError, Speech};
 pub use tagger::Tag;
-pub use testing::{TestResults, run_conversation_tests};
-pub use text::suggestion;
-pub use understanding::{Labelled, Utterance};
+pub use understanding::Utterance;
+
+/// What the other botchat crates need. Like everything hidden from these docs, it may change in any release.
+#[doc(hidden)]
+pub mod tooling {
+    pub use crate::content::{Corpus, TaggedWord};
+    pub use crate::pack::read_text;
+    pub use crate::text::{slug, suggestion, with_suggestion};
+    pub use crate::understanding::Labelled;
+}
 
 /// Runs the Rust examples in the README and the docs.
 #[cfg(doctest)]

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::{excerpt, suggestion, with_suggestion};
+
 /// The settings of one world. Durations are in milliseconds, and are counted in whole ticks.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -172,12 +174,12 @@ impl Settings {
             return Err(SettingsError("the settings cannot be read".into()));
         };
         if let Some(name) = changes.keys().find(|name| !merged.contains_key(*name)) {
-            let hint = crate::text::suggestion(name, merged.keys().map(String::as_str));
-            return Err(SettingsError(format!("unknown setting `{}`{hint}", crate::text::excerpt(name))));
+            let hint = suggestion(name, merged.keys().map(String::as_str));
+            return Err(SettingsError(format!("unknown setting `{}`{hint}", excerpt(name))));
         }
         merged.extend(changes.clone());
         let changed: Self = serde_path_to_error::deserialize(serde_json::Value::Object(merged))
-            .map_err(|error| SettingsError(error.to_string()))?;
+            .map_err(|error| SettingsError(with_suggestion(&error.to_string())))?;
         changed.validate().map(|()| changed)
     }
 

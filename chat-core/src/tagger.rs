@@ -7,7 +7,7 @@ use std::sync::Arc;
 use ahash::AHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
-use crate::entities::{Entities, NUMBER};
+use crate::entities::{Entities, NUMBER, NUMBER_PLACEHOLDER};
 use crate::normaliser::{Normaliser, Tokens, WordTables};
 use crate::text::{one_typo_apart, singulars};
 
@@ -184,7 +184,8 @@ impl Tagger {
                     tokens: start..end,
                 });
             } else if token.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
-                let (kind, placeholder) = (SmolStr::new_inline(NUMBER), SmolStr::new_inline("{number}"));
+                let (kind, placeholder) =
+                    (SmolStr::new_inline(NUMBER), SmolStr::new_inline(NUMBER_PLACEHOLDER));
                 tags.push(Tag { kind, id: token.into(), placeholder, tokens: start..end });
             }
             start = end;
@@ -248,8 +249,10 @@ impl Tagger {
             return;
         }
         self.insert(&words, named);
-        for word in words.iter().filter(|_| typos) {
-            self.allow_typos_in(word, MIN_TYPO_LENGTH + usize::from(named.is_nickname));
+        if typos {
+            for word in &words {
+                self.allow_typos_in(word, MIN_TYPO_LENGTH + usize::from(named.is_nickname));
+            }
         }
         // "yew log" names "Yew logs", but "log" alone is too vague for "Logs".
         if let [_, .., last] = &mut words[..]

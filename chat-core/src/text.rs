@@ -48,7 +48,7 @@ pub(crate) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 }
 
 /// The form that ids take, so that "Seers' Village" and `seers_village` compare equal.
-pub(crate) fn slug(text: &str) -> SmolStr {
+pub fn slug(text: &str) -> SmolStr {
     if text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_')) {
         return text.into();
     }
@@ -93,6 +93,24 @@ pub fn suggestion<'a>(wrong: &str, choices: impl IntoIterator<Item = &'a str>) -
     match near.map(|choice| (strsim::osa_distance(&wrong, &choice.to_lowercase()), choice)).min() {
         Some((distance, choice)) if distance <= reach => format!("; did you mean `{choice}`?"),
         _ => String::new(),
+    }
+}
+
+/// The wrong name and the right ones, in serde's "unknown field `x`, expected one of `a`, `b`".
+/// `kind` is `field` or `variant`.
+pub(crate) fn unknown_name<'a>(message: &'a str, kind: &str) -> Option<(&'a str, Vec<&'a str>)> {
+    let (_, rest) = message.split_once(&format!("unknown {kind} `"))?;
+    let (wrong, choices) = rest.rsplit_once("`, expected ")?;
+    Some((wrong, choices.split('`').skip(1).step_by(2).collect()))
+}
+
+/// Serde's message, with the likeliest name in place of its list of them all.
+pub fn with_suggestion(message: &str) -> String {
+    let unknown = unknown_name(message, "field").or_else(|| unknown_name(message, "variant"));
+    let hint = unknown.map(|(wrong, choices)| suggestion(wrong, choices)).unwrap_or_default();
+    match message.rsplit_once(", expected ") {
+        Some((start, _)) if !hint.is_empty() => format!("{start}{hint}"),
+        _ => message.into(),
     }
 }
 

@@ -25,4 +25,5 @@ mod trainer;
 
 pub use file::FileError;
 pub use model::{Model, Prediction, Scratch};
-pub use trainer::{Example, TrainError, Training};
+pub use samples::Example;
+pub use trainer::{TrainError, Training};

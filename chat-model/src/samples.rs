@@ -2,10 +2,26 @@
 
 use half::f16;
 
-use crate::Example;
 use crate::features::{BUCKET_COUNT, EDGE, NGRAM_SCALE, each_ngram, pair_bucket, word_bucket, word_hash};
 
 const MIN_SAMPLES_PER_LABEL: usize = 32;
+
+/// A labelled text.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Example {
+    /// What the text means.
+    pub label: String,
+    /// Its tokens, with spaces between them.
+    pub tokens: String,
+}
+
+impl Example {
+    /// Labels a text, given as tokens with spaces between them.
+    pub fn new(label: impl Into<String>, tokens: impl Into<String>) -> Self {
+        Self { label: label.into(), tokens: tokens.into() }
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Sample {

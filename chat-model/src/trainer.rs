@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::kernels::{HalfRow, Vector};
 use crate::learner::Learner;
 use crate::model::{Model, Weights};
-use crate::samples;
+use crate::samples::{self, Example};
 
 /// Raise this with any change that alters the weights, so that cached models are retrained.
 const RECIPE_VERSION: u32 = 2;
@@ -25,23 +25,6 @@ const DOUBT_SHARE: f32 = 0.4;
 const ROW_STEP: f32 = 0.125;
 /// A small data set gets more passes, up to this many steps, so that it is learnt as firmly.
 const MIN_STEP_COUNT: usize = 20_000;
-
-/// A labelled text.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Example {
-    /// What the text means.
-    pub label: String,
-    /// Its tokens, with spaces between them.
-    pub tokens: String,
-}
-
-impl Example {
-    /// Labels a text, given as tokens with spaces between them.
-    pub fn new(label: impl Into<String>, tokens: impl Into<String>) -> Self {
-        Self { label: label.into(), tokens: tokens.into() }
-    }
-}
 
 /// How to train.
 #[derive(Debug, Clone, PartialEq)]

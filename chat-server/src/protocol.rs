@@ -1,4 +1,4 @@
-//! Batches and their answers, as they travel.
+//! Requests and their answers, as they travel.
 
 use std::hash::{DefaultHasher, Hasher};
 
@@ -32,8 +32,14 @@ pub(crate) struct NumberedOutputs<'a> {
 
 pub(crate) struct Batch {
     pub events: Vec<Result<Event, EventError>>,
-    /// Its number, and a hash that tells a repeat from another batch with that number.
-    pub sequence: Option<(u64, u64)>,
+    pub sequence: Option<Sequence>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Sequence {
+    pub number: u64,
+    /// Tells a repeat from another batch with that number.
+    hash: u64,
 }
 
 impl Batch {
@@ -53,10 +59,10 @@ impl Batch {
                 MAX_EVENT_COUNT,
             ));
         }
-        let sequence = batch.seq.map(|seq| {
+        let sequence = batch.seq.map(|number| {
             let mut hasher = DefaultHasher::new();
             batch.events.iter().for_each(|event| hasher.write(event.get().as_bytes()));
-            (seq, hasher.finish())
+            Sequence { number, hash: hasher.finish() }
         });
         Ok(Self {
             events: batch.events.iter().map(|event| Event::from_json(event.get())).collect(),
@@ -73,6 +79,17 @@ pub(crate) fn answer(seq: Option<u64>, outputs: &[Output]) -> String {
     };
     // Outputs have only text keys, so they always serialise.
     json.unwrap_or_default()
+}
+
+/// How the service is doing.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Health {
+    /// `ok`, or `degraded` if there is trouble. Chat goes on either way.
+    pub status: &'static str,
+    /// Why the store is failing, if it is.
+    pub store: Option<String>,
+    /// The faults that the last reload found, if it failed.
+    pub content: Vec<String>,
 }
 
 /// A request that is refused whole.
@@ -100,6 +117,10 @@ impl Refusal {
 
     pub fn limit(status: StatusCode, name: &str, limit: usize) -> Self {
         Self::new(status, "limit", format!("over the limit of {limit} for {name}"))
+    }
+
+    pub fn not_found(message: &str) -> Self {
+        Self::new(StatusCode::NOT_FOUND, "not_found", message)
     }
 
     pub fn closed() -> Self {

@@ -5,8 +5,7 @@ use schemars::SchemaGenerator;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
-use crate::http::Health;
-use crate::protocol::{NumberedBatch, NumberedOutputs, Refusal};
+use crate::protocol::{Health, NumberedBatch, NumberedOutputs, Refusal};
 use crate::reload::Reloaded;
 
 /// The JSON Schema of every message: an `Event` or an `Output`.
@@ -26,9 +25,8 @@ pub fn openapi() -> Value {
     let settings = SchemaSettings::draft2020_12()
         .with(|settings| settings.definitions_path = "/components/schemas".into());
     let mut generator = settings.into_generator();
-    let body = |description: &str, schema: Value| json!({ "description": description, "content": { "application/json": { "schema": schema } } });
-    let batch = json!({ "oneOf": [generator.subschema_for::<Vec<Event>>(), generator.subschema_for::<NumberedBatch<Event>>()] });
-    let outputs = json!({ "oneOf": [generator.subschema_for::<Vec<Output>>(), generator.subschema_for::<NumberedOutputs>()] });
+    let batch = [generator.subschema_for::<Vec<Event>>(), generator.subschema_for::<NumberedBatch<Event>>()];
+    let outputs = [generator.subschema_for::<Vec<Output>>(), generator.subschema_for::<NumberedOutputs>()];
     let refused = body("The request is refused whole", json!(generator.subschema_for::<Refusal>()));
     let reloaded = json!(generator.subschema_for::<Reloaded>());
     let health = body("The service is up", json!(generator.subschema_for::<Health>()));
@@ -36,12 +34,19 @@ pub fn openapi() -> Value {
         responses["default"] = refused.clone();
         json!({ "operationId": id, "summary": summary, "responses": responses })
     };
-    let world = json!({ "name": "world", "in": "path", "required": true, "schema": { "type": "string", "pattern": "^[A-Za-z0-9_.-]{1,64}$" } });
+    let name = json!({ "type": "string", "pattern": "^[A-Za-z0-9_.-]{1,64}$" });
+    let world = json!({ "name": "world", "in": "path", "required": true, "schema": name });
     let clock = json!({ "name": "clock", "in": "query", "schema": { "enum": ["host", "service"] } });
-    let mut events =
-        operation("sendEvents", "Apply a batch of events", json!({ "200": body("The outputs", outputs) }));
-    events["requestBody"] = body("The batch", batch);
+    let outputs = body("The outputs", json!({ "oneOf": outputs }));
+    let mut events = operation("sendEvents", "Apply a batch of events", json!({ "200": outputs }));
+    events["requestBody"] = body("The batch", json!({ "oneOf": batch }));
     events["requestBody"]["required"] = true.into();
+    let upgraded = json!({ "101": { "description": "Upgraded" } });
+    let socket = operation("openSocket", "Exchange batches over a WebSocket", upgraded);
+    let close = operation("closeWorld", "Close a world", json!({ "204": { "description": "Closed" } }));
+    let health = operation("health", "Report on the store and the content", json!({ "200": health }));
+    let metrics =
+        operation("metrics", "Prometheus metrics", json!({ "200": { "description": "OpenMetrics text" } }));
     let document = || json!({ "200": body("The document", json!({ "type": "object" })) });
     json!({
         "openapi": "3.1.0",
@@ -49,20 +54,14 @@ pub fn openapi() -> Value {
         "security": [{}, { "token": [] }],
         "paths": {
             "/v1/worlds/{world}/events": { "parameters": [world], "post": events },
-            "/v1/worlds/{world}/socket": {
-                "parameters": [world, clock],
-                "get": operation("openSocket", "Exchange batches over a WebSocket", json!({ "101": { "description": "Upgraded" } })),
-            },
-            "/v1/worlds/{world}": {
-                "parameters": [world],
-                "delete": operation("closeWorld", "Close a world", json!({ "204": { "description": "Closed" } })),
-            },
+            "/v1/worlds/{world}/socket": { "parameters": [world, clock], "get": socket },
+            "/v1/worlds/{world}": { "parameters": [world], "delete": close },
             "/v1/reload": { "post": operation("reload", "Reload the packs", json!({
                 "200": body("The new content is in use", reloaded.clone()),
                 "422": body("The old content stays", reloaded),
             })) },
-            "/healthz": { "get": operation("health", "Report on the store and the content", json!({ "200": health })) },
-            "/metrics": { "get": operation("metrics", "Prometheus metrics", json!({ "200": { "description": "OpenMetrics text" } })) },
+            "/healthz": { "get": health },
+            "/metrics": { "get": metrics },
             "/v1/openapi.json": { "get": operation("openapi", "This description", document()) },
             "/v1/schema.json": { "get": operation("schema", "The messages' JSON Schema", document()) },
         },
@@ -71,4 +70,8 @@ pub fn openapi() -> Value {
             "securitySchemes": { "token": { "type": "http", "scheme": "bearer" } },
         },
     })
+}
+
+fn body(description: &str, schema: Value) -> Value {
+    json!({ "description": description, "content": { "application/json": { "schema": schema } } })
 }

@@ -11,11 +11,11 @@ use tokio::net::{TcpListener, lookup_host};
 use crate::http::{self, App};
 use crate::metrics::Metrics;
 use crate::play::Playground;
-use crate::reload::Reloader;
-use crate::store::Store;
+use crate::reload::{ContentSource, Reloader};
+use crate::settings::ServiceSettings;
+use crate::store::{Store, StoreError};
 use crate::teach::Teacher;
-use crate::world::Worlds;
-use crate::{ContentSource, ServiceSettings, StoreError};
+use crate::world::{Commons, Worlds};
 
 /// Many worlds behind one address.
 pub struct Service {
@@ -43,7 +43,7 @@ pub enum ServiceError {
     #[error("the packs are broken:\n{0}")]
     Content(Faults),
     /// The store cannot be opened, or its last changes cannot be written.
-    #[error("{0}: {1}")]
+    #[error("cannot use the store {0}: {1}")]
     Store(PathBuf, StoreError),
 }
 
@@ -54,7 +54,7 @@ impl Service {
         world_settings: Settings,
         source: ContentSource,
     ) -> Result<Self, ServiceError> {
-        settings.validate()?;
+        settings.validate().map_err(ServiceError::Setting)?;
         world_settings.validate().map_err(|error| ServiceError::Setting(error.to_string()))?;
         let cannot_listen = |error| ServiceError::Listen(settings.listen.clone(), error);
         let addresses: Vec<_> = lookup_host(settings.listen.trim()).await.map_err(cannot_listen)?.collect();
@@ -78,14 +78,14 @@ impl Service {
         let address = listener.local_addr().map_err(cannot_listen)?;
 
         let settings = Arc::new(settings);
-        let worlds = Worlds::new(
-            world_settings.clone(),
-            settings.clone(),
-            reloader.content.clone(),
-            store.clone(),
-            metrics.clone(),
-            teacher.clone(),
-        );
+        let worlds = Worlds::new(Commons {
+            world_settings: world_settings.clone(),
+            settings: settings.clone(),
+            content: reloader.content.clone(),
+            store: store.clone(),
+            metrics: metrics.clone(),
+            teacher: teacher.clone(),
+        });
         let app = App {
             settings,
             is_on_loopback: address.ip().is_loopback(),
@@ -104,11 +104,9 @@ impl Service {
         let teacher = self.app.teacher.get_or_insert_with(|| {
             Teacher::new(self.own_pack.as_deref(), self.world_settings.threshold).into()
         });
-        self.app.playground = Some(Playground::start(
-            self.app.reloader.content.clone(),
-            self.world_settings.clone(),
-            teacher.unknowns.clone(),
-        )?);
+        let content = self.app.reloader.content.clone();
+        let playground = Playground::start(content, self.world_settings.clone(), teacher.unknowns.clone());
+        self.app.playground = Some(playground.map_err(ServiceError::Setting)?);
         Ok(self)
     }
 

@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::ServiceError;
-
 const MIN_TOKEN_LENGTH: usize = 16;
+const MAX_COUNT: usize = 1 << 28;
 
 /// The settings of the service itself. Each world also has [`botchat_core::Settings`].
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -83,7 +82,7 @@ impl Default for ServiceSettings {
 }
 
 impl ServiceSettings {
-    pub(crate) fn validate(&self) -> Result<(), ServiceError> {
+    pub(crate) fn validate(&self) -> Result<(), String> {
         let counts = [
             ("max_body_bytes", self.max_body_bytes),
             ("max_worlds", self.max_worlds),
@@ -94,15 +93,13 @@ impl ServiceSettings {
             ("client_timeout_ms", self.client_timeout_ms as usize),
             ("world_idle_ms", self.world_idle_ms as usize),
         ];
-        if let Some((name, _)) = counts.iter().find(|(_, count)| !(1..=1 << 28).contains(count)) {
-            return Err(ServiceError::Setting(format!("{name} must be from 1 to {}", 1 << 28)));
+        if let Some((name, _)) = counts.iter().find(|(_, count)| !(1..=MAX_COUNT).contains(count)) {
+            return Err(format!("{name} must be from 1 to {MAX_COUNT}"));
         }
         if self.token.as_ref().is_some_and(|token| {
             token.len() < MIN_TOKEN_LENGTH || !token.bytes().all(|byte| byte.is_ascii_graphic())
         }) {
-            return Err(ServiceError::Setting(format!(
-                "token needs {MIN_TOKEN_LENGTH} or more ASCII characters, and no spaces"
-            )));
+            return Err(format!("token needs {MIN_TOKEN_LENGTH} or more ASCII characters, and no spaces"));
         }
         Ok(())
     }

@@ -18,6 +18,7 @@ pub struct TickLoop {
 /// The loop's task has ended, which only happens if a Rust handler panics.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("the tick loop has stopped")]
+#[non_exhaustive]
 pub struct Stopped;
 
 impl TickLoop {
@@ -51,16 +52,16 @@ async fn run(
     let mut clock = Clock::start();
     loop {
         let outputs = tokio::select! {
-                    biased;
-                    _ = clock.next(&engine) => engine.tick(),
-        request = requests.recv() => {
-                        let Some((event, reply)) = request else { return };
-                        let result = engine.handle(event);
-                        // The sender may have stopped waiting.
-                        let _ = reply.send(result.as_ref().map(drop).map_err(Clone::clone));
-                        result.unwrap_or_default()
-                    }
-                };
+            biased;
+            _ = clock.next(&engine) => engine.tick(),
+            request = requests.recv() => {
+                let Some((event, reply)) = request else { return };
+                let result = engine.handle(event);
+                // The sender may have stopped waiting.
+                let _ = reply.send(result.as_ref().map(drop).map_err(Clone::clone));
+                result.unwrap_or_default()
+            }
+        };
         if !outputs.is_empty() {
             let _ = sink.try_send((engine.tick_count(), outputs));
         }

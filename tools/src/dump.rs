@@ -31,11 +31,10 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
                 json!({ "type": slot.kind.name(), "parameters": parameters, "options": options })
             };
             let slots: Vec<_> = phrase.slots().iter().map(slot).collect();
-            writeln!(
-                out,
-                "{}",
-                json!({ "id": phrase.id(), "text": phrase.text(), "slots": slots, "replies": phrase.replies() })
-            )?;
+            let replies = phrase.replies();
+            let line =
+                json!({ "id": phrase.id(), "text": phrase.text(), "slots": slots, "replies": replies });
+            writeln!(out, "{line}")?;
             continue;
         }
         writeln!(out, "{:>5}  {}", phrase.id(), phrase.text())?;

@@ -12,11 +12,12 @@ mod progress;
 mod replay;
 mod serve;
 mod setup;
+mod train;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::setup::Setup;
@@ -116,7 +117,7 @@ fn run(cli: Cli) -> Result<()> {
             clap_complete::generate(shell, &mut Cli::command(), "botchat", &mut script);
             Ok(io::stdout().write_all(&script)?)
         }
-        Command::Train => train(&setup),
+        Command::Train => train::run(&setup),
         Command::Evaluate(args) => evaluate::run(&args, &setup),
         Command::Check(args) => check::run(&args, &setup),
         Command::Import(args) => import::run(&args, &setup),
@@ -129,17 +130,4 @@ fn run(cli: Cli) -> Result<()> {
             Ok(writeln!(io::stdout(), "{:#}", botchat_server::message_schema())?)
         }
     }
-}
-
-fn train(setup: &Setup) -> Result<()> {
-    let content = setup.content()?;
-    let file = content
-        .model_file()
-        .context("the model could not be cached; set --model-cache to a writable folder")?;
-    let (examples, intents) = (content.example_count(), content.intents().len());
-    Ok(writeln!(
-        io::stdout(),
-        "The model of {examples} examples in {intents} intents is in {}",
-        file.display()
-    )?)
 }

@@ -70,12 +70,18 @@ fn content_source(setup: &Setup, spare_pack: Option<PathBuf>) -> ContentSource {
     let (for_reloads, own_pack) = (setup.clone(), setup.folders.last().cloned().or(spare_pack.clone()));
     let source = ContentSource::new(move || {
         let mut packs = for_reloads.packs()?;
-        packs.extend(spare_pack.iter().filter(|pack| pack.is_dir()).map(Pack::open).next().transpose()?);
+        if let Some(folder) = &spare_pack
+            && folder.is_dir()
+        {
+            packs.push(Pack::open(folder)?);
+        }
         Ok(for_reloads.builder(&packs))
     });
-    own_pack
-        .into_iter()
-        .fold(setup.folders.iter().fold(source, ContentSource::watching), ContentSource::teaching)
+    let source = setup.folders.iter().fold(source, ContentSource::watching);
+    match own_pack {
+        Some(pack) => source.teaching(pack),
+        None => source,
+    }
 }
 
 fn start_logging(settings: &ServiceSettings) {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
-use botchat_core::{Content, ContentBuilder, Fault, Faults, Pack, Settings, read_text};
+use botchat_core::tooling::{read_text, slug, suggestion, with_suggestion};
+use botchat_core::{Content, ContentBuilder, Fault, Faults, Pack, Settings};
 use botchat_server::ServiceSettings;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -58,7 +59,7 @@ impl Setup {
         }
         for change in &options.set {
             let (name, text) = change.split_once('=').context("--set takes NAME=VALUE")?;
-            setup.set_from_text(&name.trim().to_lowercase(), text.trim()).context("--set")?;
+            setup.set_from_text(&slug(name), text.trim()).context("--set")?;
         }
         setup.builtin = options.builtin.as_deref().map_or(setup.builtin, builtin_names);
         setup.folders.extend(options.packs);
@@ -74,7 +75,10 @@ impl Setup {
 
     pub fn builder(&self, packs: &[Pack]) -> ContentBuilder {
         let builder = packs.iter().cloned().fold(Content::builder(), ContentBuilder::pack);
-        self.model_cache.iter().fold(builder, ContentBuilder::model_cache)
+        match &self.model_cache {
+            Some(folder) => builder.model_cache(folder),
+            None => builder,
+        }
     }
 
     /// Builds the content, and prints its warnings.
@@ -102,8 +106,7 @@ impl Setup {
         let entries: BTreeMap<Spanned<String>, Value> = toml::from_str(&text)
             .map_err(|error| fault(error.span().map_or(0, |span| span.start), error.message()))?;
         for (key, value) in entries {
-            let set =
-                self.set(&key.get_ref().trim().to_lowercase(), value, path.parent().unwrap_or(Path::new("")));
+            let set = self.set(&slug(key.get_ref()), value, path.parent().unwrap_or(Path::new("")));
             set.map_err(|error| fault(key.span().start, &error.to_string()))?;
         }
         Ok(())
@@ -124,8 +127,12 @@ impl Setup {
 
     /// Paths start from `folder`.
     fn set(&mut self, name: &str, value: Value, folder: &Path) -> Result<()> {
-        let wrong = |error| anyhow!("{name}: {error}");
+        let wrong = |error: serde_json::Error| anyhow!("{name}: {}", with_suggestion(&error.to_string()));
         let path = |value| PathBuf::deserialize(value).map(|path| folder.join(path)).map_err(wrong);
+        let value = match (name, value) {
+            ("speech" | "log_format", Value::String(choice)) => slug(&choice).as_str().into(),
+            (_, value) => value,
+        };
         let mut service = json!(self.service);
         match (name, value) {
             ("builtin", Value::String(list)) => self.builtin = builtin_names(&list),
@@ -146,10 +153,9 @@ impl Setup {
             (_, value) if self.names().iter().any(|known| known == name) => {
                 self.settings = self.settings.with_changes(&[(name.into(), value)].into_iter().collect())?;
             }
-            _ => bail!(
-                "unknown setting `{name}`{}",
-                botchat_core::suggestion(name, self.names().iter().map(String::as_str))
-            ),
+            _ => {
+                bail!("unknown setting `{name}`{}", suggestion(name, self.names().iter().map(String::as_str)))
+            }
         }
         Ok(())
     }

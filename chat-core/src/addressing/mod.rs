@@ -35,16 +35,28 @@ pub(crate) struct Buffers {
 
 /// Those who hear one speaker.
 pub(crate) struct Audience<'a, 'b> {
-    pub roster: &'a Roster,
-    pub memory: &'b Memory,
-    pub settings: &'b Settings,
-    pub tick: u64,
-    pub speaker: &'a Actor,
-    pub buffers: &'b mut Buffers,
-    pub is_listed: bool,
+    roster: &'a Roster,
+    memory: &'b Memory,
+    settings: &'b Settings,
+    tick: u64,
+    speaker: &'a Actor,
+    buffers: &'b mut Buffers,
+    is_listed: bool,
 }
 
-impl<'a> Audience<'a, '_> {
+impl<'a, 'b> Audience<'a, 'b> {
+    /// Everyone in the speaker's room or earshot.
+    pub fn new(
+        roster: &'a Roster,
+        memory: &'b Memory,
+        settings: &'b Settings,
+        tick: u64,
+        speaker: &'a Actor,
+        buffers: &'b mut Buffers,
+    ) -> Self {
+        Self { roster, memory, settings, tick, speaker, buffers, is_listed: false }
+    }
+
     /// Limits it to these hearers. `to` reaches a bot at any distance, as a whisper does, unless `heard_by` leaves it out.
     pub fn limit_to(&mut self, heard_by: Option<&[String]>, to: Option<&str>) {
         let listed = &mut self.buffers.listed;

@@ -89,7 +89,18 @@ impl ContentBuilder {
         })
     }
 
+    /// A builder for each earlier pack that has conversation tests, with only the packs up to it.
+    pub(crate) fn earlier_tested_stacks(&self) -> impl Iterator<Item = Self> {
+        let counts = (1..self.packs.len()).filter(|count| self.packs[count - 1].has_conversations());
+        counts.map(|count| Self {
+            packs: self.packs[..count].to_vec(),
+            handlers: Vec::new(),
+            model_cache: self.model_cache.clone(),
+        })
+    }
+
     /// Reads only what the classifier needs, to evaluate it.
+    #[doc(hidden)]
     pub fn corpus(&self) -> Result<Corpus, Faults> {
         let mut sources = Sources::open(&self.packs);
         let (tables, _) = words::compile(&mut sources);

@@ -7,12 +7,10 @@ use std::sync::Arc;
 use botchat_model::evaluation::{Report, split_position};
 use botchat_model::{Example, Model, TrainError, Training};
 
-use super::intents::{self, MAX_EXAMPLE_BYTES};
-use super::sources::Sources;
+use super::data_set;
 use crate::entities::Entities;
 use crate::normaliser::WordTables;
-use crate::pack::{Fault, Faults, Pack, read_text};
-use crate::text::slug;
+use crate::pack::Faults;
 use crate::understanding::intent::Intents;
 use crate::understanding::{Labelled, Language, Lexicon, Utterance};
 
@@ -46,21 +44,7 @@ impl Corpus {
 
     /// Reads a data set: a `*.toml` file of intents, or else `intent<TAB>text` lines, perhaps under a header row.
     pub fn read(&self, path: &Path) -> Result<Vec<Labelled>, Faults> {
-        let (name, text) = (path.display().to_string(), read_text(path)?);
-        let examples = match name.to_lowercase().ends_with(".toml") {
-            true => {
-                let packs = [Pack::new(&name).with_file_as("intents", &name, text)];
-                let mut sources = Sources::open(&packs);
-                let declared = intents::compile(&mut sources, &self.entities);
-                sources.finish().map(|_| declared.examples)?
-            }
-            false => read_rows(&name, &text)?,
-        };
-        if examples.is_empty() {
-            Err(Fault::in_file(&name, "the file has no examples").into())
-        } else {
-            Ok(examples)
-        }
+        data_set::read(path, &self.entities)
     }
 
     /// Where each example falls, from 0 to 1, in a split. Near-copies fall together.
@@ -144,34 +128,4 @@ impl Corpus {
         words.sort_by_key(|word| std::cmp::Reverse(word.count));
         words
     }
-}
-
-fn read_rows(name: &str, text: &str) -> Result<Vec<Labelled>, Faults> {
-    const MAX_FAULT_COUNT: usize = 20;
-    let (mut examples, mut faults) = (Vec::new(), Vec::new());
-    let text = text.replace("\r\n", "\n");
-    for (row, line) in text.split(['\n', '\r']).zip(1..).filter(|(row, _)| !row.trim().is_empty()) {
-        let cells = row.trim().split_once('\t').map(|(intent, text)| (slug(intent), text.trim()));
-        match cells {
-            _ if faults.len() == MAX_FAULT_COUNT => break,
-            Some((intent, text)) if examples.is_empty() && is_header(&intent, text) => {}
-            Some((intent, text))
-                if !intent.is_empty() && !text.contains('\t') && text.len() <= MAX_EXAMPLE_BYTES =>
-            {
-                examples.push(Labelled::new(&intent, text));
-            }
-            _ => {
-                let message =
-                    format!("expected an intent, one tab, then a text of at most {MAX_EXAMPLE_BYTES} bytes");
-                faults.push(Fault::at_line(name, line, message));
-            }
-        }
-    }
-    if faults.is_empty() { Ok(examples) } else { Err(Faults(faults)) }
-}
-
-fn is_header(first: &str, second: &str) -> bool {
-    ["intent", "label", "category", "class"].contains(&first)
-        && ["text", "example", "message", "utterance", "sentence", "query", "line"]
-            .contains(&slug(second).as_str())
 }

@@ -116,9 +116,7 @@ impl Draft {
                 continue;
             }
             let placeholders = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-            for name in placeholders
-                .filter(|name| *name == slug(name) && !name.is_empty() && !entities.has_kind(name))
-            {
+            for name in placeholders.filter(|name| !name.is_empty() && entities.placeholder(name).is_none()) {
                 reader.report(origin.fault(Severity::Mistake, unknown_type(name)));
             }
             self.examples.push(Written { text, pack, origin });

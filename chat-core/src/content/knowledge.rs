@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use smol_str::SmolStr;
 
-use super::rules::check_phrase;
+use super::phrase_checks::check_phrase;
 use super::sources::Sources;
 use crate::message::Fact;
 use crate::pack::files::{KnowledgeRow, Text};

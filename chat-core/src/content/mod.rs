@@ -2,6 +2,7 @@
 
 mod builder;
 mod corpus;
+mod data_set;
 mod entities;
 mod intents;
 mod knowledge;
@@ -9,6 +10,7 @@ mod model_cache;
 mod npc_checks;
 mod npcs;
 mod patterns;
+mod phrase_checks;
 mod phrases;
 mod rules;
 pub(crate) mod scenes;

@@ -135,7 +135,8 @@ impl<'a> Checker<'a> {
             if !self.topics[index].contains(id)
                 && topic.requires_flag.as_ref().is_none_or(|flag| self.flags.contains(flag))
             {
-                self.mistake(origin, format!("topic `{}` is unreachable: what leads to it is a loop with no way in, or is unreachable too", id.0));
+                let cause = "what leads to it is a loop with no way in, or is unreachable too";
+                self.mistake(origin, format!("topic `{}` is unreachable: {cause}", id.0));
             }
         }
     }

@@ -10,7 +10,7 @@ use crate::npc::{COMMANDS, Matcher, Npc, Script};
 use crate::ordered::OrderedMap;
 use crate::pack::files::Texts;
 use crate::pack::npc_files::{Case, HostGrants, NpcEntry};
-use crate::pack::{Lines, Origin};
+use crate::pack::{Entry, Fault, Lines, Origin, Reader};
 use crate::text::{fold, suggestion};
 use crate::understanding::Lexicon;
 
@@ -32,74 +32,115 @@ impl Written {
     }
 }
 
+/// What the files have said so far.
+#[derive(Default)]
+struct Draft {
+    script: Script,
+    grants: HostGrants,
+    /// By key: the id as written, the entry and its place.
+    npcs: OrderedMap<SmolStr, (SmolStr, NpcEntry, Written)>,
+    cases: OrderedMap<SmolStr, (Case, Written)>,
+    commands: Vec<(SmolStr, Vec<String>)>,
+    /// The first pack to word the messages says which there are.
+    wording_pack: Option<usize>,
+}
+
 pub(super) fn compile(sources: &mut Sources, lexicon: &Lexicon) -> Script {
-    let (mut script, mut grants) = (Script::default(), HostGrants::default());
-    let mut npcs = OrderedMap::<SmolStr, (SmolStr, NpcEntry, Written)>::default();
-    let (mut cases, mut commands) = (OrderedMap::default(), Vec::new());
-    // The first pack to word the messages says which there are.
-    let mut wording_pack = None;
-    sources.each_entry("npcs", |pack, reader, table| {
+    let mut draft = Draft::default();
+    sources.each_entry("npcs", |pack, reader, table| draft.read_table(pack, reader, table));
+    draft.finish(lexicon, &mut sources.faults)
+}
+
+impl Draft {
+    fn read_table<'a>(&mut self, pack: usize, reader: &mut Reader<'a>, table: Entry<'a>) {
         let kind = table.id();
         if kind == "host" {
             let HostGrants { flags, clues, items } = reader.read(&table).unwrap_or_default();
-            return [(&mut grants.flags, flags), (&mut grants.clues, clues), (&mut grants.items, items)].into_iter().for_each(|(all, more)| all.extend(more));
-        } else if !KEYS.contains(&kind.as_str()) {
+            self.grants.flags.extend(flags);
+            self.grants.clues.extend(clues);
+            self.grants.items.extend(items);
+            return;
+        }
+        if !KEYS.contains(&kind.as_str()) {
             return reader.report_unknown_key(&table, &KEYS);
         }
         for entry in reader.children(table) {
-            let (id, written) = (entry.id(), Written { origin: entry.origin.clone(), lines: reader.lines() });
+            let id = entry.id();
+            let written = Written { origin: entry.origin.clone(), lines: reader.lines() };
             match kind.as_str() {
-                "npc" => match reader.read::<NpcEntry>(&entry) {
-                    Some(npc) if npc.enabled == Some(false) => drop(npcs.remove(&id)),
-                    Some(npc) if npcs.len() >= MAX_NPC_COUNT || npc.dialogue.topics.len() > MAX_TOPIC_COUNT || npc.nodes.len() > MAX_NODE_COUNT => {
-                        let limits = format!("the limits are {MAX_NPC_COUNT} NPCs, each with {MAX_TOPIC_COUNT} topics and {MAX_NODE_COUNT} nodes");
-                        reader.report(entry.origin.error(limits));
-                    }
-                    Some(npc) => drop(npcs.insert(id, (entry.key.trim().into(), npc, written))),
-                    None => {}
-                },
-                "room" => script.rooms.extend(reader.read(&entry).map(|room| (entry.key.trim().into(), room))),
-                "case" => cases.extend(reader.read::<Case>(&entry).map(|case| (id, (case, written)))),
-                "commands" if COMMANDS.contains(&id.as_str()) => commands.extend(reader.read::<Texts>(&entry).map(|texts| (id, texts.0))),
+                "npc" => self.read_npc(reader, &entry, written),
+                "room" => {
+                    self.script.rooms.extend(reader.read(&entry).map(|room| (entry.key.trim().into(), room)))
+                }
+                "case" => self.cases.extend(reader.read(&entry).map(|case| (id, (case, written)))),
+                "commands" if COMMANDS.contains(&id.as_str()) => {
+                    self.commands.extend(reader.read(&entry).map(|Texts(texts)| (id, texts)));
+                }
                 "commands" => reader.report_unknown_key(&entry, &COMMANDS),
-                _ if *wording_pack.get_or_insert(pack) == pack || script.messages.contains_key(&id) => {
-                    script.messages.extend(reader.read(&entry).map(|text| (id, text)));
-                }
-                _ => {
-                    let hint = suggestion(&id, script.messages.keys().map(SmolStr::as_str));
-                    reader.report(entry.origin.error(format!("unknown message `{id}`{hint}")));
-                }
+                _ => self.read_message(pack, reader, &entry),
             }
         }
-    });
+    }
 
-    let empty = Script::default();
-    let matcher = Matcher { script: &empty, lexicon };
-    for (name, texts) in commands {
-        // Navigation is compared with the line as typed, before slang.
-        let words =
-            |text: &String| if name == "navigation" { vec![fold(text.trim())] } else { matcher.words(text) };
-        let wordings: Vec<_> = texts.iter().map(words).collect();
-        script.commands.entry(name).or_default().extend(wordings);
-    }
-    let (mut npc_origins, mut case_origins) = (Vec::new(), Vec::new());
-    for (index, (key, (id, entry, written))) in npcs.into_iter().enumerate() {
-        let names = [entry.name.as_deref().unwrap_or(&id)]
-            .into_iter()
-            .chain(entry.keywords.0.iter().map(String::as_str));
-        let (names, id_words) = (names.map(|name| matcher.words(name)).collect(), matcher.words(&id));
-        if let Some(movement) = &entry.movement {
-            script.movers.push(index);
-            script.trigger_flags.extend(movement.get_ref().trigger_flag.as_ref().map(|flag| flag.0.clone()));
+    fn read_npc<'a>(&mut self, reader: &mut Reader<'a>, entry: &Entry<'a>, written: Written) {
+        let Some(npc) = reader.read::<NpcEntry>(entry) else { return };
+        if npc.enabled == Some(false) {
+            self.npcs.remove(&entry.id());
+        } else if self.npcs.len() >= MAX_NPC_COUNT {
+            reader.report(entry.origin.error(format!("the limit is {MAX_NPC_COUNT} NPCs")));
+        } else if npc.dialogue.topics.len() > MAX_TOPIC_COUNT || npc.nodes.len() > MAX_NODE_COUNT {
+            let limits = format!("an NPC has at most {MAX_TOPIC_COUNT} topics and {MAX_NODE_COUNT} nodes");
+            reader.report(entry.origin.error(limits));
+        } else {
+            self.npcs.insert(entry.id(), (entry.key.trim().into(), npc, written));
         }
-        script.npc_indexes.insert(key.clone(), index);
-        script.npcs.push(Npc { id, key, names, id_words, entry });
-        npc_origins.push(written);
     }
-    for (id, (case, written)) in cases {
-        script.cases.insert(id.clone(), case);
-        case_origins.push((id, written));
+
+    fn read_message<'a>(&mut self, pack: usize, reader: &mut Reader<'a>, entry: &Entry<'a>) {
+        let id = entry.id();
+        let messages = &mut self.script.messages;
+        if *self.wording_pack.get_or_insert(pack) == pack || messages.contains_key(&id) {
+            messages.extend(reader.read(entry).map(|text| (id, text)));
+        } else {
+            let hint = suggestion(&id, messages.keys().map(SmolStr::as_str));
+            reader.report(entry.origin.error(format!("unknown message `{id}`{hint}")));
+        }
     }
-    Checker::new(&script, &grants, &lexicon.entities, &mut sources.faults).check(&npc_origins, &case_origins);
-    script
+
+    /// Turns names and commands into words, and checks the whole.
+    fn finish(self, lexicon: &Lexicon, faults: &mut Vec<Fault>) -> Script {
+        let Self { mut script, grants, npcs, cases, commands, .. } = self;
+        let empty = Script::default();
+        let matcher = Matcher { script: &empty, lexicon };
+        for (name, texts) in commands {
+            // Navigation is compared with the line as typed, before slang.
+            let words = |text: &String| {
+                if name == "navigation" { vec![fold(text.trim())] } else { matcher.words(text) }
+            };
+            let wordings: Vec<_> = texts.iter().map(words).collect();
+            script.commands.entry(name).or_default().extend(wordings);
+        }
+        let (mut npc_origins, mut case_origins) = (Vec::new(), Vec::new());
+        for (index, (key, (id, entry, written))) in npcs.into_iter().enumerate() {
+            let names = [entry.name.as_deref().unwrap_or(&id)]
+                .into_iter()
+                .chain(entry.keywords.0.iter().map(String::as_str));
+            let (names, id_words) = (names.map(|name| matcher.words(name)).collect(), matcher.words(&id));
+            if let Some(movement) = &entry.movement {
+                script.movers.push(index);
+                script
+                    .trigger_flags
+                    .extend(movement.get_ref().trigger_flag.as_ref().map(|flag| flag.0.clone()));
+            }
+            script.npc_indexes.insert(key.clone(), index);
+            script.npcs.push(Npc { id, key, names, id_words, entry });
+            npc_origins.push(written);
+        }
+        for (id, (case, written)) in cases {
+            script.cases.insert(id.clone(), case);
+            case_origins.push((id, written));
+        }
+        Checker::new(&script, &grants, &lexicon.entities, faults).check(&npc_origins, &case_origins);
+        script
+    }
 }

@@ -1,19 +1,24 @@
 //! Wires the parts together: events in, outputs out.
+//!
+//! A line goes through `hearing`, `choosing`, `answering` and `sending`, unless `staging` finds that it is for an NPC.
 
 mod answering;
+mod choosing;
 mod hearing;
+mod hosting;
 mod sending;
 mod snapshot;
 mod staging;
 mod stats;
 mod storing;
+mod tracing;
 
 use std::sync::Arc;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
-use smol_str::SmolStr;
+
 pub use snapshot::SnapshotError;
 pub use stats::Stats;
 
@@ -21,11 +26,11 @@ use crate::addressing::Buffers;
 use crate::content::Content;
 use crate::conversation::Conversation;
 use crate::memory::Memory;
-use crate::message::{ActorUpdate, ErrorCode, Event, EventError, Host, Output, Tile};
-use crate::npc::{Spot, Stage};
+use crate::message::{ErrorCode, Event, EventError, Output, Tile};
+use crate::npc::Stage;
 use crate::outbox::{Hubbub, Outbox, Waiting};
 use crate::replies::{Abilities, Date};
-use crate::roster::{Actor, Role, Roster, place_ids};
+use crate::roster::{Actor, Role, Roster};
 use crate::settings::{Settings, SettingsError};
 use crate::understanding::Utterance;
 
@@ -188,68 +193,14 @@ impl Engine {
     }
 
     fn around(content: Arc<Content>, world: World) -> Self {
-        let (stats, buffers, hubbub, utterance) = Default::default();
-        Self { content, ceiling: world.settings.clone(), world, stats, buffers, hubbub, utterance }
-    }
-
-    fn configure(&mut self, host: Host) -> Result<(), EventError> {
-        let world = &mut self.world;
-        if let Some(changes) = &host.settings {
-            let settings =
-                world.settings.with_changes(changes).and_then(|settings| settings.within(&self.ceiling));
-            world.settings = settings
-                .map_err(|error| EventError::new(ErrorCode::Invalid, format!("settings: {error}")))?;
+        Self {
+            content,
+            ceiling: world.settings.clone(),
+            world,
+            stats: Stats::default(),
+            buffers: Buffers::default(),
+            hubbub: Hubbub::default(),
+            utterance: Utterance::default(),
         }
-        if world.settings.muted {
-            self.stats.dropped += world.outbox.retain(|_| false) as u64;
-        }
-        if let Some(actions) = host.actions {
-            world.host.actions = actions;
-        }
-        if let Some(places) = host.places {
-            world.host.places = Some(place_ids(places, &self.content.book.entities));
-        }
-        if let Some(seed) = host.seed {
-            world.random = ChaCha8Rng::seed_from_u64(seed);
-        }
-        Ok(())
-    }
-
-    fn update(&mut self, role: Role, update: ActorUpdate) -> Result<(), EventError> {
-        let has_npcs = !self.content.script.npcs.is_empty();
-        if has_npcs {
-            self.check_id_is_free(&update.id)?;
-        }
-        let mover = (has_npcs && role == Role::Player)
-            .then(|| (SmolStr::from(&update.id), self.actor(&update.id).map(Spot::of)));
-        let World { roster, visit_count, settings, .. } = &mut self.world;
-        let count_before = roster.len();
-        roster.update(role, update, &self.content.book.entities, *visit_count, settings.max_actors)?;
-        *visit_count = visit_count.wrapping_add((roster.len() - count_before) as u64);
-        mover.into_iter().for_each(|(player, before)| self.notice_move(&player, before));
-        Ok(())
-    }
-
-    fn leave(&mut self, id: &str) {
-        self.world.roster.remove(id);
-        self.world.memory.leave(id);
-        self.world.outbox.leave(id);
-        self.world.stage.talks.remove(id);
-    }
-
-    fn forget(&mut self, id: &str) {
-        self.leave(id);
-        self.world.memory.forget(id);
-        self.world.stage.due.retain(|output| output.player() != Some(id));
-        self.world.roster.remove_from_ignore_lists(id);
-        self.world.traces.retain(|output| output.player() != Some(id));
-        self.stats.dropped += self.world.outbox.retain(|reply| reply.player.0 != id) as u64;
-    }
-
-    fn reset(&mut self) {
-        self.stats.dropped += self.world.outbox.retain(|_| false) as u64;
-        (self.world.roster, self.world.outbox) = Default::default();
-        self.world.memory.leave_all();
-        self.world.stage.talks.clear();
     }
 }

@@ -5,7 +5,6 @@ use smol_str::SmolStr;
 use super::{Engine, World};
 use crate::message::{
     Chat, ErrorCode, EventError, Grant, Interact, Milestone, MilestoneKind, NpcUpdate, Output, ResetCase,
-    Trace,
 };
 use crate::npc::{Encounter, Matcher, Outcome, Script, Spot, Stage, Surroundings, WORLD};
 use crate::roster::Actor;
@@ -35,18 +34,7 @@ impl Engine {
             });
         let is_taken = is_taken == Some(true);
         if is_taken && chat.trace {
-            let (from, text, reason) =
-                (chat.from.clone(), chat.text.clone(), "the line was for a scripted NPC".into());
-            self.world.traces.push(Output::Trace(
-                Trace {
-                    from,
-                    text,
-                    reason,
-                    due: Some(self.world.tick.saturating_add(1)),
-                    ..Trace::default()
-                }
-                .into(),
-            ));
+            self.trace_line_for_npc(chat);
         }
         Ok(is_taken)
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::{Map, Value};
 
-use super::{ActorUpdate, ErrorCode, EventError, Fact, Grant, Interact, NpcUpdate, ResetCase};
+use super::{ActorUpdate, Fact, Grant, Interact, NpcUpdate, ResetCase};
 
 /// Something that happened in the game.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -67,43 +67,6 @@ impl Event {
             Self::ActionFailed(failure) => Some(&failure.to),
             _ => None,
         }
-    }
-
-    /// Reads one event. The error names the field at fault.
-    pub fn from_json(json: &str) -> Result<Self, EventError> {
-        let parsed = serde_json::from_str(json).map_err(|error| explain(json).unwrap_or(error.to_string()));
-        // Serde would also take a list, with the type first.
-        let parsed = parsed.and_then(|event| match json.trim_start().starts_with('{') {
-            true => Ok(event),
-            false => Err("an event is a JSON object".into()),
-        });
-        parsed.map_err(|cause| EventError::new(ErrorCode::Malformed, cause))
-    }
-}
-
-/// Serde loses the path to a fault inside a tagged enum, so this reads the variant on its own.
-fn explain(json: &str) -> Option<String> {
-    fn fault<T: de::DeserializeOwned>(fields: Map<String, Value>) -> Option<String> {
-        let error = serde_path_to_error::deserialize::<_, T>(Value::Object(fields)).err()?;
-        Some(error.to_string())
-    }
-    let Value::Object(mut fields) = serde_json::from_str(json).ok()? else {
-        return Some("an event is a JSON object".into());
-    };
-    match fields.remove("type")?.as_str()? {
-        "host" => fault::<Host>(fields),
-        "bot" | "player" => fault::<ActorUpdate>(fields),
-        "chat" => fault::<Chat>(fields),
-        "quick_chat" => fault::<QuickChat>(fields),
-        "game_event" => fault::<GameEvent>(fields),
-        "action_failed" => fault::<ActionFailed>(fields),
-        "leave" | "forget" => fault::<ActorId>(fields),
-        "npc" => fault::<NpcUpdate>(fields),
-        "interact" => fault::<Interact>(fields),
-        "grant" => fault::<Grant>(fields),
-        "reset_case" => fault::<ResetCase>(fields),
-        "tick" => fault::<Tick>(fields),
-        _ => None,
     }
 }
 
@@ -347,3 +310,9 @@ macro_rules! event_from {
 }
 
 event_from!(Host, Chat, QuickChat, GameEvent, ActionFailed, Interact, Grant, ResetCase, Tick);
+
+impl From<NpcUpdate> for Event {
+    fn from(update: NpcUpdate) -> Self {
+        Self::Npc(update)
+    }
+}

@@ -4,6 +4,7 @@
 mod actor;
 mod error;
 mod event;
+mod json;
 mod limits;
 mod npc;
 mod output;

@@ -79,15 +79,22 @@ impl Normaliser {
     }
 
     /// Like `normalise`, but keeps placeholders such as `{skill}`, which only examples may use.
-    pub fn normalise_example(&self, text: &str, is_placeholder: impl Fn(&str) -> bool, tokens: &mut Tokens) {
+    /// `placeholder_for` is given what stands between the braces.
+    pub fn normalise_example<'a>(
+        &self,
+        text: &str,
+        placeholder_for: impl Fn(&str) -> Option<&'a str>,
+        tokens: &mut Tokens,
+    ) {
         tokens.clear();
         for piece in text.split_inclusive('}') {
-            match piece.rfind('{').map(|start| piece.split_at(start)) {
-                Some((before, placeholder)) if is_placeholder(placeholder) => {
-                    self.append(before, tokens);
-                    tokens.push(placeholder);
-                }
-                _ => self.append(piece, tokens),
+            if let Some((before, name)) = piece.strip_suffix('}').and_then(|piece| piece.rsplit_once('{'))
+                && let Some(placeholder) = placeholder_for(name)
+            {
+                self.append(before, tokens);
+                tokens.push(placeholder);
+            } else {
+                self.append(piece, tokens);
             }
         }
     }

@@ -69,7 +69,10 @@ impl<'a> Encounter<'a, '_> {
         self.answer_as(npc, "accuse");
         let Some((id, case)) = npc.and_then(|npc| self.script.case_of(npc)).or_else(|| self.case_in_hand())
         else {
-            return npc.into_iter().for_each(|npc| self.tell_of("no_dialogue", npc));
+            if let Some(npc) = npc {
+                self.tell_of("no_dialogue", npc);
+            }
+            return;
         };
         let giver = characters(case).find(|(_, character)| character.role == CharacterRole::QuestGiver);
         let giver = giver.and_then(|(_, character)| self.script.npc(character.npc.as_ref()?));
@@ -95,17 +98,22 @@ impl<'a> Encounter<'a, '_> {
                 self.offer_suspect(number, suspect);
             }
             hearer.into_iter().for_each(|npc| self.turn_to(npc));
-            return self.talk.iter_mut().for_each(|talk| talk.accusing = Some(id.clone()));
+            if let Some(talk) = &mut self.talk {
+                talk.accusing = Some(id.clone());
+            }
+            return;
         };
         let is_right = suspect.role == CharacterRole::Murderer;
         self.progress.to_mut().closed_cases.insert(id.clone());
         self.tell(if is_right { "case_solved" } else { "case_failed" }, &[("suspect", &suspect.name)]);
-        if is_right { &case.solved_text } else { &case.failed_text }.iter().for_each(|text| self.say(text));
+        let verdict = if is_right { &case.solved_text } else { &case.failed_text };
+        if let Some(text) = verdict {
+            self.say(text);
+        }
         self.reach(if is_right { MilestoneKind::CaseSolved } else { MilestoneKind::CaseFailed }, id);
-        case.reward
-            .iter()
-            .filter(|_| is_right)
-            .for_each(|reward| self.pay_once(hearer, format!("case/{id}"), reward));
+        if is_right && let Some(reward) = &case.reward {
+            self.pay_once(hearer, format!("case/{id}"), reward);
+        }
     }
 
     /// Takes the line as the answer to "Who do you accuse?", if it is one.
@@ -133,7 +141,9 @@ impl<'a> Encounter<'a, '_> {
         progress.closed_cases.remove(id);
         progress.clues.retain(|clue| !script.cases.get(id).is_some_and(|case| case.clues.contains_key(clue)));
         for (_, past) in progress.npcs.iter_mut().filter(|(npc, _)| script.npc(npc).is_some_and(is_in_case)) {
-            (past.asked, past.has_greeted, past.is_interviewed) = Default::default();
+            past.asked.clear();
+            past.has_greeted = false;
+            past.is_interviewed = false;
         }
     }
 

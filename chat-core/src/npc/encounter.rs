@@ -56,10 +56,8 @@ impl<'a, 'w> Encounter<'a, 'w> {
     ) -> Self {
         let [progress, world] = progress.map(|progress| progress.map_or_else(Cow::default, Cow::Borrowed));
         let talk = stage.talks.remove(&player.id);
-        let (taken_item, speaker, speech, prompt, options, outputs) = Default::default();
-        let script = matcher.script;
         let mut encounter = Self {
-            script,
+            script: matcher.script,
             matcher,
             settings,
             stage,
@@ -67,13 +65,13 @@ impl<'a, 'w> Encounter<'a, 'w> {
             progress,
             world,
             talk,
-            taken_item,
+            taken_item: None,
             tick,
-            speaker,
-            speech,
-            prompt,
-            options,
-            outputs,
+            speaker: None,
+            speech: Vec::new(),
+            prompt: Vec::new(),
+            options: Vec::new(),
+            outputs: Vec::new(),
         };
         let is_stale = |talk: &Talk| {
             tick.saturating_sub(talk.active_at)

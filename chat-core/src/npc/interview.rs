@@ -246,10 +246,11 @@ impl<'a> Encounter<'a, '_> {
             return self.name_open_questions(npc);
         }
         self.go_up_to(node);
-        self.talk
-            .iter_mut()
-            .filter(|talk| talk.path.last() != Some(node))
-            .for_each(|talk| talk.path.push(node.clone()));
+        if let Some(talk) = &mut self.talk
+            && talk.path.last() != Some(node)
+        {
+            talk.path.push(node.clone());
+        }
         self.show_page(npc);
     }
 

@@ -132,9 +132,10 @@ impl Stage {
             let Place { room, tile } = self.place(npc, script);
             let spots: Vec<_> =
                 room.map(Spot::Room).into_iter().chain(tile.map(Spot::square)).map(Some).collect();
-            if spots.is_empty() { vec![None] } else { spots }
-                .into_iter()
-                .for_each(|spot| index.entry(spot).or_default().push(number));
+            let spots = if spots.is_empty() { vec![None] } else { spots };
+            for spot in spots {
+                index.entry(spot).or_default().push(number);
+            }
         }
         index
     }

@@ -50,6 +50,7 @@ impl Pack {
     }
 
     /// Leaves out the files in a folder, to see what replacing them would give.
+    #[doc(hidden)]
     pub fn without_folder(mut self, folder: &Path) -> Self {
         self.files.retain(|file| !Path::new(&*file.path).starts_with(folder));
         self
@@ -114,8 +115,7 @@ impl Pack {
         if faults.is_empty() { Ok(pack) } else { Err(Faults(faults)) }
     }
 
-    /// Whether it has a `*.conversations.toml` file.
-    pub fn has_conversations(&self) -> bool {
+    pub(crate) fn has_conversations(&self) -> bool {
         self.files.iter().any(|file| file.kind == "conversations")
     }
 

@@ -10,7 +10,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Fault, Origin, PackFile};
-use crate::text::{slug, suggestion};
+use crate::text::{slug, suggestion, unknown_name, with_suggestion};
 
 /// Each retry reads the entry again, so this bounds the work on a hopeless one.
 const MAX_FAULTS_PER_ENTRY: usize = 50;
@@ -107,7 +107,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads a value. A key in another letter case is accepted. An unknown key is reported and left out.
+    /// Reads a value. A key or a choice in another letter case is accepted. An unknown key is reported and left out.
     pub fn read<T: DeserializeOwned>(&mut self, entry: &Entry<'a>) -> Option<T> {
         let mut value = Cow::Borrowed(&entry.value);
         for _ in 0..MAX_FAULTS_PER_ENTRY {
@@ -117,16 +117,21 @@ impl<'a> Reader<'a> {
             };
             let span = error.span().unwrap_or(entry.value.span());
             let origin = self.origin(span.clone());
-            // The message goes "unknown field `x`, expected one of `a`, `b`".
-            let names: Vec<_> = error.message().split('`').skip(1).step_by(2).collect();
-            let (true, [key, known @ ..]) = (error.message().starts_with("unknown field"), &names[..]) else {
-                self.report(origin.error(format!("in `{}`: {}", entry.key, error.message())));
+            let message = error.message();
+            if let Some((choice, known)) = unknown_name(message, "variant")
+                && known.contains(&slug(choice).as_str())
+                && respell_choice(value.to_mut(), &span)
+            {
+                continue;
+            }
+            let Some((key, known)) = unknown_name(message, "field") else {
+                self.report(origin.error(format!("in `{}`: {}", entry.key, with_suggestion(message))));
                 return None;
             };
             let meant = known.iter().find(|known| **known == slug(key));
             let found = rename_key(value.to_mut(), &span, meant.copied());
             if meant.is_none() || !found {
-                self.report(origin.error(unknown_key(key, known)));
+                self.report(origin.error(unknown_key(key, &known)));
             }
             if !found {
                 return None;
@@ -169,6 +174,20 @@ fn rename_key(value: &mut Spanned<DeValue>, span: &Range<usize>, name: Option<&s
                 (None, _) => table.iter_mut().any(|(_, child)| rename_key(child, span, name)),
             }
         }
+        _ => false,
+    }
+}
+
+/// Turns the text written at `span` into the form of an id. Says whether it could.
+fn respell_choice(value: &mut Spanned<DeValue>, span: &Range<usize>) -> bool {
+    let is_here = value.span() == *span;
+    match value.get_mut() {
+        DeValue::String(text) if is_here => {
+            *text = slug(text).to_string().into();
+            true
+        }
+        DeValue::Array(items) => items.iter_mut().any(|item| respell_choice(item, span)),
+        DeValue::Table(table) => table.iter_mut().any(|(_, child)| respell_choice(child, span)),
         _ => false,
     }
 }

@@ -145,7 +145,7 @@ impl Actor {
             let mut persona = if traits.is_some() { self.persona } else { natural };
             for (name, value) in traits.into_iter().flatten() {
                 persona
-                    .set(&name, value, &natural)
+                    .set(&slug(&name), value, &natural)
                     .map_err(|cause| EventError::new(ErrorCode::Invalid, cause))?;
             }
             self.persona = persona;

@@ -153,7 +153,8 @@ impl Roster {
     pub fn remove(&mut self, id: &str) {
         if let Some(slot) = self.slots.remove(id) {
             self.index(slot, false, true);
-            (self.actors[slot as usize], self.outlines[slot as usize].id) = Default::default();
+            self.actors[slot as usize] = None;
+            self.outlines[slot as usize].id = SmolStr::default();
             self.free_slots.push(slot);
         }
     }
@@ -166,7 +167,10 @@ impl Roster {
             (None, None) => {
                 let bots =
                     (0..).zip(&self.actors).filter(|(_, actor)| actor.as_ref().is_some_and(Actor::is_bot));
-                return bots.for_each(|(slot, _)| visit(&[slot]));
+                for (slot, _) in bots {
+                    visit(&[slot]);
+                }
+                return;
             }
         }
         visit(self.unplaced.get(&()));

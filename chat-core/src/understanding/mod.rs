@@ -75,9 +75,11 @@ impl Lexicon {
 
     /// Normalises and tags a line that may have placeholders.
     pub fn read_example(&self, text: &str, allow_typos: bool, utterance: &mut Utterance) {
-        let is_placeholder =
-            |text: &str| text.ends_with('}') && self.entities.has_kind(text.trim_matches(['{', '}']));
-        self.normaliser.normalise_example(text, is_placeholder, &mut utterance.tokens);
+        self.normaliser.normalise_example(
+            text,
+            |name| self.entities.placeholder(name),
+            &mut utterance.tokens,
+        );
         self.tagger.tag(&utterance.tokens, allow_typos, &mut utterance.tags);
     }
 

@@ -20,7 +20,7 @@ fn near_copies_fall_on_the_same_side_of_a_split() {
     let positions = builtin()
         .corpus()
         .unwrap()
-        .split_positions(&lines.map(|line| botchat_core::Labelled::new("x", line)));
+        .split_positions(&lines.map(|line| botchat_core::tooling::Labelled::new("x", line)));
     assert_eq!(positions, [positions[0]; 3]);
 }
 

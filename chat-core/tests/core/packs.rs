@@ -1,6 +1,6 @@
 use std::fs;
 
-use botchat_core::{Content, Pack, Severity, Utterance, run_conversation_tests};
+use botchat_core::{Content, Pack, Severity, Utterance};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -153,8 +153,8 @@ fn a_conversation_test_fails_at_the_step_that_is_wrong() {
         );
         let files =
             [("a.intents.toml", INTENTS), ("a.replies.toml", REPLIES), ("a.conversations.toml", &tests)];
-        let results = run_conversation_tests(&Content::builder().pack(pack(&files)).build().unwrap().into());
-        assert_eq!(results.failures.iter().map(|fault| fault.line).collect::<Vec<_>>(), [8], "{step}");
+        let results = Content::builder().pack(pack(&files)).check();
+        assert_eq!(results.faults.iter().map(|fault| fault.line).collect::<Vec<_>>(), [8], "{step}");
     }
 }
 

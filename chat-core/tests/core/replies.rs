@@ -1,21 +1,15 @@
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use botchat_core::{Content, Pack, run_conversation_tests};
+use botchat_core::Pack;
 use serde_json::json;
 
 use crate::harness::{CONTENT, World, builtin, builtin_with};
 
 #[test]
 fn the_built_in_packs_have_no_faults_and_pass_their_conversation_tests() {
-    let base = Content::builder().pack(Pack::builtin("base").unwrap());
-    for builder in [base, builtin(), builtin().pack(Pack::builtin("demo").unwrap())] {
-        let content = Arc::new(builder.build().unwrap());
-        let results = run_conversation_tests(&content);
-        assert_eq!(content.warnings(), []);
-        assert_eq!(results.failures, []);
-        assert!(results.test_count > 0);
-    }
+    let report = builtin().pack(Pack::builtin("demo").unwrap()).check();
+    assert_eq!(report.faults, []);
+    assert!(report.test_count > builtin().check().test_count);
 }
 
 #[test]

@@ -14,8 +14,8 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_io_timeout::TimeoutStream;
 use tower_layer::Layer;
 
-use crate::ServiceSettings;
 use crate::protocol::Refusal;
+use crate::settings::ServiceSettings;
 
 const PAUSE: Duration = Duration::from_millis(100);
 

@@ -11,8 +11,8 @@ use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
 
 use super::App;
-use crate::ServiceSettings;
 use crate::protocol::Refusal;
+use crate::settings::ServiceSettings;
 
 pub(super) async fn check(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
     let (settings, headers) = (&app.settings, request.headers());

@@ -2,8 +2,10 @@
 
 mod connection;
 mod guard;
-mod playground;
+mod page;
 mod socket;
+mod teaching;
+mod visitor;
 
 use std::sync::Arc;
 
@@ -14,14 +16,13 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{delete, get, post};
 use axum::{Json, Router, middleware};
 pub(crate) use connection::accept;
-use schemars::JsonSchema;
-use serde::Serialize;
 
-use crate::ServiceSettings;
 use crate::metrics::Metrics;
 use crate::play::Playground;
-use crate::protocol::{Batch, Refusal};
+use crate::protocol::{Batch, Health, Refusal};
 use crate::reload::Reloader;
+use crate::schema::{message_schema, openapi};
+use crate::settings::ServiceSettings;
 use crate::store::Store;
 use crate::teach::Teacher;
 use crate::world::Worlds;
@@ -38,15 +39,11 @@ pub(crate) struct App {
     pub playground: Option<Playground>,
 }
 
-/// How the service is doing.
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Health {
-    /// `ok`, or `degraded` if there is trouble. Chat goes on either way.
-    status: &'static str,
-    /// Why the store is failing, if it is.
-    store: Option<String>,
-    /// The faults that the last reload found, if it failed.
-    content: Vec<String>,
+impl App {
+    fn teacher(&self) -> Result<&Teacher, Refusal> {
+        let missing = || Refusal::not_found("the page needs `botchat play`, or the setting collect_unknown");
+        self.teacher.as_deref().ok_or_else(missing)
+    }
 }
 
 pub(crate) fn router(app: Arc<App>) -> Router {
@@ -55,14 +52,16 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/v1/worlds/{world}/socket", get(socket::upgrade))
         .route("/v1/worlds/{world}", delete(close_world))
         .route("/v1/reload", post(reload))
-        .route("/v1/openapi.json", get(async || Json(crate::openapi())))
-        .route("/v1/schema.json", get(async || Json(crate::message_schema())))
+        .route("/v1/openapi.json", get(async || Json(openapi())))
+        .route("/v1/schema.json", get(async || Json(message_schema())))
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))
-        .merge(playground::routes())
-        .fallback(async || {
-            Refusal::new(StatusCode::NOT_FOUND, "not_found", "no such route; see /v1/openapi.json")
-        })
+        .route("/", get(page::index))
+        .route("/page/{name}", get(page::file))
+        .route("/play/socket", get(visitor::upgrade))
+        .route("/v1/teach", get(teaching::review).post(teaching::teach))
+        .route("/v1/teach/undo", post(teaching::undo))
+        .fallback(async || Refusal::not_found("no such route; see /v1/openapi.json"))
         .layer(middleware::from_fn_with_state(app.clone(), guard::check))
         .with_state(app)
 }

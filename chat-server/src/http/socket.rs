@@ -11,8 +11,8 @@ use tokio::time::{Instant, interval_at};
 
 use super::App;
 use super::connection::Seat;
-use crate::ServiceSettings;
 use crate::protocol::{Batch, Refusal};
+use crate::settings::ServiceSettings;
 use crate::world::Handle;
 
 #[derive(Deserialize)]
@@ -61,9 +61,11 @@ async fn converse(
             message = socket.recv() => {
                 silent_periods = 0;
                 match message? {
-                    Ok(message @ (Message::Text(_) | Message::Binary(_))) => Message::text(answer(&message.into_data(), world).await),
+                    Ok(message @ (Message::Text(_) | Message::Binary(_))) => {
+                        Message::text(answer(&message.into_data(), world).await)
+                    }
                     Ok(_) => continue,
-                    Err(_) => return Some((close_code::SIZE, "a message is broken, or is over max_body_bytes")),
+                    Err(_) => return Some((close_code::SIZE, "a message is broken or over max_body_bytes")),
                 }
             }
             pushed = async { pushes.as_mut()?.recv().await }, if pushes.is_some() => match pushed {

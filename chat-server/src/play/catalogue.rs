@@ -29,7 +29,8 @@ pub(super) fn phrases(content: &Content) -> Value {
     };
     let phrases = book.phrases().map(|phrase| {
         let slots: Vec<_> = phrase.slots().iter().map(slot).collect();
-        json!({ "id": phrase.id(), "text": phrase.text(), "intent": content.phrase_intent(phrase.id()), "slots": slots })
+        let intent = content.phrase_intent(phrase.id());
+        json!({ "id": phrase.id(), "text": phrase.text(), "intent": intent, "slots": slots })
     });
     phrases.collect()
 }
@@ -48,7 +49,10 @@ pub(super) fn inspect(engine: &Engine, bot: &str, player: &str) -> Option<Value>
             .map(|turn| json!({ "by_bot": turn.is_by_bot(), "intent": turn.intent() }))
             .collect();
         let topics: BTreeMap<_, _> = talk.topics().collect();
-        json!({ "sessions": talk.sessions(), "annoyance": talk.annoyance(), "question": talk.question(), "topics": topics, "turns": turns })
+        json!({
+            "sessions": talk.sessions(), "annoyance": talk.annoyance(), "question": talk.question(),
+            "topics": topics, "turns": turns,
+        })
     };
     Some(json!({
         "type": "inspected", "id": bot.id(), "name": bot.name(), "persona": bot.persona(),

@@ -46,7 +46,8 @@ impl Map {
 
     pub fn describe(&self) -> Value {
         let place = |place: &Entity| {
-            place.tile().map(|tile| json!({ "id": place.id(), "name": place.name(), "x": tile.x, "y": tile.y, "look": look(place) }))
+            let Tile { x, y, .. } = place.tile()?;
+            Some(json!({ "id": place.id(), "name": place.name(), "x": x, "y": y, "look": look(place) }))
         };
         let (low, high) = (self.south_west, self.north_east);
         json!({

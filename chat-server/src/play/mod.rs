@@ -13,7 +13,6 @@ use game::Game;
 use serde::Deserialize;
 use tokio::sync::{mpsc, watch};
 
-use crate::ServiceError;
 use crate::clock::Clock;
 use crate::teach::Unknowns;
 
@@ -53,9 +52,8 @@ impl Playground {
         mut content: watch::Receiver<Arc<Content>>,
         settings: Settings,
         unknowns: Arc<Unknowns>,
-    ) -> Result<Self, ServiceError> {
-        let mut game = Game::new(content.borrow_and_update().clone(), settings, unknowns)
-            .map_err(ServiceError::Setting)?;
+    ) -> Result<Self, String> {
+        let mut game = Game::new(content.borrow_and_update().clone(), settings, unknowns)?;
         let (requests, mut queue) = mpsc::channel(QUEUE_LENGTH);
         tokio::spawn(async move {
             let mut clock = Clock::start();

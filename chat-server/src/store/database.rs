@@ -1,16 +1,20 @@
 //! The SQLite file: one row of JSON for each player in each world.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use botchat_core::PlayerMemory;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 
-use super::{Key, StoreError};
+use super::error::StoreError;
 
 /// "bchs", which tells our files from other SQLite files.
 const APPLICATION_ID: i32 = 0x6263_6873;
 const VERSION: i32 = 1;
+
+/// A world and a player.
+pub(crate) type Key = (Arc<str>, String);
 
 pub(super) struct Database(Connection);
 
@@ -24,7 +28,8 @@ impl Database {
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             transaction.execute_batch(&format!(
                 "CREATE TABLE IF NOT EXISTS players (
-                     world TEXT NOT NULL, player TEXT NOT NULL, memory TEXT NOT NULL, PRIMARY KEY (world, player));
+                     world TEXT NOT NULL, player TEXT NOT NULL, memory TEXT NOT NULL,
+                     PRIMARY KEY (world, player));
                  PRAGMA application_id = {APPLICATION_ID};
                  PRAGMA user_version = {VERSION};"
             ))?;
@@ -66,7 +71,8 @@ impl Database {
 
     pub fn trim(&self, max_count: u32) -> Result<(), StoreError> {
         let sql = "DELETE FROM players WHERE rowid IN
-                   (SELECT rowid FROM players ORDER BY rowid LIMIT max(0, (SELECT count(*) FROM players) - ?1))";
+                   (SELECT rowid FROM players ORDER BY rowid
+                    LIMIT max(0, (SELECT count(*) FROM players) - ?1))";
         Ok(self.0.execute(sql, [max_count]).map(drop)?)
     }
 }

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use axum::http::StatusCode;
-use botchat_core::{Content, Utterance, read_text};
+use botchat_core::tooling::read_text;
+use botchat_core::{Content, Utterance};
+use botchat_model::evaluation::Report;
 use serde::{Deserialize, Serialize};
 use tokio::sync::Mutex;
 pub(crate) use unknowns::Unknowns;
@@ -91,13 +93,13 @@ impl Teacher {
             .ok_or_else(|| refusal("there is no pack to write to; start with --pack DIR"))?;
         let in_file = |cause: String| refusal(format!("{}: {cause}", file.display()));
         // This also refuses packs that are already broken, before anything is written.
-        let accuracy_before = reloader.accuracy().await.map_err(refusal)?;
+        let accuracy_before = accuracy(reloader).await.map_err(refusal)?;
         let before =
             file.exists().then(|| read_text(file)).transpose().map_err(|fault| refusal(fault.to_string()))?;
         let after =
             lessons::edited(before.as_deref(), &lesson.intent, &lesson.text, is_added).map_err(in_file)?;
         lessons::save(file, &after).map_err(|error| in_file(error.to_string()))?;
-        let (reloaded, accuracy_after) = tokio::join!(reloader.reload(), reloader.accuracy());
+        let (reloaded, accuracy_after) = tokio::join!(reloader.reload(), accuracy(reloader));
         if let Some(failed) = reloaded.filter(|result| !result.reloaded) {
             return Err(refusal(format!(
                 "the file was changed, but the packs do not load: {}",
@@ -109,6 +111,20 @@ impl Teacher {
         let (intent, confidence) = (utterance.intent(self.threshold).into(), utterance.confidence());
         Ok(Learnt { accuracy_before, accuracy_after: accuracy_after.map_err(refusal)?, intent, confidence })
     }
+}
+
+/// The share of held-out examples that the packs on disk get right, as `botchat evaluate` gives it.
+async fn accuracy(reloader: &Reloader) -> Result<f64, String> {
+    let read = reloader.read.clone();
+    let measure = move || {
+        let corpus = read().and_then(|builder| builder.corpus()).map_err(|faults| faults.to_string())?;
+        let mut report = Report::default();
+        corpus
+            .hold_out(corpus.examples(), None, &mut report, &mut |_, _| {})
+            .map_err(|error| error.to_string())?;
+        Ok(report.accuracy())
+    };
+    tokio::task::spawn_blocking(measure).await.map_err(|error| error.to_string())?
 }
 
 fn refusal(message: impl Into<String>) -> Refusal {

@@ -39,9 +39,16 @@ struct Request {
 impl Memories {
     pub fn new(world: Arc<str>, store: Arc<Store>, engine: &mut Engine) -> Self {
         engine.track_memory();
-        let (missing, unrequested, request, unverified, held) = Default::default();
-        let mut memories =
-            Self { world, store, missing, unrequested, request, retry_at: Instant::now(), unverified, held };
+        let mut memories = Self {
+            world,
+            store,
+            missing: HashSet::new(),
+            unrequested: Vec::new(),
+            request: None,
+            retry_at: Instant::now(),
+            unverified: HashSet::new(),
+            held: Vec::new(),
+        };
         memories.expect(Engine::WORLD_RECORD);
         memories
     }
@@ -61,7 +68,9 @@ impl Memories {
             Event::Reset => {
                 self.save(engine);
                 engine.unload_all_memory();
-                (self.missing, self.unrequested, self.request) = Default::default();
+                self.missing.clear();
+                self.unrequested.clear();
+                self.request = None;
                 self.expect(Engine::WORLD_RECORD);
             }
             _ if event.player().is_some() || matches!(event, Event::Grant(_)) => {

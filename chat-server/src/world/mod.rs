@@ -1,5 +1,6 @@
 //! One world: a task that owns an engine and takes batches in turn.
 
+mod allowance;
 mod memories;
 mod registry;
 
@@ -7,18 +8,20 @@ use std::future::pending;
 use std::sync::Arc;
 use std::time::Duration;
 
+use allowance::Allowance;
 use axum::http::StatusCode;
 use botchat_core::message::ErrorCode;
-use botchat_core::{Content, Engine, Event, EventError, Output, Tick};
+use botchat_core::{Chat, Content, Engine, Event, EventError, Output, Settings, SettingsError, Tick};
 use memories::Memories;
 pub(crate) use registry::{Handle, Worlds};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep};
 
-use crate::ServiceSettings;
 use crate::clock::Clock;
 use crate::metrics::Metrics;
-use crate::protocol::{self, Batch, Refusal};
+use crate::protocol::{self, Batch, Refusal, Sequence};
+use crate::settings::ServiceSettings;
+use crate::store::Store;
 use crate::teach::Teacher;
 
 /// A long batch lets other worlds run after this many events.
@@ -33,23 +36,47 @@ enum Command {
     Close,
 }
 
+/// What all worlds have in common.
+pub(crate) struct Commons {
+    pub world_settings: Settings,
+    pub settings: Arc<ServiceSettings>,
+    pub content: watch::Receiver<Arc<Content>>,
+    pub store: Option<Arc<Store>>,
+    pub metrics: Arc<Metrics>,
+    pub teacher: Option<Arc<Teacher>>,
+}
+
 struct World {
     name: Arc<str>,
     engine: Engine,
+    commons: Arc<Commons>,
     content: watch::Receiver<Arc<Content>>,
     memories: Option<Memories>,
-    settings: Arc<ServiceSettings>,
-    metrics: Arc<Metrics>,
-    teacher: Option<Arc<Teacher>>,
     clock: Option<(Clock, mpsc::Sender<String>)>,
     /// The last numbered batch, and its answer.
-    last_batch: Option<((u64, u64), String)>,
-    /// How many more messages it may take, and as of when.
-    allowance: (f64, Instant),
+    last_batch: Option<(Sequence, String)>,
+    allowance: Allowance,
     reported_actor_count: usize,
 }
 
 impl World {
+    fn new(name: Arc<str>, commons: Arc<Commons>) -> Result<Self, SettingsError> {
+        let mut content = commons.content.clone();
+        let current = content.borrow_and_update().clone();
+        let mut engine = Engine::with_settings(current, 0, commons.world_settings.clone())?;
+        Ok(Self {
+            memories: commons.store.clone().map(|store| Memories::new(name.clone(), store, &mut engine)),
+            allowance: Allowance::new(commons.settings.max_messages_per_second),
+            name,
+            engine,
+            commons,
+            content,
+            clock: None,
+            last_batch: None,
+            reported_actor_count: 0,
+        })
+    }
+
     async fn run(mut self, mut commands: mpsc::Receiver<Command>) {
         loop {
             let next_tick = async {
@@ -67,17 +94,17 @@ impl World {
                 () = sleep(CHORE_INTERVAL) => self.finish(None).await,
             }
         }
-        self.metrics.actors.dec_by(self.reported_actor_count as i64);
+        self.commons.metrics.actors.dec_by(self.reported_actor_count as i64);
     }
 
     async fn apply(&mut self, batch: Batch) -> Result<String, Refusal> {
         if let Some((new, (last, answer))) = batch.sequence.zip(self.last_batch.as_ref()) {
             if new == *last {
                 return Ok(answer.clone());
-            } else if new.0 <= last.0 && !matches!(batch.events.first(), Some(Ok(Event::Reset))) {
+            } else if new.number <= last.number && !matches!(batch.events.first(), Some(Ok(Event::Reset))) {
                 let message = format!(
                     "seq {} is not above the last, {}, and this is not that batch again",
-                    new.0, last.0
+                    new.number, last.number
                 );
                 return Err(Refusal::new(StatusCode::CONFLICT, "stale_sequence", message));
             }
@@ -87,7 +114,7 @@ impl World {
             match self.handle(event).await {
                 Ok(due) => outputs.extend(due),
                 Err(error) => {
-                    self.metrics.events_refused.inc();
+                    self.commons.metrics.events_refused.inc();
                     outputs.push(error.at(index));
                 }
             }
@@ -97,59 +124,56 @@ impl World {
         }
         let has_ticked = self.engine.tick_count() != tick_before;
         self.finish(has_ticked.then_some(&mut outputs)).await;
-        let answer = protocol::answer(batch.sequence.map(|(seq, _)| seq), &outputs);
+        let answer = protocol::answer(batch.sequence.map(|sequence| sequence.number), &outputs);
         if let Some(sequence) = batch.sequence {
             self.last_batch = Some((sequence, answer.clone()));
         }
         if has_ticked {
-            self.metrics.tick_seconds.observe(start.elapsed().as_secs_f64());
+            self.commons.metrics.tick_seconds.observe(start.elapsed().as_secs_f64());
         }
         Ok(answer)
     }
 
     async fn handle(&mut self, event: Result<Event, EventError>) -> Result<Vec<Output>, EventError> {
         let event = event?;
-        match &event {
-            Event::Tick(tick) if tick.count > 0 && self.clock.is_some() => {
-                return Err(EventError::new(ErrorCode::Invalid, "the service keeps this world's time"));
-            }
-            _ if event.player().is_some() && self.allowance.0 < 1.0 => {
-                let message = format!(
-                    "over the limit of {} for max_messages_per_second",
-                    self.settings.max_messages_per_second
-                );
-                return Err(EventError::new(ErrorCode::RateLimited, message));
-            }
-            Event::Chat(chat) if self.settings.log_chat => {
-                let text: String = chat.text.chars().take(self.engine.settings().max_chat_length).collect();
-                tracing::info!(world = &*self.name, from = ?self.engine.actor(&chat.from).map(|actor| actor.id()), ?text, "heard");
-            }
-            _ => {}
-        }
-        self.allowance.0 -= f64::from(event.player().is_some());
+        self.admit(&event)?;
         if let Some(memories) = &mut self.memories {
             memories.before(&event, &mut self.engine).await;
         }
-        let overheard = match &event {
-            Event::Chat(chat)
-                if self.teacher.is_some()
-                    && self.engine.actor(&chat.from).is_some_and(|actor| !actor.is_bot()) =>
-            {
-                Some(chat.text.clone())
-            }
-            _ => None,
-        };
+        let Event::Chat(chat) = &event else { return self.engine.handle(event) };
+        let Commons { settings, teacher, .. } = &*self.commons;
+        if !settings.log_chat && teacher.is_none() {
+            return self.engine.handle(event);
+        }
+        let Chat { from, text, .. } = chat.clone();
         let outputs = self.engine.handle(event)?;
-        self.teacher
-            .iter()
-            .zip(overheard)
-            .for_each(|(teacher, text)| teacher.overhear(&text, self.engine.content()));
+        if settings.log_chat {
+            tracing::info!(world = &*self.name, ?from, ?text, "heard");
+        }
+        if let Some(teacher) = teacher
+            && self.engine.actor(&from).is_some_and(|actor| !actor.is_bot())
+        {
+            teacher.overhear(&text, self.engine.content());
+        }
         Ok(outputs)
+    }
+
+    /// Refuses what the service forbids and the engine would allow.
+    fn admit(&mut self, event: &Event) -> Result<(), EventError> {
+        if self.clock.is_some() && matches!(event, Event::Tick(tick) if tick.count > 0) {
+            return Err(EventError::new(ErrorCode::Invalid, "the service keeps this world's time"));
+        }
+        if event.player().is_some() && !self.allowance.spend() {
+            let limit = self.commons.settings.max_messages_per_second;
+            let message = format!("over the limit of {limit} for max_messages_per_second");
+            return Err(EventError::new(ErrorCode::RateLimited, message));
+        }
+        Ok(())
     }
 
     async fn tick(&mut self, missed: u64) {
         let start = self.begin();
-        self.metrics.ticks_missed.inc_by(missed);
+        self.commons.metrics.ticks_missed.inc_by(missed);
         if self.clock.is_none() {
             return;
         }
@@ -160,13 +184,13 @@ impl World {
         self.clock.take_if(|(_, pushes)| {
             !outputs.is_empty() && pushes.try_send(protocol::answer(None, &outputs)).is_err()
         });
-        self.metrics.tick_seconds.observe(start.elapsed().as_secs_f64());
+        self.commons.metrics.tick_seconds.observe(start.elapsed().as_secs_f64());
     }
 
     /// What comes before every batch and tick.
     fn begin(&mut self) -> Instant {
-        let (now, rate) = (Instant::now(), f64::from(self.settings.max_messages_per_second));
-        self.allowance = ((self.allowance.0 + (now - self.allowance.1).as_secs_f64() * rate).min(rate), now);
+        let now = Instant::now();
+        self.allowance.refill(now);
         self.clock.take_if(|(_, pushes)| pushes.is_closed());
         if self.content.has_changed().unwrap_or(false) {
             self.engine.set_content(self.content.borrow_and_update().clone());
@@ -182,10 +206,13 @@ impl World {
                 memories.hold_back_unstored(outputs).await;
             }
         }
-        self.metrics.add_stats(&self.engine.take_stats());
-        self.metrics.actors.inc_by(self.engine.actor_count() as i64 - self.reported_actor_count as i64);
+        self.commons.metrics.add_stats(&self.engine.take_stats());
+        self.commons
+            .metrics
+            .actors
+            .inc_by(self.engine.actor_count() as i64 - self.reported_actor_count as i64);
         self.reported_actor_count = self.engine.actor_count();
-        for output in outputs.filter(|_| self.settings.log_chat).into_iter().flatten() {
+        for output in outputs.filter(|_| self.commons.settings.log_chat).into_iter().flatten() {
             if let Output::Say(say) = output {
                 tracing::info!(world = &*self.name, from = ?say.from, to = ?say.to, text = ?say.text, "said");
             }

@@ -5,17 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::http::StatusCode;
-use botchat_core::{Content, Engine, Settings};
 use parking_lot::Mutex;
-use tokio::sync::{mpsc, oneshot, watch};
+use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 
-use super::{Command, Memories, World};
-use crate::ServiceSettings;
-use crate::metrics::Metrics;
+use super::{Command, Commons, World};
 use crate::protocol::{Batch, Refusal};
-use crate::store::Store;
-use crate::teach::Teacher;
 
 const MAX_NAME_LENGTH: usize = 64;
 /// How many ticks' outputs may wait for a socket.
@@ -27,12 +22,7 @@ type Live = HashMap<Arc<str>, (Handle, Instant)>;
 pub(crate) struct Worlds {
     /// `None` once the service is closing.
     live: Mutex<Option<Live>>,
-    world_settings: Settings,
-    settings: Arc<ServiceSettings>,
-    content: watch::Receiver<Arc<Content>>,
-    store: Option<Arc<Store>>,
-    metrics: Arc<Metrics>,
-    teacher: Option<Arc<Teacher>>,
+    commons: Arc<Commons>,
 }
 
 /// The way to one world. While any is held, the world does not count as idle.
@@ -40,23 +30,8 @@ pub(crate) struct Worlds {
 pub(crate) struct Handle(mpsc::Sender<Command>);
 
 impl Worlds {
-    pub fn new(
-        world_settings: Settings,
-        settings: Arc<ServiceSettings>,
-        content: watch::Receiver<Arc<Content>>,
-        store: Option<Arc<Store>>,
-        metrics: Arc<Metrics>,
-        teacher: Option<Arc<Teacher>>,
-    ) -> Self {
-        Self {
-            live: Mutex::new(Some(HashMap::new())),
-            world_settings,
-            settings,
-            content,
-            store,
-            metrics,
-            teacher,
-        }
+    pub fn new(commons: Commons) -> Self {
+        Self { live: Mutex::new(Some(HashMap::new())), commons: commons.into() }
     }
 
     pub fn open(&self, name: &str) -> Result<Handle, Refusal> {
@@ -73,16 +48,16 @@ impl Worlds {
             *used_at = Instant::now();
             return Ok(handle.clone());
         }
-        if live.len() >= self.settings.max_worlds && !live.contains_key(name) {
+        if live.len() >= self.commons.settings.max_worlds && !live.contains_key(name) {
             return Err(Refusal::limit(
                 StatusCode::SERVICE_UNAVAILABLE,
                 "max_worlds",
-                self.settings.max_worlds,
+                self.commons.settings.max_worlds,
             ));
         }
         let handle = self.start(name.into())?;
         live.insert(name.into(), (handle.clone(), Instant::now()));
-        self.metrics.worlds.set(live.len() as i64);
+        self.commons.metrics.worlds.set(live.len() as i64);
         Ok(handle)
     }
 
@@ -91,7 +66,7 @@ impl Worlds {
     }
 
     pub async fn close_idle(&self) {
-        let idle = Duration::from_millis(self.settings.world_idle_ms.into());
+        let idle = Duration::from_millis(self.commons.settings.world_idle_ms.into());
         self.close_where(|_, (handle, used_at)| {
             if handle.0.strong_count() > 1 {
                 *used_at = Instant::now();
@@ -113,7 +88,7 @@ impl Worlds {
         let mut closing = Vec::new();
         if let Some(live) = self.live.lock().as_mut() {
             closing.extend(live.extract_if(|name, entry| test(name, entry)));
-            self.metrics.worlds.set(live.len() as i64);
+            self.commons.metrics.worlds.set(live.len() as i64);
         }
         for (name, (handle, _)) in closing {
             tracing::info!(world = &*name, "closed a world");
@@ -123,25 +98,9 @@ impl Worlds {
 
     fn start(&self, name: Arc<str>) -> Result<Handle, Refusal> {
         tracing::info!(world = &*name, "opened a world");
-        let mut content = self.content.clone();
-        let engine =
-            Engine::with_settings(content.borrow_and_update().clone(), 0, self.world_settings.clone());
-        let mut engine = engine
+        let world = World::new(name, self.commons.clone())
             .map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "invalid", error.to_string()))?;
-        let world = World {
-            memories: self.store.clone().map(|store| Memories::new(name.clone(), store, &mut engine)),
-            name,
-            engine,
-            content,
-            settings: self.settings.clone(),
-            metrics: self.metrics.clone(),
-            teacher: self.teacher.clone(),
-            clock: None,
-            last_batch: None,
-            allowance: (self.settings.max_messages_per_second.into(), Instant::now()),
-            reported_actor_count: 0,
-        };
-        let (commands, queue) = mpsc::channel(self.settings.max_queued_batches);
+        let (commands, queue) = mpsc::channel(self.commons.settings.max_queued_batches);
         tokio::spawn(world.run(queue));
         Ok(Handle(commands))
     }

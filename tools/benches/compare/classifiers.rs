@@ -3,7 +3,8 @@
 use std::hint::black_box;
 use std::path::Path;
 
-use botchat_core::{Content, Corpus, Labelled, Utterance};
+use botchat_core::tooling::{Corpus, Labelled};
+use botchat_core::{Content, Utterance};
 use botchat_model::evaluation::Report;
 use botchat_model::{Example, Model, Scratch, Training};
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};

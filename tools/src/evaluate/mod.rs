@@ -7,7 +7,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use botchat_core::{Corpus, Labelled};
+use botchat_core::tooling::{Corpus, Labelled};
 use botchat_model::evaluation::Report;
 use summary::Summary;
 
@@ -16,7 +16,7 @@ use crate::setup::Setup;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Train on this file (rows of intent, tab, text; or *.intents.toml) instead of the packs' examples
+    /// Train on this file instead of the packs' examples
     #[arg(long, value_name = "FILE")]
     train: Vec<PathBuf>,
     /// Test on this file instead of a held-out 15%
@@ -58,10 +58,9 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
         .map(|(intent, _)| intent)
         .collect();
     if let Some(first) = untrained.first() {
-        eprintln!(
-            "warning: {} tested intent(s), such as `{first}`, have no examples; is the intent in the first column?",
-            untrained.len()
-        );
+        let count = untrained.len();
+        eprintln!("warning: {count} tested intent(s), such as `{first}`, have no examples");
+        eprintln!("Is the intent in the first column?");
     }
     let summary = Summary::new(&report, method, setup.settings.threshold, corpus.tagged_words(&examples));
     if let Some(path) = &args.html {

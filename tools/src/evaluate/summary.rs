@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use botchat_core::TaggedWord;
+use botchat_core::tooling::TaggedWord;
 use botchat_model::evaluation::{Outcome, Report};
 use serde::Serialize;
 

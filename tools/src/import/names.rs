@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use anyhow::Result;
-use botchat_core::{Content, Corpus, Labelled};
+use botchat_core::Content;
+use botchat_core::tooling::{Corpus, Labelled};
 use serde_json::{Value, json};
 
 use super::output::{Import, Sheet, slug};

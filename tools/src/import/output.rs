@@ -79,12 +79,7 @@ impl Import {
 
 /// The id that a pack would make of a name.
 pub fn slug(name: &str) -> String {
-    let plain = name.to_lowercase().replace(['\'', '’'], "");
-    plain
-        .split(|letter: char| !letter.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join("_")
+    botchat_core::tooling::slug(name).into()
 }
 
 /// A file with one entry a line, which suits long tables. Keys whose value is empty are left out.

@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use botchat_core::{Fault, read_text};
+use botchat_core::Fault;
+use botchat_core::tooling::read_text;
 use groml::Section;
 use serde_json::{Value, json};
 use walkdir::WalkDir;

@@ -9,25 +9,14 @@ use crate::message::{Chat, Event, Output, QuickChat, Say, Tick};
 use crate::pack::Fault;
 use crate::pack::files::{StepEntry, Texts};
 use crate::quick_chat::{Choice, Direction};
-use crate::text::fold;
+use crate::text::{Pattern, fold, slug};
 
 const SEED_COUNT: u64 = 8;
 
-/// What came of a pack's conversation tests.
-#[derive(Debug, Clone, Default)]
-#[non_exhaustive]
-pub struct TestResults {
-    /// How many tests were played.
-    pub test_count: usize,
-    /// One fault for each test that failed, at the step that failed.
-    pub failures: Vec<Fault>,
-}
-
-/// Plays the tests in the last of the content's packs, each with several seeds.
-pub fn run_conversation_tests(content: &Arc<Content>) -> TestResults {
-    let tests = &content.scenes.tests;
+/// Plays the tests in the last of the content's packs, and gives the first failure of each.
+pub(super) fn failures(content: &Arc<Content>) -> impl Iterator<Item = Fault> {
     let first_failure = |test| (0..SEED_COUNT).find_map(|seed| play(content, test, seed).err());
-    TestResults { test_count: tests.len(), failures: tests.iter().filter_map(first_failure).collect() }
+    content.scenes.tests.iter().filter_map(first_failure)
 }
 
 fn play(content: &Arc<Content>, test: &Test, seed: u64) -> Result<(), Fault> {
@@ -97,7 +86,7 @@ fn check(step: &StepEntry, outputs: &[Output]) -> Result<(), String> {
     };
     expect(!step.silent || lines.is_empty(), "silence".into())?;
     if let Some(intent) = &step.intent {
-        expect(lines.iter().any(|say| say.intent == *intent), format!("an answer to `{intent}`"))?;
+        expect(lines.iter().any(|say| say.intent == slug(intent)), format!("an answer to `{intent}`"))?;
     }
     if let Some(bot) = &step.by {
         expect(lines.iter().any(|say| say.from.eq_ignore_ascii_case(bot)), format!("a reply by {bot}"))?;
@@ -122,5 +111,5 @@ fn is_like(text: &str, pattern: &str) -> bool {
         // A smiley is nothing but punctuation.
         if words.is_empty() { text.trim().into() } else { words }
     };
-    crate::text::Pattern::new(&plain(pattern)).matches(&plain(text))
+    Pattern::new(&plain(pattern)).matches(&plain(text))
 }

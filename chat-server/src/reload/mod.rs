@@ -1,15 +1,17 @@
 //! Rebuilds the content in the background, on a request or when a file changes.
 
-use std::path::PathBuf;
+mod source;
+mod watcher;
+
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use botchat_core::{Content, ContentBuilder, Fault, Faults};
-use botchat_model::evaluation::Report;
-use notify::{RecursiveMode, Watcher};
+use botchat_core::{Content, Fault, Faults};
 use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Serialize;
+pub use source::ContentSource;
+use source::ReadPacks;
 use tokio::sync::{oneshot, watch};
 
 use crate::metrics::Metrics;
@@ -18,33 +20,6 @@ use crate::metrics::Metrics;
 const QUIET: Duration = Duration::from_millis(200);
 const LONGEST_WAIT: Duration = Duration::from_secs(3);
 const QUEUE_LENGTH: usize = 64;
-
-type ReadPacks = Arc<dyn Fn() -> Result<ContentBuilder, Faults> + Send + Sync>;
-
-/// Where the service gets its content, at the start and on each reload.
-pub struct ContentSource {
-    read: ReadPacks,
-    folders: Vec<PathBuf>,
-    pub(crate) own_pack: Option<PathBuf>,
-}
-
-impl ContentSource {
-    /// `read` should read the packs afresh each time.
-    pub fn new(read: impl Fn() -> Result<ContentBuilder, Faults> + Send + Sync + 'static) -> Self {
-        Self { read: Arc::new(read), folders: Vec::new(), own_pack: None }
-    }
-
-    /// The pack that lines taught in the page are written to. `read` must include it.
-    pub fn teaching(self, pack: impl Into<PathBuf>) -> Self {
-        Self { own_pack: Some(pack.into()), ..self }
-    }
-
-    /// Reloads whenever something changes in this folder.
-    pub fn watching(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.folders.push(folder.into());
-        self
-    }
-}
 
 /// What came of a reload.
 #[derive(Clone, Serialize, JsonSchema)]
@@ -60,7 +35,7 @@ type Request = Option<oneshot::Sender<Reloaded>>;
 
 pub(crate) struct Reloader {
     pub content: watch::Receiver<Arc<Content>>,
-    read: ReadPacks,
+    pub read: ReadPacks,
     requests: mpsc::SyncSender<Request>,
     /// The faults of the last reload, if it failed.
     trouble: Arc<Mutex<Vec<String>>>,
@@ -70,8 +45,8 @@ pub(crate) struct Reloader {
 impl Reloader {
     pub fn start(source: ContentSource, metrics: Arc<Metrics>) -> Result<Self, Faults> {
         let (requests, queue) = mpsc::sync_channel(QUEUE_LENGTH);
-        let watcher = watch_folders(&source.folders, requests.clone())
-            .inspect_err(|error| tracing::warn!(%error, "cannot watch the packs; reload them by request"));
+        let changes = requests.clone();
+        let watcher = watcher::start(&source.folders, move || _ = changes.try_send(None));
         let (first, read) = ((source.read)()?.build()?, source.read.clone());
         first.warnings().iter().for_each(|warning| tracing::warn!(%warning));
         let (publisher, content) = watch::channel(Arc::new(first));
@@ -88,7 +63,7 @@ impl Reloader {
                 waiting.into_iter().for_each(|reply| drop(reply.send(result.clone())));
             }
         });
-        Ok(Self { content, read, requests, trouble, _watcher: watcher.ok().flatten() })
+        Ok(Self { content, read, requests, trouble, _watcher: watcher })
     }
 
     /// `None` if too many reloads are already waiting.
@@ -96,22 +71,6 @@ impl Reloader {
         let (reply, result) = oneshot::channel();
         self.requests.try_send(Some(reply)).ok()?;
         result.await.ok()
-    }
-
-    /// The share of held-out examples that the packs on disk get right, as `botchat evaluate` gives it.
-    pub async fn accuracy(&self) -> Result<f64, String> {
-        let read = self.read.clone();
-        let measure = move || {
-            let (corpus, mut report) = (
-                read().and_then(|builder| builder.corpus()).map_err(|faults| faults.to_string())?,
-                Report::default(),
-            );
-            corpus
-                .hold_out(corpus.examples(), None, &mut report, &mut |_, _| {})
-                .map_err(|error| error.to_string())?;
-            Ok(report.accuracy())
-        };
-        tokio::task::spawn_blocking(measure).await.map_err(|error| error.to_string())?
     }
 
     pub fn trouble(&self) -> Vec<String> {
@@ -147,23 +106,4 @@ fn reload(source: &ContentSource, publisher: &watch::Sender<Arc<Content>>, metri
             Reloaded { reloaded: false, faults }
         }
     }
-}
-
-fn watch_folders(
-    folders: &[PathBuf],
-    requests: mpsc::SyncSender<Request>,
-) -> notify::Result<Option<notify::RecommendedWatcher>> {
-    if folders.is_empty() {
-        return Ok(None);
-    }
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        // Reading the packs is an event too, and a store or a log may be in the same folder.
-        let matters =
-            |path: &PathBuf| path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("toml"));
-        if event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(matters)) {
-            let _ = requests.try_send(None);
-        }
-    })?;
-    folders.iter().try_for_each(|folder| watcher.watch(folder, RecursiveMode::Recursive))?;
-    Ok(Some(watcher))
 }

@@ -1,0 +1,50 @@
+//! What `botchat check` does: finds every fault in the packs, and plays their conversation tests.
+
+mod conversations;
+
+use std::sync::Arc;
+
+use crate::content::{Content, ContentBuilder};
+use crate::pack::{Fault, Severity};
+
+/// What came of [`ContentBuilder::check`].
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct CheckReport {
+    /// How many conversation tests were played.
+    pub test_count: usize,
+    /// Every fault and warning, then each test that failed, at the step that failed.
+    pub faults: Vec<Fault>,
+}
+
+impl CheckReport {
+    /// Whether there is nothing worse than a warning.
+    pub fn has_passed(&self) -> bool {
+        self.faults.iter().all(|fault| fault.severity == Severity::Warning)
+    }
+
+    fn play_tests(&mut self, content: Content) {
+        self.test_count += content.scenes.tests.len();
+        self.faults.extend(conversations::failures(&Arc::new(content)));
+    }
+}
+
+impl ContentBuilder {
+    /// Finds every fault, and plays each pack's conversation tests with the packs up to it.
+    /// Rust handlers take part in the tests of the last pack.
+    pub fn check(&self) -> CheckReport {
+        let whole = match self.build() {
+            Ok(content) => content,
+            Err(faults) => return CheckReport { test_count: 0, faults: faults.0 },
+        };
+        let mut report = CheckReport { test_count: 0, faults: whole.warnings().to_vec() };
+        for earlier in self.earlier_tested_stacks() {
+            match earlier.build() {
+                Ok(content) => report.play_tests(content),
+                Err(faults) => report.faults.extend(faults.0),
+            }
+        }
+        report.play_tests(whole);
+        report
+    }
+}

@@ -1,0 +1,142 @@
+//! Compiles `*.replies.toml`, and joins the rules with the Rust handlers.
+
+mod reply;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use smol_str::{SmolStr, format_smolstr};
+
+use super::phrase_checks::unknown_phrase;
+use super::sources::Sources;
+use crate::ordered::OrderedMap;
+use crate::pack::files::RuleEntry;
+use crate::pack::{Fault, Origin, Reader, Severity};
+use crate::quick_chat::PhraseBook;
+use crate::replies::{Condition, Handler, Reply, Rule, Triggers, Vocabulary};
+use crate::text::{slug, suggestion};
+use crate::understanding::Lexicon;
+
+pub(super) struct Compiler<'a> {
+    pub vocabulary: Vocabulary<'a>,
+    pub book: &'a PhraseBook,
+    pub lexicon: &'a Lexicon,
+    pub disabled_intents: &'a BTreeSet<SmolStr>,
+}
+
+struct Draft {
+    on: (Vec<String>, Origin),
+    conditions: Vec<Condition>,
+    priority: i32,
+    replies: Vec<Reply>,
+}
+
+impl Compiler<'_> {
+    pub fn compile(&self, sources: &mut Sources, handlers: &[(String, Origin, Handler)]) -> Triggers {
+        let mut drafts = OrderedMap::<SmolStr, Draft>::default();
+        sources.each_entry("replies", |pack, reader, entry| {
+            let (name, Some(written)) = (entry.id(), reader.read::<RuleEntry>(&entry)) else { return };
+            let is_off = written.enabled == Some(false);
+            if (written.replace || is_off) && !drafts.contains_key(&name) {
+                let hint = suggestion(&name, drafts.keys().map(SmolStr::as_str));
+                reader.report(
+                    entry.origin.fault(Severity::Mistake, format!("no earlier rule is named `{name}`{hint}")),
+                );
+            }
+            if is_off {
+                drafts.remove(&name);
+                return;
+            }
+            let on = (vec![name.to_string()], entry.origin);
+            let draft = drafts.entry(name).or_insert(Draft {
+                on,
+                conditions: Vec::new(),
+                priority: 0,
+                replies: Vec::new(),
+            });
+            self.merge(draft, written, pack, reader);
+        });
+
+        let mut triggers = Triggers::default();
+        let mut questions = Vec::new();
+        for Draft { on: (on, origin), conditions, priority, mut replies } in
+            drafts.into_iter().map(|(_, draft)| draft)
+        {
+            replies.iter_mut().for_each(|reply| reply.priority = priority);
+            questions.extend(
+                replies.iter().filter_map(|reply| Some((reply.question.clone()?, reply.origin.clone()))),
+            );
+            let rule = Arc::new(Rule { conditions, replies });
+            for trigger in on.iter().filter_map(|text| self.trigger(text, &origin, &mut sources.faults)) {
+                triggers.entry(trigger).or_default().rules.push(rule.clone());
+            }
+        }
+        for (text, origin, handler) in handlers {
+            if let Some(trigger) = self.trigger(text, origin, &mut sources.faults) {
+                triggers.entry(trigger).or_default().handlers.push(handler.clone());
+            }
+        }
+        for (name, origin) in questions {
+            if !["yes", "no"].iter().any(|answer| triggers.contains_key(&format_smolstr!("{answer}:{name}")))
+            {
+                sources.faults.push(
+                    origin.fault(Severity::Mistake, format!("no rule is on `yes:{name}` or `no:{name}`")),
+                );
+            }
+        }
+        triggers
+    }
+
+    fn merge(&self, draft: &mut Draft, written: RuleEntry, pack: usize, reader: &mut Reader) {
+        if written.replace {
+            draft.replies.clear();
+        }
+        if let Some(on) = written.on {
+            draft.on = (on.get_ref().0.clone(), reader.origin(on.span()));
+        }
+        draft.priority = written.priority.unwrap_or(draft.priority);
+        if let Some(when) = written.when {
+            draft.conditions.clear();
+            for text in when {
+                match Condition::parse(text.get_ref(), self.vocabulary, &self.lexicon.normaliser) {
+                    Ok(condition) => draft.conditions.push(condition),
+                    Err(cause) => reader.report(reader.origin(text.span()).error(cause)),
+                }
+            }
+        }
+        for reply in written.replies {
+            let mut faults = Vec::new();
+            let (origin, written) = (reader.origin(reply.span()), reply.into_inner());
+            draft.replies.extend(self.reply(written, pack, &origin, &mut faults));
+            faults.into_iter().for_each(|fault| reader.report(fault));
+        }
+    }
+
+    fn trigger(&self, text: &str, origin: &Origin, faults: &mut Vec<Fault>) -> Option<SmolStr> {
+        let found = match text.split_once(':').map(|(kind, name)| (slug(kind), name)) {
+            None => self.intent(text),
+            Some((kind, name)) if ["yes", "no", "event"].contains(&kind.as_str()) => {
+                Ok(Some(format_smolstr!("{kind}:{}", slug(name))))
+            }
+            Some((kind, name)) if kind == "phrase" => match self.book.find(name) {
+                Some(phrase) => Ok(Some(format_smolstr!("phrase:{}", phrase.id))),
+                None if self.book.is_retired(name) => Ok(None),
+                None => Err(unknown_phrase(self.book, name)),
+            },
+            Some((kind, _)) => Err(format!("unknown trigger `{kind}:`; use yes:, no:, event: or phrase:")),
+        };
+        found.unwrap_or_else(|cause| {
+            faults.push(origin.error(cause));
+            None
+        })
+    }
+
+    /// `None` for an intent that has been switched off, which takes its rules with it.
+    fn intent(&self, text: &str) -> Result<Option<SmolStr>, String> {
+        let (name, intents) = (slug(text), self.vocabulary.intents);
+        if intents.contains(&name) || self.disabled_intents.contains(&name) {
+            return Ok(intents.contains(&name).then_some(name));
+        }
+        Err(format!("unknown intent `{text}`{}", suggestion(&name, intents.names())))
+    }
+}

@@ -1,0 +1,50 @@
+//! The WebSocket of one visitor to the demo world.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use axum::Extension;
+use axum::extract::State;
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::response::Response;
+
+use super::App;
+use super::connection::Seat;
+use crate::play::Playground;
+use crate::protocol::Refusal;
+
+const MAX_COMMAND_BYTES: usize = 8192;
+
+pub(super) async fn upgrade(
+    State(app): State<Arc<App>>,
+    Extension(seat): Extension<Seat>,
+    upgrade: WebSocketUpgrade,
+) -> Result<Response, Refusal> {
+    let playground =
+        app.playground.clone().ok_or_else(|| Refusal::not_found("the demo world needs `botchat play`"))?;
+    Ok(upgrade.protocols(["bearer"]).max_message_size(MAX_COMMAND_BYTES).on_upgrade(async move |socket| {
+        play(socket, &playground).await;
+        drop(seat);
+    }))
+}
+
+async fn play(mut socket: WebSocket, playground: &Playground) -> Option<()> {
+    static VISIT_COUNT: AtomicU64 = AtomicU64::new(1);
+    let number = VISIT_COUNT.fetch_add(1, Ordering::Relaxed);
+    let mut shown = playground.join(number).await;
+    loop {
+        tokio::select! {
+            text = shown.recv() => socket.send(Message::text(text?)).await.ok()?,
+            message = socket.recv() => {
+                let Message::Text(text) = message?.ok()? else { continue };
+                match serde_json::from_str(&text) {
+                    Ok(command) => playground.send(number, command).await,
+                    Err(error) => {
+                        let refusal = Refusal::malformed(error.to_string());
+                        socket.send(Message::text(refusal.to_json())).await.ok()?;
+                    }
+                }
+            }
+        }
+    }
+}

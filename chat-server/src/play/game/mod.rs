@@ -1,0 +1,144 @@
+//! The demo's state and its tick.
+
+mod bots;
+mod visitors;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use botchat_core::{ActorUpdate, Content, Engine, Event, Host, Output, Settings, Tick, Tile};
+use serde_json::{Value, json};
+use visitors::Visitor;
+
+use super::map::Map;
+use super::walker::Walker;
+use crate::teach::Unknowns;
+
+/// The scene of `chat`, and the one that fills out its map.
+const SCENES: [&str; 2] = ["demo", "village"];
+
+pub(super) struct Game {
+    pub engine: Engine,
+    map: Map,
+    bots: BTreeMap<String, Walker>,
+    spoke_at: BTreeMap<String, u64>,
+    /// How every visitor starts.
+    newcomer: ActorUpdate,
+    visitors: BTreeMap<String, Visitor>,
+    line_count: u64,
+    /// The number of each line whose trace is still to come.
+    untraced: Vec<String>,
+    unknowns: Arc<Unknowns>,
+}
+
+impl Game {
+    pub fn new(content: Arc<Content>, settings: Settings, unknowns: Arc<Unknowns>) -> Result<Self, String> {
+        let seed = chrono::Local::now().timestamp_micros() as u64;
+        let mut engine =
+            Engine::with_settings(content.clone(), seed, settings).map_err(|error| error.to_string())?;
+        let (map, mut bots, mut newcomer) = (Map::of(&content), BTreeMap::new(), None);
+        for event in SCENES.iter().flat_map(|name| content.scene(name)).flatten() {
+            if let Event::Player(player) = event {
+                newcomer.get_or_insert(player.clone());
+                continue;
+            }
+            engine.handle(event.clone()).map_err(|error| format!("in the demo's scene: {error}"))?;
+            if let Event::Bot(bot) = event
+                && let Some(bot) = engine.actor(&bot.id)
+                && let Some(home) = bot.tile()
+            {
+                // The first is the one that a newcomer meets, so it stays the longest.
+                let offset = if bots.is_empty() { 1000 } else { 11 * bots.len() as u32 };
+                bots.insert(
+                    bot.id().to_owned(),
+                    Walker::new(home, bot.activity("skill").map(String::from), offset),
+                );
+            }
+        }
+        let mut host = Host::default();
+        host.places = Some(map.place_ids());
+        engine.handle(host).map_err(|error| error.to_string())?;
+        let newcomer = newcomer.ok_or("the playground needs the `demo` pack's scene, with a player")?;
+        Ok(Self {
+            engine,
+            map,
+            bots,
+            spoke_at: BTreeMap::new(),
+            newcomer,
+            visitors: BTreeMap::new(),
+            line_count: 0,
+            untraced: Vec::new(),
+            unknowns,
+        })
+    }
+
+    pub fn tick(&mut self) {
+        let gone: Vec<_> = self.visitors.extract_if(.., |_, visitor| visitor.screen.is_closed()).collect();
+        gone.into_iter().for_each(|(id, _)| self.report(Event::forget(id)));
+        self.move_visitors();
+        let mut actors = self.move_bots();
+        for output in
+            self.engine.handle(Tick::new(1).at(chrono::Local::now().to_rfc3339())).unwrap_or_default()
+        {
+            self.deliver(&output);
+        }
+        let name = |id: &str| self.engine.actor(id).map(|actor| actor.name());
+        actors.extend(
+            self.visitors.iter().map(|(id, visitor)| sprite(id, name(id), "player", visitor.tile, "")),
+        );
+        let npc = |(id, name)| Some(sprite(id, Some(name), "npc", self.engine.npc_place(id)?.1?, ""));
+        actors.extend(self.engine.content().npcs().filter_map(npc));
+        for id in self.visitors.keys().cloned().collect::<Vec<_>>() {
+            let items: BTreeMap<_, _> = self
+                .engine
+                .actor(&id)
+                .iter()
+                .flat_map(|actor| actor.items())
+                .filter(|item| item.1 > 0)
+                .collect();
+            let frame = json!({ "type": "frame", "actors": actors, "items": items });
+            self.show(Some(&id), &frame);
+        }
+    }
+
+    fn deliver(&mut self, output: &Output) {
+        let mut shown = json!(output);
+        let is_public = match output {
+            Output::Say(say) if say.npc.is_none() => {
+                self.spoke_at.insert(say.from.clone(), say.tick);
+                true
+            }
+            Output::Trace(trace) => {
+                shown["line"] = self.untraced.drain(..self.untraced.len().min(1)).next().into();
+                if trace.intent == "unknown" {
+                    self.unknowns.add(&trace.text, &trace.tokens.join(" "));
+                }
+                true
+            }
+            Output::Action(action) => {
+                self.carry_out(action);
+                false
+            }
+            _ => false,
+        };
+        if is_public || output.player().is_some() {
+            self.show(output.player().filter(|_| !is_public), &shown);
+        }
+    }
+
+    fn report(&mut self, event: Event) {
+        if let Err(error) = self.engine.handle(event) {
+            tracing::debug!(%error, "the demo sent an event that was refused");
+        }
+    }
+
+    /// Shows one visitor, or all. One that is too slow to read misses it.
+    fn show(&self, to: Option<&str>, message: &Value) {
+        let visitors = self.visitors.iter().filter(|(id, _)| to.is_none_or(|to| to == *id));
+        visitors.for_each(|(_, visitor)| _ = visitor.screen.try_send(message.to_string()));
+    }
+}
+
+fn sprite(id: &str, name: Option<&str>, kind: &str, tile: Tile, doing: &str) -> Value {
+    json!({ "id": id, "name": name, "kind": kind, "x": tile.x, "y": tile.y, "doing": doing })
+}

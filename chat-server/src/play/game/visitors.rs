@@ -1,0 +1,117 @@
+//! The people who play: joining, walking and talking.
+
+use botchat_core::message::{Interact, QuickChat};
+use botchat_core::quick_chat::Direction;
+use botchat_core::{ActorUpdate, Chat, Event, Tile};
+use serde_json::json;
+use tokio::sync::mpsc;
+
+use super::Game;
+use crate::play::walker::step;
+use crate::play::{Click, Command, catalogue};
+
+const MAX_VISITOR_COUNT: usize = 32;
+
+pub(super) struct Visitor {
+    pub screen: mpsc::Sender<String>,
+    pub tile: Tile,
+    goal: Tile,
+    /// What to do on reaching an NPC.
+    click: Option<Click>,
+}
+
+impl Game {
+    pub fn join(&mut self, number: u64, screen: mpsc::Sender<String>) {
+        let mut player = self.newcomer.clone();
+        player.id = visitor_id(number);
+        if !self.visitors.is_empty() {
+            player = player.name(format!("Guest{number}"));
+        }
+        let (id, tile) = (player.id.clone(), player.tile.flatten().unwrap_or(self.map.clamp(0.0, 0.0)));
+        let tile = self.map.clamp(tile.x - (self.visitors.len() % 4) as f32, tile.y);
+        if self.visitors.len() >= MAX_VISITOR_COUNT
+            || self.engine.handle(Event::Player(player.tile(tile))).is_err()
+        {
+            let _ =
+                screen.try_send(json!({ "type": "error", "message": "the demo world is full" }).to_string());
+            return;
+        }
+        let mut welcome = self.map.describe();
+        (welcome["type"], welcome["you"], welcome["tick_ms"]) =
+            ("welcome".into(), id.as_str().into(), self.engine.settings().tick_ms.into());
+        welcome["phrases"] = catalogue::phrases(self.engine.content());
+        self.visitors.insert(id.clone(), Visitor { screen, tile, goal: tile, click: None });
+        self.show(Some(&id), &welcome);
+    }
+
+    pub fn obey(&mut self, number: u64, command: Command) {
+        let id = visitor_id(number);
+        if let Err(message) = self.try_obey(&id, command) {
+            self.show(Some(&id), &json!({ "type": "error", "message": message }));
+        }
+    }
+
+    fn try_obey(&mut self, id: &str, command: Command) -> Result<(), String> {
+        let visitor = self.visitors.get_mut(id).ok_or("you are not in the world")?;
+        let line = (self.line_count + 1).to_string();
+        let (event, text): (Event, _) = match command {
+            Command::Walk { x, y } => {
+                (visitor.goal, visitor.click) = (self.map.clamp(x, y), None);
+                return Ok(());
+            }
+            Command::Interact(click) => {
+                self.engine.npc_place(&click.to).ok_or("there is no such NPC")?;
+                visitor.click = Some(click);
+                return Ok(());
+            }
+            Command::Inspect { id: bot } => {
+                self.show(
+                    Some(id),
+                    &catalogue::inspect(&self.engine, &bot, id).ok_or("there is no such bot")?,
+                );
+                return Ok(());
+            }
+            Command::Chat { text } => {
+                let mut chat = Chat::new(id, &text).traced();
+                chat.channel = Some(line.clone());
+                (chat.into(), text)
+            }
+            Command::QuickChat { phrase, values } => {
+                let book = self.engine.content().phrase_book();
+                let found = book.get(phrase).ok_or("there is no such phrase")?;
+                let data = found.encode(&values, Direction::ToServer).map_err(|error| error.to_string())?;
+                let mut chat = QuickChat::new(id, phrase, data).traced();
+                chat.channel = Some(line.clone());
+                let text = self.engine.shown_text(&chat).map_err(|error| error.to_string())?;
+                (chat.into(), text)
+            }
+        };
+        self.engine.handle(event).map_err(|error| error.to_string())?;
+        self.line_count += 1;
+        self.show(None, &json!({ "type": "heard", "line": line, "from": id, "text": text }));
+        self.untraced.push(line);
+        Ok(())
+    }
+
+    pub(super) fn move_visitors(&mut self) {
+        let mut events = Vec::new();
+        for (id, visitor) in &mut self.visitors {
+            let npc = visitor.click.as_ref().and_then(|click| self.engine.npc_place(&click.to)?.1);
+            let is_beside =
+                |tile: Tile| npc.is_none_or(|npc| (npc.x - tile.x).abs() + (npc.y - tile.y).abs() <= 1.0);
+            if let Some(npc) = npc {
+                visitor.goal =
+                    if is_beside(visitor.tile) { visitor.tile } else { Tile::new(npc.x, npc.y - 1.0) };
+            }
+            visitor.tile = step(step(visitor.tile, visitor.goal), visitor.goal);
+            events.push(Event::Player(ActorUpdate::new(id).tile(visitor.tile)));
+            let click = visitor.click.take_if(|_| is_beside(visitor.tile));
+            events.extend(click.map(|Click { to, verb, value }| Interact::new(id, to, verb, value).into()));
+        }
+        events.into_iter().for_each(|event| self.report(event));
+    }
+}
+
+fn visitor_id(number: u64) -> String {
+    format!("visitor-{number}")
+}

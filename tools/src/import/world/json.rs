@@ -1,0 +1,52 @@
+//! Reads JSON whose shape is only loosely known.
+
+use anyhow::{Result, ensure};
+use botchat_core::Fault;
+use serde::Deserialize;
+use serde_json::Value;
+
+/// A level of a tree is three of JSON, and trees may be deeper than the 50 that can be played.
+const MAX_NESTING: usize = 500;
+
+pub fn parse(name: &str, text: &str) -> Result<Value> {
+    let (mut depth, mut in_text, mut is_escaped) = (0usize, false, false);
+    for byte in text.bytes() {
+        match byte {
+            b'"' if !is_escaped => in_text = !in_text,
+            b'[' | b'{' if !in_text => depth += 1,
+            b']' | b'}' if !in_text => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        is_escaped = byte == b'\\' && !is_escaped;
+        ensure!(depth <= MAX_NESTING, "{name}: it is nested more than {MAX_NESTING} deep");
+    }
+    let mut reader = serde_json::Deserializer::from_str(text);
+    reader.disable_recursion_limit();
+    let value = Value::deserialize(&mut reader).and_then(|value| reader.end().map(|()| value));
+    Ok(value.map_err(|error| Fault::at_line(name, error.line(), error.to_string()))?)
+}
+
+/// Every object that has this key, wherever the file keeps it.
+pub fn gather<'a>(value: &'a Value, key: &str, found: &mut Vec<&'a Value>) {
+    found.extend(value.get(key).map(|_| value));
+    entries(value).for_each(|(_, child)| gather(child, key, found));
+}
+
+/// An object's entries, or a list's items by their `id` or position.
+pub fn entries(value: &Value) -> impl Iterator<Item = (String, &Value)> {
+    let listed =
+        list(value).enumerate().map(|(index, item)| (text(&item["id"]).unwrap_or(index.to_string()), item));
+    value.as_object().into_iter().flatten().map(|(key, value)| (key.clone(), value)).chain(listed)
+}
+
+pub fn list(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
+pub fn text(value: &Value) -> Option<String> {
+    value.as_str().map(String::from).or(value.as_number().map(ToString::to_string))
+}
+
+pub fn pick(value: &Value, keys: &[&str]) -> Value {
+    keys.iter().map(|key| (*key, value[key].clone())).collect()
+}
