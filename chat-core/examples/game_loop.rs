@@ -36,7 +36,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             match output {
                 Output::Say(say) => println!("Iron Ivy: {}", say.text),
                 Output::Action(action) => {
-                    println!("(the game does `{}` with {:?})", action.action, action.args)
+                    println!("(the game does `{}` with {:?})", action.action, action.args);
                 }
                 _ => {}
             }

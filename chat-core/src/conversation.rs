@@ -135,7 +135,8 @@ impl Conversation {
             tick.saturating_sub(self.annoyed_at) / settings.ticks(settings.annoyance_fade_ms).max(1);
         if forgotten > 0 {
             self.annoyance = self.annoyance.saturating_sub(forgotten.try_into().unwrap_or(u32::MAX));
-            (self.annoyed_at, self.warned) = (tick, false);
+            self.annoyed_at = tick;
+            self.warned = false;
         }
         if self.sessions == 0
             || tick.saturating_sub(self.active_at) >= settings.ticks(settings.session_gap_ms)
@@ -167,7 +168,8 @@ impl Conversation {
         let traits = intents.get(heard);
         let is_insult = traits.rude && utterance.confidence >= settings.rude_threshold;
         if is_insult || (!traits.repeatable && self.is_nagging(utterance.fingerprint(), settings)) {
-            (self.annoyance, self.annoyed_at) = (self.annoyance.saturating_add(1), self.active_at);
+            self.annoyance = self.annoyance.saturating_add(1);
+            self.annoyed_at = self.active_at;
             if self.annoyance as f32 >= persona.patience {
                 return Meaning { intent: ANNOYED.into(), answer: None };
             }
@@ -218,7 +220,8 @@ impl Conversation {
         self.push(Turn { intent: answer.intent, tick, fingerprint: answer.fingerprint, by_bot: true });
         self.question = answer.question.map(|name| (name, tick)).or(self.question.take());
         self.subject = answer.follow_up.map(Subject::Asked).or(self.subject.take());
-        (self.last_line, self.active_at) = (Some(answer.line), tick);
+        self.last_line = Some(answer.line);
+        self.active_at = tick;
     }
 
     /// Repeating a line is only rude if the bot has answered it.

@@ -87,7 +87,8 @@ impl Venue {
 
 impl Outbox {
     pub fn listen(&self, venue: &Venue, tick: u64, settings: &Settings, hubbub: &mut Hubbub) {
-        let (minute, radius) = (settings.ticks(MINUTE_MS), settings.earshot.min(MAX_AREA_RADIUS));
+        let minute = settings.ticks(MINUTE_MS);
+        let radius = settings.earshot.min(MAX_AREA_RADIUS);
         hubbub.line_count = 0;
         hubbub.latest.clear();
         let mut add = |area: &Area, centre: Option<Tile>| {
@@ -101,10 +102,9 @@ impl Outbox {
         };
         match (&venue.area, venue.tile) {
             (Some(Area::Cell(_)), Some(tile)) => {
-                Cell::near(tile, radius, usize::MAX)
-                    .into_iter()
-                    .flatten()
-                    .for_each(|cell| add(&Area::Cell(cell), Some(tile)));
+                for cell in Cell::near(tile, radius, usize::MAX).into_iter().flatten() {
+                    add(&Area::Cell(cell), Some(tile));
+                }
             }
             (Some(area), _) => add(area, None),
             (None, _) => {}
@@ -128,7 +128,8 @@ impl Outbox {
     }
 
     pub fn last_said(&self, text: &str, bot: &str, hubbub: &Hubbub) -> Option<u64> {
-        let (hash, own) = (hash(text), self.bots.get(bot).into_iter().flat_map(|log| &log.lines));
+        let hash = hash(text);
+        let own = self.bots.get(bot).into_iter().flat_map(|log| &log.lines);
         own.chain(&hubbub.latest).filter(|line| line.hash == hash).map(|line| line.tick).max()
     }
 
@@ -141,7 +142,8 @@ impl Outbox {
         tick: u64,
         settings: &Settings,
     ) {
-        let (line, minute) = (&waiting.answer.line, settings.ticks(MINUTE_MS));
+        let line = &waiting.answer.line;
+        let minute = settings.ticks(MINUTE_MS);
         let spoken = Spoken { tick: due, hash: hash(&line.text) };
         let log = ordered::touch(&mut self.bots, waiting.bot.0.clone());
         while log.lines.len() >= REMEMBERED_LINE_COUNT && !log.lines[0].is_within(minute, tick) {
@@ -173,7 +175,8 @@ impl Outbox {
     }
 
     pub fn expire(&mut self, tick: u64, settings: &Settings) {
-        let (minute, idle) = (settings.ticks(MINUTE_MS), settings.ticks(settings.idle_ms.max(MINUTE_MS)));
+        let minute = settings.ticks(MINUTE_MS);
+        let idle = settings.ticks(settings.idle_ms.max(MINUTE_MS));
         ordered::expire(&mut self.bots, |log| {
             !log.lines.iter().rev().take(1).any(|line| line.is_within(idle, tick))
         });

@@ -148,7 +148,9 @@ impl Tagger {
     pub fn count_example_word(&mut self, word: &str) {
         match self.words.get_mut(word) {
             Some(word) => word.example_count += 1,
-            None => drop(self.words.insert(word.into(), Word { example_count: 1, ..Word::default() })),
+            None => {
+                self.words.insert(word.into(), Word { example_count: 1, ..Word::default() });
+            }
         }
     }
 
@@ -184,8 +186,8 @@ impl Tagger {
                     tokens: start..end,
                 });
             } else if token.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
-                let (kind, placeholder) =
-                    (SmolStr::new_inline(NUMBER), SmolStr::new_inline(NUMBER_PLACEHOLDER));
+                let kind = SmolStr::new_inline(NUMBER);
+                let placeholder = SmolStr::new_inline(NUMBER_PLACEHOLDER);
                 tags.push(Tag { kind, id: token.into(), placeholder, tokens: start..end });
             }
             start = end;
@@ -226,12 +228,15 @@ impl Tagger {
             }
         }
         if word.is_none() && allow_typos {
-            self.corrections(token).for_each(|number| step(number, Walk { has_typo: true, ..walk }));
+            for number in self.corrections(token) {
+                step(number, Walk { has_typo: true, ..walk });
+            }
         }
     }
 
     fn corrections<'a>(&'a self, token: &'a str) -> impl Iterator<Item = u32> + 'a {
-        let (length, letters) = (token.chars().count(), letter_set(token));
+        let length = token.chars().count();
+        let letters = letter_set(token);
         let similar = self.correctable.iter().skip(length.saturating_sub(1)).take(3).flatten();
         // One typo adds a letter, removes a letter, or both.
         let shortlist = similar.filter(move |known| (known.letters ^ letters).count_ones() <= 2);
@@ -279,7 +284,9 @@ impl Tagger {
             let number =
                 *self.words.entry((*word).into()).or_default().number.get_or_insert_with(&mut new_node);
             let next = node.map_or(number, |node| *self.edges.entry((node, number)).or_insert_with(new_node));
-            node.into_iter().for_each(|node| self.nodes[node as usize].continues = true);
+            if let Some(node) = node {
+                self.nodes[node as usize].continues = true;
+            }
             node = Some(next);
         }
         if let Some(node) = node {

@@ -14,11 +14,15 @@ pub(crate) fn fold_into(text: &str, folded: &mut String) {
         folded.push_str(text);
         folded[start..].make_ascii_lowercase();
     } else if text.is_ascii() {
-        text.chars().for_each(|letter| fold_letter(letter, folded));
+        for letter in text.chars() {
+            fold_letter(letter, folded);
+        }
     } else {
         // Normalising would turn an acute accent typed as an apostrophe into a space.
         let letters = text.chars().map(|letter| if letter == '´' { '\'' } else { letter });
-        letters.nfkc().for_each(|letter| fold_letter(letter, folded));
+        for letter in letters.nfkc() {
+            fold_letter(letter, folded);
+        }
     }
 }
 
@@ -69,7 +73,8 @@ pub(crate) fn singulars(word: &str) -> impl Iterator<Item = (&str, &'static str)
 /// Whether one letter added, dropped, changed or swapped with its neighbour turns `a` into `b`.
 /// Unlike a general edit distance, this allocates nothing.
 pub(crate) fn one_typo_apart(a: &str, b: &str) -> bool {
-    let (mut a, mut b) = (a.chars(), b.chars());
+    let mut a = a.chars();
+    let mut b = b.chars();
     while a.clone().next().is_some_and(|letter| Some(letter) == b.clone().next()) {
         a.next();
         b.next();

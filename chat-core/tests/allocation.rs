@@ -17,9 +17,9 @@ fn main() {
     let mut utterance = Utterance::default();
     let mut understand_all = || {
         let lines = include_str!("chat/validation.tsv").lines().filter_map(|line| line.split('\t').nth(1));
-        lines
-            .chain(["HÉLLO goood 1.5m minnig berries"])
-            .for_each(|line| content.understand(line, &mut utterance));
+        for line in lines.chain(["HÉLLO goood 1.5m minnig berries"]) {
+            content.understand(line, &mut utterance);
+        }
     };
     understand_all();
     let region = Region::new(ALLOCATOR);

@@ -68,7 +68,9 @@ pub struct Report {
 impl Report {
     /// Records one test text.
     pub fn add(&mut self, text: &str, expected: &str, predicted: &str, confidence: f32) {
-        let (text, expected, predicted) = (text.into(), expected.into(), predicted.into());
+        let text = text.into();
+        let expected = expected.into();
+        let predicted = predicted.into();
         self.outcomes.push(Outcome { text, expected, predicted, confidence });
     }
 

@@ -71,10 +71,9 @@ impl Model {
         payload.extend(weights.output.as_flattened().as_flattened().iter().flat_map(|x| x.to_le_bytes()));
         payload.extend(weights.rarity.iter().flat_map(|rarity| rarity.to_le_bytes()));
         for shift in [8, 0] {
-            weights
-                .rows
-                .iter()
-                .for_each(|row| payload.extend(row.0.iter().map(|half| (half >> shift) as u8)));
+            for row in &weights.rows {
+                payload.extend(row.0.iter().map(|half| (half >> shift) as u8));
+            }
         }
         let mut gzip = GzEncoder::new(sink, Compression::new(4));
         gzip.write_all(&payload)?;
@@ -105,11 +104,15 @@ impl Model {
         for _ in 0..BUCKET_COUNT {
             let high_bytes: [u8; DIMENSIONS] = take(payload)?;
             let row = rows.push_mut(HalfRow::default());
-            row.0.iter_mut().zip(&high_bytes).for_each(|(half, high)| *half = u16::from(*high) << 8);
+            for (half, high) in row.0.iter_mut().zip(&high_bytes) {
+                *half = u16::from(*high) << 8;
+            }
         }
         for row in &mut rows {
             let low_bytes: [u8; DIMENSIONS] = take(payload)?;
-            row.0.iter_mut().zip(&low_bytes).for_each(|(half, low)| *half |= u16::from(*low));
+            for (half, low) in row.0.iter_mut().zip(&low_bytes) {
+                *half |= u16::from(*low);
+            }
         }
         // Reading to the end is what makes gzip verify its checksum.
         if !payload.fill_buf()?.is_empty() {

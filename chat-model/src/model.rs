@@ -93,7 +93,8 @@ impl Model {
     #[inline(always)]
     fn embed<'a>(&self, simd: impl Simd, tokens: impl IntoIterator<Item = &'a str>) -> Vector {
         let mut sum = Sum::default();
-        let (mut previous, mut was_known) = (EDGE, true);
+        let mut previous = EDGE;
+        let mut was_known = true;
         for token in tokens {
             let hash = word_hash(token);
             let known = self.word_sums.get(&hash);
@@ -108,7 +109,8 @@ impl Model {
                 1.0,
                 was_known && known.is_some(),
             );
-            (previous, was_known) = (hash, known.is_some());
+            previous = hash;
+            was_known = known.is_some();
         }
         let mut hidden = Vector::default();
         if previous != EDGE {
@@ -130,7 +132,8 @@ impl<'t, I: Iterator<Item = &'t str>> WithSimd for Predict<'_, I> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Prediction {
-        let (weights, Scratch { shares, total, .. }) = (&self.model.weights, self.scratch);
+        let weights = &self.model.weights;
+        let Scratch { shares, total, .. } = self.scratch;
         let hidden = self.model.embed(simd, self.tokens);
         kernels::score(simd, &weights.output, &hidden, weights.labels.len(), shares);
         let top = kernels::highest(shares);

@@ -46,12 +46,14 @@ impl Feature {
 pub(crate) fn prepare(examples: &[Example], labels: &[String]) -> (Vec<Sample>, Vec<f16>) {
     // By bucket: how many examples have it, and the last that did.
     let mut counts = vec![(0u32, u32::MAX); BUCKET_COUNT];
-    let (mut samples, mut features) = (Vec::with_capacity(examples.len()), Vec::new());
+    let mut samples = Vec::with_capacity(examples.len());
+    let mut features = Vec::new();
     for (index, example) in (0..).zip(examples) {
         features.clear();
         each_feature(&example.tokens, |bucket, scale| {
             let (count, last) = &mut counts[usize::from(bucket)];
-            (*count, *last) = (*count + u32::from(*last != index), index);
+            *count += u32::from(*last != index);
+            *last = index;
             features.push(Feature { bucket, weight: (scale / Feature::UNIT) as u16 });
         });
         let label = labels.partition_point(|label| *label < example.label);
@@ -68,10 +70,9 @@ pub(crate) fn prepare(examples: &[Example], labels: &[String]) -> (Vec<Sample>, 
         let length =
             sample.features.iter().map(|feature| weight(feature) * weight(feature)).sum::<f32>().sqrt();
         let scale = 1.0 / (length * Feature::UNIT);
-        sample
-            .features
-            .iter_mut()
-            .for_each(|feature| feature.weight = (weight(feature) * scale + 0.5) as u16);
+        for feature in &mut sample.features {
+            feature.weight = (weight(feature) * scale + 0.5) as u16;
+        }
     }
     (samples, rarity)
 }
@@ -79,7 +80,9 @@ pub(crate) fn prepare(examples: &[Example], labels: &[String]) -> (Vec<Sample>, 
 /// Beside labels with hundreds of examples, a new one with a handful would never be learnt firmly.
 pub(crate) fn repeat_rare_labels(samples: &mut Vec<Sample>, label_count: usize) {
     let mut counts = vec![0; label_count];
-    samples.iter().for_each(|sample| counts[sample.label] += 1);
+    for sample in samples.iter() {
+        counts[sample.label] += 1;
+    }
     let copies = |sample: &Sample| {
         std::iter::repeat_n(sample.clone(), MIN_SAMPLES_PER_LABEL.div_ceil(counts[sample.label]) - 1)
     };

@@ -101,7 +101,9 @@ impl Model {
         }
         let doubt = learner.typical_score(&samples) * DOUBT_SHARE * SCORE_SCALE;
         let mut output = learner.output().to_vec();
-        output.as_flattened_mut().as_flattened_mut().iter_mut().for_each(|weight| *weight *= SCORE_SCALE);
+        for weight in output.as_flattened_mut().as_flattened_mut().iter_mut() {
+            *weight *= SCORE_SCALE;
+        }
         Ok(Self::new(Weights {
             fingerprint: training.fingerprint(examples),
             labels,

@@ -61,7 +61,9 @@ impl Batch {
         }
         let sequence = batch.seq.map(|number| {
             let mut hasher = DefaultHasher::new();
-            batch.events.iter().for_each(|event| hasher.write(event.get().as_bytes()));
+            for event in &batch.events {
+                hasher.write(event.get().as_bytes());
+            }
             Sequence { number, hash: hasher.finish() }
         });
         Ok(Self {

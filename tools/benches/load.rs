@@ -38,7 +38,8 @@ fn main() {
         .spawn()
         .unwrap();
     let line = BufReader::new(service.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let (address, start) = (line.rsplit('/').next().unwrap(), Instant::now() + Duration::from_secs(3));
+    let address = line.rsplit('/').next().unwrap();
+    let start = Instant::now() + Duration::from_secs(3);
 
     let mut times: Vec<Duration> = std::thread::scope(|scope| {
         let hosts: Vec<_> = (0..WORLD_COUNT)
@@ -110,7 +111,8 @@ fn host(address: &str, world: u32, start: Instant) -> Vec<Duration> {
         while !socket.read().unwrap().is_text() {}
         sent.elapsed()
     };
-    let (mut random, lines) = (ChaCha8Rng::seed_from_u64(world.into()), shared::chat_lines());
+    let mut random = ChaCha8Rng::seed_from_u64(world.into());
+    let lines = shared::chat_lines();
     let event =
         |index: usize, update| if index < BOT_COUNT { Event::Bot(update) } else { Event::Player(update) };
     let mut tiles: Vec<_> = (0..ACTOR_COUNT)

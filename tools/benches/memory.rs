@@ -35,7 +35,9 @@ fn main() {
 
     let mut visits = Visits::new(&content);
     let before = live_bytes();
-    (0..20_000).for_each(|_| visits.next(8, 0));
+    for _ in 0..20_000 {
+        visits.next(8, 0);
+    }
     let count = visits.engine.conversation_count();
     println!(
         "A full conversation, with its long-term memory: {:.0} bytes (mean of {count})",
@@ -45,7 +47,9 @@ fn main() {
     let before = live_bytes();
     let mut visits = Visits::new(&content);
     for day in 1..=7 {
-        (0..72_000).for_each(|_| visits.next(2, 2));
+        for _ in 0..72_000 {
+            visits.next(2, 2);
+        }
         println!("Day {day}, {} players so far: {:.1} MB", visits.count, (live_bytes() - before) / 1e6);
     }
 }
@@ -62,9 +66,11 @@ impl Visits {
     fn new(content: &Arc<Content>) -> Self {
         let mut settings = Settings::default();
         // With replies on the next tick, twenty thousand conversations fit in the hour that one lives.
-        (settings.beat_ms, settings.bot_lines_per_minute, settings.tick_ms) = (0, 10_000, 10);
-        let (mut engine, mut random) =
-            (Engine::with_settings(content.clone(), 1, settings).unwrap(), ChaCha8Rng::seed_from_u64(1));
+        settings.beat_ms = 0;
+        settings.bot_lines_per_minute = 10_000;
+        settings.tick_ms = 10;
+        let mut engine = Engine::with_settings(content.clone(), 1, settings).unwrap();
+        let mut random = ChaCha8Rng::seed_from_u64(1);
         for index in 0..BOT_COUNT {
             engine
                 .handle(Event::Bot(
@@ -77,8 +83,8 @@ impl Visits {
 
     /// One visit, after which `game_ticks` of 600 ms pass.
     fn next(&mut self, line_count: usize, game_ticks: u64) {
-        let (id, bot) =
-            (format!("player-{}", self.count), format!("b{}", self.random.random_range(0..BOT_COUNT)));
+        let id = format!("player-{}", self.count);
+        let bot = format!("b{}", self.random.random_range(0..BOT_COUNT));
         self.count += 1;
         self.engine.handle(Event::Player(shared::actor(&id, &mut self.random))).unwrap();
         for _ in 0..line_count {

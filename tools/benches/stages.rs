@@ -12,7 +12,8 @@ use shared::Crowd;
 
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
-    let (content, lines) = (Arc::new(shared::builtin().build().unwrap()), shared::chat_lines());
+    let content = Arc::new(shared::builtin().build().unwrap());
+    let lines = shared::chat_lines();
     let mut utterance = Utterance::default();
 
     let model = Model::load(content.model_file().unwrap()).unwrap();
@@ -32,11 +33,11 @@ fn main() {
     {
         let mut lines = lines.iter().cycle();
         criterion.bench_function(name, |bencher| {
-            bencher.iter(|| content.understand(black_box(lines.next().unwrap()), &mut utterance))
+            bencher.iter(|| content.understand(black_box(lines.next().unwrap()), &mut utterance));
         });
     }
     criterion.bench_function("load the model", |bencher| {
-        bencher.iter(|| Model::load(content.model_file().unwrap()))
+        bencher.iter(|| Model::load(content.model_file().unwrap()));
     });
     criterion.bench_function("build content", |bencher| bencher.iter(|| shared::builtin().build()));
     for (name, crowd) in [

@@ -21,7 +21,8 @@ pub struct Args {
 
 pub fn run(args: &Args, setup: &Setup) -> Result<()> {
     let content = setup.content()?;
-    let (mut utterance, mut out) = (Utterance::default(), io::stdout().lock());
+    let mut utterance = Utterance::default();
+    let mut out = io::stdout().lock();
     for line in lines::read(io::stdin()) {
         let (text, error) = match line? {
             Ok(text) if text.len() <= MAX_LINE_BYTES => (text, None),
@@ -39,7 +40,9 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
                 "confidence": (f64::from(utterance.confidence()) * 1e6).round() / 1e6,
                 "entities": utterance.entities().iter().map(entity).collect::<Vec<_>>(),
             });
-            error.into_iter().for_each(|error| object["error"] = error.into());
+            if let Some(error) = error {
+                object["error"] = error.into();
+            }
             writeln!(out, "{object}")?;
         } else if let Some(error) = error {
             writeln!(out, "error: {error}")?;

@@ -30,7 +30,8 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
         _ => Box::new(File::open(&args.file).with_context(|| name.clone())?),
     };
     let mut engine = Engine::with_settings(setup.content()?, args.seed, setup.settings.clone())?;
-    let (mut out, mut refused_count) = (BufWriter::new(io::stdout().lock()), 0);
+    let mut out = BufWriter::new(io::stdout().lock());
+    let mut refused_count = 0;
     let lines =
         lines::read(source).zip(1..).filter(|(line, _)| !matches!(line, Ok(Ok(text)) if text.is_empty()));
     for (index, (line, number)) in lines.enumerate() {

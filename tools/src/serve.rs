@@ -44,7 +44,8 @@ pub fn play(args: PlayArgs, setup: &Setup) -> Result<()> {
     let mut setup = setup.clone();
     setup.builtin.push("demo".into());
     let mut settings = setup.service.clone();
-    (settings.listen, settings.store) = (args.listen.unwrap_or(settings.listen), None);
+    settings.listen = args.listen.unwrap_or(settings.listen);
+    settings.store = None;
     let spare_pack = dirs::data_local_dir().map(|folder| folder.join("botchat").join("my-pack"));
     let source = content_source(&setup, spare_pack.filter(|_| setup.folders.is_empty()));
     listen(settings, &setup, source, Service::with_playground)
@@ -67,7 +68,8 @@ fn listen(
 
 /// Lessons go to the last pack, or else to `spare_pack`, which need not exist until the first of them.
 fn content_source(setup: &Setup, spare_pack: Option<PathBuf>) -> ContentSource {
-    let (for_reloads, own_pack) = (setup.clone(), setup.folders.last().cloned().or(spare_pack.clone()));
+    let for_reloads = setup.clone();
+    let own_pack = setup.folders.last().cloned().or(spare_pack.clone());
     let source = ContentSource::new(move || {
         let mut packs = for_reloads.packs()?;
         if let Some(folder) = &spare_pack
@@ -97,7 +99,8 @@ fn start_logging(settings: &ServiceSettings) {
 #[cfg(unix)]
 fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}

@@ -85,7 +85,9 @@ impl Setup {
     pub fn content(&self) -> Result<Arc<Content>> {
         const SHOWN_WARNING_COUNT: usize = 5;
         let content = self.builder(&self.packs()?).build_with_progress(&mut progress::training())?;
-        content.warnings().iter().take(SHOWN_WARNING_COUNT).for_each(|warning| eprintln!("{warning}"));
+        for warning in content.warnings().iter().take(SHOWN_WARNING_COUNT) {
+            eprintln!("{warning}");
+        }
         if content.warnings().len() > SHOWN_WARNING_COUNT {
             eprintln!("`botchat check` lists all {} warnings", content.warnings().len());
         }
@@ -99,7 +101,8 @@ impl Setup {
     }
 
     fn read_file(&mut self, path: &Path) -> Result<()> {
-        let (name, text) = (path.display().to_string(), read_text(path)?);
+        let name = path.display().to_string();
+        let text = read_text(path)?;
         let fault = |offset: usize, cause: &str| {
             Fault::at_line(&name, text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1, cause)
         };
@@ -137,10 +140,10 @@ impl Setup {
         match (name, value) {
             ("builtin", Value::String(list)) => self.builtin = builtin_names(&list),
             ("builtin", list) => {
-                self.builtin = builtin_names(&Vec::<String>::deserialize(list).map_err(wrong)?.join(","))
+                self.builtin = builtin_names(&Vec::<String>::deserialize(list).map_err(wrong)?.join(","));
             }
             ("packs", Value::Array(packs)) => {
-                self.folders = packs.into_iter().map(path).collect::<Result<_>>()?
+                self.folders = packs.into_iter().map(path).collect::<Result<_>>()?;
             }
             ("packs", pack) => self.folders = vec![path(pack)?],
             ("model_cache", value) => self.model_cache = Some(path(value)?),

@@ -11,7 +11,8 @@ pub fn run(setup: &Setup) -> Result<()> {
     let file = content
         .model_file()
         .context("the model could not be cached; set --model-cache to a writable folder")?;
-    let (examples, intents) = (content.example_count(), content.intents().len());
+    let examples = content.example_count();
+    let intents = content.intents().len();
     Ok(writeln!(
         io::stdout(),
         "The model of {examples} examples in {intents} intents is in {}",

@@ -46,9 +46,13 @@ impl Scanner {
             for last in self.word_bytes[index..].iter().take(MAX_NAME_WORDS) {
                 self.joined.push_str(&self.folded[last.clone()]);
                 let bytes = first.start..last.end;
-                roster.named(&self.joined, true).for_each(|slot| visit(slot, bytes.clone(), true));
+                for slot in roster.named(&self.joined, true) {
+                    visit(slot, bytes.clone(), true);
+                }
                 if first == last && !is_everyday(&self.joined) {
-                    roster.named(&self.joined, false).for_each(|slot| visit(slot, bytes.clone(), false));
+                    for slot in roster.named(&self.joined, false) {
+                        visit(slot, bytes.clone(), false);
+                    }
                 }
             }
         }

@@ -73,7 +73,8 @@ impl<'a, 'b> Audience<'a, 'b> {
 
     /// The actor that the line names, whose name is then cut from the utterance.
     pub fn named(&mut self, text: &str, language: &Language, utterance: &mut Utterance) -> Option<&'a Actor> {
-        let (mut scanner, mut mentions) = (std::mem::take(&mut self.buffers.scanner), Vec::new());
+        let mut scanner = std::mem::take(&mut self.buffers.scanner);
+        let mut mentions = Vec::new();
         scanner.scan(
             text,
             self.roster,
@@ -95,7 +96,8 @@ impl<'a, 'b> Audience<'a, 'b> {
             return None;
         }
         let partner = self.partner(utterance).and_then(|bot| self.roster.slot(&bot.id));
-        let (line, threshold) = (&self.buffers.scanner.folded, self.settings.unaddressed_threshold);
+        let line = &self.buffers.scanner.folded;
+        let threshold = self.settings.unaddressed_threshold;
         self.roster.at(Naming { language, line, partner, threshold }.addressee(
             mentions,
             utterance,
@@ -132,7 +134,8 @@ impl<'a, 'b> Audience<'a, 'b> {
 
     /// The closest bot that feels like joining in.
     pub fn volunteer(&mut self, random: &mut ChaCha8Rng, is_free: impl Fn(&Actor) -> bool) -> Choice<'a> {
-        let (Buffers { listed, shortlist, .. }, roster) = (&mut *self.buffers, self.roster);
+        let Buffers { listed, shortlist, .. } = &mut *self.buffers;
+        let roster = self.roster;
         let mut reach = self.settings.join_in_distance;
         if !self.is_listed && self.speaker.room.is_none() {
             reach = reach.min(self.settings.earshot);
@@ -155,10 +158,9 @@ impl<'a, 'b> Audience<'a, 'b> {
             }
         };
         if self.is_listed {
-            listed
-                .iter()
-                .filter(|slot| roster.at(**slot).is_some_and(Actor::is_bot))
-                .for_each(|slot| consider(&[*slot]));
+            for slot in listed.iter().filter(|slot| roster.at(**slot).is_some_and(Actor::is_bot)) {
+                consider(&[*slot]);
+            }
         } else {
             roster.each_bot_near(self.speaker, reach, consider);
         }
@@ -178,12 +180,10 @@ impl<'a, 'b> Audience<'a, 'b> {
     }
 
     fn hears(&self, actor: &Actor) -> bool {
-        match self.is_listed {
-            true => self
-                .roster
-                .slot(&actor.id)
-                .is_some_and(|slot| self.buffers.listed.binary_search(&slot).is_ok()),
-            false => actor.hears(self.speaker, self.settings.earshot),
+        if self.is_listed {
+            self.roster.slot(&actor.id).is_some_and(|slot| self.buffers.listed.binary_search(&slot).is_ok())
+        } else {
+            actor.hears(self.speaker, self.settings.earshot)
         }
     }
 }

@@ -40,11 +40,13 @@ impl Naming<'_> {
     /// One mention for each stretch of the line, bots first. A part of several names counts only for the partner.
     fn unambiguous(&self, mut mentions: Vec<Mention>) -> Vec<Mention> {
         mentions.sort_by_key(|mention| {
-            let (bytes, hearer) = (&mention.bytes, mention.hearer);
+            let bytes = &mention.bytes;
+            let hearer = mention.hearer;
             let nearness = (Some(hearer.slot) != self.partner, hearer.distance.to_bits(), hearer.id_hash);
             (bytes.start, Reverse(bytes.end), !mention.is_whole_name, nearness)
         });
-        let (mut kept, mut end) = (Vec::new(), 0);
+        let mut kept = Vec::new();
+        let mut end = 0;
         for rivals in mentions.chunk_by(|a, b| a.bytes == b.bytes) {
             let best = &rivals[0];
             if best.bytes.start >= end
@@ -61,9 +63,11 @@ impl Naming<'_> {
     /// Leaves the line without the name in `rest`.
     fn is_address(&self, mention: &Mention, whole: &Utterance, rest: &mut Utterance) -> bool {
         let lexicon = &self.language.lexicon;
-        let (before, after) = (&self.line[..mention.bytes.start], &self.line[mention.bytes.end..]);
+        let before = &self.line[..mention.bytes.start];
+        let after = &self.line[mention.bytes.end..];
         let name = &self.line[mention.bytes.clone()];
-        let (is_first, is_last) = (words(before).next().is_none(), words(after).next().is_none());
+        let is_first = words(before).next().is_none();
+        let is_last = words(after).next().is_none();
         let is_number = name.bytes().all(|byte| byte.is_ascii_digit());
         let is_everyday = is_number || words(name).all(|word| lexicon.is_everyday(word));
         let is_plain_name = !is_everyday

@@ -102,7 +102,7 @@ impl Corpus {
                 placed.map(|(example, _)| example.clone()).collect()
             };
             self.evaluate(&part(false), &part(true), report, &mut |done, total| {
-                progress(fold * total + done, count * total)
+                progress(fold * total + done, count * total);
             })?;
         }
         Ok(())
@@ -111,7 +111,8 @@ impl Corpus {
     /// The words tagged as an entity of a type that allows no typos, such as items and NPCs; commonest first.
     pub fn tagged_words(&self, examples: &[Labelled]) -> Vec<TaggedWord> {
         let (lexicon, _) = Lexicon::new(&self.tables, &self.entities, examples);
-        let (mut utterance, mut counts) = (Utterance::default(), BTreeMap::new());
+        let mut utterance = Utterance::default();
+        let mut counts = BTreeMap::new();
         for example in examples {
             lexicon.read_example(&example.text, false, &mut utterance);
             for tag in utterance.tags.iter().filter(|tag| tag.tokens.len() == 1) {

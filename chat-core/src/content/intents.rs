@@ -43,7 +43,8 @@ struct Draft {
 }
 
 pub(super) fn compile(sources: &mut Sources, entities: &Entities) -> Declared {
-    let (mut drafts, mut declared) = (BTreeMap::<SmolStr, Draft>::new(), Declared::default());
+    let mut drafts = BTreeMap::<SmolStr, Draft>::new();
+    let mut declared = Declared::default();
     sources.each_entry("intents", |pack, reader, entry| {
         let name = entry.id();
         // Even a faulty intent is declared, so that its rules are not reported as well.
@@ -110,7 +111,8 @@ impl Draft {
             intent.follow_ups = ids(follow_ups);
         }
         for example in written.examples {
-            let (origin, text) = (reader.origin(example.span()), example.into_inner());
+            let origin = reader.origin(example.span());
+            let text = example.into_inner();
             if text.len() > MAX_EXAMPLE_BYTES {
                 reader.report(origin.error(format!("an example may have {MAX_EXAMPLE_BYTES} bytes at most")));
                 continue;
@@ -142,8 +144,8 @@ pub(super) fn distinct(sources: &mut Sources, examples: &[Example], declared: &D
     }
     let is_kept = |(index, example): (usize, &Example)| {
         let winner = winners[example.tokens.as_str()];
-        let ((pack, origin), (winning_pack, winning_origin)) =
-            (&declared.origins[index], &declared.origins[winner]);
+        let (pack, origin) = &declared.origins[index];
+        let (winning_pack, winning_origin) = &declared.origins[winner];
         let (label, rival) = (&example.label, &examples[winner].label);
         if label != rival && pack == winning_pack && !example.tokens.is_empty() {
             let (text, rival_text) = (&declared.examples[index].text, &declared.examples[winner].text);

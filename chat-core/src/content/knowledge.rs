@@ -14,7 +14,8 @@ use crate::replies::{Knowledge, Row, Table};
 use crate::text::{slug, suggestion};
 
 pub(super) fn compile(sources: &mut Sources, book: &PhraseBook, compass: Vec<String>) -> Knowledge {
-    let (entities, mut tables) = (&book.entities, BTreeMap::new());
+    let entities = &book.entities;
+    let mut tables = BTreeMap::new();
     sources.each_entry("knowledge", |pack, reader, entry| {
         let name = entry.id();
         for entry in reader.children(entry) {

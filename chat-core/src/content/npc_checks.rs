@@ -35,9 +35,10 @@ impl<'a> Checker<'a> {
         let set_freely = script.npcs.iter().flat_map(|npc| {
             npc.dialogue.sets_flag.iter().chain(npc.sets_flag.iter().filter(|_| npc.accepts_item.is_some()))
         });
-        let (flags, clues) = (grants.flags.iter().chain(set_freely).collect(), grants.clues.iter().collect());
-        let (topics, nodes) =
-            (vec![BTreeSet::new(); script.npcs.len()], vec![BTreeMap::new(); script.npcs.len()]);
+        let flags = grants.flags.iter().chain(set_freely).collect();
+        let clues = grants.clues.iter().collect();
+        let topics = vec![BTreeSet::new(); script.npcs.len()];
+        let nodes = vec![BTreeMap::new(); script.npcs.len()];
         Self { script, grants, entities, faults, flags, clues, topics, nodes }
     }
 
@@ -45,7 +46,9 @@ impl<'a> Checker<'a> {
         let mut size = usize::MAX;
         while size != self.flags.len() + self.clues.len() {
             size = self.flags.len() + self.clues.len();
-            self.script.npcs.iter().enumerate().for_each(|(index, npc)| self.explore(index, npc));
+            for (index, npc) in self.script.npcs.iter().enumerate() {
+                self.explore(index, npc);
+            }
         }
         if let Some(first) = npcs.first().filter(|_| self.script.messages.is_empty()) {
             self.faults
@@ -75,7 +78,8 @@ impl<'a> Checker<'a> {
                 }
             }
         }
-        let (mut depths, mut queue) = (BTreeMap::new(), VecDeque::from([(START, 0)]));
+        let mut depths = BTreeMap::new();
+        let mut queue = VecDeque::from([(START, 0)]);
         while let Some((id, depth)) = queue.pop_front() {
             let Some(node) = npc.node(&id).filter(|_| !depths.contains_key(&id)) else { continue };
             depths.insert(id, depth);
@@ -91,8 +95,12 @@ impl<'a> Checker<'a> {
 
     fn check_npc(&mut self, npc: &Npc, written: &Written) {
         let origin = &written.origin;
-        npc.room.iter().for_each(|room| self.need_room(room, origin));
-        npc.accepts_item.iter().chain(&npc.gives_item).for_each(|item| self.need_item(item, origin));
+        if let Some(room) = &npc.room {
+            self.need_room(room, origin);
+        }
+        for item in npc.accepts_item.iter().chain(&npc.gives_item) {
+            self.need_item(item, origin);
+        }
         if let Some(case) = npc.case.as_ref().filter(|case| !self.script.cases.contains_key(&case.0)) {
             self.faults.push(origin.error(format!("unknown case `{}`", case.0)));
         }
@@ -100,11 +108,16 @@ impl<'a> Checker<'a> {
             self.mistake(origin, "`gives_item` and the NPC's `sets_flag` need an `accepts_item`".into());
         }
         let Some(movement) = &npc.entry.movement else { return };
-        let (origin, movement) = (&written.at(movement.span()), movement.get_ref());
+        let origin = &written.at(movement.span());
+        let movement = movement.get_ref();
         let rooms =
             movement.schedule.iter().flat_map(|step| step.blocked_while_player_in.iter().chain([&step.room]));
-        rooms.chain(&movement.destination).for_each(|room| self.need_room(room, origin));
-        movement.trigger_flag.iter().for_each(|flag| self.need_flag(flag, origin));
+        for room in rooms.chain(&movement.destination) {
+            self.need_room(room, origin);
+        }
+        if let Some(flag) = &movement.trigger_flag {
+            self.need_flag(flag, origin);
+        }
         let is_whole = match movement.r#type {
             MovementType::Patrol => !movement.schedule.is_empty(),
             MovementType::Triggered => movement.trigger_flag.is_some() && movement.destination.is_some(),
@@ -119,9 +132,14 @@ impl<'a> Checker<'a> {
     fn check_topics(&mut self, index: usize, npc: &Npc, written: &Written) {
         let topics = &npc.dialogue.topics;
         for (id, topic) in topics {
-            let (origin, topic) = (&written.at(topic.span()), topic.get_ref());
-            topic.requires_item.iter().for_each(|item| self.need_item(item, origin));
-            topic.requires_flag.iter().for_each(|flag| self.need_flag(flag, origin));
+            let origin = &written.at(topic.span());
+            let topic = topic.get_ref();
+            if let Some(item) = &topic.requires_item {
+                self.need_item(item, origin);
+            }
+            if let Some(flag) = &topic.requires_flag {
+                self.need_flag(flag, origin);
+            }
             for next in topic.leads_to.iter().filter(|next| !topics.contains_key(*next)) {
                 self.mistake(
                     origin,
@@ -160,7 +178,8 @@ impl<'a> Checker<'a> {
                 Some(_) => {}
             }
             for question in &node.get_ref().options {
-                let (origin, question) = (&written.at(question.span()), question.get_ref());
+                let origin = &written.at(question.span());
+                let question = question.get_ref();
                 if let Some(next) = question.next.as_ref().filter(|next| npc.node(next).is_none()) {
                     self.faults.push(origin.error(format!(
                         "unknown node `{}`{}",
@@ -168,7 +187,9 @@ impl<'a> Checker<'a> {
                         suggestion(next, npc.nodes.keys().map(|id| id.as_str()))
                     )));
                 }
-                question.requires.iter().for_each(|clue| self.need_clue(clue, origin));
+                for clue in &question.requires {
+                    self.need_clue(clue, origin);
+                }
                 if let Some(clue) = question
                     .reveals
                     .as_ref()

@@ -70,7 +70,7 @@ impl Draft {
             match kind.as_str() {
                 "npc" => self.read_npc(reader, &entry, written),
                 "room" => {
-                    self.script.rooms.extend(reader.read(&entry).map(|room| (entry.key.trim().into(), room)))
+                    self.script.rooms.extend(reader.read(&entry).map(|room| (entry.key.trim().into(), room)));
                 }
                 "case" => self.cases.extend(reader.read(&entry).map(|case| (id, (case, written)))),
                 "commands" if COMMANDS.contains(&id.as_str()) => {
@@ -120,12 +120,14 @@ impl Draft {
             let wordings: Vec<_> = texts.iter().map(words).collect();
             script.commands.entry(name).or_default().extend(wordings);
         }
-        let (mut npc_origins, mut case_origins) = (Vec::new(), Vec::new());
+        let mut npc_origins = Vec::new();
+        let mut case_origins = Vec::new();
         for (index, (key, (id, entry, written))) in npcs.into_iter().enumerate() {
             let names = [entry.name.as_deref().unwrap_or(&id)]
                 .into_iter()
                 .chain(entry.keywords.0.iter().map(String::as_str));
-            let (names, id_words) = (names.map(|name| matcher.words(name)).collect(), matcher.words(&id));
+            let names = names.map(|name| matcher.words(name)).collect();
+            let id_words = matcher.words(&id);
             if let Some(movement) = &entry.movement {
                 script.movers.push(index);
                 script

@@ -21,9 +21,12 @@ pub(super) fn check_phrase(
     let phrase = book.find(text).ok_or_else(|| origin.error(unknown_phrase(book, text)))?;
     let Some(choices) = choices else { return Ok(()) };
     let choices: Vec<_> = choices.iter().map(|text| Choice::Text(text.into())).collect();
-    book.chosen_values(phrase, &choices).map(drop).map_err(|cause| match book.last_pack > pack {
-        true => origin.fault(Severity::Warning, format!("left out: in this game, {cause}")),
-        false => origin.error(cause),
+    book.chosen_values(phrase, &choices).map(drop).map_err(|cause| {
+        if book.last_pack > pack {
+            origin.fault(Severity::Warning, format!("left out: in this game, {cause}"))
+        } else {
+            origin.error(cause)
+        }
     })
 }
 

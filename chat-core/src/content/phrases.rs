@@ -18,7 +18,8 @@ pub(super) fn compile(sources: &mut Sources, entities: &Arc<Entities>) -> Phrase
     // The pack that last wrote each option list. A later pack's list replaces it, as keys may have moved.
     let mut list_packs = BTreeMap::new();
     // The pack that last wrote each phrase, and the last pack that claims to list them all.
-    let (mut phrase_packs, mut complete_pack) = (BTreeMap::new(), 0);
+    let mut phrase_packs = BTreeMap::new();
+    let mut complete_pack = 0;
     sources.each_entry("phrases", |pack, reader, entry| match entry.id().as_str() {
         "phrases" => {
             book.last_pack = pack;
@@ -76,9 +77,10 @@ pub(super) fn compile(sources: &mut Sources, entities: &Arc<Entities>) -> Phrase
 
 fn read_phrase<'a>(reader: &mut Reader<'a>, entry: &Entry<'a>, book: &PhraseBook) -> Option<Phrase> {
     let id = read_number(reader, entry)?;
-    let written = match entry.is_table() {
-        true => reader.read(entry)?,
-        false => PhraseEntry { text: reader.read(entry)?, ..PhraseEntry::default() },
+    let written = if entry.is_table() {
+        reader.read(entry)?
+    } else {
+        PhraseEntry { text: reader.read(entry)?, ..PhraseEntry::default() }
     };
     let parsed = match written.text.len() {
         0..=MAX_TEXT_BYTES => Phrase::parse(id, &written.text).map_err(|error| error.to_string()),

@@ -26,7 +26,8 @@ pub(crate) struct Test {
 }
 
 pub(super) fn compile(sources: &mut Sources) -> Scenes {
-    let (mut scenes, last_pack) = (Scenes::default(), sources.pack_count().saturating_sub(1));
+    let mut scenes = Scenes::default();
+    let last_pack = sources.pack_count().saturating_sub(1);
     sources.each_entry("conversations", |pack, reader, entry| match entry.id().as_str() {
         "scene" => {
             for entry in reader.children(entry) {

@@ -56,7 +56,9 @@ impl<'a> Sources<'a> {
         for (index, pack) in self.packs.iter().enumerate() {
             for file in pack.files.iter().filter(|file| file.kind == kind) {
                 let (mut reader, entries) = Reader::open(file, &mut self.faults);
-                entries.into_iter().for_each(|entry| visit(index, &mut reader, entry));
+                for entry in entries {
+                    visit(index, &mut reader, entry);
+                }
             }
         }
     }

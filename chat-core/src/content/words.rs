@@ -13,7 +13,8 @@ const MAX_MEANING_BYTES: usize = 100;
 
 /// The normaliser's tables, and the names of the compass points.
 pub(super) fn compile(sources: &mut Sources) -> (WordTables, Vec<String>) {
-    let (mut tables, mut compass) = (WordTables::default(), Vec::new());
+    let mut tables = WordTables::default();
+    let mut compass = Vec::new();
     sources.each_entry("words", |_, reader, entry| match entry.id().as_str() {
         "slang" => {
             for entry in reader.children(entry) {

@@ -72,7 +72,9 @@ impl Engine {
         mut trace: Option<&mut Trace>,
     ) -> Result<&'static str, &'static str> {
         let World { roster, memory, settings, outbox, random, host, tick, date, .. } = &mut self.world;
-        let (content, utterance, tick) = (&*self.content, &self.utterance, *tick);
+        let content = &*self.content;
+        let utterance = &self.utterance;
+        let tick = *tick;
         let (bot, speaker) =
             roster.get(&cue.bot.0).zip(roster.get(&cue.player.0)).ok_or("one of them has left")?;
         let intents = &content.language.intents;
@@ -94,7 +96,8 @@ impl Engine {
             content.language.lexicon.has_rare_word(utterance)
         });
         if let Some(trace) = &mut trace {
-            (trace.bot, trace.intent) = (Some(bot.id.to_string()), meaning.intent.to_string());
+            trace.bot = Some(bot.id.to_string());
+            trace.intent = meaning.intent.to_string();
         }
 
         let has_room = self.hubbub.line_count < settings.area_lines_per_minute;
@@ -165,7 +168,9 @@ impl Engine {
             channel: cue.channel.map(String::from),
         };
         outbox.queue(waiting, due, is_excuse, cue.venue, tick, settings);
-        trace.into_iter().for_each(|trace| trace.due = Some(due));
+        if let Some(trace) = trace {
+            trace.due = Some(due);
+        }
         Ok(match cue.addressed {
             Addressed::ByName => "the bot was addressed",
             Addressed::AsPartner => "the bot was already talking with the player",

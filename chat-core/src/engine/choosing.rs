@@ -53,7 +53,8 @@ impl Engine {
         if addressed == Addressed::Nearby && self.hubbub.line_count * 2 >= settings.area_lines_per_minute {
             return Err("no bot was addressed, and bots have said enough around here");
         }
-        let (bot, player) = ((bot.id.clone(), bot.visit), (speaker.id.clone(), speaker.visit));
+        let bot = (bot.id.clone(), bot.visit);
+        let player = (speaker.id.clone(), speaker.visit);
         Ok(Cue { bot, player, addressed, stimulus, venue, channel: envelope.channel })
     }
 

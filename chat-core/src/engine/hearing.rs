@@ -62,7 +62,8 @@ impl Engine {
 
     pub(super) fn apologise(&mut self, mut failure: ActionFailed) -> Result<(), EventError> {
         failure.args.insert("action".into(), Fact::Text(failure.action));
-        let (to, channel) = (Some(failure.from.as_str()), failure.channel.as_deref());
+        let to = Some(failure.from.as_str());
+        let channel = failure.channel.as_deref();
         let envelope = Envelope { from: &failure.to, to, heard_by: None, channel };
         self.react(&envelope, ACTION_FAILED, &failure.args)
     }
@@ -109,7 +110,8 @@ impl Engine {
 
     /// A player's phrase as others see it, as far as we know the player's numbers.
     pub fn shown_text(&self, chat: &QuickChat) -> Result<String, EventError> {
-        let (book, speaker) = (&self.content.book, self.world.roster.require(&chat.from)?);
+        let book = &self.content.book;
+        let speaker = self.world.roster.require(&chat.from)?;
         let Some(phrase) = book.get(chat.phrase) else {
             let message =
                 format!("the book has no phrase {}; import the game's own, or send `text` too", chat.phrase);

@@ -45,7 +45,9 @@ impl Engine {
         let count_before = roster.len();
         roster.update(role, update, &self.content.book.entities, *visit_count, settings.max_actors)?;
         *visit_count = visit_count.wrapping_add((roster.len() - count_before) as u64);
-        mover.into_iter().for_each(|(player, before)| self.notice_move(&player, before));
+        if let Some((player, before)) = mover {
+            self.notice_move(&player, before);
+        }
         Ok(())
     }
 

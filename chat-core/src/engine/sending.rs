@@ -11,8 +11,8 @@ impl Engine {
         let mut outputs = std::mem::take(&mut self.world.traces);
         let end = self.world.tick.saturating_add(count);
         while self.world.tick < end {
-            let (now, turn) =
-                (self.world.tick, self.world.settings.ticks(self.world.settings.patrol_turn_ms));
+            let now = self.world.tick;
+            let turn = self.world.settings.ticks(self.world.settings.patrol_turn_ms);
             let has_turns = turn > 0 && !self.content.script.movers.is_empty();
             let next_turn = if has_turns { (now - now % turn).saturating_add(turn) } else { u64::MAX };
             let World { stage, roster, .. } = &mut self.world;
@@ -65,8 +65,11 @@ impl World {
             return None;
         }
 
-        let (tick, from, to) = (self.tick, bot_id.to_string(), player_id.to_string());
-        let (intent, line) = (answer.intent.to_string(), answer.line.clone());
+        let tick = self.tick;
+        let from = bot_id.to_string();
+        let to = player_id.to_string();
+        let intent = answer.intent.to_string();
+        let line = answer.line.clone();
         outputs.push(Output::Say(Say {
             tick,
             from,
@@ -78,7 +81,8 @@ impl World {
             npc: None,
         }));
         if let Some(Deed { action, args }) = deed.filter(|_| is_declared) {
-            let (from, to) = (bot_id.to_string(), player_id.to_string());
+            let from = bot_id.to_string();
+            let to = player_id.to_string();
             outputs.push(Output::Action(Action { tick, from, to, action: action.into(), args, key: None }));
         }
 

@@ -44,7 +44,7 @@ impl Engine {
         let npc = self.content.script.npc(&click.to).ok_or_else(|| unknown("NPC", &click.to))?;
         if !self.world.settings.muted {
             self.world.encounter(self.content.matcher(), &click.from, None, |encounter| {
-                encounter.click(npc, click.verb, &click.value)
+                encounter.click(npc, click.verb, &click.value);
             });
         }
         self.count_action(&click.from);
@@ -60,7 +60,9 @@ impl Engine {
 
     pub(super) fn grant(&mut self, grant: &Grant) -> Result<(), EventError> {
         let ids = |names: &[String]| names.iter().map(|name| slug(name)).collect::<Vec<_>>();
-        let (flags, clues, cleared) = (ids(&grant.flags), ids(&grant.clues), ids(&grant.clear_flags));
+        let flags = ids(&grant.flags);
+        let clues = ids(&grant.clues);
+        let cleared = ids(&grant.clear_flags);
         let held = self.world.memory.progress(grant.player.as_deref().unwrap_or(WORLD));
         if held.map_or(0, |held| held.flags.len() + held.clues.len()) + flags.len() + clues.len()
             > MAX_GRANTED_COUNT
@@ -70,13 +72,20 @@ impl Engine {
                 format!("a player has at most {MAX_GRANTED_COUNT} flags and clues"),
             ));
         }
-        let (script, world) = (&self.content.script, &mut self.world);
+        let script = &self.content.script;
+        let world = &mut self.world;
         if let Some(player) = &grant.player {
             self.check_stage(player)?;
             self.world.encounter(self.content.matcher(), player, None, |encounter| {
-                cleared.iter().for_each(|flag| encounter.clear_flag(flag));
-                flags.iter().for_each(|flag| encounter.set_flag(flag));
-                clues.iter().for_each(|clue| _ = encounter.reveal(clue));
+                for flag in &cleared {
+                    encounter.clear_flag(flag);
+                }
+                for flag in &flags {
+                    encounter.set_flag(flag);
+                }
+                for clue in &clues {
+                    encounter.reveal(clue);
+                }
             });
         } else if let Some(name) =
             flags.iter().find(|flag| !script.is_world_flag(flag, &world.settings)).or(clues.first())
@@ -187,8 +196,12 @@ impl World {
             Encounter::new(matcher, &self.settings, &mut self.stage, player, progress, self.tick);
         let result = work(&mut encounter);
         let Outcome { progress, world, taken_item } = encounter.finish(channel);
-        taken_item.into_iter().for_each(|item| self.roster.take_item(id, &item));
-        progress.into_iter().for_each(|progress| *self.memory.progress_mut(id, &self.settings) = progress);
+        if let Some(item) = taken_item {
+            self.roster.take_item(id, &item);
+        }
+        if let Some(progress) = progress {
+            *self.memory.progress_mut(id, &self.settings) = progress;
+        }
         if let Some(world) = world {
             *self.memory.progress_mut(WORLD, &self.settings) = world;
             self.pull_triggers(matcher.script);

@@ -69,7 +69,9 @@ fn actor(update: &ActorUpdate) -> Checked {
         return Ok(());
     }
     for (field, value) in [("name", &update.name), ("room", &update.room)] {
-        value.iter().flatten().try_for_each(|value| text(field, value))?;
+        for value in value.iter().flatten() {
+            text(field, value)?;
+        }
     }
     for (field, list) in
         [("ignores", &update.ignores), ("actions", &update.actions), ("places", &update.places)]
@@ -84,7 +86,9 @@ fn actor(update: &ActorUpdate) -> Checked {
 }
 
 fn delivery(channel: &Option<String>, heard_by: &Option<Vec<String>>) -> Checked {
-    channel.iter().try_for_each(|channel| text("channel", channel))?;
+    if let Some(channel) = channel {
+        text("channel", channel)?;
+    }
     texts("heard_by", heard_by.as_deref(), MAX_HEARERS)
 }
 

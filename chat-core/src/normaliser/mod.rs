@@ -51,7 +51,9 @@ impl Normaliser {
                 match known.get_mut(word) {
                     Some(entry) => entry.count += 1,
                     None if stretching::has_triple(word) => {}
-                    None => drop(known.insert(word.into(), Word { count: 1, meaning: None })),
+                    None => {
+                        known.insert(word.into(), Word { count: 1, meaning: None });
+                    }
                 }
             }
         }
@@ -113,7 +115,9 @@ impl Normaliser {
         }
         while let Some(letter) = rest.chars().next() {
             let length = if let Some((smiley, meaning)) = self.smiley_at(rest) {
-                words(meaning).for_each(|word| tokens.push(word));
+                for word in words(meaning) {
+                    tokens.push(word);
+                }
                 smiley.len()
             } else if letter.is_alphanumeric() || starts_a_fraction(&folded, rest) {
                 self.push_run(rest, tokens)
@@ -168,7 +172,11 @@ impl Normaliser {
 
     fn push_known(&self, word: &str, tokens: &mut Tokens) -> bool {
         match self.words.get(word) {
-            Some(Word { meaning: Some(meaning), .. }) => meaning.iter().for_each(|word| tokens.push(word)),
+            Some(Word { meaning: Some(meaning), .. }) => {
+                for word in meaning {
+                    tokens.push(word);
+                }
+            }
             Some(_) => tokens.push(word),
             None => return false,
         }

@@ -15,7 +15,9 @@ pub(super) fn read(text: &str, suffixes: &BTreeMap<SmolStr, f64>) -> Option<(Opt
     if first.is_empty() && !text.starts_with('.') {
         return None;
     }
-    let (mut value, mut length, mut scale) = (append_digits(0.0, first), first.len(), 1.0);
+    let mut value = append_digits(0.0, first);
+    let mut length = first.len();
+    let mut scale = 1.0;
     for separator in [',', '.'] {
         let groups = thousands(&text[length..], separator);
         // One ".500" is a fraction, but ".500.000" is not.

@@ -97,7 +97,9 @@ impl<'a> Encounter<'a, '_> {
                 );
                 self.offer_suspect(number, suspect);
             }
-            hearer.into_iter().for_each(|npc| self.turn_to(npc));
+            if let Some(npc) = hearer {
+                self.turn_to(npc);
+            }
             if let Some(talk) = &mut self.talk {
                 talk.accusing = Some(id.clone());
             }
@@ -149,8 +151,8 @@ impl<'a> Encounter<'a, '_> {
 
     /// Says whether there are enough to accuse, and tells the player if there are not or if `always`.
     fn count_clues(&mut self, case: &'a Case, always: bool) -> bool {
-        let (count, needed) =
-            (self.known_clues(case).count(), case.clues_needed.unwrap_or(DEFAULT_CLUES_NEEDED));
+        let count = self.known_clues(case).count();
+        let needed = case.clues_needed.unwrap_or(DEFAULT_CLUES_NEEDED);
         if always || count < needed {
             let key = if count < needed { "few_clues" } else { "enough_clues" };
             self.tell(key, &[("count", &count.to_string()), ("needed", &needed.to_string())]);
@@ -190,7 +192,9 @@ impl<'a> Encounter<'a, '_> {
 
     fn offer_suspect(&mut self, number: usize, suspect: &Character) {
         self.offer(number, &suspect.name, false);
-        self.options.last_mut().into_iter().for_each(|option| option.portrait.clone_from(&suspect.portrait));
+        if let Some(option) = self.options.last_mut() {
+            option.portrait.clone_from(&suspect.portrait);
+        }
     }
 }
 

@@ -25,7 +25,9 @@ impl<'a> Encounter<'a, '_> {
         if let Some(npc) = to.filter(|npc| !self.is_near(npc)) {
             return self.refuse_absent(npc);
         }
-        to.into_iter().for_each(|npc| self.turn_to(npc));
+        if let Some(npc) = to {
+            self.turn_to(npc);
+        }
         let near = self.stage.near(self.player, self.settings.npc_reach, self.script);
         self.continue_accusing(&line)
             || self.choose_exactly(&line)
@@ -39,7 +41,7 @@ impl<'a> Encounter<'a, '_> {
     pub fn click(&mut self, npc: &'a Npc, verb: Verb, value: &str) {
         let value = self.matcher.words(value);
         if self.is_near(npc) {
-            self.perform(npc, verb, &value)
+            self.perform(npc, verb, &value);
         } else {
             self.refuse_absent(npc);
         }
@@ -172,7 +174,7 @@ impl<'a> Encounter<'a, '_> {
             .filter_map(|npc| Some((matcher.after(line, &npc.names)?, *npc)));
         match calls.min_by_key(|(rest, _)| rest.len()) {
             Some((rest, npc)) if rest.is_empty() || matcher.is_command(rest, "hello") => {
-                self.perform(npc, Verb::Talk, &[])
+                self.perform(npc, Verb::Talk, &[]);
             }
             Some((rest, npc)) if self.topic_in(npc, rest).is_some() => self.perform(npc, Verb::Talk, rest),
             _ => return false,
@@ -182,7 +184,8 @@ impl<'a> Encounter<'a, '_> {
 
     /// Those near come first, so that an absent NPC never shadows one that is present.
     fn find(&self, name: &[String], near: &[&'a Npc]) -> Option<Found<'a>> {
-        let (matcher, query) = (self.matcher, name.join(" "));
+        let matcher = self.matcher;
+        let query = name.join(" ");
         let joined = |words: &Words| words.join(" ");
         // "me" is not the start of "merchant".
         let is_rare = query.len() >= 2 && !name.iter().all(|word| matcher.lexicon.is_everyday(word));

@@ -101,17 +101,17 @@ impl<'a, 'w> Encounter<'a, 'w> {
 
     /// Queues the line so far, then what follows from it.
     pub(super) fn flush(&mut self, channel: Option<&str>) {
-        let (speech, prompt, options) = (
-            std::mem::take(&mut self.speech),
-            std::mem::take(&mut self.prompt),
-            std::mem::take(&mut self.options),
-        );
+        let speech = std::mem::take(&mut self.speech);
+        let prompt = std::mem::take(&mut self.prompt);
+        let options = std::mem::take(&mut self.options);
         if let Some((from, intent)) = self.speaker.take().filter(|_| !self.settings.muted) {
             let whole = [&speech[..], &prompt[..]].concat();
             let line = NpcLine { speech: voice::plain(&speech), ssml: voice::ssml(&whole), options };
             let say = Say::by_npc(self.due_tick(), from, &self.player.id, intent, voice::plain(&whole), line);
             self.stage.due.push(Output::Say(Say { channel: channel.map(String::from), ..say }));
-            self.talk.iter_mut().for_each(|talk| talk.active_at = self.tick);
+            if let Some(talk) = &mut self.talk {
+                talk.active_at = self.tick;
+            }
         }
         self.stage.due.append(&mut self.outputs);
     }
@@ -212,7 +212,8 @@ impl<'a, 'w> Encounter<'a, 'w> {
     }
 
     pub(super) fn reach(&mut self, kind: MilestoneKind, name: &str) {
-        let (tick, player) = (self.due_tick(), Some(self.player.id.to_string()));
+        let tick = self.due_tick();
+        let player = Some(self.player.id.to_string());
         self.outputs.push(Output::Progress(Milestone { tick, player, kind, name: name.into() }));
     }
 
@@ -224,7 +225,8 @@ impl<'a, 'w> Encounter<'a, 'w> {
 
     /// `source` makes the action's key, for those that must happen only once.
     pub(super) fn act(&mut self, npc: Option<&Npc>, action: &str, args: Reward, source: Option<&str>) {
-        let (from, to) = (npc.map_or(NARRATOR, |npc| &npc.id).into(), self.player.id.to_string());
+        let from = npc.map_or(NARRATOR, |npc| &npc.id).into();
+        let to = self.player.id.to_string();
         let key = source.map(|source| format!("{to}/{source}"));
         self.outputs.push(Output::Action(Action {
             tick: self.due_tick(),

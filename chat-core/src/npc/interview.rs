@@ -19,11 +19,16 @@ impl<'a> Encounter<'a, '_> {
         self.turn_to(npc);
         self.answer_as(Some(npc), INTENT);
         let was_interviewing = self.is_interviewing();
-        if !was_interviewing || line.is_empty() {
-            self.talk.iter_mut().for_each(|talk| (talk.path, talk.page) = (vec![START], 0));
+        if (!was_interviewing || line.is_empty())
+            && let Some(talk) = &mut self.talk
+        {
+            talk.path = vec![START];
+            talk.page = 0;
         }
         let has_greeted = std::mem::replace(&mut self.dealings_mut(npc).has_greeted, true);
-        npc.dialogue.sets_flag.iter().for_each(|flag| self.set_flag(flag));
+        if let Some(flag) = &npc.dialogue.sets_flag {
+            self.set_flag(flag);
+        }
         if !line.is_empty() && (self.choose_by_words(npc, line) || self.ask_for_alibi(npc, line)) {
             return;
         }
@@ -81,7 +86,9 @@ impl<'a> Encounter<'a, '_> {
             self.act(Some(npc), "navigate", [("text".into(), text.trim().into())].into(), None);
         } else if !is_navigation && !self.choose_by_words(npc, line) && !self.ask_for_alibi(npc, line) {
             match any_number {
-                Some(number) => _ = self.press(&[number]),
+                Some(number) => {
+                    self.press(&[number]);
+                }
                 None if self.topic_in(npc, line).is_some() => self.talk_about(npc, line),
                 None => {
                     self.tell_of("in_conversation", npc);
@@ -96,8 +103,8 @@ impl<'a> Encounter<'a, '_> {
     pub(super) fn press(&mut self, key: &[String]) -> bool {
         let Some((npc, node)) = self.witness() else { return false };
         self.answer_as(Some(npc), INTENT);
-        let (questions, page) =
-            (self.visible(npc, &node), self.clamp_page(npc).map_or(0, |(_, page, _)| page));
+        let questions = self.visible(npc, &node);
+        let page = self.clamp_page(npc).map_or(0, |(_, page, _)| page);
         let numbered = |key: &str| questions.get(key.parse::<usize>().ok()?.checked_sub(1)?);
         let Some(talk) = &mut self.talk else { return false };
         match key.join(" ").as_str() {
@@ -141,7 +148,8 @@ impl<'a> Encounter<'a, '_> {
 
     /// The NPC being interviewed and the current node, unless a reload has taken either away.
     fn witness(&self) -> Option<(&'a Npc, SmolStr)> {
-        let (npc, node) = (self.partner()?, self.talk.as_ref()?.path.last()?);
+        let npc = self.partner()?;
+        let node = self.talk.as_ref()?.path.last()?;
         npc.node(node).map(|_| (npc, node.clone()))
     }
 
@@ -168,7 +176,9 @@ impl<'a> Encounter<'a, '_> {
                         )
                     };
                     self.tell("which_option", &[("choices", &self.either(best.iter().map(entry)))]);
-                    best.iter().for_each(|index| self.offer(index + 1, &questions[*index].text, false));
+                    for index in &best {
+                        self.offer(index + 1, &questions[*index].text, false);
+                    }
                 }
             }
             return true;
@@ -210,7 +220,9 @@ impl<'a> Encounter<'a, '_> {
             self.tell("too_long", &[]);
             return self.close(npc);
         };
-        (talk.depth, talk.page, talk.has_gone_back) = (talk.depth + 1, 0, false);
+        talk.depth += 1;
+        talk.page = 0;
+        talk.has_gone_back = false;
         self.dealings_mut(npc).asked.insert(mark(node, question));
         let next = question.next.as_ref().and_then(|next| Some((&next.0, npc.node(next)?)));
         match next {
@@ -223,9 +235,9 @@ impl<'a> Encounter<'a, '_> {
         if let Some(clue) = question.reveals.as_ref().filter(|clue| self.reveal(clue)) {
             self.tell("clue_found", &[("clue", &self.script.clue_name(clue))]);
         }
-        question.reward.iter().for_each(|reward| {
-            self.pay_once(Some(npc), format!("{}/{}", npc.key, mark(node, question)), reward)
-        });
+        if let Some(reward) = &question.reward {
+            self.pay_once(Some(npc), format!("{}/{}", npc.key, mark(node, question)), reward);
+        }
         match next.filter(|_| !self.is_farewell(question)) {
             Some((id, _)) => self.show_questions_of(npc, id),
             None => self.close(npc),
@@ -242,7 +254,9 @@ impl<'a> Encounter<'a, '_> {
 
     fn show_questions_of(&mut self, npc: &'a Npc, node: &SmolStr) {
         if self.visible(npc, node).is_empty() {
-            self.talk.iter_mut().for_each(|talk| talk.has_gone_back = true);
+            if let Some(talk) = &mut self.talk {
+                talk.has_gone_back = true;
+            }
             return self.name_open_questions(npc);
         }
         self.go_up_to(node);

@@ -74,12 +74,13 @@ impl<'a> Encounter<'a, '_> {
 
     /// Names the questions not yet asked, and turns to the page of the first.
     pub(super) fn show_open(&mut self, npc: &'a Npc, node: &SmolStr, open: &[usize]) {
-        let (questions, named) = (self.visible(npc, node), &open[..open.len().min(PAGE_LENGTH)]);
+        let questions = self.visible(npc, node);
+        let named = &open[..open.len().min(PAGE_LENGTH)];
         let texts: Vec<_> = named.iter().map(|index| questions[*index].text.as_str()).collect();
         self.prompt.push(self.script.message("unasked", &[("questions", &texts.join(", "))]));
-        self.talk
-            .iter_mut()
-            .for_each(|talk| talk.page = named.first().map_or(0, |index| index / PAGE_LENGTH));
+        if let Some(talk) = &mut self.talk {
+            talk.page = named.first().map_or(0, |index| index / PAGE_LENGTH);
+        }
         self.offer_page(npc, named);
     }
 
@@ -94,7 +95,8 @@ impl<'a> Encounter<'a, '_> {
 
     fn offer_page(&mut self, npc: &'a Npc, also: &[usize]) {
         let Some((node, page, depth)) = self.clamp_page(npc) else { return };
-        let (questions, mut has_farewell) = (self.visible(npc, &node), false);
+        let questions = self.visible(npc, &node);
+        let mut has_farewell = false;
         for (index, question) in questions
             .iter()
             .enumerate()

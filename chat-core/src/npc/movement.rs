@@ -39,7 +39,8 @@ impl Stage {
             if *turns > patrol.schedule[current].duration
                 && !step.blocked_while_player_in.iter().any(is_occupied)
             {
-                (*index, *turns) = (next, 1);
+                *index = next;
+                *turns = 1;
                 self.walk(npc, patrol, &step.room, world);
             }
         }
@@ -58,16 +59,19 @@ impl Stage {
     }
 
     fn walk(&mut self, npc: &Npc, movement: &Movement, room: &SmolStr, world: Surroundings) {
-        let (from, to) = (self.place(npc, world.script), world.script.place(Some(room.clone()), None));
+        let from = self.place(npc, world.script);
+        let to = world.script.place(Some(room.clone()), None);
         if from == to {
             return;
         }
-        let (left, joined) = (world.players_at(&from), world.players_at(&to));
+        let left = world.players_at(&from);
+        let joined = world.players_at(&to);
         self.put(npc, to);
         if self.is_full() {
             return;
         }
-        let (tick, args) = (world.tick, [("room".into(), room.as_str().into())].into());
+        let tick = world.tick;
+        let args = [("room".into(), room.as_str().into())].into();
         self.due.push(Output::Action(Action {
             tick,
             from: npc.id.to_string(),

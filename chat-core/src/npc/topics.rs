@@ -15,10 +15,9 @@ impl<'a> Encounter<'a, '_> {
             Some(description) => self.say(description),
             None => self.tell_of("no_description", npc),
         }
-        character
-            .and_then(|character| character.relationship.as_ref())
-            .into_iter()
-            .for_each(|text| self.say(text));
+        if let Some(text) = character.and_then(|character| character.relationship.as_ref()) {
+            self.say(text);
+        }
     }
 
     /// Greets if the line is empty.
@@ -33,7 +32,9 @@ impl<'a> Encounter<'a, '_> {
             Some((id, topic)) if self.is_unlocked(npc, id, topic) => return self.explain(npc, id, topic),
             Some((_, topic)) => topic.locked_text.as_ref().or(dialogue.default.as_ref()),
             None if line.is_empty() => {
-                dialogue.sets_flag.iter().for_each(|flag| self.set_flag(flag));
+                if let Some(flag) = &dialogue.sets_flag {
+                    self.set_flag(flag);
+                }
                 dialogue.greeting.as_ref().or(dialogue.default.as_ref())
             }
             None => dialogue.default.as_ref(),
@@ -100,12 +101,16 @@ impl<'a> Encounter<'a, '_> {
             Some(text) => self.say(text),
             None => self.tell("item_accepted", &[("npc", npc.name()), ("item", &self.item_name(&item))]),
         }
-        npc.gives_item.iter().for_each(|gift| self.tell("item_received", &[("item", &self.item_name(gift))]));
+        if let Some(gift) = &npc.gives_item {
+            self.tell("item_received", &[("item", &self.item_name(gift))]);
+        }
         let gift = npc.gives_item.as_ref().map(|gift| ("give".into(), Fact::from(gift.as_str())));
         let args = [("take".into(), item.as_str().into())].into_iter().chain(gift).collect();
         self.dealings_mut(npc).trade_count = count.saturating_add(1);
         self.act(Some(npc), "trade", args, Some(&format!("{}/trade/{}", npc.key, count.saturating_add(1))));
-        npc.sets_flag.iter().for_each(|flag| self.set_flag(flag));
+        if let Some(flag) = &npc.sets_flag {
+            self.set_flag(flag);
+        }
         self.taken_item = Some(item);
     }
 
@@ -118,7 +123,9 @@ impl<'a> Encounter<'a, '_> {
         if !opened.is_empty() {
             self.prompt.push(self.script.message("topics_opened", &[("topics", &opened.join(", "))]));
         }
-        topic.sets_flag.iter().for_each(|flag| self.set_flag(flag));
+        if let Some(flag) = &topic.sets_flag {
+            self.set_flag(flag);
+        }
         self.offer_topics(npc);
     }
 

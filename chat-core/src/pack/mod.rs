@@ -87,7 +87,8 @@ impl Pack {
         if !folder.is_dir() {
             return Err(Fault::in_file(&pack.name, "there is no such folder").into());
         }
-        let (mut faults, mut size) = (Vec::new(), 0);
+        let mut faults = Vec::new();
+        let mut size = 0;
         let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
         let visible = walk.filter_entry(|entry| {
             entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')

@@ -72,7 +72,9 @@ impl<'a> Reader<'a> {
         syntax.sort_by_key(|fault| fault.line);
         syntax.dedup_by_key(|fault| fault.line);
         let entries = if syntax.is_empty() { reader.entries_of(table.into_inner()) } else { Vec::new() };
-        syntax.into_iter().take(MAX_FAULTS_PER_ENTRY).for_each(|fault| reader.report(fault));
+        for fault in syntax.into_iter().take(MAX_FAULTS_PER_ENTRY) {
+            reader.report(fault);
+        }
         (reader, entries)
     }
 

@@ -134,7 +134,9 @@ impl PhraseBook {
 
     pub(crate) fn retire(&mut self, is_gone: impl Fn(u16) -> bool) {
         self.retired_ids.extend(self.phrases.extract_if(.., |id, _| is_gone(*id)).map(|(id, _)| id));
-        self.by_key.values_mut().for_each(|id| *id = id.filter(|id| !is_gone(*id)));
+        for id in self.by_key.values_mut() {
+            *id = id.filter(|id| !is_gone(*id));
+        }
     }
 }
 

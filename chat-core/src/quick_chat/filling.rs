@@ -31,7 +31,8 @@ impl Filler<'_> {
             );
         }
         let encode = |direction| phrase.encode(&values, direction).map_err(|error| error.to_string());
-        let (to_server, to_client) = (encode(Direction::ToServer)?, encode(Direction::ToClient)?);
+        let to_server = encode(Direction::ToServer)?;
+        let to_client = encode(Direction::ToClient)?;
         let text = self.book.render(phrase, &values.into_iter().map(Some).collect::<Vec<_>>());
         Ok((text, EncodedPhrase { phrase: phrase.id, to_server, to_client }))
     }

@@ -49,7 +49,8 @@ pub struct Phrase {
 impl Phrase {
     pub(crate) fn parse(id: u16, text: &str) -> Result<Self, PhraseError> {
         let mut parts = text.split('<');
-        let (mut pieces, mut slots) = (vec![parts.next().unwrap_or_default().to_owned()], Vec::new());
+        let mut pieces = vec![parts.next().unwrap_or_default().to_owned()];
+        let mut slots = Vec::new();
         for part in parts {
             let (slot, piece) = part.split_once('>').ok_or(PhraseError::Syntax("a `<` has no `>`".into()))?;
             slots.push(Slot::parse(slot)?);

@@ -170,7 +170,8 @@ impl Slot {
 
 impl fmt::Display for Slot {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (name, [first, second]) = (self.kind.name(), self.parameters);
+        let name = self.kind.name();
+        let [first, second] = self.parameters;
         match self.kind.parameter_count() {
             0 => write!(formatter, "<{name}>"),
             1 => write!(formatter, "<{name}:{first}>"),

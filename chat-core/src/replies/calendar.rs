@@ -39,7 +39,9 @@ impl Date {
 
 /// The anonymous Gregorian computus.
 fn easter(year: i32) -> Option<NaiveDate> {
-    let (golden, century, rest) = (year % 19, year / 100, year % 100);
+    let golden = year % 19;
+    let century = year / 100;
+    let rest = year % 100;
     let moon = (19 * golden + century - century / 4 - (century - (century + 8) / 25 + 1) / 3 + 15) % 30;
     let sunday = (32 + 2 * (century % 4) + 2 * (rest / 4) - moon - rest % 4) % 7;
     let days = (moon + sunday - 7 * ((golden + 11 * moon + 22 * sunday) / 451) + 114) as u32;

@@ -117,9 +117,10 @@ impl Operand {
             Some(Path::Plain(Plain::Addressed)) => vec!["name", "partner", "nearby"],
             _ => return Ok(Self::Text(slug(text).into())),
         };
-        match choices.contains(&text) {
-            true => Ok(Self::Text(text.into())),
-            false => Err(format!("this value is never `{text}`{}", suggestion(text, choices))),
+        if choices.contains(&text) {
+            Ok(Self::Text(text.into()))
+        } else {
+            Err(format!("this value is never `{text}`{}", suggestion(text, choices)))
         }
     }
 

@@ -48,7 +48,9 @@ impl Draw<'_> {
     /// Draws from rules and handlers. `None` means that nothing on offer was usable.
     pub fn among_responders(&mut self, responders: &Responders) -> Option<Outcome> {
         let mut context = Context { situation: self.situation, replies: Vec::new() };
-        responders.handlers.iter().for_each(|handler| handler(&mut context));
+        for handler in &responders.handlers {
+            handler(&mut context);
+        }
         let mut replies = Vec::with_capacity(64);
         for rule in &responders.rules {
             if rule.conditions.iter().all(|condition| condition.holds(&self.situation)) {
@@ -143,7 +145,8 @@ impl Draw<'_> {
         } else if line.quick_chat.is_none() && self.voice.has_excused {
             return Err("the bot has said that it cannot type".into());
         }
-        let (question, follow_up) = (reply.question.clone(), reply.follow_up.clone());
+        let question = reply.question.clone();
+        let follow_up = reply.follow_up.clone();
         Ok(Outcome::Say(Chosen { line, is_excuse, question, follow_up, deed }))
     }
 
@@ -202,7 +205,8 @@ impl Draw<'_> {
             Ok(Outcome::Silence) => (written, None, None),
             Err(cause) => (written, None, Some(cause.into())),
         };
-        let (weight, source) = (self.weight(reply), reply.origin.to_string());
+        let weight = self.weight(reply);
+        let source = reply.origin.to_string();
         TracedCandidate { text, quick_chat, weight, priority: reply.priority, source, unusable, chosen }
     }
 }

@@ -43,7 +43,8 @@ impl Table {
 impl Knowledge {
     /// The compass point from one tile to another. An axis counts when it is over half the other.
     pub fn direction(&self, from: Tile, to: Tile) -> Option<&str> {
-        let (east, north) = (to.x - from.x, to.y - from.y);
+        let east = to.x - from.x;
+        let north = to.y - from.y;
         let sign =
             |axis: f32, other: f32| if axis.abs() > other.abs() / 2.0 { axis.signum() as i8 } else { 0 };
         let points = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];

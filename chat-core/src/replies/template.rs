@@ -26,9 +26,13 @@ impl Template {
     }
 
     pub fn parse(text: &str, vocabulary: Vocabulary) -> Result<Self, String> {
-        let (mut parts, mut literal, mut rest) = (Vec::new(), String::new(), text);
+        let mut parts = Vec::new();
+        let mut literal = String::new();
+        let mut rest = text;
         while let Some(start) = rest.find(['{', '}']) {
-            let (before, brace, after) = (&rest[..start], &rest[start..=start], &rest[start + 1..]);
+            let before = &rest[..start];
+            let brace = &rest[start..=start];
+            let after = &rest[start + 1..];
             literal += before;
             if let Some(after) = after.strip_prefix(brace) {
                 literal += brace;

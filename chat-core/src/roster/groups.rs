@@ -23,7 +23,8 @@ impl Cell {
     /// The cells that reach within `distance` of a tile, unless there are more than `limit`.
     pub fn near(tile: Tile, distance: f32, limit: usize) -> Option<impl Iterator<Item = Self>> {
         let span = |centre: f32| Self::index(centre - distance)..=Self::index(centre + distance);
-        let (columns, rows) = (span(tile.x), span(tile.y));
+        let columns = span(tile.x);
+        let rows = span(tile.y);
         let count = columns.clone().count().saturating_mul(rows.clone().count());
         (count <= limit.max(4))
             .then(|| columns.flat_map(move |x| rows.clone().map(move |y| Self(x, y, tile.plane))))
@@ -83,12 +84,16 @@ impl Groups<Cell> {
     /// Visits at least the cells within `distance` of a tile, and only cells on its plane.
     pub fn each_near(&self, tile: Tile, distance: f32, mut visit: impl FnMut(&[Slot])) {
         match Cell::near(tile, distance, self.groups.len()) {
-            Some(cells) => cells.for_each(|cell| visit(self.get(&cell))),
-            None => self
-                .groups
-                .iter()
-                .filter(|(cell, _)| cell.2 == tile.plane)
-                .for_each(|(_, slots)| visit(slots)),
+            Some(cells) => {
+                for cell in cells {
+                    visit(self.get(&cell));
+                }
+            }
+            None => {
+                for (_, slots) in self.groups.iter().filter(|(cell, _)| cell.2 == tile.plane) {
+                    visit(slots);
+                }
+            }
         }
     }
 }

@@ -135,7 +135,8 @@ impl Roster {
         if let Some((to, from)) =
             update.as_step().zip(self.outlines[slot as usize].tile).filter(|_| actor.role == role)
         {
-            (actor.tile, self.outlines[slot as usize].tile) = (Some(to), Some(to));
+            actor.tile = Some(to);
+            self.outlines[slot as usize].tile = Some(to);
             if Cell::of(from) != Cell::of(to) {
                 self.by_cell[role as usize].remove(&Cell::of(from), slot);
                 self.by_cell[role as usize].insert(Cell::of(to), slot);
@@ -185,7 +186,7 @@ impl Roster {
                 player.room.is_none() && player.tile.is_some_and(|at| at.distance(tile) <= distance)
             };
             self.by_cell[Role::Player as usize].each_near(tile, distance, |slots| {
-                players.extend(slots.iter().filter_map(|slot| self.at(*slot)).filter(is_about))
+                players.extend(slots.iter().filter_map(|slot| self.at(*slot)).filter(is_about));
             });
         }
         players
@@ -226,7 +227,9 @@ impl Roster {
         let Some(actor) = &self.actors[slot as usize] else { return };
         self.outlines[slot as usize].tile = actor.tile;
         let role = actor.role as usize;
-        actor.tile.into_iter().for_each(|tile| self.by_cell[role].set(Cell::of(tile), slot, is_filed));
+        if let Some(tile) = actor.tile {
+            self.by_cell[role].set(Cell::of(tile), slot, is_filed);
+        }
         match &actor.room {
             Some(room) => self.by_room[role].set(room.clone(), slot, is_filed),
             None if actor.tile.is_none() && actor.is_bot() => self.unplaced.set((), slot, is_filed),

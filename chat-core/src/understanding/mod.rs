@@ -113,12 +113,15 @@ impl Language {
     pub fn classify(&self, utterance: &mut Utterance) {
         let whole = 0..utterance.tokens.len();
         if whole.is_empty() {
-            (utterance.intent, utterance.confidence, utterance.clause) = (UNKNOWN.into(), 0.0, whole);
+            utterance.intent = UNKNOWN.into();
+            utterance.confidence = 0.0;
+            utterance.clause = whole;
             return;
         }
         let prediction = self.predict(utterance, whole.clone());
         let (clause, prediction) = self.main_clause(utterance, prediction).unwrap_or((whole, prediction));
-        (utterance.intent, utterance.confidence) = (self.label(prediction).into(), prediction.confidence);
+        utterance.intent = self.label(prediction).into();
+        utterance.confidence = prediction.confidence;
         utterance.clause = clause;
     }
 

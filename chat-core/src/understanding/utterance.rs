@@ -60,7 +60,9 @@ impl Utterance {
 
     /// Sets an intent that did not come from the model.
     pub(crate) fn settle(&mut self, intent: &str) {
-        (self.intent, self.confidence, self.clause) = (intent.into(), 1.0, 0..0);
+        self.intent = intent.into();
+        self.confidence = 1.0;
+        self.clause = 0..0;
     }
 
     /// Equal for lines that say the same words.
@@ -81,7 +83,8 @@ pub(super) fn tagged<'a>(
         let index = range.next()?;
         match tags {
             [tag, rest @ ..] if tag.tokens.start == index => {
-                (tags, range.start) = (rest, tag.tokens.end);
+                tags = rest;
+                range.start = tag.tokens.end;
                 Some(tag.placeholder.as_str())
             }
             _ => tokens.get(index),

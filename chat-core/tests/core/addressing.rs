@@ -164,9 +164,9 @@ fn not_you_makes_a_bot_stand_back_for_a_minute_or_until_named() {
         world.wait_seconds(40);
         assert_eq!(world.answerer(QUESTION), "nobody");
         if is_named {
-            assert_eq!(world.answerer("hi ivy"), "ivy")
+            assert_eq!(world.answerer("hi ivy"), "ivy");
         } else {
-            world.wait_seconds(21)
+            world.wait_seconds(21);
         }
         assert_eq!(world.answerer(QUESTION), "ivy");
     }

@@ -66,7 +66,9 @@ fn a_bot_warns_then_ignores_even_after_a_logout() {
 #[test]
 fn a_burst_of_insults_still_gets_a_warning_first() {
     let mut world = World::new();
-    (0..4).for_each(|_| world.chat("p", "ivy you suck"));
+    for _ in 0..4 {
+        world.chat("p", "ivy you suck");
+    }
     world.settle();
     assert_eq!(world.answerer("hi ivy"), "ivy");
 }
@@ -79,13 +81,17 @@ fn only_real_rudeness_annoys_and_it_fades() {
     for line in ["lol", "lol", "lol", "yes", "yes", "yes", "whats ur combat", "whats ur combat"] {
         world.say(line);
     }
-    (0..3).for_each(|_| world.chat("p", "whats ur wc lvl"));
+    for _ in 0..3 {
+        world.chat("p", "whats ur wc lvl");
+    }
     world.settle();
     world.settings(json!({"rude_threshold": 1}));
     world.say("ur bad");
     assert_eq!(annoyance(&world), 0);
     world.wait_seconds(60);
-    (0..3).for_each(|_| drop(world.say("ivy whats ur mining lvl")));
+    for _ in 0..3 {
+        world.say("ivy whats ur mining lvl");
+    }
     assert_eq!(annoyance(&world), 1);
     world.wait_seconds(121);
     world.say("hi ivy");

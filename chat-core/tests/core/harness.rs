@@ -57,7 +57,8 @@ impl World {
     }
 
     pub fn update(&mut self, bot: &str, mut fields: Value) {
-        (fields["type"], fields["id"]) = ("bot".into(), bot.into());
+        fields["type"] = "bot".into();
+        fields["id"] = bot.into();
         self.send(fields);
     }
 

@@ -78,7 +78,8 @@ fn a_players_phrase_goes_by_pattern_then_suggestions_then_the_model() {
     world.send(json!({"type": "host", "actions": ["lead"]}));
     let mut pick = |event: serde_json::Value| {
         let mut event = event;
-        (event["type"], event["from"]) = ("quick_chat".into(), "p".into());
+        event["type"] = "quick_chat".into();
+        event["from"] = "p".into();
         world.send(event);
         world.only_reply().unwrap()
     };

@@ -18,7 +18,8 @@ fn random_event(random: &mut ChaCha8Rng, lines: &[&str], serial: usize) -> Event
     let [id, other] = [(); 2].map(|()| format!("a{}", random.random_range(0..40)));
     let role = if id.ends_with(['0', '1', '2', '3', '4']) { "bot" } else { "player" };
     let tile = json!({"x": random.random_range(3190..3215), "y": random.random_range(3190..3215)});
-    let (name, line) = (NAMES.choose(random).unwrap(), lines.choose(random).unwrap());
+    let name = NAMES.choose(random).unwrap();
+    let line = lines.choose(random).unwrap();
     let ignores = if id == HERMIT { (0..40).map(|index| format!("a{index}")).collect() } else { Vec::new() };
     let event = match random.random_range(0..100) {
         0..4 => {

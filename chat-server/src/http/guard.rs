@@ -15,7 +15,8 @@ use crate::protocol::Refusal;
 use crate::settings::ServiceSettings;
 
 pub(super) async fn check(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
-    let (settings, headers) = (&app.settings, request.headers());
+    let settings = &app.settings;
+    let headers = request.headers();
     let text = |name| headers.get(name).map(|value: &header::HeaderValue| value.to_str().unwrap_or_default());
     let forbidden = |message| Refusal::new(StatusCode::FORBIDDEN, "forbidden", message).into_response();
     let host = text(header::HOST).unwrap_or_default();

@@ -89,7 +89,8 @@ async fn reload(State(app): State<Arc<App>>) -> Result<Response, Refusal> {
 }
 
 async fn health(State(app): State<Arc<App>>, headers: header::HeaderMap) -> Json<Health> {
-    let (store, content) = (app.store.as_ref().and_then(|store| store.trouble()), app.reloader.trouble());
+    let store = app.store.as_ref().and_then(|store| store.trouble());
+    let content = app.reloader.trouble();
     let status = if store.is_none() && content.is_empty() { "ok" } else { "degraded" };
     // The route is open to all, but the details name the owner's files.
     let (store, content) =

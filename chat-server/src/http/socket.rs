@@ -36,7 +36,8 @@ pub(super) async fn upgrade(
     Extension(seat): Extension<Seat>,
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, Refusal> {
-    let (world, limit) = (app.worlds.open(&world)?, app.settings.max_body_bytes);
+    let world = app.worlds.open(&world)?;
+    let limit = app.settings.max_body_bytes;
     Ok(upgrade.max_message_size(limit).max_frame_size(limit).on_upgrade(async move |mut socket| {
         if let Some((code, reason)) = converse(&mut socket, &world, &options, &app.settings).await {
             let _ = socket.send(Message::Close(Some(CloseFrame { code, reason: reason.into() }))).await;
@@ -54,7 +55,8 @@ async fn converse(
 ) -> Option<(u16, &'static str)> {
     let mut pushes = if options.clock == Timekeeper::Service { Some(world.keep_time().await) } else { None };
     let period = settings.client_timeout() / 2;
-    let (mut pings, mut silent_periods) = (interval_at(Instant::now() + period, period), 0);
+    let mut pings = interval_at(Instant::now() + period, period);
+    let mut silent_periods = 0;
     pings.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     loop {
         let outgoing = tokio::select! {

@@ -12,9 +12,11 @@ use crate::protocol::Refusal;
 use crate::teach::Learnt;
 
 pub(super) async fn review(State(app): State<Arc<App>>) -> Result<Json<Value>, Refusal> {
-    let (teacher, content) = (app.teacher()?, app.reloader.content.borrow().clone());
-    let (unknowns, threshold, intents) =
-        (teacher.unknowns.clone(), teacher.threshold, content.intents().to_vec());
+    let teacher = app.teacher()?;
+    let content = app.reloader.content.borrow().clone();
+    let unknowns = teacher.unknowns.clone();
+    let threshold = teacher.threshold;
+    let intents = content.intents().to_vec();
     let groups =
         tokio::task::spawn_blocking(move || unknowns.groups(&content, threshold)).await.unwrap_or_default();
     Ok(Json(json!({

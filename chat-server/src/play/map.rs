@@ -49,7 +49,8 @@ impl Map {
             let Tile { x, y, .. } = place.tile()?;
             Some(json!({ "id": place.id(), "name": place.name(), "x": x, "y": y, "look": look(place) }))
         };
-        let (low, high) = (self.south_west, self.north_east);
+        let low = self.south_west;
+        let high = self.north_east;
         json!({
             "bounds": { "west": low.x, "east": high.x, "south": low.y, "north": high.y },
             "places": self.places.iter().filter_map(place).collect::<Vec<_>>(),

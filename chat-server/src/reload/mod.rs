@@ -47,8 +47,11 @@ impl Reloader {
         let (requests, queue) = mpsc::sync_channel(QUEUE_LENGTH);
         let changes = requests.clone();
         let watcher = watcher::start(&source.folders, move || _ = changes.try_send(None));
-        let (first, read) = ((source.read)()?.build()?, source.read.clone());
-        first.warnings().iter().for_each(|warning| tracing::warn!(%warning));
+        let first = (source.read)()?.build()?;
+        let read = source.read.clone();
+        for warning in first.warnings() {
+            tracing::warn!(%warning);
+        }
         let (publisher, content) = watch::channel(Arc::new(first));
         let trouble = Arc::new(Mutex::new(Vec::new()));
         let last_faults = trouble.clone();
@@ -60,7 +63,9 @@ impl Reloader {
                 let waiting = gather(first, &queue);
                 let result = reload(&source, &publisher, &metrics);
                 *last_faults.lock() = if result.reloaded { Vec::new() } else { result.faults.clone() };
-                waiting.into_iter().for_each(|reply| drop(reply.send(result.clone())));
+                for reply in waiting {
+                    let _ = reply.send(result.clone());
+                }
             }
         });
         Ok(Self { content, read, requests, trouble, _watcher: watcher })
@@ -80,7 +85,8 @@ impl Reloader {
 
 /// Lets one reload serve all the requests and changes that come close together.
 fn gather(first: Request, queue: &mpsc::Receiver<Request>) -> Vec<oneshot::Sender<Reloaded>> {
-    let (start, mut waiting) = (Instant::now(), Vec::from_iter(first));
+    let start = Instant::now();
+    let mut waiting = Vec::from_iter(first);
     while start.elapsed() < LONGEST_WAIT
         && let Ok(request) = queue.recv_timeout(if waiting.is_empty() { QUIET } else { Duration::ZERO })
     {

@@ -47,8 +47,10 @@ impl Store {
             }
             opened => Some(opened?),
         };
-        let ((stop, stopped), (loads, requests)) = (mpsc::channel(), mpsc::channel());
-        let (for_writer, for_reader) = (shared.clone(), shared.clone());
+        let (stop, stopped) = mpsc::channel();
+        let (loads, requests) = mpsc::channel();
+        let for_writer = shared.clone();
+        let for_reader = shared.clone();
         let writer = std::thread::spawn(move || for_writer.keep_writing(database, max_count, &stopped));
         std::thread::spawn(move || for_reader.keep_reading(&requests));
         Ok(Self { shared, loads, writer: Mutex::new(Some((stop, writer))) })
@@ -81,7 +83,9 @@ impl Store {
 
     /// Has the writer start now, not at its next interval.
     pub fn hurry(&self) {
-        self.writer.lock().iter().for_each(|(wake, _)| _ = wake.send(()));
+        if let Some((wake, _)) = &*self.writer.lock() {
+            let _ = wake.send(());
+        }
     }
 
     pub fn trouble(&self) -> Option<String> {

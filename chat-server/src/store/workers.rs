@@ -58,7 +58,7 @@ impl Shared {
         loop {
             match self.connect(&mut database).and_then(|database| self.write(database)) {
                 Err(StoreError::Locked) if start.elapsed() < LAST_WRITE_PATIENCE => {
-                    std::thread::sleep(WRITE_INTERVAL)
+                    std::thread::sleep(WRITE_INTERVAL);
                 }
                 result => return result.map(drop),
             }
@@ -120,7 +120,7 @@ impl Shared {
         self.metrics.store_errors.inc_by(now.is_some().into());
         match now {
             Some(error) if Some(&error) != before.as_ref() => {
-                tracing::error!(path = ?self.path, error, "the store is failing; chat goes on")
+                tracing::error!(path = ?self.path, error, "the store is failing; chat goes on");
             }
             None if before.is_some() => tracing::info!(path = ?self.path, "the store works again"),
             _ => {}

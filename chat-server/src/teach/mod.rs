@@ -108,7 +108,8 @@ impl Teacher {
         }
         let mut utterance = Utterance::default();
         reloader.content.borrow().understand(&lesson.text, &mut utterance);
-        let (intent, confidence) = (utterance.intent(self.threshold).into(), utterance.confidence());
+        let intent = utterance.intent(self.threshold).into();
+        let confidence = utterance.confidence();
         Ok(Learnt { accuracy_before, accuracy_after: accuracy_after.map_err(refusal)?, intent, confidence })
     }
 }

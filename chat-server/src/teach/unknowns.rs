@@ -37,7 +37,9 @@ impl Unknowns {
         let mut lines = self.0.lock();
         if lines.len() >= MAX_LINE_COUNT && !lines.contains_key(normalised) {
             let rarest = lines.iter().min_by_key(|(_, line)| line.count).map(|(key, _)| key.clone());
-            rarest.into_iter().for_each(|key| _ = lines.remove(&key));
+            if let Some(key) = rarest {
+                lines.remove(&key);
+            }
         }
         if !normalised.is_empty() {
             lines
@@ -51,7 +53,8 @@ impl Unknowns {
     pub fn groups(&self, content: &Content, threshold: f32) -> Vec<Group> {
         let mut lines = Vec::from_iter(self.0.lock().clone());
         lines.sort_by_key(|(_, line)| Reverse(line.count));
-        let (mut groups, mut utterance) = (Vec::<Group>::new(), Utterance::default());
+        let mut groups = Vec::<Group>::new();
+        let mut utterance = Utterance::default();
         for (normalised, line) in lines {
             content.understand(&normalised, &mut utterance);
             if utterance.confidence() >= threshold {

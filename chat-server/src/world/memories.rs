@@ -57,7 +57,7 @@ impl Memories {
     pub async fn before(&mut self, event: &Event, engine: &mut Engine) {
         match event {
             Event::Player(player) if engine.actor(&player.id).is_none_or(|actor| actor.is_bot()) => {
-                self.expect(&player.id)
+                self.expect(&player.id);
             }
             Event::Leave(actor) => self.release(&actor.id, engine),
             Event::Forget(player) => {
@@ -146,11 +146,10 @@ impl Memories {
                 Some(Request { loaded, deadline: Instant::now() + PATIENCE, stale: HashSet::new() });
         }
         let Some(request) = &mut self.request else { return };
-        let loaded = match may_wait && Instant::now() < request.deadline {
-            true => {
-                timeout_at(request.deadline, &mut request.loaded).await.ok().map(Result::unwrap_or_default)
-            }
-            false => request.loaded.try_recv().ok(),
+        let loaded = if may_wait && Instant::now() < request.deadline {
+            timeout_at(request.deadline, &mut request.loaded).await.ok().map(Result::unwrap_or_default)
+        } else {
+            request.loaded.try_recv().ok()
         };
         let Some((loaded, request)) = loaded.and_then(|loaded| Some((loaded, self.request.take()?))) else {
             return;
@@ -159,7 +158,7 @@ impl Memories {
             match memory {
                 // The event that named the player may have been refused.
                 _ if player != Engine::WORLD_RECORD && engine.actor(&player).is_none() => {
-                    _ = self.missing.remove(&player)
+                    _ = self.missing.remove(&player);
                 }
                 Some(memory) if self.missing.remove(&player) => engine.load_memory(&player, memory),
                 Some(_) => {}

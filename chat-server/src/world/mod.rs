@@ -109,7 +109,9 @@ impl World {
                 return Err(Refusal::new(StatusCode::CONFLICT, "stale_sequence", message));
             }
         }
-        let (start, tick_before, mut outputs) = (self.begin(), self.engine.tick_count(), Vec::new());
+        let start = self.begin();
+        let tick_before = self.engine.tick_count();
+        let mut outputs = Vec::new();
         for (index, event) in batch.events.into_iter().enumerate() {
             match self.handle(event).await {
                 Ok(due) => outputs.extend(due),

@@ -40,7 +40,7 @@ fn compare(corpus: &Corpus, data: &DataSet) -> Peer {
     println!("\n{:<44}{:>10}{:>10}", data.name, "botchat", "fasttext");
     let row = |name: &str, [ours, theirs]: [f64; 2]| println!("  {name:<42}{ours:>10.2}{theirs:>10.2}");
     let race = |name: &str, [ours, theirs]: [f64; 2]| {
-        println!("  {name:<42}{ours:>10.2}{theirs:>10.2}{:>8.1}x", theirs / ours)
+        println!("  {name:<42}{ours:>10.2}{theirs:>10.2}{:>8.1}x", theirs / ours);
     };
     let examples = corpus.prepare(&data.train, &data.train);
     let (peer, peer_seconds) = Peer::train_at_its_best(&examples);
@@ -57,7 +57,8 @@ fn compare(corpus: &Corpus, data: &DataSet) -> Peer {
         }
         [ours, theirs]
     };
-    let (clean, mistyped) = (reports(&data.test), reports(&with_typos(&data.test)));
+    let clean = reports(&data.test);
+    let mistyped = reports(&with_typos(&data.test));
     row("accuracy, %", clean.each_ref().map(|report| report.accuracy() * 100.0));
     row(
         "points lost to one typo a line",
@@ -80,7 +81,8 @@ fn compare(corpus: &Corpus, data: &DataSet) -> Peer {
 }
 
 fn whole_pipeline(content: &Content, peer: &Peer) {
-    let (lines, mut utterance) = (shared::chat_lines(), Utterance::default());
+    let lines = shared::chat_lines();
+    let mut utterance = Utterance::default();
     let ours = microseconds(&lines, |line| content.understand(line, &mut utterance));
     let theirs = microseconds(&lines, |line| peer.predict_raw(line));
     println!(
@@ -113,7 +115,9 @@ fn with_typos(lines: &[Labelled]) -> Vec<Labelled> {
             .collect();
         if let Some(&at) = spots.choose(&mut random) {
             match random.random_range(0..4) {
-                0 => drop(letters.remove(at)),
+                0 => {
+                    letters.remove(at);
+                }
                 1 => letters.insert(at, letters[at]),
                 2 => letters[at] = random.random_range('a'..='z'),
                 _ => letters.swap(at - 1, at),

@@ -31,8 +31,9 @@ pub fn with_many_names() -> Content {
     for (kind, count) in [("location", 500), ("quest", 300), ("item", 19_200), ("npc", 10_000)] {
         writeln!(text, "[{kind}]").unwrap();
         for index in 0..count {
-            let (start, name, surname) =
-                (starts.choose(&mut random).unwrap(), word(&mut random), word(&mut random));
+            let start = starts.choose(&mut random).unwrap();
+            let name = word(&mut random);
+            let surname = word(&mut random);
             writeln!(text, "{name}_{index} = {{ name = \"{start}{name} {surname}\" }}").unwrap();
         }
     }
@@ -123,7 +124,9 @@ impl Crowd {
                 .handle(if index < self.bot_count { Event::Bot(step) } else { Event::Player(step) })
                 .unwrap();
         }
-        lines.into_iter().for_each(|line| drop(self.engine.handle(line).unwrap()));
+        for line in lines {
+            self.engine.handle(line).unwrap();
+        }
         self.engine.tick().len()
     }
 }

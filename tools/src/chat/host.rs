@@ -20,7 +20,8 @@ pub struct Host {
 
 impl Host {
     pub fn new(engine: &Engine, player: &str) -> Self {
-        let (content, actor) = (engine.content().clone(), engine.actor(player));
+        let content = engine.content().clone();
+        let actor = engine.actor(player);
         let npcs =
             content.npcs().filter_map(|(id, name)| Some((id.into(), (name.into(), engine.npc_place(id)?))));
         let start =
@@ -38,7 +39,8 @@ impl Host {
         let choices = || self.places.values().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
         let (_, (room, tile)) = self.places.values().find(fits).ok_or_else(choices)?;
         let mut step = ActorUpdate::new(&self.player);
-        (step.room, step.tile) = (Some(room.clone().filter(|_| tile.is_none())), Some(*tile));
+        step.room = Some(room.clone().filter(|_| tile.is_none()));
+        step.tile = Some(*tile);
         Ok(Event::Player(step))
     }
 
@@ -49,7 +51,7 @@ impl Host {
         };
         match action.action.as_str() {
             "move" => {
-                self.places.get_mut(&action.from)?.1 = (text("room"), self.content.room_tile(&text("room")?))
+                self.places.get_mut(&action.from)?.1 = (text("room"), self.content.room_tile(&text("room")?));
             }
             "trade" => {
                 self.items.entry(text("take")?).and_modify(|count| *count = count.saturating_sub(1));

@@ -71,7 +71,8 @@ impl Session {
         let mut setup = setup.clone();
         setup.builtin.push("demo".into());
         // One player who waits for each reply is no flood.
-        (setup.settings.bot_lines_per_minute, setup.settings.area_lines_per_minute) = (10_000, 10_000);
+        setup.settings.bot_lines_per_minute = 10_000;
+        setup.settings.area_lines_per_minute = 10_000;
         let content = setup.content()?;
         let scene =
             content.scene(&args.scene).with_context(|| format!("no pack has a scene `{}`", args.scene))?;
@@ -79,13 +80,16 @@ impl Session {
         let mut engine = Engine::with_settings(content.clone(), seed, setup.settings)?;
         engine.handle(Tick::new(0).at(chrono::Local::now().to_rfc3339()))?;
 
-        let (mut player, mut names) = (None, BTreeMap::new());
+        let mut player = None;
+        let mut names = BTreeMap::new();
         for event in scene {
             engine.handle(event.clone()).with_context(|| format!("in scene `{}`", args.scene))?;
             match event {
-                Event::Player(update) => drop(player.get_or_insert(update.id.clone())),
+                Event::Player(update) => {
+                    player.get_or_insert(update.id.clone());
+                }
                 Event::Bot(update) => {
-                    names.extend(engine.actor(&update.id).map(|bot| (bot.id().into(), bot.name().into())))
+                    names.extend(engine.actor(&update.id).map(|bot| (bot.id().into(), bot.name().into())));
                 }
                 _ => {}
             }
@@ -115,7 +119,7 @@ impl Session {
                 match (phrase.parse(), bytes.iter().map(|byte| byte.parse()).collect::<Result<Vec<u8>, _>>())
                 {
                     (Ok(phrase), Ok(data)) => {
-                        self.say(QuickChat::new(&self.player, phrase, data).traced().into()).await?
+                        self.say(QuickChat::new(&self.player, phrase, data).traced().into()).await?;
                     }
                     _ => eprintln!("Try: /qc 126"),
                 }

@@ -56,7 +56,8 @@ fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String
 }
 
 fn threshold_plot(report: &Report, threshold: f32) -> Markup {
-    let (x, y) = (|share: f64| 50.0 + share * 640.0, |share: f64| 270.0 - share * 250.0);
+    let x = |share: f64| 50.0 + share * 640.0;
+    let y = |share: f64| 270.0 - share * 250.0;
     let curve = |counts: fn(&Outcome) -> bool| {
         let point = |step: u8| {
             let threshold = f32::from(step) / 100.0;

@@ -68,9 +68,9 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
     }
     let mut out = BufWriter::new(io::stdout().lock());
     if args.json {
-        writeln!(out, "{}", serde_json::to_string(&summary)?)?
+        writeln!(out, "{}", serde_json::to_string(&summary)?)?;
     } else {
-        summary.print(&mut out)?
+        summary.print(&mut out)?;
     }
     out.flush()?;
     let minimum = args.min_accuracy.unwrap_or(0.0);

@@ -26,7 +26,8 @@ pub struct Names {
 
 impl Names {
     pub fn new(setup: &Setup) -> Result<Self> {
-        let (known, corpus) = (setup.content()?, setup.builder(&setup.packs()?).corpus()?);
+        let known = setup.content()?;
+        let corpus = setup.builder(&setup.packs()?).corpus()?;
         let numbered = |kind| {
             known
                 .entities(kind)
@@ -64,7 +65,7 @@ impl Names {
             None if slug(&name).is_empty() => {}
             None => {
                 *self.entry(kind, &slug(&name)) =
-                    json!({ "name": name, "aka": article.map(|(rest, _)| [rest, listed]) })
+                    json!({ "name": name, "aka": article.map(|(rest, _)| [rest, listed]) });
             }
         }
     }
@@ -89,7 +90,9 @@ impl Names {
         for (kind, entities) in &self.entities {
             let mut sheet = Sheet::default();
             sheet.table(kind);
-            entities.iter().for_each(|(id, entity)| sheet.row(id, entity));
+            for (id, entity) in entities {
+                sheet.row(id, entity);
+            }
             import.add_file(&format!("{kind}.entities.toml"), sheet.into_text());
             import.note(format!("Read {} {kind} name(s).", entities.len()));
         }
@@ -121,10 +124,9 @@ impl Names {
         let examples = self.corpus.examples();
         let prepared = self.corpus.prepare(examples, examples);
         let mut counts = HashMap::<&str, usize>::new();
-        prepared
-            .iter()
-            .flat_map(|example| example.tokens.split(' '))
-            .for_each(|word| *counts.entry(word).or_default() += 1);
+        for word in prepared.iter().flat_map(|example| example.tokens.split(' ')) {
+            *counts.entry(word).or_default() += 1;
+        }
         let mut names = Vec::new();
         for (id, entity) in self.entities.values().flatten() {
             let others = entity["aka"]

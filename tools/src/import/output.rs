@@ -50,8 +50,12 @@ impl Import {
         self.replace(&target).with_context(|| target.display().to_string())?;
 
         let mut out = io::stdout().lock();
-        self.summary.iter().try_for_each(|line| writeln!(out, "{line}"))?;
-        content.warnings().iter().try_for_each(|warning| writeln!(out, "{warning}"))?;
+        for line in &self.summary {
+            writeln!(out, "{line}")?;
+        }
+        for warning in content.warnings() {
+            writeln!(out, "{warning}")?;
+        }
         let mistake_count =
             content.warnings().iter().filter(|fault| fault.severity == Severity::Mistake).count();
         let advice = if mistake_count > 0 {
@@ -67,9 +71,12 @@ impl Import {
         fs::create_dir_all(parent)?;
         // Hidden, so that a running service does not read it as part of the pack.
         let staging = tempfile::Builder::new().prefix(".").tempdir_in(parent)?;
-        let (new, old) = (staging.path().join("new"), staging.path().join("old"));
+        let new = staging.path().join("new");
+        let old = staging.path().join("old");
         fs::create_dir(&new)?;
-        self.files.iter().try_for_each(|(name, text)| fs::write(new.join(name), text))?;
+        for (name, text) in &self.files {
+            fs::write(new.join(name), text)?;
+        }
         if target.exists() {
             fs::rename(target, &old)?;
         }

@@ -109,14 +109,17 @@ fn sections(path: &Path) -> BTreeMap<u16, Vec<(String, String)>> {
 #[test]
 #[ignore = "needs a real game's data"]
 fn a_real_game_imports_exactly() {
-    let (data, home) = (std::env::var("GAME_DATA").unwrap(), folder::<&str>(&[]));
+    let data = std::env::var("GAME_DATA").unwrap();
+    let home = folder::<&str>(&[]);
     let dump = Path::new(&data).join("dump-530");
     run_in(&home, &format!("import cache {data}/cache --out pack"), "").ok();
     run_in(&home, &format!("import void {data}/data --out pack"), "").ok();
     let content =
         Content::builtin().unwrap().pack(Pack::open(home.path().join("pack")).unwrap()).build().unwrap();
-    let (book, ours) = (content.phrase_book(), Content::builtin().unwrap().build().unwrap());
-    let (phrases, enums) = (sections(&dump.join("dump.quickchatphrase")), sections(&dump.join("dump.enum")));
+    let book = content.phrase_book();
+    let ours = Content::builtin().unwrap().build().unwrap();
+    let phrases = sections(&dump.join("dump.quickchatphrase"));
+    let enums = sections(&dump.join("dump.enum"));
     let values = |lines: &[(String, String)], key: &str| {
         lines.iter().filter(|line| line.0 == key).map(|line| line.1.clone()).collect::<Vec<_>>()
     };
@@ -200,7 +203,8 @@ fn a_real_game_imports_exactly() {
             .as_f64()
             .unwrap()
     };
-    let (before, after) = (accuracy(""), accuracy(" --pack pack"));
+    let before = accuracy("");
+    let after = accuracy(" --pack pack");
     println!("accuracy {before:.4} before the import, {after:.4} after");
     assert!(before - after < 0.01);
 }

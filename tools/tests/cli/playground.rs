@@ -16,10 +16,8 @@ fn a_new_pack_passes_its_own_check_and_never_overwrites() {
 fn live_lines_are_collected_taught_and_untaught_with_the_file_kept_as_it_was() {
     let original = "# Mine.\r\n[greet]\r\nexamples = [\r\n    \"ahoy\", # a pirate\r\n]\r\n";
     let home = folder(&[("pack/taught.intents.toml", original)]);
-    let (server, file) = (
-        Server::start(&home, "--pack pack --set collect_unknown=true"),
-        home.path().join("pack/taught.intents.toml"),
-    );
+    let server = Server::start(&home, "--pack pack --set collect_unknown=true");
+    let file = home.path().join("pack/taught.intents.toml");
     let call =
         |route: &str, body: Value| server.request(route, "", &body.to_string()).1.parse::<Value>().unwrap();
     let line = "zorble \"fnord\" \\ [xq]";

@@ -21,8 +21,8 @@ pub struct Server {
 
 impl Server {
     pub fn start(home: impl AsRef<Path>, flags: &str) -> Self {
-        let (arguments, log) =
-            (format!("serve --listen 127.0.0.1:0 --store memory.sqlite {flags}"), home.as_ref().join("log"));
+        let arguments = format!("serve --listen 127.0.0.1:0 --store memory.sqlite {flags}");
+        let log = home.as_ref().join("log");
         let mut command = command(home.as_ref(), arguments.trim());
         let mut child =
             command.stdout(Stdio::piped()).stderr(std::fs::File::create(&log).unwrap()).spawn().unwrap();

@@ -150,7 +150,8 @@ fn memory_survives_sigterm_and_kill_and_stays_in_its_world() {
 #[test]
 fn forgetting_erases_the_record_and_any_queued_write() {
     let home = folder::<&str>(&[]);
-    let (server, store) = (Server::start(&home, ""), home.path().join("memory.sqlite"));
+    let server = Server::start(&home, "");
+    let store = home.path().join("memory.sqlite");
     let forget = json!({"type": "forget", "id": "secret-player"});
     offend(&server);
     eventually(|| stored_count(&store) == 1);
@@ -169,7 +170,8 @@ fn forgetting_erases_the_record_and_any_queued_write() {
 #[test]
 fn a_locked_store_is_reported_while_chat_goes_on_and_nothing_is_lost() {
     let home = folder::<&str>(&[]);
-    let (server, store) = (Server::start(&home, ""), home.path().join("memory.sqlite"));
+    let server = Server::start(&home, "");
+    let store = home.path().join("memory.sqlite");
     let lock = rusqlite::Connection::open(&store).unwrap();
     lock.execute_batch("BEGIN IMMEDIATE").unwrap();
     offend(&server);
@@ -226,7 +228,8 @@ fn an_edit_reloads_with_conversations_kept_and_a_broken_one_changes_nothing() {
         format!("[x]\non = \"ask_level\"\npriority = 9\nreplies = [{{ type = \"{text}\", exact = true }}]")
     };
     let home = folder(&[("pack/x.replies.toml", rule("Old {skill}"))]);
-    let (server, file) = (Server::start(&home, "--pack pack"), home.path().join("pack/x.replies.toml"));
+    let server = Server::start(&home, "--pack pack");
+    let file = home.path().join("pack/x.replies.toml");
     let reply = |text| server.events("w", &after_scene(&[text]))[0]["text"].clone();
     assert_eq!(reply("whats ur mining lvl"), "Old Mining");
     std::fs::write(&file, rule("New {skill}")).unwrap();

@@ -62,7 +62,9 @@ impl Compiler<'_> {
         for Draft { on: (on, origin), conditions, priority, mut replies } in
             drafts.into_iter().map(|(_, draft)| draft)
         {
-            replies.iter_mut().for_each(|reply| reply.priority = priority);
+            for reply in &mut replies {
+                reply.priority = priority;
+            }
             questions.extend(
                 replies.iter().filter_map(|reply| Some((reply.question.clone()?, reply.origin.clone()))),
             );
@@ -106,9 +108,12 @@ impl Compiler<'_> {
         }
         for reply in written.replies {
             let mut faults = Vec::new();
-            let (origin, written) = (reader.origin(reply.span()), reply.into_inner());
+            let origin = reader.origin(reply.span());
+            let written = reply.into_inner();
             draft.replies.extend(self.reply(written, pack, &origin, &mut faults));
-            faults.into_iter().for_each(|fault| reader.report(fault));
+            for fault in faults {
+                reader.report(fault);
+            }
         }
     }
 
@@ -133,7 +138,8 @@ impl Compiler<'_> {
 
     /// `None` for an intent that has been switched off, which takes its rules with it.
     fn intent(&self, text: &str) -> Result<Option<SmolStr>, String> {
-        let (name, intents) = (slug(text), self.vocabulary.intents);
+        let name = slug(text);
+        let intents = self.vocabulary.intents;
         if intents.contains(&name) || self.disabled_intents.contains(&name) {
             return Ok(intents.contains(&name).then_some(name));
         }

@@ -68,8 +68,11 @@ impl Compiler<'_> {
             _ => {}
         }
         let question = written.ask.as_deref().map(slug);
-        let (weight, style, follow_up, request, exact) =
-            (weight?, style?, follow_up?, request?, written.exact);
+        let weight = weight?;
+        let style = style?;
+        let follow_up = follow_up?;
+        let request = request?;
+        let exact = written.exact;
         Some(Reply {
             with,
             weight,
@@ -98,7 +101,9 @@ impl Compiler<'_> {
         for (key, value) in args {
             match value {
                 Fact::Text(text) => request.computed.push((key, self.template(&text)?)),
-                _ => drop(request.fixed.insert(key, value)),
+                _ => {
+                    request.fixed.insert(key, value);
+                }
             }
         }
         Ok(request)

@@ -13,7 +13,9 @@ const TALKING_TICKS: u64 = 50;
 impl Game {
     /// Gives each bot's sprite.
     pub(super) fn move_bots(&mut self) -> Vec<Value> {
-        let (bank, now, mut sprites) = (self.map.bank(), self.engine.tick_count(), Vec::new());
+        let bank = self.map.bank();
+        let now = self.engine.tick_count();
+        let mut sprites = Vec::new();
         for (index, (id, bot)) in self.bots.iter_mut().enumerate() {
             let booth = bank
                 .and_then(|bank| bank.tile())
@@ -51,7 +53,8 @@ impl Game {
             "stop" => Task::Linger,
             "replan" => Task::Work,
             "trade" => {
-                let (item, actor) = (text("give")?, self.engine.actor(&player)?);
+                let item = text("give")?;
+                let actor = self.engine.actor(&player)?;
                 self.report(Event::Player(
                     ActorUpdate::new(player).item(&item, actor.item_count(&item).saturating_add(1)),
                 ));

@@ -36,7 +36,9 @@ impl Game {
         let seed = chrono::Local::now().timestamp_micros() as u64;
         let mut engine =
             Engine::with_settings(content.clone(), seed, settings).map_err(|error| error.to_string())?;
-        let (map, mut bots, mut newcomer) = (Map::of(&content), BTreeMap::new(), None);
+        let map = Map::of(&content);
+        let mut bots = BTreeMap::new();
+        let mut newcomer = None;
         for event in SCENES.iter().flat_map(|name| content.scene(name)).flatten() {
             if let Event::Player(player) = event {
                 newcomer.get_or_insert(player.clone());
@@ -74,7 +76,9 @@ impl Game {
 
     pub fn tick(&mut self) {
         let gone: Vec<_> = self.visitors.extract_if(.., |_, visitor| visitor.screen.is_closed()).collect();
-        gone.into_iter().for_each(|(id, _)| self.report(Event::forget(id)));
+        for (id, _) in gone {
+            self.report(Event::forget(id));
+        }
         self.move_visitors();
         let mut actors = self.move_bots();
         for output in
@@ -135,7 +139,9 @@ impl Game {
     /// Shows one visitor, or all. One that is too slow to read misses it.
     fn show(&self, to: Option<&str>, message: &Value) {
         let visitors = self.visitors.iter().filter(|(id, _)| to.is_none_or(|to| to == *id));
-        visitors.for_each(|(_, visitor)| _ = visitor.screen.try_send(message.to_string()));
+        for (_, visitor) in visitors {
+            let _ = visitor.screen.try_send(message.to_string());
+        }
     }
 }
 

@@ -27,7 +27,8 @@ impl Game {
         if !self.visitors.is_empty() {
             player = player.name(format!("Guest{number}"));
         }
-        let (id, tile) = (player.id.clone(), player.tile.flatten().unwrap_or(self.map.clamp(0.0, 0.0)));
+        let id = player.id.clone();
+        let tile = player.tile.flatten().unwrap_or(self.map.clamp(0.0, 0.0));
         let tile = self.map.clamp(tile.x - (self.visitors.len() % 4) as f32, tile.y);
         if self.visitors.len() >= MAX_VISITOR_COUNT
             || self.engine.handle(Event::Player(player.tile(tile))).is_err()
@@ -37,8 +38,9 @@ impl Game {
             return;
         }
         let mut welcome = self.map.describe();
-        (welcome["type"], welcome["you"], welcome["tick_ms"]) =
-            ("welcome".into(), id.as_str().into(), self.engine.settings().tick_ms.into());
+        welcome["type"] = "welcome".into();
+        welcome["you"] = id.as_str().into();
+        welcome["tick_ms"] = self.engine.settings().tick_ms.into();
         welcome["phrases"] = catalogue::phrases(self.engine.content());
         self.visitors.insert(id.clone(), Visitor { screen, tile, goal: tile, click: None });
         self.show(Some(&id), &welcome);
@@ -56,7 +58,8 @@ impl Game {
         let line = (self.line_count + 1).to_string();
         let (event, text): (Event, _) = match command {
             Command::Walk { x, y } => {
-                (visitor.goal, visitor.click) = (self.map.clamp(x, y), None);
+                visitor.goal = self.map.clamp(x, y);
+                visitor.click = None;
                 return Ok(());
             }
             Command::Interact(click) => {
@@ -108,7 +111,9 @@ impl Game {
             let click = visitor.click.take_if(|_| is_beside(visitor.tile));
             events.extend(click.map(|Click { to, verb, value }| Interact::new(id, to, verb, value).into()));
         }
-        events.into_iter().for_each(|event| self.report(event));
+        for event in events {
+            self.report(event);
+        }
     }
 }
 

@@ -47,7 +47,8 @@ impl Archive {
         let Some(groups) = table.with_context(|| format!("the reference table of index {index}"))? else {
             return Ok(None);
         };
-        let (mut files, mut size) = (Files::new(), 0);
+        let mut files = Files::new();
+        let mut size = 0;
         for Group { id, checksum, file_ids } in groups {
             let mut read = || {
                 let stored = self.read_stored(index, id)?.context("it is missing")?;
@@ -69,7 +70,8 @@ impl Archive {
             .with_context(|| path.display().to_string())?;
         let mut entry = Bytes(&entry);
         let (Ok(length), Ok(mut sector @ 1..)) = (entry.number(3), entry.number(3)) else { return Ok(None) };
-        let (mut stored, group_width) = (Vec::new(), if group > 0xffff { 4 } else { 2 });
+        let mut stored = Vec::new();
+        let group_width = if group > 0xffff { 4 } else { 2 };
         // Part numbers must rise by one, so a loop of sectors fails at once.
         for part in 0.. {
             let wanted = (length as usize - stored.len()).min(SECTOR_BYTES - group_width - 6);
@@ -105,7 +107,8 @@ fn read_at(file: &mut File, offset: u64, length: usize) -> std::io::Result<Vec<u
 
 fn unpack(stored: &[u8], checksum: Option<u32>) -> Result<Vec<u8>> {
     let mut bytes = Bytes(stored);
-    let (compression, packed_length) = (bytes.u8()?, bytes.number(4)? as usize);
+    let compression = bytes.u8()?;
+    let packed_length = bytes.number(4)? as usize;
     let length = if compression == 0 { packed_length } else { bytes.number(4)? as usize };
     ensure!(
         length <= MAX_GROUP_BYTES,
@@ -170,7 +173,8 @@ fn split(data: Vec<u8>, file_count: usize) -> Result<Vec<Vec<u8>>> {
         .len()
         .checked_sub(usize::from(*chunk_count) * file_count * 4)
         .context("its table of files does not fit")?;
-    let (mut pieces, mut table) = (Bytes(&rest[..table_start]), Bytes(&rest[table_start..]));
+    let mut pieces = Bytes(&rest[..table_start]);
+    let mut table = Bytes(&rest[table_start..]);
     let mut files = vec![Vec::new(); file_count];
     for _ in 0..*chunk_count {
         let mut length = 0u32;

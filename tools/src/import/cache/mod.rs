@@ -33,7 +33,8 @@ struct Game {
 }
 
 pub fn import(folder: &Path, mut names: Names) -> Result<Import> {
-    let (game, mut import) = (read(folder)?, Import::new("cache"));
+    let game = read(folder)?;
+    let mut import = Import::new("cache");
     write_phrases(&game, &mut import);
     for (kind, phrase) in LISTS {
         let list = game
@@ -41,7 +42,9 @@ pub fn import(folder: &Path, mut names: Names) -> Result<Import> {
             .get(&phrase)
             .and_then(|phrase| game.options.get(&phrase.slots.first()?.option_list()?));
         let texts = list.into_iter().flat_map(|list| list.texts.values());
-        texts.filter(|text| *text != UNSORTED_MARK).for_each(|text| names.add_listed(kind, text));
+        for text in texts.filter(|text| *text != UNSORTED_MARK) {
+            names.add_listed(kind, text);
+        }
     }
     for (kind, records) in [("item", &game.items), ("npc", &game.npcs)] {
         let name = |record: &Named| {
@@ -55,22 +58,26 @@ pub fn import(folder: &Path, mut names: Names) -> Result<Import> {
         let copy_count = records.values().filter(|record| record.is_copy).count();
         let nameless_count = records.len() - copy_count - named.len();
         import.note(format!("Skipped {nameless_count} {kind}(s) with no name; folded {copy_count} note(s) and lent copies into their originals."));
-        named.iter().for_each(|(id, name)| names.add_numbered(kind, *id, name));
+        for (id, name) in &named {
+            names.add_numbered(kind, *id, name);
+        }
     }
     names.finish(&mut import);
     Ok(import)
 }
 
 fn read(folder: &Path) -> Result<Game> {
-    let (mut archive, mut game) = (Archive::open(folder)?, Game::default());
+    let mut archive = Archive::open(folder)?;
+    let mut game = Game::default();
     let mut need = |index: u8| {
         archive
             .read_index(index)?
             .with_context(|| format!("the cache has no index {index}, so it is not of revision 634-667"))
     };
-    let (quick_chat, enums) = (need(24)?, need(17)?);
-    (game.items, game.npcs) =
-        (by_id(need(19)?, 256, "item", records::item)?, by_id(need(18)?, 128, "NPC", records::npc)?);
+    let quick_chat = need(24)?;
+    let enums = need(17)?;
+    game.items = by_id(need(19)?, 256, "item", records::item)?;
+    game.npcs = by_id(need(18)?, 128, "NPC", records::npc)?;
     let cross_game = archive.read_index(25)?;
     game.has_cross_game_phrases = cross_game.is_some();
     for (files, top_bit) in [(quick_chat, 0), (cross_game.unwrap_or_default(), 0x8000)] {
@@ -84,13 +91,13 @@ fn read(folder: &Path) -> Result<Game> {
                 0 => {
                     _ = game
                         .menus
-                        .insert(id, records::menu(&record, top_bit).with_context(|| format!("menu {id}"))?)
+                        .insert(id, records::menu(&record, top_bit).with_context(|| format!("menu {id}"))?);
                 }
                 1 => {
                     _ = game.phrases.insert(
                         id,
                         records::phrase(&record, top_bit).with_context(|| format!("phrase {id}"))?,
-                    )
+                    );
                 }
                 _ => {}
             }
@@ -150,9 +157,9 @@ fn write_phrases(game: &Game, import: &mut Import) {
     for (id, Options { texts, default }) in &game.options {
         sheet.table(&format!("options.{id}"));
         sheet.row("default", &json!(default));
-        texts
-            .iter()
-            .for_each(|(key, text)| sheet.row(&key.cast_signed().to_string(), &Value::from(text.as_str())));
+        for (key, text) in texts {
+            sheet.row(&key.cast_signed().to_string(), &Value::from(text.as_str()));
+        }
     }
     import.add_file("quick_chat.phrases.toml", sheet.into_text());
     import.note(format!(

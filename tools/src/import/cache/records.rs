@@ -37,7 +37,8 @@ pub struct Named {
 
 /// `top_bit` is set on links, which index 25 stores without it.
 pub fn phrase(record: &[u8], top_bit: u16) -> Result<Phrase> {
-    let (mut bytes, mut phrase) = (Bytes(record), Phrase::default());
+    let mut bytes = Bytes(record);
+    let mut phrase = Phrase::default();
     while let Some(opcode) = bytes.opcode()? {
         match opcode {
             1 => phrase.text = bytes.text()?,
@@ -52,8 +53,8 @@ pub fn phrase(record: &[u8], top_bit: u16) -> Result<Phrase> {
 
 fn slot(bytes: &mut Bytes) -> Result<Slot> {
     let number = bytes.u16()?;
-    let (kind, mut parameters) =
-        (SlotType::from_number(number).with_context(|| format!("unknown slot type {number}"))?, [0; 2]);
+    let kind = SlotType::from_number(number).with_context(|| format!("unknown slot type {number}"))?;
+    let mut parameters = [0; 2];
     for parameter in &mut parameters[..kind.parameter_count()] {
         *parameter = bytes.u16()?;
     }
@@ -61,7 +62,8 @@ fn slot(bytes: &mut Bytes) -> Result<Slot> {
 }
 
 pub fn menu(record: &[u8], top_bit: u16) -> Result<Menu> {
-    let (mut bytes, mut menu) = (Bytes(record), Menu::default());
+    let mut bytes = Bytes(record);
+    let mut menu = Menu::default();
     // The last byte is a hotkey.
     let link = |bytes: &mut Bytes| Ok((bytes.number(3)? >> 8) as u16 | top_bit);
     while let Some(opcode) = bytes.opcode()? {
@@ -77,12 +79,17 @@ pub fn menu(record: &[u8], top_bit: u16) -> Result<Menu> {
 }
 
 pub fn options(record: &[u8]) -> Result<Options> {
-    let (mut bytes, mut options) = (Bytes(record), Options::default());
+    let mut bytes = Bytes(record);
+    let mut options = Options::default();
     while let Some(opcode) = bytes.opcode()? {
         match opcode {
-            1 | 2 => _ = bytes.u8()?,
+            1 | 2 => {
+                bytes.u8()?;
+            }
             3 => options.default = Some(bytes.text()?),
-            4 => _ = bytes.number(4)?,
+            4 => {
+                bytes.number(4)?;
+            }
             5..=8 => {
                 // The two later forms have a capacity first, and shorter keys.
                 let (capacity_width, key_width) = if opcode >= 7 { (2, 2) } else { (0, 4) };
@@ -102,7 +109,8 @@ pub fn options(record: &[u8]) -> Result<Options> {
 
 /// Fields carry no length, so finding the name takes knowing the size of every other.
 pub fn item(record: &[u8]) -> Result<Named> {
-    let (mut bytes, mut item) = (Bytes(record), Named::default());
+    let mut bytes = Bytes(record);
+    let mut item = Named::default();
     while let Some(opcode) = bytes.opcode()? {
         item.is_copy |= matches!(opcode, 98 | 122);
         let skipped = match opcode {
@@ -135,7 +143,8 @@ pub fn item(record: &[u8]) -> Result<Named> {
 }
 
 pub fn npc(record: &[u8]) -> Result<Named> {
-    let (mut bytes, mut npc) = (Bytes(record), Named::default());
+    let mut bytes = Bytes(record);
+    let mut npc = Named::default();
     while let Some(opcode) = bytes.opcode()? {
         let skipped = match opcode {
             93 | 99 | 107 | 109 | 111 | 141 | 143 | 158 | 159 | 162 => 0,
@@ -162,7 +171,9 @@ pub fn npc(record: &[u8]) -> Result<Named> {
 fn shared_field(opcode: u8, bytes: &mut Bytes, named: &mut Named) -> Result<usize> {
     match opcode {
         2 => named.name = Some(bytes.text()?),
-        30..=34 => _ = bytes.text()?,
+        30..=34 => {
+            bytes.text()?;
+        }
         40 | 41 => return Ok(4 * usize::from(bytes.u8()?)),
         42 => return Ok(bytes.u8()?.into()),
         249 => {

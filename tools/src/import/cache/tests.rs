@@ -43,7 +43,8 @@ fn records() -> Records {
 }
 
 fn container(data: &[u8], compression: u8) -> Vec<u8> {
-    let (mut bzip2, mut gzip) = (Vec::new(), Vec::new());
+    let mut bzip2 = Vec::new();
+    let mut gzip = Vec::new();
     let body = match compression {
         1 => bzip2::write::BzEncoder::new(&mut bzip2, bzip2::Compression::new(1)).write_all(data).map(|()| 4),
         2 => {
@@ -61,7 +62,8 @@ fn group(files: &[(u16, Vec<u8>)]) -> Vec<u8> {
     if let [(_, only)] = files {
         return only.clone();
     }
-    let (mut data, mut table) = (Vec::new(), Vec::new());
+    let mut data = Vec::new();
+    let mut table = Vec::new();
     for chunk in 0..2 {
         let mut previous = 0;
         for (_, file) in files {
@@ -105,7 +107,8 @@ fn build(records: &Records, compression: u8, protocol: u8) -> Disk {
         .concat();
         table.extend(deltas(groups.iter().map(|group| group.0).collect()));
         for (id, files) in groups {
-            let (packed, mut crc) = (container(&group(files), compression), flate2::Crc::new());
+            let packed = container(&group(files), compression);
+            let mut crc = flate2::Crc::new();
             crc.update(&packed);
             table.extend(crc.sum().to_be_bytes());
             store(&mut disk, *index, *id, &[packed, vec![0, 1]].concat());
@@ -120,9 +123,9 @@ fn build(records: &Records, compression: u8, protocol: u8) -> Disk {
 
 fn open(disk: &Disk) -> anyhow::Result<Game> {
     let folder = tempfile::tempdir()?;
-    disk.iter().try_for_each(|(suffix, bytes)| {
-        std::fs::write(folder.path().join(format!("main_file_cache.{suffix}")), bytes)
-    })?;
+    for (suffix, bytes) in disk {
+        std::fs::write(folder.path().join(format!("main_file_cache.{suffix}")), bytes)?;
+    }
     read(folder.path())
 }
 

@@ -64,16 +64,16 @@ fn add_words(data: &Data, names: &mut Names, import: &mut Import) {
             import.note(format!("Read {} word(s) of {table}.", words.len()));
         }
         for (word, meaning) in words {
-            match table == "smileys" || is_one_word(word) {
-                true => sheet.row(word, &meaning.replace('_', " ").into()),
-                false => import.note(format!("Skipped the slang {word:?}: it is not one word.")),
+            if table == "smileys" || is_one_word(word) {
+                sheet.row(word, &meaning.replace('_', " ").into())
+            } else {
+                import.note(format!("Skipped the slang {word:?}: it is not one word."))
             }
         }
     }
-    Some(sheet.into_text())
-        .filter(|text| !text.is_empty())
-        .into_iter()
-        .for_each(|text| import.add_file("void.words.toml", text));
+    if let Some(text) = Some(sheet.into_text()).filter(|text| !text.is_empty()) {
+        import.add_file("void.words.toml", text);
+    }
 }
 
 fn rows<'a>(data: &'a Data, table: &str) -> impl Iterator<Item = (&'a str, &'a Value)> {

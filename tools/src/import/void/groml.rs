@@ -27,7 +27,8 @@ struct Parser<'a>(&'a str);
 
 impl<'a> Parser<'a> {
     fn sections(&mut self) -> Result<Vec<Section>, &'static str> {
-        let (mut sections, mut parent) = (Vec::<Section>::new(), "");
+        let mut sections = Vec::<Section>::new();
+        let mut parent = "";
         while self.skip_space() {
             if self.eat('[') {
                 let name = self.take_until(|letter| letter == ']' || letter == '\n').trim();
@@ -39,7 +40,9 @@ impl<'a> Parser<'a> {
                 sections.push(Section { name, values: Map::new().into() });
             } else {
                 let (key, value) = self.pair(0)?;
-                sections.last_mut().into_iter().for_each(|section| section.values[&key] = value.clone());
+                if let Some(section) = sections.last_mut() {
+                    section.values[&key] = value.clone();
+                }
             }
         }
         Ok(sections)
@@ -101,7 +104,8 @@ impl<'a> Parser<'a> {
 
     /// The only escape is `\"`.
     fn text(&mut self) -> Result<String, &'static str> {
-        let (quote, mut text) = (if self.0.starts_with('"') { '"' } else { '\'' }, String::new());
+        let quote = if self.0.starts_with('"') { '"' } else { '\'' };
+        let mut text = String::new();
         self.eat(quote);
         loop {
             text += self.take_until(|letter| letter == quote || letter == '\n');

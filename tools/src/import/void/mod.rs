@@ -57,7 +57,10 @@ pub fn import(folder: &Path, mut names: Names) -> Result<Import> {
 }
 
 fn read(folder: &Path, import: &mut Import) -> Result<Data> {
-    let (mut data, mut read_count, mut other_count, mut size) = (Data(BTreeMap::new()), 0, 0, 0);
+    let mut data = Data(BTreeMap::new());
+    let mut read_count = 0;
+    let mut other_count = 0;
+    let mut size = 0;
     // Hidden folders hold Void's own caches.
     let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
     for (count, entry) in walk
@@ -80,7 +83,8 @@ fn read(folder: &Path, import: &mut Import) -> Result<Data> {
             .map_err(|(line, cause)| Fault::at_line(&entry.path().display().to_string(), line, cause))?;
         let place = entry.path().strip_prefix(folder)?.parent().unwrap_or(Path::new(""));
         data.0.entry(kind).or_default().extend(sections.into_iter().map(|section| (place.into(), section)));
-        (read_count, size) = (read_count + 1, size + text.len());
+        read_count += 1;
+        size += text.len();
     }
     ensure!(read_count > 0, "{} has no Void files, such as *.items.toml", folder.display());
     import.note(format!(
@@ -96,11 +100,13 @@ fn add_numbered(
     names: &mut Names,
     import: &mut Import,
 ) -> BTreeMap<String, String> {
-    let (mut ids, mut copy_count, mut unnumbered_count) = (BTreeMap::new(), 0, 0);
+    let mut ids = BTreeMap::new();
+    let mut copy_count = 0;
+    let mut unnumbered_count = 0;
     for (_, name, values) in data.sections(&format!("{kind}s")) {
         match values["id"].as_u64().and_then(|id| u32::try_from(id).ok()).filter(|_| !slug(name).is_empty()) {
             Some(_) if kind == "item" && (name.ends_with("_noted") || name.ends_with("_lent")) => {
-                copy_count += 1
+                copy_count += 1;
             }
             Some(game_id) => {
                 let id = names.claim_id(kind, game_id, name);

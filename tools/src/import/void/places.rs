@@ -63,8 +63,9 @@ pub fn add(
         // A shop at the far end of the world is no better an answer than one that was chosen for the item.
         let stocked =
             stocked.filter(|item| names.known.entity("item", item).is_none_or(|known| known.id() != *item));
-        stocked
-            .for_each(|item| sources.entry(item).or_default().push(json!({ "text": text, "place": place })));
+        for item in stocked {
+            sources.entry(item).or_default().push(json!({ "text": text, "place": place }));
+        }
     }
     knowledge.table("source.item");
     for (item, shops) in &mut sources {

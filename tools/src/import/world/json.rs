@@ -9,7 +9,9 @@ use serde_json::Value;
 const MAX_NESTING: usize = 500;
 
 pub fn parse(name: &str, text: &str) -> Result<Value> {
-    let (mut depth, mut in_text, mut is_escaped) = (0usize, false, false);
+    let mut depth = 0usize;
+    let mut in_text = false;
+    let mut is_escaped = false;
     for byte in text.bytes() {
         match byte {
             b'"' if !is_escaped => in_text = !in_text,
@@ -29,7 +31,9 @@ pub fn parse(name: &str, text: &str) -> Result<Value> {
 /// Every object that has this key, wherever the file keeps it.
 pub fn gather<'a>(value: &'a Value, key: &str, found: &mut Vec<&'a Value>) {
     found.extend(value.get(key).map(|_| value));
-    entries(value).for_each(|(_, child)| gather(child, key, found));
+    for (_, child) in entries(value) {
+        gather(child, key, found);
+    }
 }
 
 /// An object's entries, or a list's items by their `id` or position.

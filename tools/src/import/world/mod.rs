@@ -30,7 +30,8 @@ struct World {
 }
 
 pub fn import(path: &Path) -> Result<Import> {
-    let (name, mut world) = (path.display().to_string(), World::default());
+    let name = path.display().to_string();
+    let mut world = World::default();
     let json = json::parse(&name, &read_text(path)?)?;
     world.add_rooms_and_npcs(&json);
     world.add_mystery(&json).context(name.clone())?;

@@ -9,14 +9,15 @@ use crate::import::output::slug;
 
 impl World {
     pub fn add_mystery(&mut self, json: &Value) -> Result<()> {
-        let (mut trees, mut characters) = (Vec::new(), Vec::new());
+        let mut trees = Vec::new();
+        let mut characters = Vec::new();
         gather(json, "rootNode", &mut trees);
         gather(json, "characterName", &mut characters);
         let usual = trees.iter().chain(&characters).chain([&json]).find_map(|part| text(&part["scenarioId"]));
         let case_of = |part: &Value| text(&part["scenarioId"]).or(usual.clone()).unwrap_or("mystery".into());
         for tree in trees {
-            let (id, case) =
-                (text(&tree["npcId"]).context("a conversation tree has no `npcId`")?, case_of(tree));
+            let id = text(&tree["npcId"]).context("a conversation tree has no `npcId`")?;
+            let case = case_of(tree);
             let mut nodes = Map::new();
             self.add_node(&tree["rootNode"], "start".into(), &case, &mut nodes)
                 .with_context(|| format!("in {id}"))?;
@@ -80,10 +81,8 @@ impl World {
             if let Some(next) = &next {
                 self.add_node(&option["nextNode"], next.clone(), case, nodes)?;
             }
-            let (reveals, requires) = (
-                text(&option["revealsClueId"]),
-                Vec::from_iter(list(&option["requiredClueIds"]).filter_map(text)),
-            );
+            let reveals = text(&option["revealsClueId"]);
+            let requires = Vec::from_iter(list(&option["requiredClueIds"]).filter_map(text));
             for clue in reveals.iter().chain(&requires) {
                 self.case(case)["clues"][clue] = json!({ "name": format!("clue {clue}") });
             }

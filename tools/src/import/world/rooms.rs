@@ -52,7 +52,9 @@ impl World {
             self.rooms.insert(room, json!({}));
         }
         self.items.extend(entries(&json["items"]).map(|(id, _)| id));
-        ["rooms", "items", "creatures"].iter().for_each(|table| self.find_flags(&json[table]));
+        for table in &["rooms", "items", "creatures"] {
+            self.find_flags(&json[table]);
+        }
     }
 
     /// Rooms, items and creatures set flags in ways that are the game's business.
@@ -63,6 +65,8 @@ impl World {
             }
             self.find_flags(child);
         }
-        list(value).for_each(|child| self.find_flags(child));
+        for child in list(value) {
+            self.find_flags(child);
+        }
     }
 }
