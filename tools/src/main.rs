@@ -5,6 +5,7 @@ mod check;
 mod console;
 mod dump;
 mod evaluate;
+mod help;
 mod import;
 mod lines;
 mod new;
@@ -38,34 +39,47 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Open the demo world in a browser, see why bots answer, and teach them
+    /// Serve the demo world to a browser, where you see why bots answer and teach them
+    #[command(after_help = help::PLAY)]
     Play(serve::PlayArgs),
     /// Start a pack, with an example of each kind of file
+    #[command(after_help = help::NEW)]
     New(new::Args),
     /// Talk to bots in the terminal
+    #[command(after_help = help::CHAT)]
     Chat(chat::Args),
     /// Show how each line of standard input is understood
+    #[command(after_help = help::CONSOLE)]
     Console(console::Args),
     /// Run a file of events through the engine, and print the outputs
+    #[command(after_help = help::REPLAY)]
     Replay(replay::Args),
     /// Train the model, and write it to the cache
+    #[command(after_help = help::TRAIN)]
     Train,
     /// Measure accuracy on held-out examples, and list every mistake
+    #[command(after_help = help::EVALUATE)]
     Evaluate(evaluate::Args),
     /// Report every fault in the packs, and run their conversation tests
+    #[command(after_help = help::CHECK)]
     Check(check::Args),
     /// Turn a game's own data into a pack
+    #[command(after_help = help::IMPORT)]
     Import(import::Args),
     /// Print every Quick Chat phrase with its options
+    #[command(after_help = help::DUMP_QUICK_CHAT)]
     DumpQuickChat(dump::Args),
     /// Run the service for game servers
+    #[command(after_help = help::SERVE)]
     Serve(serve::Args),
     /// Print a description of the protocol
+    #[command(after_help = help::SCHEMA)]
     Schema {
         /// Which to print
         document: Document,
     },
     /// Print completions for a shell
+    #[command(after_help = help::COMPLETIONS)]
     Completions {
         /// The shell
         shell: clap_complete::Shell,

@@ -69,7 +69,7 @@ fn actor(update: &ActorUpdate) -> Checked {
         return Ok(());
     }
     for (field, value) in [("name", &update.name), ("room", &update.room)] {
-        for value in value.iter().flatten() {
+        if let Some(Some(value)) = value {
             text(field, value)?;
         }
     }

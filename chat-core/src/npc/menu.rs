@@ -125,7 +125,10 @@ impl<'a> Encounter<'a, '_> {
         let mut seen: BTreeSet<_> = above.chain([from.clone()]).collect();
         let mut nodes: Vec<_> = question.next.iter().map(|next| next.0.clone()).collect();
         while let Some(node) = nodes.pop() {
-            for question in if seen.insert(node.clone()) { self.visible(npc, &node) } else { Vec::new() } {
+            if !seen.insert(node.clone()) {
+                continue;
+            }
+            for question in self.visible(npc, &node) {
                 if (!question.requires.is_empty() || question.level.is_some())
                     && !self.has_asked(npc, &node, question)
                 {

@@ -20,6 +20,8 @@ pub(crate) struct Surroundings<'a> {
 }
 
 impl Stage {
+    pub const MAX_DUE_COUNT: usize = 50_000;
+
     /// Lets one turn pass for every patrol.
     pub fn take_turn(&mut self, world: Surroundings) {
         for npc in world.script.movers.iter().map(|index| &world.script.npcs[*index]) {
@@ -80,11 +82,14 @@ impl Stage {
             args,
             key: None,
         }));
+        if world.settings.muted {
+            return;
+        }
         for (players, text, intent) in
             [(left, &movement.depart_msg, "departs"), (joined, &movement.arrive_msg, "arrives")]
         {
             let text = text.clone().unwrap_or_else(|| world.script.message(intent, &[("npc", npc.name())]));
-            for player in players.into_iter().filter(|_| !world.settings.muted) {
+            for player in players {
                 let line = NpcLine { speech: text.clone(), ..NpcLine::default() };
                 self.due.push(Output::Say(Say::by_npc(
                     tick,
@@ -102,8 +107,6 @@ impl Stage {
     pub fn is_full(&self) -> bool {
         self.due.len() >= Self::MAX_DUE_COUNT
     }
-
-    pub const MAX_DUE_COUNT: usize = 50_000;
 }
 
 impl<'a> Surroundings<'a> {

@@ -130,7 +130,10 @@ impl<'a> Encounter<'a, '_> {
     }
 
     fn offer_topics(&mut self, npc: &Npc) {
-        for (id, topic) in npc.dialogue.topics.iter().filter(|_| !npc.creature) {
+        if npc.creature {
+            return;
+        }
+        for (id, topic) in &npc.dialogue.topics {
             if self.is_unlocked(npc, id, topic.get_ref()) {
                 self.offer(id.as_str(), id.replace('_', " "), self.has_heard(npc, id));
             }

@@ -21,7 +21,7 @@ Type to chat. Use a bot's name to talk to that one, or `talk to NAME` for an NPC
   /why              how the last line was understood and answered
   /go [NPC]         walk to an NPC, or list them; `/go start` walks back
   /qc ID [BYTE...]  say a Quick Chat phrase (see `botchat dump-quick-chat`)
-  /quit";
+  /help, /quit";
 
 #[derive(clap::Args)]
 pub struct Args {
