@@ -191,9 +191,9 @@ impl Conversation {
         Meaning { intent: followed.unwrap_or_else(|| heard.into()), answer }
     }
 
-    /// Drops a topic that the line asks about but does not name, if it has a rare word that may be what it names.
-    pub(crate) fn doubt_topic(&mut self, about: &[SmolStr], has_rare_word: impl Fn() -> bool) {
-        self.topic.retain(|(kind, _)| !about.contains(kind) || !has_rare_word());
+    /// Drops a topic that the line asks about but does not name, if it has a stray word that may be what it names.
+    pub(crate) fn doubt_topic(&mut self, about: &[SmolStr], has_stray_word: impl Fn() -> bool) {
+        self.topic.retain(|(kind, _)| !about.contains(kind) || !has_stray_word());
     }
 
     pub(crate) fn record_heard(&mut self, intent: &SmolStr, utterance: &Utterance, intents: &Intents) {
@@ -203,10 +203,13 @@ impl Conversation {
             fingerprint: utterance.fingerprint(),
             by_bot: false,
         });
-        for tag in &utterance.tags {
-            self.topic.retain(|(kind, _)| *kind != tag.kind);
-            self.topic.reserve_exact(1);
-            self.topic.push((tag.kind.clone(), tag.id.clone()));
+        // A "yes" must accept what was offered, not something that was mentioned since.
+        if self.question.is_none() {
+            for tag in &utterance.tags {
+                self.topic.retain(|(kind, _)| *kind != tag.kind);
+                self.topic.reserve_exact(1);
+                self.topic.push((tag.kind.clone(), tag.id.clone()));
+            }
         }
         self.subject
             .take_if(|subject| matches!(subject, Subject::Asked(_)) && !intents.get(intent).repeatable);

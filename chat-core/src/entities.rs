@@ -21,6 +21,8 @@ pub struct Entity {
     pub(crate) id: SmolStr,
     pub(crate) name: SmolStr,
     pub(crate) aka: Vec<SmolStr>,
+    /// Words that mean it only in a line that asks about its type and names none.
+    pub(crate) hints: Vec<SmolStr>,
     pub(crate) game_id: Option<u32>,
     pub(crate) is_untagged: bool,
     pub(crate) tile: Option<Tile>,

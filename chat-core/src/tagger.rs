@@ -18,6 +18,10 @@ const MIN_LENGTH_FOR_FIRST_LETTER_TYPO: usize = 7;
 /// Players type 80 characters, so longer names never match.
 const MAX_NAME_WORDS: usize = 16;
 
+/// How often the examples must use a word for it to count as such.
+const EVERYDAY_COUNT: u32 = 3;
+const VERY_COMMON_COUNT: u32 = 25;
+
 /// A thing that a line names.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Tag {
@@ -67,6 +71,8 @@ struct Word {
     is_stop_word: bool,
     /// How often the examples use it other than in a name.
     example_count: u32,
+    /// A bit for each intent whose examples do.
+    intents: u128,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -145,17 +151,25 @@ impl Tagger {
     }
 
     /// Notes a word that an example uses outside a name. It is never taken for a typo.
-    pub fn count_example_word(&mut self, word: &str) {
-        match self.words.get_mut(word) {
-            Some(word) => word.example_count += 1,
-            None => {
-                self.words.insert(word.into(), Word { example_count: 1, ..Word::default() });
-            }
-        }
+    pub fn count_example_word(&mut self, text: &str, intent_bit: u128) {
+        let word = match self.words.get_mut(text) {
+            Some(word) => word,
+            None => self.words.entry(text.into()).or_default(),
+        };
+        word.example_count += 1;
+        word.intents |= intent_bit;
     }
 
     pub fn is_everyday(&self, word: &str) -> bool {
-        self.words.get(word).is_some_and(|word| word.is_stop_word || word.example_count >= 3)
+        self.words.get(word).is_some_and(|word| word.is_stop_word || word.example_count >= EVERYDAY_COUNT)
+    }
+
+    /// Whether the word is an everyday one in the examples of this intent, or a very common one in any.
+    pub fn is_usual_in(&self, word: &str, intent_bit: u128) -> bool {
+        self.words.get(word).is_some_and(|word| {
+            let needed = if word.intents & intent_bit == 0 { VERY_COMMON_COUNT } else { EVERYDAY_COUNT };
+            word.example_count >= needed
+        })
     }
 
     pub fn is_in_a_name(&self, word: &str) -> bool {

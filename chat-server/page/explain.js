@@ -34,10 +34,10 @@ export const quickChatBytes = ({ phrase, to_server, to_client }) =>
   el("p", "source", `Quick Chat ${phrase} · to server: ${hex(to_server)} · to client: ${hex(to_client)}`);
 
 /** @param {Candidate} candidate */
-const candidateCard = ({ text, weight, priority, source, unusable, chosen, quick_chat }) =>
+const candidateCard = ({ text, weight, priority, source, rule, unusable, chosen, quick_chat }) =>
   el("div", `candidate${chosen ? " chosen" : ""}${unusable ? " unusable" : ""}`, [
     el("p", "row", [el("b", "", `${chosen ? "✓ " : ""}${text || "(silence)"}`), el("small", "", `weight ${weight.toFixed(2)} · priority ${priority}`)]),
-    el("p", "source", source),
+    el("p", "source", rule ? `[${rule}] ${source}` : source),
     ...(quick_chat ? [quickChatBytes(quick_chat)] : []),
     ...(unusable ? [el("p", "note", `Cannot be said: ${unusable}`)] : []),
   ]);

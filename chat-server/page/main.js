@@ -3,7 +3,7 @@
 import { request } from "./api.js";
 import { startChat } from "./chat.js";
 import { startDialogue } from "./dialogue.js";
-import { byId } from "./dom.js";
+import { byId, inputById } from "./dom.js";
 import { startLog } from "./log.js";
 import { startMap } from "./map.js";
 import { startNearby } from "./nearby.js";
@@ -39,6 +39,7 @@ function joinWorld() {
   on("welcome", (welcome) => {
     startMap(welcome, pick);
     startNearby(welcome.places, pick);
+    inputById("text").maxLength = welcome.max_chat_length;
     startQuickChat(welcome.phrases);
   });
   on("frame", () => setStatus(`You are ${world.actors.get(world.you)?.name ?? "arriving"}`));

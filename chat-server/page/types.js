@@ -8,11 +8,12 @@
  * @typedef {{chosen: boolean, options?: [number, string][]}} Slot
  * @typedef {{id: number, text: string, intent: string | null, slots: Slot[]}} Phrase
  * @typedef {{phrase: number, to_server: number[], to_client: number[]}} Encoded
- * @typedef {{you: string, tick_ms: number, bounds: Bounds, places: Place[], phrases: Phrase[]}} Welcome
+ * @typedef {{you: string, tick_ms: number, max_chat_length: number, bounds: Bounds, places: Place[], phrases: Phrase[]}} Welcome
  * @typedef {{key: string, text: string, asked: boolean}} MenuOption
  * @typedef {{from: string, to: string, text: string, intent: string, channel?: string, quick_chat?: Encoded,
  *   npc?: {speech: string, options: MenuOption[]}}} Say
  * @typedef {{text: string, quick_chat: Encoded | null, weight: number, priority: number, source: string,
+ *   rule: string | null,
  *   unusable: string | null, chosen: boolean}} Candidate
  * @typedef {{line: string, from: string, text: string, tokens: string[], tagged: Weighted[],
  *   entities: {type: string, id: string}[], top_intents: Weighted[], intent: string, bot: string | null,

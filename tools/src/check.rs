@@ -1,6 +1,7 @@
 //! `botchat check`: every fault at once, then the conversation tests.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use botchat_core::Severity;
@@ -10,12 +11,17 @@ use crate::setup::Setup;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Packs to check, as with --pack
+    #[arg(value_name = "DIR")]
+    folders: Vec<PathBuf>,
     /// Print this NPC's dialogue as a Mermaid diagram instead
     #[arg(long, value_name = "NPC")]
     graph: Option<String>,
 }
 
 pub fn run(args: &Args, setup: &Setup) -> Result<()> {
+    let mut setup = setup.clone();
+    setup.folders.extend_from_slice(&args.folders);
     if let Some(npc) = &args.graph {
         let content = setup.content()?;
         let hint = suggestion(npc, content.npcs().map(|(id, _)| id));
@@ -23,8 +29,11 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
             content.dialogue_graph(npc).with_context(|| format!("no pack has the NPC `{npc}`{hint}"))?;
         return Ok(writeln!(io::stdout(), "{graph}")?);
     }
+    if setup.folders.is_empty() {
+        eprintln!("Checking only the built-in packs; add yours with --pack DIR.");
+    }
     let packs = setup.packs()?;
-    let report = setup.builder(&packs).check();
+    let report = setup.builder(&packs).check(&setup.settings);
     let mut out = io::stdout().lock();
     for fault in &report.faults {
         writeln!(out, "{fault}")?;

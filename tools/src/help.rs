@@ -12,10 +12,12 @@ Example:
   botchat new my-pack";
 
 pub const CHAT: &str = "\
-Type /why to see how a line was answered, and /help for the rest. Piped lines work too.
+Type /why to see how a line was answered, and /help for the rest. Piped lines work too, and each
+waits for its reply.
 
 Examples:
-  botchat chat
+  botchat chat --pack my-pack
+  botchat chat --set tick_ms=1 --set beat_ms=1 < lines.txt
   botchat chat --builtin base --pack space --scene dock";
 
 pub const CONSOLE: &str = "\
@@ -78,3 +80,9 @@ pub const COMPLETIONS: &str = "\
 Examples:
   botchat completions bash > ~/.local/share/bash-completion/completions/botchat
   botchat completions fish > ~/.config/fish/completions/botchat.fish";
+
+pub const DUMP_PACKS: &str = "\
+The copy is not loaded. To change something, use its name in a pack of your own.
+
+Example:
+  botchat dump-packs built-in";

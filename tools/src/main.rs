@@ -8,12 +8,13 @@ mod evaluate;
 mod help;
 mod import;
 mod lines;
-mod new;
+
 mod progress;
 mod replay;
 mod serve;
 mod setup;
 mod train;
+mod unpack;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -44,7 +45,7 @@ enum Command {
     Play(serve::PlayArgs),
     /// Start a pack, with an example of each kind of file
     #[command(after_help = help::NEW)]
-    New(new::Args),
+    New(unpack::Args),
     /// Talk to bots in the terminal
     #[command(after_help = help::CHAT)]
     Chat(chat::Args),
@@ -69,6 +70,9 @@ enum Command {
     /// Print every Quick Chat phrase with its options
     #[command(after_help = help::DUMP_QUICK_CHAT)]
     DumpQuickChat(dump::Args),
+    /// Write the built-in packs to a folder, to read their intents, rules and names
+    #[command(after_help = help::DUMP_PACKS)]
+    DumpPacks(unpack::Args),
     /// Run the service for game servers
     #[command(after_help = help::SERVE)]
     Serve(serve::Args),
@@ -121,7 +125,8 @@ fn run(cli: Cli) -> Result<()> {
     let setup = Setup::read(cli.options)?;
     match cli.command {
         Command::Play(args) => serve::play(args, &setup),
-        Command::New(args) => new::run(&args),
+        Command::New(args) => unpack::starter_pack(&args, &setup),
+        Command::DumpPacks(args) => unpack::builtin_packs(&args),
         Command::Chat(args) => chat::run(args, &setup),
         Command::Console(args) => console::run(&args, &setup),
         Command::Replay(args) => replay::run(&args, &setup),

@@ -9,18 +9,20 @@ use crate::message::{Chat, Event, Output, QuickChat, Say, Tick};
 use crate::pack::Fault;
 use crate::pack::files::{StepEntry, Texts};
 use crate::quick_chat::{Choice, Direction};
+use crate::settings::Settings;
 use crate::text::{Pattern, fold, slug};
 
 const SEED_COUNT: u64 = 8;
 
 /// Plays the tests in the last of the content's packs, and gives the first failure of each.
-pub(super) fn failures(content: &Arc<Content>) -> impl Iterator<Item = Fault> {
-    let first_failure = |test| (0..SEED_COUNT).find_map(|seed| play(content, test, seed).err());
-    content.scenes.tests.iter().filter_map(first_failure)
+pub(super) fn failures(content: &Arc<Content>, settings: &Settings) -> Vec<Fault> {
+    let first_failure = |test| (0..SEED_COUNT).find_map(|seed| play(content, settings, test, seed).err());
+    content.scenes.tests.iter().filter_map(first_failure).collect()
 }
 
-fn play(content: &Arc<Content>, test: &Test, seed: u64) -> Result<(), Fault> {
-    let mut engine = Engine::new(content.clone(), seed);
+fn play(content: &Arc<Content>, settings: &Settings, test: &Test, seed: u64) -> Result<(), Fault> {
+    let mut engine = Engine::with_settings(content.clone(), seed, settings.clone())
+        .map_err(|error| test.origin.error(format!("in the settings: {error}")))?;
     let scene = content.scene(&test.scene).unwrap_or_default();
     for event in scene {
         engine
@@ -87,6 +89,9 @@ fn check(step: &StepEntry, outputs: &[Output]) -> Result<(), String> {
     expect(!step.silent || lines.is_empty(), "silence".into())?;
     if let Some(intent) = &step.intent {
         expect(lines.iter().any(|say| say.intent == slug(intent)), format!("an answer to `{intent}`"))?;
+    }
+    if let Some(intent) = &step.not_intent {
+        expect(lines.iter().all(|say| say.intent != slug(intent)), format!("no answer to `{intent}`"))?;
     }
     if let Some(bot) = &step.by {
         expect(lines.iter().any(|say| say.from.eq_ignore_ascii_case(bot)), format!("a reply by {bot}"))?;

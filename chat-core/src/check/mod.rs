@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::content::{Content, ContentBuilder};
 use crate::pack::{Fault, Severity};
+use crate::settings::Settings;
 
 /// What came of [`ContentBuilder::check`].
 #[derive(Debug, Clone, Default)]
@@ -23,16 +24,17 @@ impl CheckReport {
         self.faults.iter().all(|fault| fault.severity == Severity::Warning)
     }
 
-    fn play_tests(&mut self, content: Content) {
+    fn play_tests(&mut self, content: Content, builder: &ContentBuilder, settings: &Settings) {
+        let settings = if builder.ends_with_builtin_pack() { &Settings::default() } else { settings };
         self.test_count += content.scenes.tests.len();
-        self.faults.extend(conversations::failures(&Arc::new(content)));
+        self.faults.extend(conversations::failures(&Arc::new(content), settings));
     }
 }
 
 impl ContentBuilder {
     /// Finds every fault, and plays each pack's conversation tests with the packs up to it.
-    /// Rust handlers take part in the tests of the last pack.
-    pub fn check(&self) -> CheckReport {
+    /// Your own packs' tests start with these settings, and those of the last pack have your Rust handlers.
+    pub fn check(&self, settings: &Settings) -> CheckReport {
         let whole = match self.build() {
             Ok(content) => content,
             Err(faults) => return CheckReport { test_count: 0, faults: faults.0 },
@@ -40,11 +42,11 @@ impl ContentBuilder {
         let mut report = CheckReport { test_count: 0, faults: whole.warnings().to_vec() };
         for earlier in self.earlier_tested_stacks() {
             match earlier.build() {
-                Ok(content) => report.play_tests(content),
+                Ok(content) => report.play_tests(content, &earlier, settings),
                 Err(faults) => report.faults.extend(faults.0),
             }
         }
-        report.play_tests(whole);
+        report.play_tests(whole, self, settings);
         report
     }
 }

@@ -89,6 +89,10 @@ impl ContentBuilder {
         })
     }
 
+    pub(crate) fn ends_with_builtin_pack(&self) -> bool {
+        self.packs.last().is_some_and(|pack| pack.is_builtin)
+    }
+
     /// A builder for each earlier pack that has conversation tests, with only the packs up to it.
     pub(crate) fn earlier_tested_stacks(&self) -> impl Iterator<Item = Self> {
         let counts = (1..self.packs.len()).filter(|count| self.packs[count - 1].has_conversations());

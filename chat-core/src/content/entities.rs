@@ -51,7 +51,13 @@ pub(super) fn compile(sources: &mut Sources) -> Entities {
         for entry in reader.children(entry) {
             let Some(written) = reader.read::<EntityEntry>(&entry) else { continue };
             let id = entry.id();
-            let mut names = written.name.iter().chain(&written.aka.0).map(String::len).chain([id.len()]);
+            let mut names = written
+                .name
+                .iter()
+                .chain(&written.aka.0)
+                .chain(&written.hints.0)
+                .map(String::len)
+                .chain([id.len()]);
             if id.is_empty() || names.any(|length| length > MAX_NAME_BYTES) {
                 let message =
                     format!("an entity needs an id, and its names may have {MAX_NAME_BYTES} bytes at most");
@@ -125,6 +131,7 @@ fn merge(entities: &mut BTreeMap<SmolStr, Entity>, id: SmolStr, written: EntityE
         _ => {}
     }
     entity.aka.extend(written.aka.0.iter().map(|alias| alias.trim().into()));
+    entity.hints.extend(written.hints.0.into_iter().map(SmolStr::from));
     entity.game_id = written.game_id.or(entity.game_id);
     entity.tile = written.tile.or(entity.tile);
     entity.facts.extend(written.facts.into_iter().map(|(key, fact)| (slug(&key), fact)));

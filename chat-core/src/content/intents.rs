@@ -54,7 +54,20 @@ pub(super) fn compile(sources: &mut Sources, entities: &Entities) -> Declared {
                 .report(entry.origin.error(format!("`{name}` cannot have examples; use `{OTHER}`")));
         }
         if written.enabled == Some(false) {
-            drafts.remove(&name);
+            match drafts.remove(&name) {
+                // Untrained, its lines would be taken for whichever intent is most like it.
+                Some(draft) if !written.replace => {
+                    if let Some(other) = drafts.get_mut(OTHER) {
+                        other.examples.extend(draft.examples);
+                    }
+                }
+                None if !declared.disabled.contains(&name) => {
+                    let hint = suggestion(&name, drafts.keys().map(SmolStr::as_str));
+                    let message = format!("no earlier intent is named `{name}`{hint}");
+                    reader.report(entry.origin.fault(Severity::Mistake, message));
+                }
+                _ => {}
+            }
             declared.disabled.insert(name);
             return;
         }
@@ -147,7 +160,11 @@ pub(super) fn distinct(sources: &mut Sources, examples: &[Example], declared: &D
         let (pack, origin) = &declared.origins[index];
         let (winning_pack, winning_origin) = &declared.origins[winner];
         let (label, rival) = (&example.label, &examples[winner].label);
-        if label != rival && pack == winning_pack && !example.tokens.is_empty() {
+        if label != rival
+            && pack == winning_pack
+            && !example.tokens.is_empty()
+            && !sources.is_out_of_reach(*pack)
+        {
             let (text, rival_text) = (&declared.examples[index].text, &declared.examples[winner].text);
             // Lines that differ as written may only have been made alike by another pack's names.
             let severity = if slug(text) == slug(rival_text) { Severity::Mistake } else { Severity::Warning };

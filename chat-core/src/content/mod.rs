@@ -17,6 +17,7 @@ pub(crate) mod scenes;
 mod sources;
 mod words;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use ahash::AHashMap;
@@ -91,6 +92,13 @@ impl Content {
     /// The intents that have examples, sorted.
     pub fn intents(&self) -> &[String] {
         self.language.model.labels()
+    }
+
+    /// The actions that the packs' rules may ask a host for.
+    pub fn actions(&self) -> BTreeSet<&str> {
+        let rules = self.triggers.values().flat_map(|responders| &responders.rules);
+        let requests = rules.flat_map(|rule| &rule.replies).filter_map(|reply| reply.request.as_ref());
+        requests.map(|request| request.action.as_str()).collect()
     }
 
     /// How many examples the model learnt from.

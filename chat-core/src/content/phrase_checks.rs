@@ -14,9 +14,10 @@ pub(super) fn check_phrase(
     origin: &Origin,
 ) -> Result<(), Fault> {
     if book.last_pack > pack && book.is_retired(text) {
-        return Err(
-            origin.fault(Severity::Warning, format!("left out: this game has no phrase like \"{text}\""))
-        );
+        return Err(origin.fault(
+            Severity::Warning,
+            format!("left out: this game has no phrase like \"{text}\"; bots use another reply"),
+        ));
     }
     let phrase = book.find(text).ok_or_else(|| origin.error(unknown_phrase(book, text)))?;
     let Some(choices) = choices else { return Ok(()) };
@@ -33,5 +34,6 @@ pub(super) fn check_phrase(
 pub(super) fn unknown_phrase(book: &PhraseBook, text: &str) -> String {
     let hint =
         suggestion(&phrase_key(text), book.wordings().filter(|(_, id)| id.is_some()).map(|(key, _)| key));
+    let hint = if hint.is_empty() { "; for free text, use `type`" } else { &hint };
     format!("unknown phrase \"{}\"{hint}", text.trim())
 }

@@ -1,11 +1,9 @@
 //! Hands each compile step the files of its kind, and gathers the faults that they find.
 
-use crate::pack::{Entry, Fault, Faults, Pack, Reader, Severity};
+use crate::pack::{Entry, FILE_KINDS, Fault, Faults, Pack, Reader, Severity};
 use crate::text::suggestion;
 
 const FORMAT: u32 = 1;
-const FILE_KINDS: [&str; 9] =
-    ["pack", "intents", "words", "entities", "knowledge", "replies", "phrases", "npcs", "conversations"];
 
 pub(super) struct Sources<'a> {
     packs: &'a [Pack],
@@ -22,6 +20,10 @@ impl<'a> Sources<'a> {
                 let severity = if hint.is_empty() { Severity::Warning } else { Severity::Mistake };
                 let message = format!("not read, as its name does not end like `.intents.toml`{hint}");
                 sources.faults.push(Fault::in_file(&file.path, message).with_severity(severity));
+            }
+            for path in &pack.misnamed {
+                let fault = Fault::in_file(path, "not read, as its name does not end in `.toml`");
+                sources.faults.push(fault.with_severity(Severity::Mistake));
             }
             if pack.files.is_empty() {
                 let fault = Fault::in_file(pack.name(), "the pack has no TOML files");
@@ -41,6 +43,11 @@ impl<'a> Sources<'a> {
             _ => reader.report_unknown_key(&entry, &["format"]),
         });
         sources
+    }
+
+    /// Whether it is a built-in pack with an owner's above it, who cannot edit it.
+    pub fn is_out_of_reach(&self, pack: usize) -> bool {
+        self.packs[pack].is_builtin && self.packs.iter().any(|pack| !pack.is_builtin)
     }
 
     pub fn pack_count(&self) -> usize {

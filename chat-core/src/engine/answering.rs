@@ -73,7 +73,7 @@ impl Engine {
     ) -> Result<&'static str, &'static str> {
         let World { roster, memory, settings, outbox, random, host, tick, date, .. } = &mut self.world;
         let content = &*self.content;
-        let utterance = &self.utterance;
+
         let tick = *tick;
         let (bot, speaker) =
             roster.get(&cue.bot.0).zip(roster.get(&cue.player.0)).ok_or("one of them has left")?;
@@ -86,6 +86,10 @@ impl Engine {
             memory.acquaintance(&bot.id, &speaker.id).map_or(0, |known| known.sessions),
             settings,
         );
+        if conversation.question().is_some() && matches!(cue.stimulus, Stimulus::Typed) {
+            content.language.read_as_answer(&mut self.utterance, settings.threshold);
+        }
+        let utterance = &self.utterance;
         let (meaning, event) = match cue.stimulus {
             Stimulus::Event { args, .. } => {
                 (Meaning { intent: utterance.intent.clone(), answer: None }, Some(args))
@@ -93,7 +97,7 @@ impl Engine {
             _ => (conversation.interpret(utterance, &bot.persona, intents, settings), None),
         };
         conversation.doubt_topic(&intents.get(&meaning.intent).about, || {
-            content.language.lexicon.has_rare_word(utterance)
+            content.language.lexicon.has_stray_word(utterance)
         });
         if let Some(trace) = &mut trace {
             trace.bot = Some(bot.id.to_string());

@@ -69,6 +69,8 @@ pub struct TracedCandidate {
     pub priority: i32,
     /// The file and line that offered it.
     pub source: String,
+    /// The name of its rule, unless a Rust handler or the phrase book offered it.
+    pub rule: Option<String>,
     /// Why it cannot be said, if so.
     pub unusable: Option<String>,
     /// Whether it won the draw.

@@ -166,12 +166,19 @@ impl<'a> Encounter<'a, '_> {
     /// "hi wizard", or "wizard, what about the cave", to one that is near.
     fn answer_call(&mut self, line: &[String], near: &[&'a Npc]) -> bool {
         let matcher = self.matcher;
-        let line = matcher.after(line, matcher.command("hello")).unwrap_or(line);
+        let greeted = matcher.after(line, matcher.command("hello"));
+        let line = greeted.unwrap_or(line);
         let line = &line[line.iter().take_while(|word| matcher.is_filler(word)).count()..];
-        let calls = near
-            .iter()
-            .filter(|npc| !npc.creature)
-            .filter_map(|npc| Some((matcher.after(line, &npc.names)?, *npc)));
+        // After a greeting, its id or one rare word of its name is enough.
+        let after_short_name = |npc: &Npc| {
+            let (first, rest) = line.split_first().filter(|_| greeted.is_some())?;
+            let is_part =
+                !matcher.lexicon.is_everyday(first) && npc.names.iter().flatten().any(|word| word == first);
+            matcher.after(line, std::slice::from_ref(&npc.id_words)).or(is_part.then_some(rest))
+        };
+        let calls = near.iter().filter(|npc| !npc.creature).filter_map(|npc| {
+            Some((matcher.after(line, &npc.names).or_else(|| after_short_name(npc))?, *npc))
+        });
         match calls.min_by_key(|(rest, _)| rest.len()) {
             Some((rest, npc)) if rest.is_empty() || matcher.is_command(rest, "hello") => {
                 self.perform(npc, Verb::Talk, &[]);

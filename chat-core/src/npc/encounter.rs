@@ -1,6 +1,7 @@
 //! One thing that a player does to an NPC, and the one line that answers it.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use smol_str::SmolStr;
 
@@ -54,7 +55,8 @@ impl<'a, 'w> Encounter<'a, 'w> {
         progress: [Option<&'w Progress>; 2],
         tick: u64,
     ) -> Self {
-        let [progress, world] = progress.map(|progress| progress.map_or_else(Cow::default, Cow::Borrowed));
+        static NO_PROGRESS: LazyLock<Progress> = LazyLock::new(Progress::default);
+        let [progress, world] = progress.map(|progress| Cow::Borrowed(progress.unwrap_or(&NO_PROGRESS)));
         let talk = stage.talks.remove(&player.id);
         let mut encounter = Self {
             script: matcher.script,

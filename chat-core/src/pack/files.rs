@@ -36,6 +36,7 @@ pub(crate) struct TypeEntry {
 pub(crate) struct EntityEntry {
     pub name: Option<String>,
     pub aka: Texts,
+    pub hints: Texts,
     pub game_id: Option<u32>,
     pub tagged: Option<bool>,
     pub tile: Option<Tile>,
@@ -113,6 +114,7 @@ pub(crate) struct StepEntry {
     pub reply: Option<Texts>,
     pub not_reply: Option<Texts>,
     pub intent: Option<String>,
+    pub not_intent: Option<String>,
     pub by: Option<String>,
     pub action: Option<String>,
     pub silent: bool,

@@ -20,11 +20,17 @@ const MAX_FILE_BYTES: u64 = 32 << 20;
 const MAX_PACK_BYTES: usize = 128 << 20;
 const MAX_FOLDER_ENTRIES: usize = 100_000;
 
+pub(crate) const FILE_KINDS: [&str; 9] =
+    ["pack", "intents", "words", "entities", "knowledge", "replies", "phrases", "npcs", "conversations"];
+
 /// A folder of content files.
 #[derive(Debug, Clone)]
 pub struct Pack {
     name: String,
+    pub(crate) is_builtin: bool,
     pub(crate) files: Vec<PackFile>,
+    /// Files that were surely meant to be read, such as `pets.intents.toml.txt`.
+    pub(crate) misnamed: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -46,7 +52,7 @@ impl PackFile {
 impl Pack {
     /// An empty pack, to fill with [`with_file`](Self::with_file).
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), files: Vec::new() }
+        Self { name: name.into(), is_builtin: false, files: Vec::new(), misnamed: Vec::new() }
     }
 
     /// Leaves out the files in a folder, to see what replacing them would give.
@@ -77,7 +83,7 @@ impl Pack {
                 Fault::in_file(name, "there is no such built-in pack; try base, runescape or demo").into()
             );
         }
-        Ok(Self { name: name.into(), files })
+        Ok(Self { name: name.into(), is_builtin: true, files, misnamed: Vec::new() })
     }
 
     /// Reads every TOML file in a folder, at any depth, except hidden ones.
@@ -109,6 +115,9 @@ impl Pack {
                         Err(fault) => faults.push(fault),
                     }
                 }
+                Ok(entry) if entry.file_type().is_file() && is_misnamed(entry.path()) => {
+                    pack.misnamed.push(entry.path().display().to_string())
+                }
                 Ok(_) => {}
                 Err(error) => faults.push(Fault::in_file(&pack.name, error.to_string())),
             }
@@ -128,6 +137,12 @@ impl Pack {
 
 fn is_toml(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
+fn is_misnamed(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.ends_with(".toml.txt")
+        || name.rsplit_once('.').is_some_and(|(_, suffix)| FILE_KINDS.contains(&suffix))
 }
 
 /// Reads a text file of up to 32 MiB, in UTF-8 or, with a byte-order mark, UTF-16.

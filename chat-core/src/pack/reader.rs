@@ -15,6 +15,8 @@ use crate::text::{slug, suggestion, unknown_name, with_suggestion};
 /// Each retry reads the entry again, so this bounds the work on a hopeless one.
 const MAX_FAULTS_PER_ENTRY: usize = 50;
 
+const MAX_SYNTAX_ERRORS: usize = 200;
+
 pub(crate) struct Reader<'a> {
     lines: Lines,
     faults: &'a mut Vec<Fault>,
@@ -28,6 +30,11 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
+    fn text_of<'t>(&self, line: usize, text: &'t str) -> &'t str {
+        let start = line.checked_sub(2).map_or(0, |index| self.starts[index]);
+        text[start..].lines().next().unwrap_or_default()
+    }
+
     pub fn origin(&self, span: Range<usize>) -> Origin {
         Origin {
             file: self.file.clone(),
@@ -67,7 +74,15 @@ impl<'a> Reader<'a> {
         // Further errors on a line only follow from its first.
         let mut syntax: Vec<_> = errors
             .iter()
-            .map(|error| reader.origin(error.span().unwrap_or(0..0)).error(error.message()))
+            .take(MAX_SYNTAX_ERRORS)
+            .map(|error| {
+                let origin = reader.origin(error.span().unwrap_or(0..0));
+                origin.error(format!(
+                    "{}{}",
+                    error.message(),
+                    quoting_hint(reader.lines.text_of(origin.line, &file.text))
+                ))
+            })
             .collect();
         syntax.sort_by_key(|fault| fault.line);
         syntax.dedup_by_key(|fault| fault.line);
@@ -152,6 +167,17 @@ impl<'a> Reader<'a> {
             value,
         };
         table.into_iter().map(entry).collect()
+    }
+}
+
+/// The parser trips over these slips only further on, and blames what it finds there.
+fn quoting_hint(line: &str) -> &'static str {
+    if line.contains(['“', '”']) {
+        "; use straight quotes (\"), not curly ones"
+    } else if line.replace("\\\"", "").matches('"').count() % 2 == 1 {
+        "; is a quote (\") missing?"
+    } else {
+        ""
     }
 }
 

@@ -207,7 +207,8 @@ impl Draw<'_> {
         };
         let weight = self.weight(reply);
         let source = reply.origin.to_string();
-        TracedCandidate { text, quick_chat, weight, priority: reply.priority, source, unusable, chosen }
+        let rule = reply.rule.as_ref().map(ToString::to_string);
+        TracedCandidate { rule, text, quick_chat, weight, priority: reply.priority, source, unusable, chosen }
     }
 }
 

@@ -43,7 +43,11 @@ impl<'a> Situation<'a> {
 
     fn actor_value(&self, actor: &'a Actor, field: &ActorField) -> Option<Value<'a>> {
         let entities = &self.book.entities;
+        let room_as_place = || entities.find(LOCATION, actor.room()?);
+        let best_level = || actor.levels.iter().max_by_key(|(_, level)| **level);
         match field {
+            ActorField::BestSkill => Some(Value::named(best_level()?.0, entities)),
+            ActorField::BestLevel => Some(number(*best_level()?.1)),
             ActorField::Name => actor.name.as_deref().map(Value::Name),
             ActorField::Room => Some(Value::named(actor.room()?, entities)),
             ActorField::CombatLevel => actor.combat_level.map(number),
@@ -61,10 +65,17 @@ impl<'a> Situation<'a> {
             ActorField::Item(item) => Some(actor.item_count(item)).filter(|count| *count > 0).map(number),
             ActorField::Activity(key) => {
                 let text = actor.activity(key)?;
-                Some(entities.find(key, text).map_or_else(|| Value::named(text, entities), Value::Entity))
+                // A game's own id, such as `hill_giant_2`, may be only an alias here.
+                let by_alias =
+                    || entities.kinds.iter().find_map(|kind| kind.find(text)).filter(|_| text.contains('_'));
+                let entity = entities.find(key, text).or_else(|| entities.with_id(text)).or_else(by_alias);
+                Some(entity.map_or(Value::text(text), Value::Entity))
             }
             ActorField::Fact(key) => Some(Value::of_fact(actor.fact(key)?, entities)),
-            ActorField::Place => self.nearest_place(actor.tile?).map(Value::Entity),
+            ActorField::Place => {
+                room_as_place().or_else(|| self.nearest_place(actor.tile?)).map(Value::Entity)
+            }
+            ActorField::Bearing if room_as_place().is_some() => None,
             ActorField::Bearing => self.direction(self.nearest_place(actor.tile?)?.tile?, actor.tile?),
         }
     }

@@ -47,6 +47,8 @@ pub(super) enum ActorField {
     Name,
     CombatLevel,
     TotalLevel,
+    BestSkill,
+    BestLevel,
     Level,
     Place,
     Bearing,
@@ -107,10 +109,12 @@ const PLAIN: [(&str, Plain); 21] = [
     ("date.days_from_easter", Plain::DaysFromEaster),
 ];
 
-const ACTOR_FIELDS: [(&str, ActorField); 7] = [
+const ACTOR_FIELDS: [(&str, ActorField); 9] = [
     ("name", ActorField::Name),
     ("combat_level", ActorField::CombatLevel),
     ("total_level", ActorField::TotalLevel),
+    ("best_skill", ActorField::BestSkill),
+    ("best_level", ActorField::BestLevel),
     ("level", ActorField::Level),
     ("place", ActorField::Place),
     ("bearing", ActorField::Bearing),

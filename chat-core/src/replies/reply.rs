@@ -24,6 +24,7 @@ pub struct Reply {
     pub(crate) follow_up: Option<SmolStr>,
     pub(crate) request: Option<Request>,
     pub(crate) origin: Origin,
+    pub(crate) rule: Option<SmolStr>,
 }
 
 #[derive(Debug, Clone)]
@@ -62,6 +63,7 @@ impl Reply {
             follow_up: None,
             request: None,
             origin,
+            rule: None,
         }
     }
 

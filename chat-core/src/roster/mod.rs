@@ -238,7 +238,13 @@ impl Roster {
         if with_name {
             let name = fold(actor.name());
             let whole: String = words(&name).collect();
-            let parts = words(&name)
+            // Players call Zed99 "zed".
+            let parts = words(&name).flat_map(|word| {
+                let letters = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
+                [Some(word), (letters != word).then_some(letters)]
+            });
+            let parts = parts
+                .flatten()
                 .filter(|part| part.len() >= 3 && *part != whole && part.contains(char::is_alphabetic));
             for (index, text) in (0..KEYS_PER_NAME).zip([whole.as_str()].into_iter().chain(parts)) {
                 self.by_name.set(name_key(text, index == 0), slot * KEYS_PER_NAME + index, is_filed);

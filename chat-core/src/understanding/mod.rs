@@ -1,5 +1,6 @@
 //! From text to intent: the normaliser, the tagger and the model together.
 
+mod hints;
 pub(crate) mod intent;
 mod utterance;
 
@@ -7,15 +8,17 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use botchat_model::{Example, Model, Prediction};
+use hints::Hints;
 use smol_str::SmolStr;
 pub use utterance::Utterance;
 use utterance::tagged;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::entities::Entities;
 use crate::message::Weighted;
 use crate::normaliser::{Normaliser, WordTables};
 use crate::tagger::Tagger;
-use intent::{FOLLOW_UP, Intents, OTHER, UNKNOWN};
+use intent::{AFFIRM, DENY, FOLLOW_UP, Intents, OTHER, UNKNOWN, is_specific};
 
 /// How sure the model must be of both clauses before one is set aside.
 const CLAUSE_CONFIDENCE: f32 = 0.7;
@@ -42,6 +45,7 @@ pub(crate) struct Lexicon {
     pub normaliser: Normaliser,
     pub tagger: Tagger,
     pub entities: Arc<Entities>,
+    hints: Hints,
 }
 
 impl Lexicon {
@@ -51,15 +55,17 @@ impl Lexicon {
         let normaliser =
             Normaliser::new(tables, examples.iter().map(|example| example.text.as_str()).chain(names));
         let tagger = Tagger::new(entities.clone(), tables, &normaliser);
-        let mut lexicon = Self { normaliser, tagger, entities: entities.clone() };
+        let hints = Hints::new(entities, &normaliser);
+        let mut lexicon = Self { normaliser, tagger, entities: entities.clone(), hints };
         let mut utterance = Utterance::default();
         let mut prepared = Vec::with_capacity(examples.len());
         for example in examples {
             // Every word of an example is a training word, and those are never typos.
             lexicon.read_example(&example.text, false, &mut utterance);
             let mut tokens = String::with_capacity(example.text.len() + 8);
+            let intent_bit = intent_bit(&example.intent);
             for token in utterance.tagged() {
-                lexicon.tagger.count_example_word(token);
+                lexicon.tagger.count_example_word(token, intent_bit);
                 tokens.extend([if tokens.is_empty() { "" } else { " " }, token]);
             }
             prepared.push(Example::new(example.intent.as_str(), tokens));
@@ -88,14 +94,23 @@ impl Lexicon {
         self.tagger.is_everyday(word) || self.normaliser.is_slang(word)
     }
 
-    pub fn has_rare_word(&self, utterance: &Utterance) -> bool {
-        utterance.tagged().any(|word| word.starts_with(char::is_alphabetic) && !self.is_everyday(word))
+    /// Whether a word outside any entity is rare, or is not one that such lines have: "cooking", in a
+    /// question about levels in a game with no such skill.
+    pub fn has_stray_word(&self, utterance: &Utterance) -> bool {
+        let intent_bit = intent_bit(&utterance.intent);
+        let is_expected = |word| self.normaliser.is_slang(word) || self.tagger.is_usual_in(word, intent_bit);
+        utterance.tagged().any(|word| word.starts_with(char::is_alphabetic) && !is_expected(word))
     }
 
     /// Whether a word outside any entity is in no pack.
     pub fn has_unfamiliar_word(&self, utterance: &Utterance) -> bool {
         utterance.tagged().any(|word| word.starts_with(char::is_alphabetic) && !self.tagger.knows(word))
     }
+}
+
+/// Intents that share a bit pool their words, which only makes fewer of them stray.
+fn intent_bit(intent: &str) -> u128 {
+    1 << (xxh3_64(intent.as_bytes()) % 128)
 }
 
 pub(crate) struct Language {
@@ -123,6 +138,22 @@ impl Language {
         utterance.intent = self.label(prediction).into();
         utterance.confidence = prediction.confidence;
         utterance.clause = clause;
+        self.lexicon.hints.apply(utterance, &self.intents.get(&utterance.intent).about);
+    }
+
+    /// After a yes/no question, "yes we do, most days" is a yes, unless it names something or is a request of its own.
+    pub fn read_as_answer(&self, utterance: &mut Utterance, threshold: f32) {
+        let intent = utterance.intent(threshold);
+        let is_set_off = utterance.tokens.pauses().next() == Some(1);
+        let names_nothing = utterance.tags.iter().all(|tag| tag.number().is_some());
+        let is_open = !is_specific(intent) || (is_set_off && ![AFFIRM, DENY].contains(&intent));
+        if utterance.tokens.len() > 1 && names_nothing && is_open {
+            let first_word = self.predict(utterance, 0..1);
+            if first_word.confidence >= CLAUSE_CONFIDENCE && [AFFIRM, DENY].contains(&self.label(first_word))
+            {
+                utterance.settle(self.label(first_word));
+            }
+        }
     }
 
     /// In "hi, whats ur lvl" and "ty, bye", a person answers the part that is not an aside.

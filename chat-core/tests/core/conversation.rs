@@ -1,6 +1,7 @@
+use botchat_core::{Content, Pack};
 use serde_json::json;
 
-use crate::harness::{CONTENT, World};
+use crate::harness::{CONTENT, MODEL_CACHE, World, pack};
 
 #[test]
 fn follow_ups_reuse_the_question() {
@@ -160,4 +161,64 @@ fn a_refusal_is_no_request_and_manners_are_not_rude() {
         world.say(line);
     }
     assert_eq!((world.actions.len(), world.engine.conversation("ivy", "p").unwrap().annoyance()), (0, 0));
+}
+
+const PORTS: [(&str, &str); 3] = [
+    ("a.entities.toml", "[skill]\nsailing = {}\n[location]\nnassau = {}\ntortuga = {}"),
+    ("a.knowledge.toml", "[whereabouts.location]\nnassau = \"past the reef\""),
+    (
+        "a.replies.toml",
+        "[offer]\non = \"lost\"\nwhen = [\"words has please\"]\npriority = 9\n\
+         replies = [{ type = \"Shall we?\", ask = \"lead\" }]",
+    ),
+];
+
+/// A game with rooms and one skill, on `base` alone.
+fn tortuga() -> World {
+    let content = Content::builder().pack(Pack::builtin("base").unwrap()).pack(pack(&PORTS));
+    let mut world = World::empty(&content.model_cache(MODEL_CACHE).build().unwrap().into(), 1);
+    world.send(json!({"type": "host", "actions": ["lead"]}));
+    world.send(json!({"type": "player", "id": "p", "room": "tortuga", "tile": null}));
+    world.update("anne", json!({"name": "Anne99", "room": "tortuga", "levels": {"sailing": 62}}));
+    world
+}
+
+#[test]
+fn in_a_game_of_rooms_bots_know_where_they_are_and_what_level() {
+    let mut world = tortuga();
+    assert!(world.text("anne where are you").to_lowercase().contains("tortuga"));
+    assert!(world.text("wheres nassau").contains("past the reef"));
+    assert!(world.text("what lvl are u").contains("62"));
+}
+
+#[test]
+fn a_skill_that_the_game_lacks_does_not_get_the_level_of_the_last() {
+    let mut world = tortuga();
+    assert!(world.text("anne whats ur sailing lvl").contains("62"));
+    assert!(world.text("what lvl is it now").contains("62"));
+    assert!(!world.text("whats ur cooking lvl").contains("62"));
+}
+
+#[test]
+fn yes_accepts_what_was_offered_and_not_what_was_mentioned_since() {
+    let mut world = tortuga();
+    assert!(world.text("anne where is nassau please").to_lowercase().starts_with("shall we"));
+    world.say("my brother lives in tortuga");
+    world.say("yes");
+    assert_eq!(world.actions[0].args["place"], "nassau".into());
+}
+
+#[test]
+fn a_line_that_starts_with_yes_or_no_answers_the_question() {
+    for (answer, is_yes) in [
+        ("yes we got turned around hours ago", true),
+        ("yep, u ready?", true),
+        ("no but my cousin might", false),
+        ("ok where is tortuga", false),
+    ] {
+        let mut world = tortuga();
+        world.say("anne where is nassau please");
+        world.say(answer);
+        assert_eq!(world.actions.len(), usize::from(is_yes), "{answer}");
+    }
 }

@@ -29,8 +29,10 @@ fn a_refused_event_names_its_cause_and_changes_nothing() {
         (json!({"type": "chat", "from": "p", "to": "nobody", "text": "hi"}), UnknownActor, "`nobody`"),
         (json!({"type": "chat", "text": "hi"}), Malformed, "`from`"),
         (json!({"type": "dance"}), Malformed, "`dance`"),
+        (json!({"type": "Chat", "from": "p"}), Malformed, "did you mean `chat`?"),
+        (json!({"type": "bot", "id": "ivy", "combat_level": 3.5}), Malformed, "combat_level"),
         (json!(["reset"]), Malformed, "object"),
-        (json!({"type": "bot", "id": "ivy", "lvls": {}}), Malformed, "`lvls`"),
+        (json!({"type": "bot", "id": "ivy", "lvls": {}}), Malformed, "`lvls`; did you mean `levels`?"),
         (json!({"type": "bot", "id": "ivy", "levels": {"mining": -1}}), Malformed, "levels.mining"),
         (
             json!({"type": "bot", "id": "ivy", "name": "New", "persona": {"slang": 2}}),
@@ -83,6 +85,14 @@ fn an_update_changes_only_what_it_carries() {
     assert_eq!(world.engine.actor("ivy").unwrap().activity("product"), None);
     world.send(json!({"type": "player", "id": "ivy"}));
     assert_eq!(world.answerer("hi ivy"), "nobody");
+}
+
+#[test]
+fn whole_numbers_may_be_written_as_floats() {
+    let mut world = World::new();
+    world.update("ivy", json!({"levels": {"mining": 46.0}, "tile": {"x": 3200.5, "y": 3200.0}}));
+    world.send(json!({"type": "quick_chat", "from": "p", "phrase": 126.0}));
+    assert_eq!(world.send(json!({"type": "tick", "count": 5.0}))[0].text, "My Mining level is 46.");
 }
 
 #[test]

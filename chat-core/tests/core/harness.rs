@@ -6,10 +6,11 @@ use botchat_core::message::{Action, Say};
 use botchat_core::{Content, ContentBuilder, Engine, Event, EventError, Output, Pack};
 use serde_json::{Value, json};
 
+pub const MODEL_CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/models");
 pub static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(|| builtin().build().unwrap().into());
 
 pub fn builtin() -> ContentBuilder {
-    Content::builtin().unwrap().model_cache(concat!(env!("CARGO_TARGET_TMPDIR"), "/models"))
+    Content::builtin().unwrap().model_cache(MODEL_CACHE)
 }
 
 pub fn pack(files: &[(&str, &str)]) -> Pack {
@@ -130,3 +131,7 @@ impl World {
         said
     }
 }
+
+/// The built-in packs with NPCs.
+pub static MANOR: LazyLock<Arc<Content>> = LazyLock::new(|| builtin_with(&[("manor.npcs.toml", NPCS)]));
+pub const NPCS: &str = include_str!("manor.npcs.toml");

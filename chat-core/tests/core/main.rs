@@ -4,6 +4,7 @@ mod accuracy;
 mod addressing;
 mod conversation;
 mod events;
+mod formats;
 mod handlers;
 mod harness;
 mod language;

@@ -1,14 +1,9 @@
-use std::sync::{Arc, LazyLock};
-
-use botchat_core::{Content, Engine, Event, Output};
+use botchat_core::{Engine, Event, Output};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use crate::harness::{builtin, builtin_with, pack};
-
-const NPCS: &str = include_str!("manor.npcs.toml");
-static MANOR: LazyLock<Arc<Content>> = LazyLock::new(|| builtin_with(&[("manor.npcs.toml", NPCS)]));
+use crate::harness::{MANOR, NPCS, builtin, builtin_with, pack};
 
 struct Game {
     engine: Engine,
@@ -58,6 +53,12 @@ impl Game {
             .filter_map(|output| output[field].as_str())
             .collect()
     }
+}
+
+#[test]
+fn a_greeting_reaches_an_npc_by_one_word_of_its_name() {
+    Game::in_room("cellar").play(&[("hello ghost", "Boo.")]);
+    Game::in_room("cellar").play(&[("hey bea", "Twin Bea")]);
 }
 
 #[test]
@@ -330,4 +331,12 @@ proptest! {
             prop_assert!(game.lines.len() <= 1 && game.lines.iter().all(|line| line["text"] != ""), "{}: {:?}", line, game.lines);
         }
     }
+}
+
+#[test]
+fn a_player_who_gets_nowhere_has_no_record() {
+    let mut game = Game::in_room("attic");
+    game.engine.track_memory();
+    game.send(json!({"type": "player", "id": "q", "room": "yard"}));
+    assert_eq!(game.engine.take_changed_memory(), []);
 }

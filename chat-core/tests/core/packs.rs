@@ -1,10 +1,10 @@
 use std::fs;
 
-use botchat_core::{Content, Pack, Severity, Utterance};
+use botchat_core::{Content, Pack, Settings, Severity, Utterance};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::harness::{World, builtin, builtin_with, pack};
+use crate::harness::{NPCS, World, builtin, builtin_with, pack};
 
 const INTENTS: &str =
     "[greet]\nexamples = [\"hello\", \"héllo there\"]\n\n[farewell]\nexamples = [\"bye\", \"see you\"]\n";
@@ -26,6 +26,10 @@ fn every_fault_is_reported_at_once_with_its_file_and_line() {
         ("d.phrases.toml", "[phrases]\n3000 = \"<Skil>\"\n3001 = \"<MultipleChoice:4>\""),
         ("e.words.toml", "\n\nstop_words = [\n"),
         ("f.intent.toml", ""),
+        ("g.intents.toml", "[ask_personel]\nenabled = false"),
+        ("h.replies.toml", "[h]\non = \"yes:leed\"\nreplies = [{ type = \"::home\" }]"),
+        ("i.words.toml", "compass = [“north”]"),
+        ("j.words.toml", "slang = { u = \"you }"),
         ("pack.toml", "format = 2"),
     ];
     let report = builtin().pack(pack(&files)).build().unwrap_err().to_string();
@@ -50,6 +54,11 @@ fn every_fault_is_reported_at_once_with_its_file_and_line() {
         "d.phrases.toml:3: error: phrase 3001 uses [options.4]",
         "e.words.toml:3: error:",
         "f.intent.toml: mistake: not read",
+        "g.intents.toml:1: mistake: no earlier intent is named `ask_personel`; did you mean `ask_personal`?",
+        "h.replies.toml:2: warning: no reply asks `leed`; did you mean `lead`?",
+        "h.replies.toml:3: warning: by default this is never said: it starts with `:`",
+        "not curly ones",
+        "is a quote (\") missing?",
         "pack.toml:1: error: the pack is format 2",
     ] {
         assert!(report.contains(expected), "{expected}\n{report}");
@@ -107,6 +116,39 @@ fn files_as_people_save_them_read_like_clean_ones() {
 }
 
 #[test]
+fn the_lines_of_an_intent_that_is_switched_off_are_left_alone() {
+    let content = builtin_with(&[("x.intents.toml", "[ask_personal]\nenabled = false")]);
+    let mut utterance = Utterance::default();
+    for line in ["where do you live", "how old are you"] {
+        content.understand(line, &mut utterance);
+        assert_eq!(utterance.top_intent(), "other");
+    }
+}
+
+#[test]
+fn a_file_that_notepad_has_renamed_is_a_mistake() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["a.intents.toml", "a.intents.toml.bak", "b.intents.toml.txt", "c.Intents", "notes.txt"] {
+        fs::write(folder.path().join(name), INTENTS).unwrap();
+    }
+    let content = Content::builder().pack(Pack::open(folder.path()).unwrap()).build().unwrap();
+    let [first, second] = content.warnings() else { panic!("{:?}", content.warnings()) };
+    assert!(first.file.ends_with("b.intents.toml.txt") && second.file.ends_with("c.Intents"));
+    assert_eq!(first.severity, Severity::Mistake);
+}
+
+#[test]
+fn choices_and_placeholders_may_be_in_any_case() {
+    let npcs = NPCS.replace("\"patrol\"", "\"Patrol\"").replace("\"quest_giver\"", "\"Quest Giver\"");
+    assert_eq!(builtin_with(&[("manor.npcs.toml", &npcs)]).warnings(), []);
+    let model_of = |example: &str| {
+        let content = builtin_with(&[("a.intents.toml", &format!("greet.examples = [\"hail {example}\"]"))]);
+        content.model_file().unwrap().to_owned()
+    };
+    assert_eq!(model_of("{ Skill }"), model_of("{skill}"));
+}
+
+#[test]
 fn a_file_in_another_encoding_is_refused_at_its_line() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.intents.toml"), b"[greet]\nexamples = [\"h\xe9llo\"]").unwrap();
@@ -142,6 +184,7 @@ fn a_conversation_test_fails_at_the_step_that_is_wrong() {
     for step in [
         "intent = \"farewell\"",
         "reply = \"bye*\"",
+        "not_intent = \"greet\"",
         "not_reply = \"ola*\"",
         "by = \"c\"",
         "action = \"follow\"",
@@ -153,7 +196,7 @@ fn a_conversation_test_fails_at_the_step_that_is_wrong() {
         );
         let files =
             [("a.intents.toml", INTENTS), ("a.replies.toml", REPLIES), ("a.conversations.toml", &tests)];
-        let results = Content::builder().pack(pack(&files)).check();
+        let results = Content::builder().pack(pack(&files)).check(&Settings::default());
         assert_eq!(results.faults.iter().map(|fault| fault.line).collect::<Vec<_>>(), [8], "{step}");
     }
 }

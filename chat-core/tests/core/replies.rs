@@ -1,15 +1,15 @@
 use std::collections::BTreeSet;
 
-use botchat_core::Pack;
+use botchat_core::{Pack, Settings};
 use serde_json::json;
 
 use crate::harness::{CONTENT, World, builtin, builtin_with};
 
 #[test]
 fn the_built_in_packs_have_no_faults_and_pass_their_conversation_tests() {
-    let report = builtin().pack(Pack::builtin("demo").unwrap()).check();
+    let report = builtin().pack(Pack::builtin("demo").unwrap()).check(&Settings::default());
     assert_eq!(report.faults, []);
-    assert!(report.test_count > builtin().check().test_count);
+    assert!(report.test_count > builtin().check(&Settings::default()).test_count);
 }
 
 #[test]
@@ -203,4 +203,13 @@ fn an_axis_counts_in_directions_when_it_is_over_half_the_other() {
         world.send(json!({"type": "chat", "from": "p", "to": "ivy", "text": "where is varrock"}));
         assert_eq!(world.only_reply().unwrap().text, expected);
     }
+}
+
+#[test]
+fn a_games_own_id_for_a_thing_is_said_as_its_name() {
+    let npcs = "[npc]\nzog_77 = { name = \"Zog\", aka = [\"zog_red_2\"] }";
+    let mut world = World::with_ivy(&builtin_with(&[("a.entities.toml", npcs)]), 1);
+    world.update("ivy", json!({"activity": {"target": "zog_red_2"}}));
+    let reply = world.text("ivy what are you killing").to_lowercase();
+    assert!(reply.contains("zog") && !reply.contains("red"), "{reply}");
 }

@@ -158,7 +158,7 @@ impl Memories {
             match memory {
                 // The event that named the player may have been refused.
                 _ if player != Engine::WORLD_RECORD && engine.actor(&player).is_none() => {
-                    _ = self.missing.remove(&player);
+                    self.missing.remove(&player);
                 }
                 Some(memory) if self.missing.remove(&player) => engine.load_memory(&player, memory),
                 Some(_) => {}

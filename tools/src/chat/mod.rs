@@ -69,7 +69,15 @@ pub fn run(args: Args, setup: &Setup) -> Result<()> {
 impl Session {
     fn start(args: &Args, setup: &Setup) -> Result<Self> {
         let mut setup = setup.clone();
-        setup.builtin.push("demo".into());
+        // The demo's NPCs would wander into an owner's own scene.
+        let is_own_scene = !setup.folders.is_empty()
+            && setup
+                .builder(&setup.packs()?)
+                .build()
+                .is_ok_and(|content| content.scene(&args.scene).is_some());
+        if !is_own_scene {
+            setup.builtin.push("demo".into());
+        }
         // One player who waits for each reply is no flood.
         setup.settings.bot_lines_per_minute = 10_000;
         setup.settings.area_lines_per_minute = 10_000;
@@ -93,6 +101,10 @@ impl Session {
                 }
                 _ => {}
             }
+        }
+        if !is_own_scene {
+            // The terminal can show any action, so that an owner's own can be tried.
+            engine.handle(botchat_core::Host::with_actions(content.actions()))?;
         }
         let player = player.with_context(|| format!("scene `{}` has no player for you to be", args.scene))?;
         eprintln!("Nearby: {}.", names.values().cloned().collect::<Vec<String>>().join(", "));

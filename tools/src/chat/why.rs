@@ -16,7 +16,7 @@ pub fn print(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "words:      {}", list(words.collect()))?;
     writeln!(out, "bot:        {} ({})", trace.bot.as_deref().unwrap_or("none"), trace.reason)?;
     if !trace.candidates.is_empty() {
-        writeln!(out, "candidates: priority, weight, reply, source")?;
+        writeln!(out, "candidates: priority, weight, reply, rule, source")?;
     }
     let mut candidates: Vec<_> = trace.candidates.iter().collect();
     candidates.sort_by(|a, b| b.priority.cmp(&a.priority).then(b.weight.total_cmp(&a.weight)));
@@ -30,9 +30,10 @@ pub fn print(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
             .unwrap_or_default();
         let unusable =
             candidate.unusable.as_ref().map(|cause| format!(" (unusable: {cause})")).unwrap_or_default();
+        let rule = candidate.rule.as_ref().map(|name| format!("[{name}] ")).unwrap_or_default();
         writeln!(
             out,
-            "  {mark} {:>2} {:>5.2}  {text}{phrase}{unusable}  {}",
+            "  {mark} {:>2} {:>5.2}  {text}{phrase}{unusable}  {rule}{}",
             candidate.priority, candidate.weight, candidate.source
         )?;
     }

@@ -23,6 +23,7 @@ fn chat_explains_itself_and_survives_a_long_line() {
         "tokens:     and wc ?",
         "skill=woodcutting",
         "follow_up",
+        "[rs_level_known] runescape/replies/",
         ">  1  1.00  My Woodcutting",
     ] {
         assert!(shown.contains(expected), "{expected}\n{shown}");
@@ -71,9 +72,16 @@ fn replay_reports_a_bad_line_and_goes_on_the_same_way_every_time() {
 fn evaluate_lists_mistakes_and_can_fail_a_build() {
     let saved =
         format!("\u{feff}Intent\tText\r\n\r\n{}", TRAIN.replace('\n', " \r\n").replace("tool", " Tool"));
+    let rows = TRAIN.lines().filter_map(|row| row.split_once('\t'));
+    let swapped: String = [("Intent name", "Examples")]
+        .into_iter()
+        .chain(rows)
+        .map(|(intent, text)| format!("{text}\t{intent}\n"))
+        .collect();
     let folder = folder(&[
         ("train.tsv", TRAIN),
         ("saved.tsv", &saved),
+        ("swapped.tsv", &swapped),
         ("test.tsv", TEST),
         ("bad.tsv", "a\tb\nno tab here\n"),
     ]);
@@ -86,7 +94,9 @@ fn evaluate_lists_mistakes_and_can_fail_a_build() {
         (&json!(2.0 / 3.0), &json!("<b>hammer</b>"))
     );
     assert_eq!(report["confusions"], json!([{"expected": "fruit", "predicted": "tool", "count": 1}]));
-    assert_eq!(evaluate("saved.tsv --json").json_lines(), [report]);
+    for file in ["saved.tsv", "swapped.tsv"] {
+        assert_eq!(evaluate(&format!("{file} --json")).json_lines()[0], report);
+    }
     let page = std::fs::read_to_string(folder.path().join("report.html")).unwrap();
     assert!(page.contains("&lt;b&gt;hammer") && !page.contains("<b>") && page.contains("<polyline"));
     assert!(evaluate("train.tsv --min-accuracy 0.7").failure().contains("under the minimum"));
@@ -141,4 +151,38 @@ fn a_settings_file_is_checked_line_by_line() {
 #[test]
 fn completions_know_the_commands() {
     assert!(run("completions bash", "").ok().contains("dump-quick-chat"));
+}
+
+#[test]
+fn an_owners_tests_run_with_their_settings_and_their_scene_without_the_demo() {
+    let line = "hello there, ".repeat(8);
+    let tests = format!(
+        "[scene.s]\nbots = [{{ id = \"b\" }}]\nplayers = [{{ id = \"p\" }}]\n\
+         [test.t]\nscene = \"s\"\nsteps = [{{ say = \"{line}\" }}]"
+    );
+    let folder = folder(&[("a.conversations.toml", tests)]);
+    let run =
+        |arguments: &str, input| run_in(&folder, &format!("{arguments} --builtin base --pack ."), input);
+    assert!(run("check", "").failure().contains("max_chat_length is 80"));
+    run("check --set max_chat_length=200 --set speech=Quick_Chat", "").ok();
+    assert!(run("chat --scene s", "/go").stderr.ends_with("You can go to: start.\n"));
+    assert!(!run("chat", "").stderr.contains("mistake"));
+}
+
+#[test]
+fn the_dumped_packs_are_the_built_in_ones() {
+    let folder = folder::<&str>(&[]);
+    run_in(&folder, "dump-packs copy", "").ok();
+    let copied = run_in(&folder, "train --builtin none --pack copy/base --pack copy/runescape", "");
+    assert_eq!(copied.ok(), run("train", "").ok());
+    assert!(run_in(&folder, "dump-packs copy", "").failure().contains("not empty"));
+}
+
+#[test]
+fn chat_shows_an_owners_own_action() {
+    let rule =
+        "[x]\non = \"greet\"\npriority = 9\nreplies = [{ say = \"Hi.\", then = { action = \"bow\" } }]";
+    let folder = folder(&[("x.replies.toml", rule)]);
+    let shown = run_in(&folder, "chat --pack . --set tick_ms=1 --set beat_ms=1", "hi ivy").ok();
+    assert!(shown.contains("Iron Ivy asks the game to: bow"), "{shown}");
 }

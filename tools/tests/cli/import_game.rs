@@ -10,14 +10,17 @@ use crate::harness::{ROOT, folder, run_in};
 const VOID: [(&str, &str); 8] = [
     (
         "void/a.items.toml",
-        "[zog_staff+]\nid = 30000\naka = [\"zs\"]\n[zog_staff_noted]\nid = 30001\n[goblins]\nid = 30003\n[will]\nid = 30002\n[black_stuff]\nid = 453",
+        "[zog_staff+]\nid = 30000\nprice = 12345\naka = [\"zs\"]\n[zog_staff_noted]\nid = 30001\n[goblins]\nid = 30003\n[will]\nid = 30002\n[black_stuff]\nid = 453",
     ),
-    ("void/a.npcs.toml", "[zog]\nid = 9\nid = 30000\n[zog_2]\nclone = \"zog\""),
-    ("void/quest/quests.toml", "[zog_hunt]\nname = \"The Hunt for Zog\"\nreq_skills = {\n  Magic = 1\n}"),
+    ("void/a.npcs.toml", "[zog]\nid = 9\nid = 30000\n[zog_king]\nid = 5\n[zog_2]\nclone = \"zog\""),
+    (
+        "void/quest/quests.toml",
+        "[zog_hunt]\nname = \"The Hunt for Zog\"\nstart_point = \"Talk to Zed in Zogton.\"\nreq_skills = {\n  Magic = 1\n}",
+    ),
     ("void/area/zogton/z.areas.toml", "[zogton_teleport]\nx = [3200, 3202]\ny = [3900]"),
     (
         "void/area/zogton/market/z.shops.toml",
-        "[staff_shop]\ndefaults = [\n { id = \"zog_staff+\", amount = 1 },\n]",
+        "[staff_shop_2]\ndefaults = [\n { id = \"zog_staff+\", amount = 1 },\n]",
     ),
     ("void/chat.intents.toml", "[greet]\nexamples = [\"zog be with you\"]"),
     (
@@ -61,15 +64,23 @@ fn a_void_folder_becomes_a_pack_that_is_the_same_on_every_run() {
         json!({"type": "bot", "id": "b"}),
         json!({"type": "player", "id": "p", "tile": {"x": 3200, "y": 3200}}),
     ];
+    let questions = [
+        "where can i get a zs",
+        "how much is a zs",
+        "where is zogton",
+        "where do i train mining",
+        "where do i start zog hunt",
+    ];
     let events = scene
         .into_iter()
-        .chain(["where can i get a zs", "where is zogton", "where do i train mining"].map(ask))
-        .chain([json!({"type": "tick", "count": 50})]);
+        .chain(questions.map(ask).into_iter().flat_map(|chat| [chat, json!({"type": "tick", "count": 20})]));
     let said =
         run_in(&home, "replay - --pack pack", events.map(|event| format!("{event}\n")).collect::<String>())
             .ok()
             .to_lowercase();
-    assert!(["staff shop in zogton", "north", "rimmington"].iter().all(|part| said.contains(part)), "{said}");
+    for part in ["staff shop in zogton", "12k", "north", "rimmington", "with zed in zogton"] {
+        assert!(said.contains(part), "{part}\n{said}");
+    }
 
     std::fs::write(home.path().join("void/a.items.toml"), "[a]\n\nid = oops").unwrap();
     assert!(run_in(&home, "import void void --out pack", "").failure().contains("a.items.toml:3: error"));

@@ -350,3 +350,14 @@ fn slow_and_dead_clients_are_cut_off_and_hold_up_nobody() {
     assert!(answers[1].starts_with("HTTP/1.1 408"));
     eventually(|| deaf.send("[]".into()).is_err());
 }
+
+/// What each release stored must open in every later one, so that file is never edited.
+#[test]
+fn a_store_of_version_1_opens_whole() {
+    let home = folder(&[("memory.sqlite", include_bytes!("../formats/store-1.sqlite"))]);
+    let server = Server::start(&home, "");
+    assert!(is_ignored(&server, "w") && !is_ignored(&server, "other"));
+    let grant = json!({"type": "grant", "player": "secret-player", "flags": ["met_wizard", "new"], "clues": ["letter"]});
+    let news = server.events("w", &json!([grant, {"type": "tick"}]));
+    assert_eq!((news.as_array().unwrap().len(), &news[0]["name"]), (1, &json!("new")));
+}

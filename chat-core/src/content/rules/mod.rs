@@ -59,17 +59,20 @@ impl Compiler<'_> {
 
         let mut triggers = Triggers::default();
         let mut questions = Vec::new();
-        for Draft { on: (on, origin), conditions, priority, mut replies } in
-            drafts.into_iter().map(|(_, draft)| draft)
-        {
+        let mut answers = Vec::new();
+        for (name, Draft { on: (on, origin), conditions, priority, mut replies }) in drafts {
             for reply in &mut replies {
                 reply.priority = priority;
+                reply.rule = Some(name.clone());
             }
             questions.extend(
                 replies.iter().filter_map(|reply| Some((reply.question.clone()?, reply.origin.clone()))),
             );
             let rule = Arc::new(Rule { conditions, replies });
             for trigger in on.iter().filter_map(|text| self.trigger(text, &origin, &mut sources.faults)) {
+                if let Some(("yes" | "no", question)) = trigger.split_once(':') {
+                    answers.push((SmolStr::from(question), origin.clone()));
+                }
                 triggers.entry(trigger).or_default().rules.push(rule.clone());
             }
         }
@@ -78,14 +81,9 @@ impl Compiler<'_> {
                 triggers.entry(trigger).or_default().handlers.push(handler.clone());
             }
         }
-        for (name, origin) in questions {
-            if !["yes", "no"].iter().any(|answer| triggers.contains_key(&format_smolstr!("{answer}:{name}")))
-            {
-                sources.faults.push(
-                    origin.fault(Severity::Mistake, format!("no rule is on `yes:{name}` or `no:{name}`")),
-                );
-            }
-        }
+        // A Rust handler may ask any question.
+        let answers = if handlers.is_empty() { &answers[..] } else { &[] };
+        check_questions(&questions, answers, &triggers, &mut sources.faults);
         triggers
     }
 
@@ -144,5 +142,28 @@ impl Compiler<'_> {
             return Ok(intents.contains(&name).then_some(name));
         }
         Err(format!("unknown intent `{text}`{}", suggestion(&name, intents.names())))
+    }
+}
+
+/// Each question should have a rule for its answer, and each such rule a question.
+fn check_questions(
+    questions: &[(SmolStr, Origin)],
+    answers: &[(SmolStr, Origin)],
+    triggers: &Triggers,
+    faults: &mut Vec<Fault>,
+) {
+    // A rule that asked may have been switched off, so only a name close to another is taken for a slip.
+    let asked: BTreeSet<_> = questions.iter().map(|(name, _)| name.as_str()).collect();
+    for (name, origin) in answers.iter().filter(|(name, _)| !asked.contains(name.as_str())) {
+        let hint = suggestion(name, asked.iter().copied());
+        if !hint.is_empty() {
+            faults.push(origin.fault(Severity::Warning, format!("no reply asks `{name}`{hint}")));
+        }
+    }
+    for (name, origin) in questions {
+        if !["yes", "no"].iter().any(|answer| triggers.contains_key(&format_smolstr!("{answer}:{name}"))) {
+            faults
+                .push(origin.fault(Severity::Mistake, format!("no rule is on `yes:{name}` or `no:{name}`")));
+        }
     }
 }

@@ -58,11 +58,19 @@ impl Compiler<'_> {
             }
             Kind::Typed(text) if text.is_literal() => {
                 let Settings { command_prefixes, max_chat_length, .. } = Settings::default();
-                if text.text.starts_with(|first| command_prefixes.contains(first))
-                    || text.text.chars().count() > max_chat_length
+                let mut warn = |cause: String| {
+                    faults.push(
+                        origin.fault(Severity::Warning, format!("by default this is never said: {cause}")),
+                    );
+                };
+                if let Some(first) =
+                    text.text.chars().next().filter(|first| command_prefixes.contains(*first))
                 {
-                    let message = "by default this is never said: it starts like a command, or is too long";
-                    faults.push(origin.fault(Severity::Warning, message));
+                    warn(format!("it starts with `{first}`, which is in the setting command_prefixes"));
+                } else if text.text.chars().count() > max_chat_length {
+                    warn(format!(
+                        "it is over the {max_chat_length} characters of the setting max_chat_length"
+                    ));
                 }
             }
             _ => {}

@@ -41,6 +41,7 @@ impl Game {
         welcome["type"] = "welcome".into();
         welcome["you"] = id.as_str().into();
         welcome["tick_ms"] = self.engine.settings().tick_ms.into();
+        welcome["max_chat_length"] = self.engine.settings().max_chat_length.into();
         welcome["phrases"] = catalogue::phrases(self.engine.content());
         self.visitors.insert(id.clone(), Visitor { screen, tile, goal: tile, click: None });
         self.show(Some(&id), &welcome);

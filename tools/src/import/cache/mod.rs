@@ -2,6 +2,7 @@
 
 mod archive;
 mod bytes;
+mod phrases;
 mod records;
 #[cfg(test)]
 mod tests;
@@ -12,10 +13,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use archive::{Archive, Files};
 use records::{Menu, Named, Options, Phrase};
-use serde_json::{Value, json};
 
 use super::names::Names;
-use super::output::{Import, Sheet};
+use super::output::Import;
 
 /// The phrases whose one slot lists every place, minigame and quest. Phrase ids last between revisions.
 const LISTS: [(&str, u16); 3] = [("location", 228), ("minigame", 237), ("quest", 238)];
@@ -35,7 +35,7 @@ struct Game {
 pub fn import(folder: &Path, mut names: Names) -> Result<Import> {
     let game = read(folder)?;
     let mut import = Import::new("cache");
-    write_phrases(&game, &mut import);
+    phrases::write(&game, names.known.phrase_book(), &mut import);
     for (kind, phrase) in LISTS {
         let list = game
             .phrases
@@ -57,7 +57,8 @@ pub fn import(folder: &Path, mut names: Names) -> Result<Import> {
             .collect();
         let copy_count = records.values().filter(|record| record.is_copy).count();
         let nameless_count = records.len() - copy_count - named.len();
-        import.note(format!("Skipped {nameless_count} {kind}(s) with no name; folded {copy_count} note(s) and lent copies into their originals."));
+        let folded = format!("folded {copy_count} note(s) and lent copies into their originals");
+        import.note(format!("Skipped {nameless_count} {kind}(s) with no name; {folded}."));
         for (id, name) in &named {
             names.add_numbered(kind, *id, name);
         }
@@ -89,12 +90,11 @@ fn read(folder: &Path) -> Result<Game> {
                 | top_bit;
             match group {
                 0 => {
-                    _ = game
-                        .menus
+                    game.menus
                         .insert(id, records::menu(&record, top_bit).with_context(|| format!("menu {id}"))?);
                 }
                 1 => {
-                    _ = game.phrases.insert(
+                    game.phrases.insert(
                         id,
                         records::phrase(&record, top_bit).with_context(|| format!("phrase {id}"))?,
                     );
@@ -131,44 +131,4 @@ fn by_id(
         Ok((id, read(&record).with_context(|| format!("{kind} {id}"))?))
     };
     files.into_iter().map(record).collect()
-}
-
-fn write_phrases(game: &Game, import: &mut Import) {
-    let mut sheet = Sheet::default();
-    sheet.row("complete", &true.into());
-    sheet.table("phrases");
-    for (id, Phrase { text, replies, slots }) in &game.phrases {
-        if text.is_empty() || text.matches('<').count() != slots.len() {
-            import.note(format!("Skipped phrase {id}: it has no text, or its slots do not match its text."));
-            continue;
-        }
-        let fillings = slots.iter().map(ToString::to_string).chain([String::new()]);
-        let text: String =
-            text.split('<').zip(fillings).map(|(piece, slot)| piece.to_owned() + &slot).collect();
-        sheet.row(
-            &id.to_string(),
-            &if replies.is_empty() { text.into() } else { json!({ "text": text, "replies": replies }) },
-        );
-    }
-    sheet.table("menus");
-    for (id, Menu { caption, menus, phrases }) in &game.menus {
-        sheet.row(&id.to_string(), &json!({ "caption": caption, "menus": menus, "phrases": phrases }));
-    }
-    for (id, Options { texts, default }) in &game.options {
-        sheet.table(&format!("options.{id}"));
-        sheet.row("default", &json!(default));
-        for (key, text) in texts {
-            sheet.row(&key.cast_signed().to_string(), &Value::from(text.as_str()));
-        }
-    }
-    import.add_file("quick_chat.phrases.toml", sheet.into_text());
-    import.note(format!(
-        "Read {} phrases, {} menus and {} option lists.",
-        game.phrases.len(),
-        game.menus.len(),
-        game.options.len()
-    ));
-    if !game.has_cross_game_phrases {
-        import.note("Skipped the cross-game phrases: the cache has no index 25.".into());
-    }
 }

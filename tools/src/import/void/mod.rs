@@ -3,6 +3,8 @@
 mod chat;
 mod groml;
 mod places;
+mod prices;
+mod quests;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -39,16 +41,9 @@ pub fn import(folder: &Path, mut names: Names) -> Result<Import> {
     let data = read(folder, &mut import)?;
     let items = add_numbered(&data, "item", &mut names, &mut import);
     add_numbered(&data, "npc", &mut names, &mut import);
-    for (_, section, quest) in data.sections("quests") {
-        let name = quest["name"].as_str().unwrap_or(section);
-        let id = names
-            .known
-            .entity("quest", name)
-            .map_or_else(|| names.id_for("quest", section), |known| known.id().into());
-        *names.entry("quest", &id) =
-            json!({ "name": name, "aka": (id != slug(section)).then_some([section]) });
-    }
     let mut knowledge = Sheet::default();
+    quests::add(&data, &mut names, &mut knowledge);
+    prices::add(&data, &items, &mut knowledge);
     places::add(&data, &items, &mut names, &mut knowledge, &mut import);
     chat::add(&data, &mut names, &mut knowledge, &mut import);
     import.add_file("void.knowledge.toml", knowledge.into_text());
@@ -120,7 +115,8 @@ fn add_numbered(
             None => unnumbered_count += 1,
         }
     }
-    import.note(format!("Skipped {unnumbered_count} {kind}(s) with no id; folded {copy_count} note(s) and lent copies into their originals."));
+    let folded = format!("folded {copy_count} note(s) and lent copies into their originals");
+    import.note(format!("Skipped {unnumbered_count} {kind}(s) with no id; {folded}."));
     ids
 }
 

@@ -47,7 +47,9 @@ pub fn add(
     }
 
     let mut sources = BTreeMap::<&str, Vec<Value>>::new();
-    for (folder, shop, values) in data.sections("shops") {
+    // A shop's free samples are a shop of their own, and one whose stock grows is several with numbers.
+    for (folder, shop, values) in data.sections("shops").filter(|(_, shop, _)| !shop.ends_with("_sample")) {
+        let shop = shop.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '_');
         let place = places_of(folder)
             .map(|place| names.id_for("location", &place))
             .find(|id| names.has("location", id) || names.known.entity("location", id).is_some());
