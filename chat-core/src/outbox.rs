@@ -86,16 +86,24 @@ impl Venue {
 }
 
 impl Outbox {
-    pub fn listen(&self, venue: &Venue, tick: u64, settings: &Settings, hubbub: &mut Hubbub) {
+    /// Stops counting at `limit` lines, as no bot will speak then.
+    pub fn listen(&self, venue: &Venue, limit: usize, tick: u64, settings: &Settings, hubbub: &mut Hubbub) {
         let minute = settings.ticks(MINUTE_MS);
         let radius = settings.earshot.min(MAX_AREA_RADIUS);
         hubbub.line_count = 0;
         hubbub.latest.clear();
         let mut add = |area: &Area, centre: Option<Tile>| {
             let is_near = |tile: Option<Tile>| centre.zip(tile).is_none_or(|(a, b)| a.distance(b) <= radius);
+            let room = limit - hubbub.line_count;
+            if room == 0 {
+                return;
+            }
             let Some(lines) = self.areas.get(area) else { return };
-            let mut lines =
-                lines.iter().rev().filter(|(line, tile)| line.is_within(minute, tick) && is_near(*tile));
+            let mut lines = lines
+                .iter()
+                .rev()
+                .filter(|(line, tile)| line.is_within(minute, tick) && is_near(*tile))
+                .take(room);
             let count_before = hubbub.latest.len();
             hubbub.latest.extend(lines.by_ref().take(AVOIDED_NEARBY_LINE_COUNT).map(|(line, _)| line));
             hubbub.line_count += hubbub.latest.len() - count_before + lines.count();

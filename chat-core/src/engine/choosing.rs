@@ -6,7 +6,7 @@ use crate::addressing::Audience;
 use crate::message::Chat;
 use crate::outbox::Venue;
 use crate::replies::Addressed;
-use crate::roster::Actor;
+
 use crate::understanding::intent::NOT_YOU;
 
 /// Who says a thing, and who to.
@@ -43,16 +43,22 @@ impl Engine {
             Some(actor) => Some(audience.addressed(actor)?),
             None => audience.partner(&self.utterance).map(|bot| (bot, Addressed::AsPartner)),
         };
-        if addressed.is_none() {
-            stimulus.invites_strangers(&self.utterance, &self.content, settings)?;
-        }
-        let is_free = |bot: &Actor| outbox.free_at(&bot.id, *tick, settings).is_some();
-        let (bot, addressed) = addressed.map_or_else(|| audience.volunteer(random, is_free), Ok)?;
-        outbox.listen(&venue, *tick, settings, &mut self.hubbub);
-        // Half of an area's lines are kept for players who address a bot.
-        if addressed == Addressed::Nearby && self.hubbub.line_count * 2 >= settings.area_lines_per_minute {
-            return Err("no bot was addressed, and bots have said enough around here");
-        }
+        let (bot, addressed) = match addressed {
+            Some(choice) => {
+                outbox.listen(&venue, settings.area_lines_per_minute, *tick, settings, &mut self.hubbub);
+                choice
+            }
+            None => {
+                stimulus.invites_strangers(&self.utterance, &self.content, settings)?;
+                // Half of an area's lines are kept for players who address a bot.
+                let limit = settings.area_lines_per_minute.div_ceil(2);
+                outbox.listen(&venue, limit, *tick, settings, &mut self.hubbub);
+                if self.hubbub.line_count >= limit {
+                    return Err("no bot was addressed, and bots have said enough around here");
+                }
+                audience.volunteer(random, |bot| outbox.free_at(&bot.id, *tick, settings).is_some())?
+            }
+        };
         let bot = (bot.id.clone(), bot.visit);
         let player = (speaker.id.clone(), speaker.visit);
         Ok(Cue { bot, player, addressed, stimulus, venue, channel: envelope.channel })

@@ -5,7 +5,7 @@ use rand_chacha::ChaCha8Rng;
 use smol_str::SmolStr;
 
 use super::{Engine, World};
-use crate::message::{ActorUpdate, ErrorCode, EventError, Host};
+use crate::message::{ActorUpdate, ErrorCode, Event, EventError, Host};
 use crate::npc::Spot;
 use crate::outbox::Outbox;
 use crate::roster::{Role, Roster, place_ids};
@@ -34,6 +34,18 @@ impl Engine {
         Ok(())
     }
 
+    /// The short way for most events: a known actor has moved, and no NPC could notice. Says whether it was one.
+    pub(super) fn take_step(&mut self, event: &Event) -> bool {
+        let (role, update) = match event {
+            Event::Bot(update) => (Role::Bot, update),
+            Event::Player(update) if self.content.script.npcs.is_empty() => (Role::Player, update),
+            _ => return false,
+        };
+        update
+            .as_step()
+            .is_some_and(|tile| tile.is_in_range() && self.world.roster.step(role, &update.id, tile))
+    }
+
     pub(super) fn update(&mut self, role: Role, update: ActorUpdate) -> Result<(), EventError> {
         let has_npcs = !self.content.script.npcs.is_empty();
         if has_npcs {
@@ -43,7 +55,9 @@ impl Engine {
             .then(|| (SmolStr::from(&update.id), self.actor(&update.id).map(Spot::of)));
         let World { roster, visit_count, settings, .. } = &mut self.world;
         let count_before = roster.len();
-        roster.update(role, update, &self.content.book.entities, *visit_count, settings.max_actors)?;
+        if !update.as_step().is_some_and(|tile| roster.step(role, &update.id, tile)) {
+            roster.update(role, update, &self.content.book.entities, *visit_count, settings.max_actors)?;
+        }
         *visit_count = visit_count.wrapping_add((roster.len() - count_before) as u64);
         if let Some((player, before)) = mover {
             self.notice_move(&player, before);

@@ -101,30 +101,10 @@ impl Engine {
     /// Takes one event. Only a tick has outputs. An event that is refused changes nothing.
     pub fn handle(&mut self, event: impl Into<Event>) -> Result<Vec<Output>, EventError> {
         let event = event.into();
-        event.validate()?;
-        match event {
-            Event::Host(host) => self.configure(host)?,
-            Event::Bot(update) => self.update(Role::Bot, update)?,
-            Event::Player(update) => self.update(Role::Player, update)?,
-            Event::Chat(chat) => self.hear_chat(&chat)?,
-            Event::QuickChat(chat) => self.hear_quick_chat(&chat)?,
-            Event::GameEvent(event) => self.witness(&event)?,
-            Event::ActionFailed(failure) => self.apologise(failure)?,
-            Event::Npc(update) => self.place_npc(update)?,
-            Event::Interact(click) => self.interact(&click)?,
-            Event::Grant(grant) => self.grant(&grant)?,
-            Event::ResetCase(reset) => self.reset_case(&reset)?,
-            Event::Leave(actor) => self.leave(&actor.id),
-            Event::Forget(player) => self.forget(&player.id),
-            Event::Reset => self.reset(),
-            Event::Tick(tick) => {
-                let date = tick.now.as_deref().map(Date::parse).transpose();
-                self.world.date =
-                    date.map_err(|cause| EventError::new(ErrorCode::Invalid, cause))?.or(self.world.date);
-                return Ok(self.advance(tick.count));
-            }
+        if self.take_step(&event) {
+            return Ok(Vec::new());
         }
-        Ok(Vec::new())
+        self.handle_event(event)
     }
 
     /// Lets one tick pass, and hands back what is due.
@@ -190,6 +170,33 @@ impl Engine {
     /// What has been counted since the last call.
     pub fn take_stats(&mut self) -> Stats {
         std::mem::take(&mut self.stats)
+    }
+
+    fn handle_event(&mut self, event: Event) -> Result<Vec<Output>, EventError> {
+        event.validate()?;
+        match event {
+            Event::Host(host) => self.configure(host)?,
+            Event::Bot(update) => self.update(Role::Bot, update)?,
+            Event::Player(update) => self.update(Role::Player, update)?,
+            Event::Chat(chat) => self.hear_chat(&chat)?,
+            Event::QuickChat(chat) => self.hear_quick_chat(&chat)?,
+            Event::GameEvent(event) => self.witness(&event)?,
+            Event::ActionFailed(failure) => self.apologise(failure)?,
+            Event::Npc(update) => self.place_npc(update)?,
+            Event::Interact(click) => self.interact(&click)?,
+            Event::Grant(grant) => self.grant(&grant)?,
+            Event::ResetCase(reset) => self.reset_case(&reset)?,
+            Event::Leave(actor) => self.leave(&actor.id),
+            Event::Forget(player) => self.forget(&player.id),
+            Event::Reset => self.reset(),
+            Event::Tick(tick) => {
+                let date = tick.now.as_deref().map(Date::parse).transpose();
+                self.world.date =
+                    date.map_err(|cause| EventError::new(ErrorCode::Invalid, cause))?.or(self.world.date);
+                return Ok(self.advance(tick.count));
+            }
+        }
+        Ok(Vec::new())
     }
 
     fn around(content: Arc<Content>, world: World) -> Self {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{ActorUpdate, Changes, ErrorCode, Event, EventError, Fact, Tick};
+use super::{ActorUpdate, Changes, ErrorCode, Event, EventError, Fact, Tick, Tile};
 
 /// For ids, names, keys and every other text but chat.
 const MAX_TEXT_BYTES: usize = 200;
@@ -12,6 +12,12 @@ const MAX_HEARERS: usize = 100_000;
 const MAX_COORDINATE: f32 = 1e7;
 
 type Checked = Result<(), EventError>;
+
+impl Tile {
+    pub(crate) fn is_in_range(self) -> bool {
+        self.x.abs() <= MAX_COORDINATE && self.y.abs() <= MAX_COORDINATE
+    }
+}
 
 impl Event {
     pub(crate) fn validate(&self) -> Checked {
@@ -60,14 +66,12 @@ fn actor(update: &ActorUpdate) -> Checked {
     }
     text("id", &update.id)?;
     if let Some(Some(tile)) = update.tile
-        && !(tile.x.abs() <= MAX_COORDINATE && tile.y.abs() <= MAX_COORDINATE)
+        && !tile.is_in_range()
     {
         let message = format!("tile is at {}, {}; coordinates end at ±{MAX_COORDINATE}", tile.x, tile.y);
         return Err(EventError::new(ErrorCode::Invalid, message));
     }
-    if update.as_step().is_some() {
-        return Ok(());
-    }
+
     for (field, value) in [("name", &update.name), ("room", &update.room)] {
         if let Some(Some(value)) = value {
             text(field, value)?;

@@ -41,8 +41,9 @@ pub(crate) struct Roster {
 
 #[derive(Default)]
 struct Outline {
-    /// Empty for a free slot.
     id: SmolStr,
+    /// Missing for a free slot.
+    role: Option<Role>,
     tile: Option<Tile>,
     id_hash: u32,
     /// Whose update came after this actor's last one.
@@ -110,6 +111,22 @@ impl Roster {
         }
     }
 
+    /// Moves an actor of this role from one tile to another. Says whether there was such an actor.
+    pub fn step(&mut self, role: Role, id: &str, to: Tile) -> bool {
+        let Some(slot) = self.slot_to_update(id) else { return false };
+        let outline = &mut self.outlines[slot as usize];
+        let Some(from) = outline.tile.filter(|_| outline.role == Some(role)) else { return false };
+        outline.tile = Some(to);
+        if let Some(actor) = &mut self.actors[slot as usize] {
+            actor.tile = Some(to);
+        }
+        if Cell::of(from) != Cell::of(to) {
+            self.by_cell[role as usize].remove(&Cell::of(from), slot);
+            self.by_cell[role as usize].insert(Cell::of(to), slot);
+        }
+        true
+    }
+
     /// Adds or changes an actor. A new one gets the number `visit`.
     pub fn update(
         &mut self,
@@ -119,7 +136,7 @@ impl Roster {
         visit: u64,
         max_actors: usize,
     ) -> Result<(), EventError> {
-        let slot = self.slot_to_update(&update.id);
+        let slot = self.slot(&update.id);
         let Some((slot, actor)) = slot.and_then(|slot| Some((slot, self.actors[slot as usize].as_mut()?)))
         else {
             if self.len() >= max_actors {
@@ -132,17 +149,6 @@ impl Roster {
             return Ok(());
         };
 
-        if let Some((to, from)) =
-            update.as_step().zip(self.outlines[slot as usize].tile).filter(|_| actor.role == role)
-        {
-            actor.tile = Some(to);
-            self.outlines[slot as usize].tile = Some(to);
-            if Cell::of(from) != Cell::of(to) {
-                self.by_cell[role as usize].remove(&Cell::of(from), slot);
-                self.by_cell[role as usize].insert(Cell::of(to), slot);
-            }
-            return Ok(());
-        }
         let is_renamed = update.name.as_ref().is_some_and(|name| name.as_deref() != actor.name.as_deref());
         self.index(slot, false, is_renamed);
         let actor = self.actors[slot as usize].as_mut();
@@ -155,7 +161,7 @@ impl Roster {
         if let Some(slot) = self.slots.remove(id) {
             self.index(slot, false, true);
             self.actors[slot as usize] = None;
-            self.outlines[slot as usize].id = SmolStr::default();
+            self.outlines[slot as usize] = Outline::default();
             self.free_slots.push(slot);
         }
     }
@@ -226,6 +232,7 @@ impl Roster {
     fn index(&mut self, slot: Slot, is_filed: bool, with_name: bool) {
         let Some(actor) = &self.actors[slot as usize] else { return };
         self.outlines[slot as usize].tile = actor.tile;
+        self.outlines[slot as usize].role = Some(actor.role);
         let role = actor.role as usize;
         if let Some(tile) = actor.tile {
             self.by_cell[role].set(Cell::of(tile), slot, is_filed);
