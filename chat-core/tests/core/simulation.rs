@@ -27,7 +27,7 @@ const NPC_LINES: [&str; 10] = [
 ];
 /// A player who has never been seen stays for this many events, so that memory would grow if it could.
 const GUEST_STAY: usize = 100;
-const MAX_SNAPSHOT_BYTES: usize = 250_000;
+const MAX_SNAPSHOT_BYTES: usize = 100_000;
 
 fn random_event(random: &mut ChaCha8Rng, lines: &[&str], serial: usize) -> Value {
     let guest = |serial: usize| format!("guest{}9", serial / GUEST_STAY);
