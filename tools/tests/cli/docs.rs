@@ -60,3 +60,18 @@ fn the_settings_page_shows_every_setting_at_its_default() {
     assert_eq!(shown.len(), toml::Table::try_from(&defaults).unwrap().len());
     assert_eq!(shown.try_into(), Ok(defaults));
 }
+
+#[test]
+fn the_first_pack_passes_its_test() {
+    let blocks = blocks("docs/first-pack.md", "toml");
+    let folder = folder(&blocks.iter().map(|block| (file_name(block), block)).collect::<Vec<_>>());
+    assert!(run_in(&folder, "check --pack .", "").ok().contains("no faults, 0 warning(s)"));
+}
+
+#[test]
+fn the_packs_page_lists_every_built_in_intent() {
+    let page = page("docs/packs.md");
+    for intent in botchat_core::Content::builtin().unwrap().build().unwrap().intents() {
+        assert!(page.contains(&format!("`{intent}`")), "{intent}");
+    }
+}

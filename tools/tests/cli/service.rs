@@ -95,7 +95,7 @@ fn the_documented_request_and_schemas_are_current() {
         assert_eq!(served.parse::<Value>().unwrap(), printed.parse::<Value>().unwrap());
     }
     let shown: botchat_server::ServiceSettings =
-        toml::from_str(&crate::docs::blocks("docs/service.md", "toml")[0]).unwrap();
+        toml::from_str(&crate::docs::blocks("docs/settings.md", "toml")[1]).unwrap();
     assert!(shown == botchat_server::ServiceSettings::default());
 }
 
