@@ -10,6 +10,7 @@ use crate::text::slug;
 use crate::understanding::Labelled;
 
 const MAX_FAULT_COUNT: usize = 20;
+const MAX_TITLE_ROWS: usize = 10;
 /// A header row has one of the first words in one cell, and one of the second in the other.
 const INTENT_HEADINGS: [&str; 5] = ["intent", "label", "category", "class", "tag"];
 const TEXT_HEADINGS: [&str; 9] =
@@ -33,19 +34,24 @@ pub(super) fn read(path: &Path, entities: &Entities) -> Result<Vec<Labelled>, Fa
     Ok(examples)
 }
 
+/// Which cells of a row hold what, as a header row says.
+#[derive(Clone, Copy)]
+struct Columns {
+    intent: usize,
+    text: usize,
+}
+
 fn read_rows(name: &str, text: &str) -> Result<Vec<Labelled>, Faults> {
-    let rows = text.split(['\n', '\r']).map(str::trim).zip(1..);
-    let mut rows = rows.filter(|(row, _)| !row.is_empty()).peekable();
-    let first = rows.peek().and_then(|(row, _)| row.split_once('\t'));
-    let is_text_first = first.is_some_and(|(left, right)| is_header(right, left));
-    if is_text_first || first.is_some_and(|(left, right)| is_header(left, right)) {
-        rows.next();
-    }
+    let rows = text.split(['\n', '\r']).zip(1..).filter(|(row, _)| !row.trim().is_empty());
+    // A title may stand above the header, but no example.
+    let mut top = rows.clone().take(MAX_TITLE_ROWS + 1).map(|(row, _)| row).enumerate();
+    let first_row = top.find(|(_, row)| filled_cells(row).count() > 1);
+    let header = first_row.and_then(|(index, row)| Some((index, read_header(row)?)));
 
     let mut examples = Vec::new();
     let mut faults = Vec::new();
-    for (row, line) in rows {
-        match read_row(row, is_text_first) {
+    for (row, line) in rows.skip(header.map_or(0, |(index, _)| index + 1)) {
+        match read_row(row, header.map(|(_, columns)| columns)) {
             Ok(example) => examples.push(example),
             Err(_) if faults.len() == MAX_FAULT_COUNT => break,
             Err(cause) => faults.push(Fault::at_line(name, line, cause)),
@@ -54,30 +60,41 @@ fn read_rows(name: &str, text: &str) -> Result<Vec<Labelled>, Faults> {
     if faults.is_empty() { Ok(examples) } else { Err(Faults(faults)) }
 }
 
-fn read_row(row: &str, is_text_first: bool) -> Result<Labelled, String> {
+fn read_row(row: &str, columns: Option<Columns>) -> Result<Labelled, String> {
     let expected = |found: &str| format!("expected an intent, one tab, then a text, but {found}");
-    let (intent, text) = match row.split('\t').collect::<Vec<_>>()[..] {
-        [text, intent] if is_text_first => (intent, text),
-        [intent, text] => (intent, text),
-        [_] => return Err(expected("the row has no tab; save the file as tab-separated text")),
-        ref cells => return Err(expected(&format!("the row has {} columns", cells.len()))),
+    let cell = |index: usize| row.split('\t').nth(index).unwrap_or_default().trim();
+    let (intent, text) = match (columns, &filled_cells(row).collect::<Vec<_>>()[..]) {
+        _ if !row.contains('\t') => {
+            return Err(expected("the row has no tab; save it as tab-separated text"));
+        }
+        (Some(columns), _) => (cell(columns.intent), cell(columns.text)),
+        (None, [intent, text]) => (*intent, *text),
+        (None, [_]) => return Err(expected("one of them is empty")),
+        (None, _) => return Err(expected("there are more columns; head two of them `intent` and `text`")),
     };
     let intent = slug(intent);
-    if intent.is_empty() {
-        Err(expected("the intent has no letters"))
+    if intent.is_empty() || text.is_empty() {
+        Err(expected("one of them is empty"))
     } else if text.len() > MAX_EXAMPLE_BYTES {
         Err(format!("a text may have {MAX_EXAMPLE_BYTES} bytes at most"))
     } else {
-        Ok(Labelled::new(&intent, text.trim()))
+        Ok(Labelled::new(&intent, text))
     }
 }
 
-fn is_header(intent: &str, text: &str) -> bool {
-    let is_headed = |cell: &str, headings: &[&str]| {
-        let cell = slug(cell);
-        let words: Vec<_> = cell.split('_').map(|word| word.strip_suffix('s').unwrap_or(word)).collect();
-        let is_heading = |heading: &&str| words.contains(&heading.strip_suffix('s').unwrap_or(heading));
-        words.len() <= 2 && headings.iter().any(is_heading)
-    };
-    is_headed(intent, &INTENT_HEADINGS) && is_headed(text, &TEXT_HEADINGS)
+fn filled_cells(row: &str) -> impl Iterator<Item = &str> {
+    row.split('\t').map(str::trim).filter(|cell| !cell.is_empty())
+}
+
+fn read_header(row: &str) -> Option<Columns> {
+    let column = |headings: &[&str]| row.split('\t').position(|cell| is_heading(cell, headings));
+    let columns = Columns { intent: column(&INTENT_HEADINGS)?, text: column(&TEXT_HEADINGS)? };
+    (columns.intent != columns.text).then_some(columns)
+}
+
+/// Such as "Intent", "intent name" or "Examples".
+fn is_heading(cell: &str, headings: &[&str]) -> bool {
+    let cell = slug(cell);
+    let is_listed = |word: &str| headings.contains(&word) || headings.contains(&word.trim_end_matches('s'));
+    cell.split('_').count() <= 2 && cell.split('_').any(is_listed)
 }

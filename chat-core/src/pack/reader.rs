@@ -80,7 +80,7 @@ impl<'a> Reader<'a> {
                 origin.error(format!(
                     "{}{}",
                     error.message(),
-                    quoting_hint(reader.lines.text_of(origin.line, &file.text))
+                    typing_hint(reader.lines.text_of(origin.line, &file.text))
                 ))
             })
             .collect();
@@ -171,9 +171,11 @@ impl<'a> Reader<'a> {
 }
 
 /// The parser trips over these slips only further on, and blames what it finds there.
-fn quoting_hint(line: &str) -> &'static str {
+fn typing_hint(line: &str) -> &'static str {
     if line.contains(['“', '”']) {
         "; use straight quotes (\"), not curly ones"
+    } else if line.contains('\u{a0}') {
+        "; the line has a no-break space, as copied text often does"
     } else if line.replace("\\\"", "").matches('"').count() % 2 == 1 {
         "; is a quote (\") missing?"
     } else {

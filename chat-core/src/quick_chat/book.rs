@@ -148,7 +148,8 @@ pub(crate) fn phrase_key(text: &str) -> String {
         in_slot &= letter != '>';
         match letter {
             _ if in_slot => {}
-            ' ' if key.ends_with(' ') => {}
+            ' ' | '\u{a0}' if key.ends_with(' ') => {}
+            '\u{a0}' => key.push(' '),
             '’' => key.push('\''),
             _ if letter.is_ascii() => key.push(letter.to_ascii_lowercase()),
             _ => key.extend(letter.to_lowercase()),

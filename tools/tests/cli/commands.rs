@@ -76,8 +76,9 @@ fn evaluate_lists_mistakes_and_can_fail_a_build() {
     let swapped: String = [("Intent name", "Examples")]
         .into_iter()
         .chain(rows)
-        .map(|(intent, text)| format!("{text}\t{intent}\n"))
+        .map(|(intent, text)| format!("7\t{text}\t\t{intent}\n"))
         .collect();
+    let swapped = format!("Our lines\t\t\n\n{swapped}");
     let folder = folder(&[
         ("train.tsv", TRAIN),
         ("saved.tsv", &saved),

@@ -10,7 +10,7 @@ use crate::harness::{ROOT, folder, run_in};
 const VOID: [(&str, &str); 8] = [
     (
         "void/a.items.toml",
-        "[zog_staff+]\nid = 30000\nprice = 12345\naka = [\"zs\"]\n[zog_staff_noted]\nid = 30001\n[goblins]\nid = 30003\n[will]\nid = 30002\n[black_stuff]\nid = 453",
+        "[zog_staff+]\nid = 30000\nprice = 12345\naka = [\"zs\"]\n[zog_staff_noted]\nid = 30001\n[goblins]\nid = 30003\n[will]\nid = 30002\n[black_stuff]\nid = \"453\"",
     ),
     ("void/a.npcs.toml", "[zog]\nid = 9\nid = 30000\n[zog_king]\nid = 5\n[zog_2]\nclone = \"zog\""),
     (

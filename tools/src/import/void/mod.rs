@@ -99,7 +99,8 @@ fn add_numbered(
     let mut copy_count = 0;
     let mut unnumbered_count = 0;
     for (_, name, values) in data.sections(&format!("{kind}s")) {
-        match values["id"].as_u64().and_then(|id| u32::try_from(id).ok()).filter(|_| !slug(name).is_empty()) {
+        let id = values["id"].as_u64().or_else(|| values["id"].as_str()?.trim().parse().ok());
+        match id.and_then(|id| u32::try_from(id).ok()).filter(|_| !slug(name).is_empty()) {
             Some(_) if kind == "item" && (name.ends_with("_noted") || name.ends_with("_lent")) => {
                 copy_count += 1;
             }
