@@ -8,8 +8,8 @@ pub const MODEL_CACHE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/target/model
 
 /// The built-in packs, and the NPCs of the engine's tests.
 pub static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(|| {
-    let manor =
-        Pack::new("manor").with_file("manor.npcs.toml", include_str!("../../tests/core/manor.npcs.toml"));
+    let manor = Pack::new("manor")
+        .with_file("manor.npcs.toml", include_str!("../../../chat-core/tests/core/manor.npcs.toml"));
     Content::builtin().unwrap().pack(manor).model_cache(MODEL_CACHE).build().unwrap().into()
 });
 
