@@ -191,7 +191,8 @@ impl Conversation {
         Meaning { intent: followed.unwrap_or_else(|| heard.into()), answer }
     }
 
-    /// Drops a topic that the line asks about but does not name, if it has a stray word that may be what it names.
+    /// Drops a topic that the line asks about but does not name, if it has a stray word that may be what
+    /// it names.
     pub(crate) fn doubt_topic(&mut self, about: &[SmolStr], has_stray_word: impl Fn() -> bool) {
         self.topic.retain(|(kind, _)| !about.contains(kind) || !has_stray_word());
     }

@@ -41,6 +41,8 @@ pub(crate) struct Attention {
 }
 
 /// What is remembered of one player for long. It holds no times, so it outlives the tick counter.
+///
+/// Store it as JSON: later releases only add optional fields to that.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct PlayerMemory {
     /// The most recent last.

@@ -3,9 +3,9 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use botchat_core::Pack;
-use botchat_server::{ContentSource, LogFormat, Service, ServiceError, ServiceSettings};
+use botchat_server::{ContentSource, LogFormat, Service, ServiceError, ServiceSettings, StoreError};
 use tracing_subscriber::EnvFilter;
 
 use crate::setup::Setup;
@@ -30,7 +30,12 @@ pub fn run(args: Args, setup: &Setup) -> Result<()> {
             .or_else(usual_store)
             .context("you have no data folder; pass --store")?,
     );
-    listen(settings, setup, content_source(setup, None), Ok)
+    listen(settings, setup, content_source(setup, None), Ok).map_err(|error| match error.downcast_ref() {
+        Some(ServiceError::Store(_, StoreError::Io(_))) => {
+            anyhow!("{error}; choose a writable file with --store")
+        }
+        _ => error,
+    })
 }
 
 #[derive(clap::Args)]

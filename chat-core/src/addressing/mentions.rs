@@ -26,7 +26,8 @@ pub(super) struct Scanner {
 }
 
 impl Scanner {
-    /// Visits each run of words that is somebody's name: who, where in the line, and whether it is the whole name.
+    /// Visits each run of words that is somebody's name: who, where in the line, and whether it is the
+    /// whole name.
     pub fn scan(
         &mut self,
         text: &str,

@@ -57,7 +57,8 @@ impl<'a, 'b> Audience<'a, 'b> {
         Self { roster, memory, settings, tick, speaker, buffers, is_listed: false }
     }
 
-    /// Limits it to these hearers. `to` reaches a bot at any distance, as a whisper does, unless `heard_by` leaves it out.
+    /// Limits it to these hearers. `to` reaches a bot at any distance, as a whisper does, unless
+    /// `heard_by` leaves it out.
     pub fn limit_to(&mut self, heard_by: Option<&[String]>, to: Option<&str>) {
         let listed = &mut self.buffers.listed;
         listed.clear();

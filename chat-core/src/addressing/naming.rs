@@ -37,7 +37,8 @@ impl Naming<'_> {
         Some(mention.hearer.slot)
     }
 
-    /// One mention for each stretch of the line, bots first. A part of several names counts only for the partner.
+    /// One mention for each stretch of the line, bots first. A part of several names counts only for the
+    /// partner.
     fn unambiguous(&self, mut mentions: Vec<Mention>) -> Vec<Mention> {
         mentions.sort_by_key(|mention| {
             let bytes = &mention.bytes;
@@ -103,7 +104,8 @@ impl Naming<'_> {
         }
     }
 
-    /// Skills and places end many lines ("nice mining"), so as names they are not enough to take over a conversation.
+    /// Skills and places end many lines ("nice mining"), so as names they are not enough to take over a
+    /// conversation.
     fn is_a_subject(&self, whole: &Utterance, rest: &Utterance) -> bool {
         let last = whole.tags.last().filter(|_| whole.tags.len() > rest.tags.len());
         last.is_some_and(|tag| self.language.lexicon.entities.kind(&tag.kind).is_some_and(|kind| kind.typos))

@@ -46,7 +46,8 @@ impl ContentBuilder {
         self.build_with_progress(&mut |_, _| {})
     }
 
-    /// Like [`build`](Self::build). If it must train, `progress` hears how many passes are done, and of how many.
+    /// Like [`build`](Self::build). If it must train, `progress` hears how many passes are done, and of
+    /// how many.
     pub fn build_with_progress(&self, progress: &mut dyn FnMut(usize, usize)) -> Result<Content, Faults> {
         let mut sources = Sources::open(&self.packs);
         let (tables, compass) = words::compile(&mut sources);

@@ -42,7 +42,8 @@ impl Corpus {
         &self.examples
     }
 
-    /// Reads a data set: a `*.toml` file of intents, or else `intent<TAB>text` lines, perhaps under a header row.
+    /// Reads a data set: a `*.toml` file of intents, or else `intent<TAB>text` lines, perhaps under a
+    /// header row.
     pub fn read(&self, path: &Path) -> Result<Vec<Labelled>, Faults> {
         data_set::read(path, &self.entities)
     }

@@ -146,7 +146,8 @@ impl Draft {
     }
 }
 
-/// Says which examples to keep. Of those that the model sees as the same line, the last pack decides the intent.
+/// Says which examples to keep. Of those that the model sees as the same line, the last pack decides the
+/// intent.
 pub(super) fn distinct(sources: &mut Sources, examples: &[Example], declared: &Declared) -> Vec<bool> {
     let mut winners = AHashMap::<&str, usize>::with_capacity(examples.len());
     for (index, example) in examples.iter().enumerate() {

@@ -34,7 +34,8 @@ impl Engine {
         Ok(())
     }
 
-    /// The short way for most events: a known actor has moved, and no NPC could notice. Says whether it was one.
+    /// The short way for most events: a known actor has moved, and no NPC could notice. Says whether it
+    /// was one.
     pub(super) fn take_step(&mut self, event: &Event) -> bool {
         let (role, update) = match event {
             Event::Bot(update) => (Role::Bot, update),

@@ -1,6 +1,7 @@
 //! Wires the parts together: events in, outputs out.
 //!
-//! A line goes through `hearing`, `choosing`, `answering` and `sending`, unless `staging` finds that it is for an NPC.
+//! A line goes through `hearing`, `choosing`, `answering` and `sending`, unless `staging` finds that it
+//! is for an NPC.
 
 mod answering;
 mod choosing;
@@ -132,7 +133,8 @@ impl Engine {
         &self.content
     }
 
-    /// Swaps the content. Conversations are kept, and only replies that refer to something vanished are dropped.
+    /// Swaps the content. Conversations are kept, and only replies that refer to something vanished are
+    /// dropped.
     pub fn set_content(&mut self, content: Arc<Content>) {
         self.content = content;
         self.world.stage.forget_content();

@@ -8,7 +8,8 @@ impl Engine {
     /// Stands in for a player in the record of world-wide flags. Load it first, and never unload it.
     pub const WORLD_RECORD: &str = WORLD;
 
-    /// Starts noting whose long-term memory changes. From now on the host bounds that memory, by unloading players who leave.
+    /// Starts noting whose long-term memory changes. From now on the host bounds that memory, by
+    /// unloading players who leave.
     pub fn track_memory(&mut self) {
         self.world.memory.track_changes();
     }

@@ -124,7 +124,8 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Whether every word that is not filler is in one of the wordings. What cannot be undone needs this much.
+    /// Whether every word that is not filler is in one of the wordings. What cannot be undone needs this
+    /// much.
     pub fn names_only(&self, typed: &[String], wordings: &[Words]) -> bool {
         let gist = self.gist(typed);
         !gist.is_empty()

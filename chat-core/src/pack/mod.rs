@@ -62,7 +62,8 @@ impl Pack {
         self
     }
 
-    /// Adds a file, among the others in the order of their paths. Its suffix, such as `.intents.toml`, says what it holds.
+    /// Adds a file, among the others in the order of their paths. Its suffix, such as `.intents.toml`,
+    /// says what it holds.
     pub fn with_file(mut self, path: &str, text: impl Into<String>) -> Self {
         let index = self.files.partition_point(|file| Path::new(&*file.path) <= Path::new(path));
         self.files.insert(index, PackFile::new(path, Cow::Owned(text.into())));

@@ -124,7 +124,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads a value. A key or a choice in another letter case is accepted. An unknown key is reported and left out.
+    /// Reads a value. A key or a choice in another letter case is accepted. An unknown key is reported
+    /// and left out.
     pub fn read<T: DeserializeOwned>(&mut self, entry: &Entry<'a>) -> Option<T> {
         let mut value = Cow::Borrowed(&entry.value);
         for _ in 0..MAX_FAULTS_PER_ENTRY {

@@ -67,7 +67,8 @@ impl Reply {
         }
     }
 
-    /// Gives the value for the next slot that a player would choose: an option's name, an entity's id or a number.
+    /// Gives the value for the next slot that a player would choose: an option's name, an entity's id or
+    /// a number.
     pub fn with(&mut self, value: impl ToString) -> &mut Self {
         self.with.push(Template::literal(value.to_string()));
         self

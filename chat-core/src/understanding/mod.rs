@@ -141,7 +141,8 @@ impl Language {
         self.lexicon.hints.apply(utterance, &self.intents.get(&utterance.intent).about);
     }
 
-    /// After a yes/no question, "yes we do, most days" is a yes, unless it names something or is a request of its own.
+    /// After a yes/no question, "yes we do, most days" is a yes, unless it names something or is a
+    /// request of its own.
     pub fn read_as_answer(&self, utterance: &mut Utterance, threshold: f32) {
         let intent = utterance.intent(threshold);
         let is_set_off = utterance.tokens.pauses().next() == Some(1);

@@ -65,7 +65,8 @@ impl Shared {
         }
     }
 
-    /// Says whether there was anything to write. A record stays queued until it is on disk, so a load always finds it somewhere.
+    /// Says whether there was anything to write. A record stays queued until it is on disk, so a load
+    /// always finds it somewhere.
     fn write(&self, database: &mut Database) -> Result<bool, StoreError> {
         let changes: Vec<_> =
             self.unwritten.lock().iter().map(|(key, memory)| (key.clone(), memory.clone())).collect();

@@ -17,13 +17,15 @@ const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 pub(super) struct Memories {
     world: Arc<str>,
     store: Arc<Store>,
-    /// Present players whose record has not arrived. Nothing of theirs is written, as it would overwrite that record.
+    /// Present players whose record has not arrived. Nothing of theirs is written, as it would overwrite
+    /// that record.
     missing: HashSet<String>,
     /// Those of them that have not been asked for.
     unrequested: Vec<String>,
     request: Option<Request>,
     retry_at: Instant,
-    /// Players who have acted since the last tick without their record, which may show that they were already paid.
+    /// Players who have acted since the last tick without their record, which may show that they were
+    /// already paid.
     unverified: HashSet<String>,
     /// Trades and rewards whose records are not yet on disk.
     held: Vec<Output>,

@@ -1,7 +1,8 @@
 //! botchat beside the `fasttext` crate, on one thread: `cargo bench --bench compare -- [DATA] [SECTION...]`.
 //!
 //! DATA is the absolute path of a folder with `clinc150/` and `banking77/`; without it, only the built-in
-//! packs are measured. The sections are `classifiers`, `start` and `ticks`, and all run unless some are named.
+//! packs are measured. The sections are `classifiers`, `start` and `ticks`, and all run unless some are
+//! named.
 
 mod classifiers;
 mod peer;

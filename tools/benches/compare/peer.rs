@@ -14,7 +14,8 @@ const SETTINGS: [(f64, i32); 6] = [(0.5, 25), (1.0, 25), (2.0, 25), (0.5, 50), (
 pub struct Peer(FastText);
 
 impl Peer {
-    /// Picks the settings that do best on a fifth of the examples, then trains on all. Also gives that last training's seconds.
+    /// Picks the settings that do best on a fifth of the examples, then trains on all. Also gives that
+    /// last training's seconds.
     pub fn train_at_its_best(examples: &[Example]) -> (Self, f64) {
         let part = |held_out: bool| {
             examples

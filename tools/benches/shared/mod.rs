@@ -68,7 +68,8 @@ pub struct Crowd {
 }
 
 impl Crowd {
-    /// The usual world is `scale` times 10,000 bots, 2,000 players and 500 messages a tick, with a bot in every 64 tiles.
+    /// The usual world is `scale` times 10,000 bots, 2,000 players and 500 messages a tick, with a bot
+    /// in every 64 tiles.
     pub fn spread(content: &Arc<Content>, scale: usize, settings: Settings) -> Self {
         let side = (640_000.0 * scale as f32).sqrt();
         Self::new(content, [10_000, 2_000, 500].map(|count| count * scale), side, settings)

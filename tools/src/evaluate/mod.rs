@@ -23,7 +23,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     test: Vec<PathBuf>,
     /// Cross-validate: hold out each of this many parts in turn
-    #[arg(long, value_name = "K", conflicts_with = "test", value_parser = clap::value_parser!(u32).range(2..=100))]
+    #[arg(long, value_name = "K", conflicts_with = "test")]
+    #[arg(value_parser = clap::value_parser!(u32).range(2..=100))]
     folds: Option<u32>,
     /// Fail below this accuracy, from 0 to 1
     #[arg(long, value_name = "SHARE", value_parser = share)]

@@ -212,6 +212,11 @@ fn a_file_that_is_not_our_store_is_refused_untouched() {
         std::fs::read_to_string(home.path().join("notes.txt")).unwrap(),
         "not a database, but somebody's notes"
     );
+    assert!(
+        run_in(&home, "serve --listen 127.0.0.1:0 --store notes.txt/a/b", "")
+            .failure()
+            .contains("with --store")
+    );
     Server::start(&home, "").stop("TERM");
     rusqlite::Connection::open(home.path().join("memory.sqlite"))
         .unwrap()

@@ -20,7 +20,10 @@ pub fn add(data: &Data, names: &mut Names, knowledge: &mut Sheet, import: &mut I
         *names.entry("skill", &id) =
             json!({ "aka": skill["aka"], "facts": activity.map(|text| json!({ "activity": text })) });
         let phrase = skill["advice"].as_str().filter(|text| !text.is_empty());
-        let spot = |pair: &Value| json!({ "level": pair[0], "text": pair[1].as_str().map(|text| text.replace('_', " ")), "phrase": phrase, "option": pair[1] });
+        let spot = |pair: &Value| {
+            let text = pair[1].as_str().map(|text| text.replace('_', " "));
+            json!({ "level": pair[0], "text": text, "phrase": phrase, "option": pair[1] })
+        };
         let tips = list(&skill["tips"]).map(|pair| json!({ "level": pair[0], "phrase": pair[1] }));
         knowledge.row(&id, &list(&skill["spots"]).map(spot).chain(tips).collect());
     }
