@@ -1,6 +1,7 @@
 //! `botchat import`: turns a game's own data into a pack.
 
 mod cache;
+mod json;
 mod names;
 mod output;
 mod void;

@@ -37,6 +37,12 @@ impl Import {
         self.summary.push(line);
     }
 
+    /// Notes the items or NPCs that lack a field, and those that are copies of others.
+    pub fn note_left_out(&mut self, kind: &str, field: &str, lacking_count: usize, copy_count: usize) {
+        let folded = format!("folded {copy_count} note(s) and lent copies into their originals");
+        self.note(format!("Skipped {lacking_count} {kind}(s) with no {field}; {folded}."));
+    }
+
     /// The pack is built with the new files before any is put in place.
     pub fn write(self, out: &Path, setup: &Setup) -> Result<()> {
         let target = out.join(PARENT).join(&self.folder);

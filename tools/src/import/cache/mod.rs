@@ -57,8 +57,7 @@ pub fn import(folder: &Path, mut names: Names) -> Result<Import> {
             .collect();
         let copy_count = records.values().filter(|record| record.is_copy).count();
         let nameless_count = records.len() - copy_count - named.len();
-        let folded = format!("folded {copy_count} note(s) and lent copies into their originals");
-        import.note(format!("Skipped {nameless_count} {kind}(s) with no name; {folded}."));
+        import.note_left_out(kind, "name", nameless_count, copy_count);
         for (id, name) in &named {
             names.add_numbered(kind, *id, name);
         }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{Data, list, texts};
+use super::{Data, texts};
+use crate::import::json::list;
 use crate::import::names::Names;
 use crate::import::output::{Import, Sheet, slug};
 
@@ -74,7 +75,8 @@ fn add_words(data: &Data, names: &mut Names, import: &mut Import) {
             }
         }
     }
-    if let Some(text) = Some(sheet.into_text()).filter(|text| !text.is_empty()) {
+    let text = sheet.into_text();
+    if !text.is_empty() {
         import.add_file("void.words.toml", text);
     }
 }

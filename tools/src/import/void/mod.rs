@@ -16,6 +16,7 @@ use groml::Section;
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
+use super::json::list;
 use super::names::Names;
 use super::output::{Import, Sheet, slug};
 
@@ -116,13 +117,8 @@ fn add_numbered(
             None => unnumbered_count += 1,
         }
     }
-    let folded = format!("folded {copy_count} note(s) and lent copies into their originals");
-    import.note(format!("Skipped {unnumbered_count} {kind}(s) with no id; {folded}."));
+    import.note_left_out(kind, "id", unnumbered_count, copy_count);
     ids
-}
-
-fn list(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
 }
 
 fn texts(value: &Value) -> impl Iterator<Item = &str> {

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{Data, list};
+use super::Data;
+use crate::import::json::list;
 use crate::import::names::Names;
 use crate::import::output::{Import, Sheet, slug};
 

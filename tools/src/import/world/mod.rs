@@ -1,7 +1,6 @@
 //! Imports NPCs from JSON: a world of rooms and topics, or conversation trees and their characters.
 //! Fields that are not ours are ignored.
 
-mod json;
 mod mystery;
 mod rooms;
 
@@ -12,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use botchat_core::tooling::read_text;
 use serde_json::{Map, Value, json};
 
+use super::json::parse;
 use super::output::{Import, slug, to_toml};
 
 #[derive(Default)]
@@ -32,7 +32,7 @@ struct World {
 pub fn import(path: &Path) -> Result<Import> {
     let name = path.display().to_string();
     let mut world = World::default();
-    let json = json::parse(&name, &read_text(path)?)?;
+    let json = parse(&name, &read_text(path)?)?;
     world.add_rooms_and_npcs(&json);
     world.add_mystery(&json).context(name.clone())?;
     ensure!(

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value, json};
 
 use super::World;
-use super::json::{entries, gather, list, text};
+use crate::import::json::{entries, gather, list, text};
 use crate::import::output::slug;
 
 impl World {

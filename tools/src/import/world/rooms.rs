@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::World;
-use super::json::{entries, list, pick};
+use crate::import::json::{entries, list, pick};
 
 impl World {
     pub fn add_rooms_and_npcs(&mut self, json: &Value) {
