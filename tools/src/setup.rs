@@ -83,15 +83,13 @@ impl Setup {
 
     /// Builds the content, and prints its warnings.
     pub fn content(&self) -> Result<Arc<Content>> {
-        const SHOWN_WARNING_COUNT: usize = 5;
-        let content = self.builder(&self.packs()?).build_with_progress(&mut progress::training())?;
-        for warning in content.warnings().iter().take(SHOWN_WARNING_COUNT) {
-            eprintln!("{warning}");
-        }
-        if content.warnings().len() > SHOWN_WARNING_COUNT {
-            eprintln!("`botchat check` lists all {} warnings", content.warnings().len());
-        }
-        Ok(content.into())
+        let content = self.build()?;
+        print_warnings(&content);
+        Ok(content)
+    }
+
+    pub fn build(&self) -> Result<Arc<Content>, Faults> {
+        Ok(self.builder(&self.packs()?).build_with_progress(&mut progress::training())?.into())
     }
 
     fn names(&self) -> Vec<String> {
@@ -161,6 +159,16 @@ impl Setup {
             }
         }
         Ok(())
+    }
+}
+
+pub fn print_warnings(content: &Content) {
+    const SHOWN_WARNING_COUNT: usize = 5;
+    for warning in content.warnings().iter().take(SHOWN_WARNING_COUNT) {
+        eprintln!("{warning}");
+    }
+    if content.warnings().len() > SHOWN_WARNING_COUNT {
+        eprintln!("`botchat check` lists all {} warnings", content.warnings().len());
     }
 }
 

@@ -14,7 +14,7 @@ use rustyline::error::ReadlineError;
 
 use self::host::Host;
 use crate::lines;
-use crate::setup::Setup;
+use crate::setup::{Setup, print_warnings};
 
 const HELP: &str = "\
 Type to chat. Use a bot's name to talk to that one, or `talk to NAME` for an NPC.
@@ -70,18 +70,18 @@ impl Session {
     fn start(args: &Args, setup: &Setup) -> Result<Self> {
         let mut setup = setup.clone();
         // The demo's NPCs would wander into an owner's own scene.
-        let is_own_scene = !setup.folders.is_empty()
-            && setup
-                .builder(&setup.packs()?)
-                .build()
-                .is_ok_and(|content| content.scene(&args.scene).is_some());
-        if !is_own_scene {
-            setup.builtin.push("demo".into());
-        }
+        let own = if setup.folders.is_empty() { None } else { setup.build().ok() };
+        let (content, is_own_scene) = match own {
+            Some(content) if content.scene(&args.scene).is_some() => (content, true),
+            _ => {
+                setup.builtin.push("demo".into());
+                (setup.build()?, false)
+            }
+        };
+        print_warnings(&content);
         // One player who waits for each reply is no flood.
         setup.settings.bot_lines_per_minute = 10_000;
         setup.settings.area_lines_per_minute = 10_000;
-        let content = setup.content()?;
         let scene =
             content.scene(&args.scene).with_context(|| format!("no pack has a scene `{}`", args.scene))?;
         let seed = args.seed.unwrap_or_else(|| chrono::Local::now().timestamp_micros() as u64);
