@@ -68,10 +68,12 @@ pub struct Report {
 impl Report {
     /// Records one test text.
     pub fn add(&mut self, text: &str, expected: &str, predicted: &str, confidence: f32) {
-        let text = text.into();
-        let expected = expected.into();
-        let predicted = predicted.into();
-        self.outcomes.push(Outcome { text, expected, predicted, confidence });
+        self.outcomes.push(Outcome {
+            text: text.into(),
+            expected: expected.into(),
+            predicted: predicted.into(),
+            confidence,
+        });
     }
 
     /// Every outcome, in the order recorded.

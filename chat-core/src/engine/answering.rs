@@ -73,7 +73,6 @@ impl Engine {
     ) -> Result<&'static str, &'static str> {
         let World { roster, memory, settings, outbox, random, host, tick, date, .. } = &mut self.world;
         let content = &*self.content;
-
         let tick = *tick;
         let (bot, speaker) =
             roster.get(&cue.bot.0).zip(roster.get(&cue.player.0)).ok_or("one of them has left")?;

@@ -6,7 +6,6 @@ use crate::addressing::Audience;
 use crate::message::Chat;
 use crate::outbox::Venue;
 use crate::replies::Addressed;
-
 use crate::understanding::intent::NOT_YOU;
 
 /// Who says a thing, and who to.

@@ -75,20 +75,14 @@ impl Compiler<'_> {
             }
             _ => {}
         }
-        let question = written.ask.as_deref().map(slug);
-        let weight = weight?;
-        let style = style?;
-        let follow_up = follow_up?;
-        let request = request?;
-        let exact = written.exact;
         Some(Reply {
             with,
-            weight,
-            style,
-            exact,
-            question,
-            follow_up,
-            request,
+            weight: weight?,
+            style: style?,
+            exact: written.exact,
+            question: written.ask.as_deref().map(slug),
+            follow_up: follow_up?,
+            request: request?,
             ..Reply::new(kind, origin.clone())
         })
     }
