@@ -11,12 +11,21 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("cargo::rerun-if-changed={pack}");
         for entry in WalkDir::new(Path::new(&root).join(pack)).sort_by_file_name() {
             let path = entry?.into_path();
-            if path.extension().is_some_and(|extension| extension == "toml") {
-                let name = path.strip_prefix(&root)?.to_string_lossy().replace('\\', "/");
+            if path
+                .extension()
+                .is_some_and(|extension| extension == "toml")
+            {
+                let name = path
+                    .strip_prefix(&root)?
+                    .to_string_lossy()
+                    .replace('\\', "/");
                 write!(code, "({name:?}, include_str!({path:?})),")?;
             }
         }
     }
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("files.rs"), code + "]")?;
+    fs::write(
+        Path::new(&env::var("OUT_DIR")?).join("files.rs"),
+        code + "]",
+    )?;
     Ok(())
 }

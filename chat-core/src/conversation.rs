@@ -100,12 +100,16 @@ impl Conversation {
 
     /// The id of the last entity of this type that the player named in this session.
     pub fn topic(&self, kind: &str) -> Option<&str> {
-        self.topics().find(|topic| topic.0 == kind).map(|topic| topic.1)
+        self.topics()
+            .find(|topic| topic.0 == kind)
+            .map(|topic| topic.1)
     }
 
     /// The type and id of every topic.
     pub fn topics(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.topic.iter().map(|(kind, id)| (kind.as_str(), id.as_str()))
+        self.topic
+            .iter()
+            .map(|(kind, id)| (kind.as_str(), id.as_str()))
     }
 
     /// 1 on a first meeting, and one more after each long gap.
@@ -131,17 +135,24 @@ impl Conversation {
 
     /// Lets the time since the last line pass. `sessions_so_far` is what long-term memory has.
     pub(crate) fn resume(&mut self, tick: u64, sessions_so_far: u32, settings: &Settings) {
-        let forgotten =
-            tick.saturating_sub(self.annoyed_at) / settings.ticks(settings.annoyance_fade_ms).max(1);
+        let forgotten = tick.saturating_sub(self.annoyed_at)
+            / settings.ticks(settings.annoyance_fade_ms).max(1);
         if forgotten > 0 {
-            self.annoyance = self.annoyance.saturating_sub(forgotten.try_into().unwrap_or(u32::MAX));
+            self.annoyance = self
+                .annoyance
+                .saturating_sub(forgotten.try_into().unwrap_or(u32::MAX));
             self.annoyed_at = tick;
             self.warned = false;
         }
         if self.sessions == 0
             || tick.saturating_sub(self.active_at) >= settings.ticks(settings.session_gap_ms)
         {
-            let Self { annoyance, annoyed_at, warned, .. } = *self;
+            let Self {
+                annoyance,
+                annoyed_at,
+                warned,
+                ..
+            } = *self;
             *self = Self {
                 annoyance,
                 annoyed_at,
@@ -171,12 +182,21 @@ impl Conversation {
             self.annoyance = self.annoyance.saturating_add(1);
             self.annoyed_at = self.active_at;
             if self.annoyance as f32 >= persona.patience {
-                return Meaning { intent: ANNOYED.into(), answer: None };
+                return Meaning {
+                    intent: ANNOYED.into(),
+                    answer: None,
+                };
             }
         }
         let answer = match heard {
-            AFFIRM => self.question.take().map(|(name, _)| format_smolstr!("yes:{name}")),
-            DENY => self.question.take().map(|(name, _)| format_smolstr!("no:{name}")),
+            AFFIRM => self
+                .question
+                .take()
+                .map(|(name, _)| format_smolstr!("yes:{name}")),
+            DENY => self
+                .question
+                .take()
+                .map(|(name, _)| format_smolstr!("no:{name}")),
             _ => None,
         };
         // After a change of subject, "ok" must not accept an old offer.
@@ -186,18 +206,30 @@ impl Conversation {
         // After "Where to?", a line that names a place is the answer, whatever else the model makes of it.
         let names_the_answer = !is_specific(heard)
             && matches!(&self.subject, Some(Subject::Asked(intent)) if is_about(intent, utterance, intents));
-        let followed =
-            if heard == FOLLOW_UP || names_the_answer { self.follow_up(utterance, intents) } else { None };
-        Meaning { intent: followed.unwrap_or_else(|| heard.into()), answer }
+        let followed = if heard == FOLLOW_UP || names_the_answer {
+            self.follow_up(utterance, intents)
+        } else {
+            None
+        };
+        Meaning {
+            intent: followed.unwrap_or_else(|| heard.into()),
+            answer,
+        }
     }
 
     /// Drops a topic that the line asks about but does not name, if it has a stray word that may be what
     /// it names.
     pub(crate) fn doubt_topic(&mut self, about: &[SmolStr], has_stray_word: impl Fn() -> bool) {
-        self.topic.retain(|(kind, _)| !about.contains(kind) || !has_stray_word());
+        self.topic
+            .retain(|(kind, _)| !about.contains(kind) || !has_stray_word());
     }
 
-    pub(crate) fn record_heard(&mut self, intent: &SmolStr, utterance: &Utterance, intents: &Intents) {
+    pub(crate) fn record_heard(
+        &mut self,
+        intent: &SmolStr,
+        utterance: &Utterance,
+        intents: &Intents,
+    ) {
         self.push(Turn {
             intent: intent.clone(),
             tick: self.active_at,
@@ -212,8 +244,9 @@ impl Conversation {
                 self.topic.push((tag.kind.clone(), tag.id.clone()));
             }
         }
-        self.subject
-            .take_if(|subject| matches!(subject, Subject::Asked(_)) && !intents.get(intent).repeatable);
+        self.subject.take_if(|subject| {
+            matches!(subject, Subject::Asked(_)) && !intents.get(intent).repeatable
+        });
         if !intents.get(intent).follow_ups.is_empty() {
             self.subject = Some(Subject::Heard(intent.clone()));
         }
@@ -221,8 +254,16 @@ impl Conversation {
 
     pub(crate) fn record_said(&mut self, answer: Answer, tick: u64) {
         self.warned |= answer.intent == ANNOYED;
-        self.push(Turn { intent: answer.intent, tick, fingerprint: answer.fingerprint, by_bot: true });
-        self.question = answer.question.map(|name| (name, tick)).or(self.question.take());
+        self.push(Turn {
+            intent: answer.intent,
+            tick,
+            fingerprint: answer.fingerprint,
+            by_bot: true,
+        });
+        self.question = answer
+            .question
+            .map(|name| (name, tick))
+            .or(self.question.take());
         self.subject = answer.follow_up.map(Subject::Asked).or(self.subject.take());
         self.last_line = Some(answer.line);
         self.active_at = tick;
@@ -230,7 +271,9 @@ impl Conversation {
 
     /// Repeating a line is only rude if the bot has answered it.
     fn is_nagging(&self, fingerprint: u32, settings: &Settings) -> bool {
-        let since = self.active_at.saturating_sub(settings.ticks(settings.question_ms));
+        let since = self
+            .active_at
+            .saturating_sub(settings.ticks(settings.question_ms));
         let answers = self
             .turns
             .iter()
@@ -245,16 +288,25 @@ impl Conversation {
         };
         let fits = |intent: &&SmolStr| is_about(intent, utterance, intents);
         let names_nothing = utterance.tags.iter().all(|tag| tag.number().is_some());
-        choices.iter().find(fits).or(choices.first().filter(|_| names_nothing)).cloned()
+        choices
+            .iter()
+            .find(fits)
+            .or(choices.first().filter(|_| names_nothing))
+            .cloned()
     }
 
     fn push(&mut self, turn: Turn) {
-        self.turns.drain(..self.turns.len().saturating_sub(TURN_COUNT - 1));
+        self.turns
+            .drain(..self.turns.len().saturating_sub(TURN_COUNT - 1));
         self.turns.reserve_exact(1);
         self.turns.push(turn);
     }
 }
 
 fn is_about(intent: &str, utterance: &Utterance, intents: &Intents) -> bool {
-    intents.get(intent).about.iter().any(|kind| utterance.first(kind).is_some())
+    intents
+        .get(intent)
+        .about
+        .iter()
+        .any(|kind| utterance.first(kind).is_some())
 }

@@ -61,7 +61,10 @@ impl Entity {
 
     /// Everything that it is called: its name, its id, then its aliases.
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        [&self.name, &self.id].into_iter().chain(&self.aka).map(SmolStr::as_str)
+        [&self.name, &self.id]
+            .into_iter()
+            .chain(&self.aka)
+            .map(SmolStr::as_str)
     }
 }
 
@@ -78,7 +81,10 @@ pub(crate) struct Kind {
 
 impl Kind {
     pub fn new(name: SmolStr, typos: bool, entities: Vec<Entity>) -> Self {
-        let ids = entities.iter().enumerate().map(|(index, entity)| (entity.id.clone(), index));
+        let ids = entities
+            .iter()
+            .enumerate()
+            .map(|(index, entity)| (entity.id.clone(), index));
         let mut by_name: AHashMap<_, _> = ids.collect();
         let mut by_game_id = AHashMap::new();
         for (index, entity) in entities.iter().enumerate() {
@@ -89,12 +95,22 @@ impl Kind {
                 by_game_id.entry(game_id).or_insert(index);
             }
         }
-        Self { placeholder: format_smolstr!("{{{name}}}"), name, typos, entities, by_name, by_game_id }
+        Self {
+            placeholder: format_smolstr!("{{{name}}}"),
+            name,
+            typos,
+            entities,
+            by_name,
+            by_game_id,
+        }
     }
 
     /// By id, name or alias, in any case.
     pub fn find(&self, name: &str) -> Option<&Entity> {
-        let index = self.by_name.get(name).or_else(|| self.by_name.get(&slug(name)))?;
+        let index = self
+            .by_name
+            .get(name)
+            .or_else(|| self.by_name.get(&slug(name)))?;
         Some(&self.entities[*index])
     }
 }
@@ -113,7 +129,10 @@ impl Entities {
     }
 
     pub fn kind_names(&self) -> impl Iterator<Item = &str> {
-        self.kinds.iter().map(|kind| kind.name.as_str()).chain([NUMBER])
+        self.kinds
+            .iter()
+            .map(|kind| kind.name.as_str())
+            .chain([NUMBER])
     }
 
     /// What the model sees in place of an entity of a type, whose name may be in any case.
@@ -134,16 +153,22 @@ impl Entities {
 
     /// The entity of any type that has exactly this id.
     pub fn with_id(&self, id: &str) -> Option<&Entity> {
-        self.kinds.iter().filter_map(|kind| kind.find(id)).find(|entity| entity.id == id)
+        self.kinds
+            .iter()
+            .filter_map(|kind| kind.find(id))
+            .find(|entity| entity.id == id)
     }
 
     pub fn with_game_id(&self, kind: &str, game_id: u32) -> Option<&Entity> {
         let kind = self.kind(kind)?;
-        kind.by_game_id.get(&game_id).map(|&index| &kind.entities[index])
+        kind.by_game_id
+            .get(&game_id)
+            .map(|&index| &kind.entities[index])
     }
 
     /// The id that a host means by a name, which need not be one that the packs know.
     pub fn id_for(&self, kind: &str, name: &str) -> SmolStr {
-        self.find(kind, name).map_or_else(|| slug(name), |entity| entity.id.clone())
+        self.find(kind, name)
+            .map_or_else(|| slug(name), |entity| entity.id.clone())
     }
 }

@@ -60,17 +60,25 @@ pub(crate) struct Acquaintance {
 
 impl Attention {
     pub fn is_standing_back(&self, bot: &str, tick: u64) -> bool {
-        self.standing_back.iter().any(|(id, until)| id == bot && tick < *until)
+        self.standing_back
+            .iter()
+            .any(|(id, until)| id == bot && tick < *until)
     }
 
     pub fn send_back(&mut self, bot: &SmolStr, until: u64) {
-        self.standing_back.drain(..self.standing_back.len().saturating_sub(MAX_STANDING_BACK - 1));
+        self.standing_back.drain(
+            ..self
+                .standing_back
+                .len()
+                .saturating_sub(MAX_STANDING_BACK - 1),
+        );
         self.standing_back.push((bot.clone(), until));
         self.partner = None;
     }
 
     pub fn turn_to(&mut self, bot: &SmolStr, tick: u64) {
-        self.standing_back.retain(|(id, until)| id != bot && tick < *until);
+        self.standing_back
+            .retain(|(id, until)| id != bot && tick < *until);
         self.partner = Some((bot.clone(), tick));
     }
 }
@@ -91,7 +99,11 @@ impl Memory {
         player: &SmolStr,
         settings: &Settings,
     ) -> &mut Conversation {
-        make_room(&mut self.conversations, (bot.clone(), player.clone()), settings.max_conversations)
+        make_room(
+            &mut self.conversations,
+            (bot.clone(), player.clone()),
+            settings.max_conversations,
+        )
     }
 
     pub fn attention(&self, player: &str) -> Option<&Attention> {
@@ -103,7 +115,11 @@ impl Memory {
     }
 
     pub fn acquaintance(&self, bot: &str, player: &str) -> Option<&Acquaintance> {
-        self.long_term.get(player)?.bots.iter().rfind(|known| known.bot == bot)
+        self.long_term
+            .get(player)?
+            .bots
+            .iter()
+            .rfind(|known| known.bot == bot)
     }
 
     pub fn progress(&self, holder: &str) -> Option<&Progress> {
@@ -111,12 +127,18 @@ impl Memory {
     }
 
     pub fn progress_mut(&mut self, holder: &str, settings: &Settings) -> &mut Progress {
-        self.long_term_mut(&holder.into(), settings).progress.get_or_insert_default()
+        self.long_term_mut(&holder.into(), settings)
+            .progress
+            .get_or_insert_default()
     }
 
     fn long_term_mut(&mut self, player: &SmolStr, settings: &Settings) -> &mut PlayerMemory {
         // A store holds only present players here, and must not have a half-forgotten one written back.
-        let limit = if self.changed.is_some() { usize::MAX } else { settings.max_remembered_players };
+        let limit = if self.changed.is_some() {
+            usize::MAX
+        } else {
+            settings.max_remembered_players
+        };
         if let Some(changed) = &mut self.changed {
             changed.insert(player.clone());
         }
@@ -130,7 +152,12 @@ impl Memory {
     }
 
     pub fn take_changes(&mut self) -> Vec<(String, PlayerMemory)> {
-        let players = self.changed.as_mut().map(std::mem::take).into_iter().flatten();
+        let players = self
+            .changed
+            .as_mut()
+            .map(std::mem::take)
+            .into_iter()
+            .flatten();
         players
             .filter_map(|player| Some((player.to_string(), self.long_term.get(&player)?.clone())))
             .collect()
@@ -158,23 +185,36 @@ impl Memory {
         settings: &Settings,
     ) {
         let bots = &mut self.long_term_mut(player, settings).bots;
-        let earlier = bots.iter().rposition(|known| known.bot == *bot).map(|index| bots.remove(index));
+        let earlier = bots
+            .iter()
+            .rposition(|known| known.bot == *bot)
+            .map(|index| bots.remove(index));
         if bots.len() >= MAX_ACQUAINTANCES {
             // A grudge outlasts a chat.
             bots.remove(bots.iter().position(|known| !known.ignoring).unwrap_or(0));
         }
         let sessions = sessions.max(earlier.map_or(0, |earlier| earlier.sessions));
         bots.reserve_exact(1);
-        bots.push(Acquaintance { bot: bot.clone(), sessions, ignoring });
+        bots.push(Acquaintance {
+            bot: bot.clone(),
+            sessions,
+            ignoring,
+        });
     }
 
     /// Whether either of the two ignores the other. A list from the host overrules the bot's memory.
     pub fn are_estranged(&self, bot: &Actor, player: &Actor) -> bool {
         let bot_ignores = match &bot.ignores {
             Some(list) => list.contains(&player.id),
-            None => self.acquaintance(&bot.id, &player.id).is_some_and(|known| known.ignoring),
+            None => self
+                .acquaintance(&bot.id, &player.id)
+                .is_some_and(|known| known.ignoring),
         };
-        bot_ignores || player.ignores.as_ref().is_some_and(|list| list.contains(&bot.id))
+        bot_ignores
+            || player
+                .ignores
+                .as_ref()
+                .is_some_and(|list| list.contains(&bot.id))
     }
 
     pub fn expire(&mut self, tick: u64, settings: &Settings) {

@@ -8,7 +8,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub(crate) type OrderedMap<K, V> = hashlink::LinkedHashMap<K, V, ahash::RandomState>;
 
 /// Drops entries from the old end for as long as they have expired.
-pub(crate) fn expire<K: Hash + Eq, V>(map: &mut OrderedMap<K, V>, has_expired: impl Fn(&V) -> bool) {
+pub(crate) fn expire<K: Hash + Eq, V>(
+    map: &mut OrderedMap<K, V>,
+    has_expired: impl Fn(&V) -> bool,
+) {
     while map.front().is_some_and(|(_, value)| has_expired(value)) {
         map.pop_front();
     }

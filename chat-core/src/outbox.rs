@@ -81,31 +81,52 @@ impl Venue {
     pub fn of(player: &Actor, has_listed_hearers: bool) -> Self {
         let room = player.room.clone().map(Area::Room);
         let area = room.or(player.tile.map(|tile| Area::Cell(Cell::of(tile))));
-        Self { area: area.or((!has_listed_hearers).then_some(Area::Everywhere)), tile: player.tile }
+        Self {
+            area: area.or((!has_listed_hearers).then_some(Area::Everywhere)),
+            tile: player.tile,
+        }
     }
 }
 
 impl Outbox {
     /// Stops counting at `limit` lines, as no bot will speak then.
-    pub fn listen(&self, venue: &Venue, limit: usize, tick: u64, settings: &Settings, hubbub: &mut Hubbub) {
+    pub fn listen(
+        &self,
+        venue: &Venue,
+        limit: usize,
+        tick: u64,
+        settings: &Settings,
+        hubbub: &mut Hubbub,
+    ) {
         let minute = settings.ticks(MINUTE_MS);
         let radius = settings.earshot.min(MAX_AREA_RADIUS);
         hubbub.line_count = 0;
         hubbub.latest.clear();
         let mut add = |area: &Area, centre: Option<Tile>| {
-            let is_near = |tile: Option<Tile>| centre.zip(tile).is_none_or(|(a, b)| a.distance(b) <= radius);
+            let is_near = |tile: Option<Tile>| {
+                centre
+                    .zip(tile)
+                    .is_none_or(|(a, b)| a.distance(b) <= radius)
+            };
             let room = limit - hubbub.line_count;
             if room == 0 {
                 return;
             }
-            let Some(lines) = self.areas.get(area) else { return };
+            let Some(lines) = self.areas.get(area) else {
+                return;
+            };
             let mut lines = lines
                 .iter()
                 .rev()
                 .filter(|(line, tile)| line.is_within(minute, tick) && is_near(*tile))
                 .take(room);
             let count_before = hubbub.latest.len();
-            hubbub.latest.extend(lines.by_ref().take(AVOIDED_NEARBY_LINE_COUNT).map(|(line, _)| line));
+            hubbub.latest.extend(
+                lines
+                    .by_ref()
+                    .take(AVOIDED_NEARBY_LINE_COUNT)
+                    .map(|(line, _)| line),
+            );
             hubbub.line_count += hubbub.latest.len() - count_before + lines.count();
         };
         match (&venue.area, venue.tile) {
@@ -122,15 +143,22 @@ impl Outbox {
     /// When the bot could start on another reply, unless it is over its limit or too far behind.
     pub fn free_at(&self, bot: &str, tick: u64, settings: &Settings) -> Option<u64> {
         let lines = self.bots.get(bot).into_iter().flat_map(|log| &log.lines);
-        let start = lines.clone().next_back().map_or(tick, |last| last.tick.max(tick));
-        let recent_count = lines.filter(|line| line.is_within(settings.ticks(MINUTE_MS), start)).count();
+        let start = lines
+            .clone()
+            .next_back()
+            .map_or(tick, |last| last.tick.max(tick));
+        let recent_count = lines
+            .filter(|line| line.is_within(settings.ticks(MINUTE_MS), start))
+            .count();
         let is_in_time = start - tick <= settings.ticks(settings.max_backlog_ms);
         (is_in_time && recent_count < settings.bot_lines_per_minute).then_some(start)
     }
 
     /// Whether the bot has been seen to type, and whether it has lately claimed that it cannot.
     pub fn habits(&self, bot: &str, tick: u64, settings: &Settings) -> (bool, bool) {
-        let Some(log) = self.bots.get(bot) else { return (false, false) };
+        let Some(log) = self.bots.get(bot) else {
+            return (false, false);
+        };
         let is_fresh = |at: u64| tick.saturating_sub(at) < settings.ticks(settings.session_gap_ms);
         (log.has_typed, log.excused_at.is_some_and(is_fresh))
     }
@@ -138,7 +166,10 @@ impl Outbox {
     pub fn last_said(&self, text: &str, bot: &str, hubbub: &Hubbub) -> Option<u64> {
         let hash = hash(text);
         let own = self.bots.get(bot).into_iter().flat_map(|log| &log.lines);
-        own.chain(&hubbub.latest).filter(|line| line.hash == hash).map(|line| line.tick).max()
+        own.chain(&hubbub.latest)
+            .filter(|line| line.hash == hash)
+            .map(|line| line.tick)
+            .max()
     }
 
     pub fn queue(
@@ -152,7 +183,10 @@ impl Outbox {
     ) {
         let line = &waiting.answer.line;
         let minute = settings.ticks(MINUTE_MS);
-        let spoken = Spoken { tick: due, hash: hash(&line.text) };
+        let spoken = Spoken {
+            tick: due,
+            hash: hash(&line.text),
+        };
         let log = ordered::touch(&mut self.bots, waiting.bot.0.clone());
         while log.lines.len() >= REMEMBERED_LINE_COUNT && !log.lines[0].is_within(minute, tick) {
             log.lines.pop_front();
@@ -162,7 +196,10 @@ impl Outbox {
         log.excused_at = is_excuse.then_some(due).or(log.excused_at);
         if let Some(area) = venue.area {
             let lines = ordered::touch(&mut self.areas, area);
-            while lines.pop_front_if(|(line, _)| !line.is_within(minute, tick)).is_some() {}
+            while lines
+                .pop_front_if(|(line, _)| !line.is_within(minute, tick))
+                .is_some()
+            {}
             lines.push_back((spoken, venue.tile));
         }
         self.waiting.entry(due).or_default().push(waiting);
@@ -170,12 +207,20 @@ impl Outbox {
 
     /// The replies of the earliest tick, if that is no later than `tick`.
     pub fn take_due(&mut self, tick: u64) -> Option<(u64, Vec<Waiting>)> {
-        Some(self.waiting.first_entry().filter(|entry| *entry.key() <= tick)?.remove_entry())
+        Some(
+            self.waiting
+                .first_entry()
+                .filter(|entry| *entry.key() <= tick)?
+                .remove_entry(),
+        )
     }
 
     /// Drops the waiting replies that fail a test, and says how many.
     pub fn retain(&mut self, keep: impl Fn(&Waiting) -> bool) -> usize {
-        self.waiting.values_mut().map(|replies| replies.extract_if(.., |reply| !keep(reply)).count()).sum()
+        self.waiting
+            .values_mut()
+            .map(|replies| replies.extract_if(.., |reply| !keep(reply)).count())
+            .sum()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -186,10 +231,17 @@ impl Outbox {
         let minute = settings.ticks(MINUTE_MS);
         let idle = settings.ticks(settings.idle_ms.max(MINUTE_MS));
         ordered::expire(&mut self.bots, |log| {
-            !log.lines.iter().rev().take(1).any(|line| line.is_within(idle, tick))
+            !log.lines
+                .iter()
+                .rev()
+                .take(1)
+                .any(|line| line.is_within(idle, tick))
         });
         ordered::expire(&mut self.areas, |lines| {
-            !lines.iter().rev().any(|(line, _)| line.is_within(minute, tick))
+            !lines
+                .iter()
+                .rev()
+                .any(|(line, _)| line.is_within(minute, tick))
         });
     }
 
@@ -206,16 +258,23 @@ impl Spoken {
 
 /// The ticks that a person would take over a line: `beats` to react, and more for its length.
 pub(crate) fn delay(line: &Line, beats: u32, settings: &Settings) -> u64 {
-    let per_beat =
-        if line.quick_chat.is_some() { settings.quick_chat_per_beat } else { settings.typed_per_beat };
+    let per_beat = if line.quick_chat.is_some() {
+        settings.quick_chat_per_beat
+    } else {
+        settings.typed_per_beat
+    };
     let beats = beats + (line.text.chars().count() / per_beat) as u32;
-    settings.ticks(beats.saturating_mul(settings.beat_ms)).max(1)
+    settings
+        .ticks(beats.saturating_mul(settings.beat_ms))
+        .max(1)
 }
 
 /// FNV-1a. It is the same for a line in any case and punctuation, as bots retype lines their own way.
 fn hash(text: &str) -> u32 {
     let is_smiley = !text.contains(char::is_alphanumeric);
-    let bytes = text.bytes().filter(|byte| is_smiley || byte.is_ascii_alphanumeric() || !byte.is_ascii());
+    let bytes = text
+        .bytes()
+        .filter(|byte| is_smiley || byte.is_ascii_alphanumeric() || !byte.is_ascii());
     bytes.fold(0x811c_9dc5, |hash, byte| {
         (hash ^ u32::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0193)
     })

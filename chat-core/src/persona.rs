@@ -51,12 +51,19 @@ impl Style {
 }
 
 impl Persona {
-    pub(crate) const TRAITS: [&str; 6] =
-        ["friendliness", "helpfulness", "chattiness", "slang", "patience", "typing"];
+    pub(crate) const TRAITS: [&str; 6] = [
+        "friendliness",
+        "helpfulness",
+        "chattiness",
+        "slang",
+        "patience",
+        "typing",
+    ];
 
     /// The persona of an account.
     pub fn of(id: &str) -> Self {
-        let roll = |index| (xxh3_64_with_seed(id.as_bytes(), index) >> 40) as f32 / (1 << 24) as f32;
+        let roll =
+            |index| (xxh3_64_with_seed(id.as_bytes(), index) >> 40) as f32 / (1 << 24) as f32;
         Self {
             friendliness: roll(0),
             helpfulness: roll(1),
@@ -69,11 +76,23 @@ impl Persona {
 
     /// The traits, in the order of `TRAITS`.
     pub(crate) fn traits(&self) -> [f32; 6] {
-        [self.friendliness, self.helpfulness, self.chattiness, self.slang, self.patience, self.typing]
+        [
+            self.friendliness,
+            self.helpfulness,
+            self.chattiness,
+            self.slang,
+            self.patience,
+            self.typing,
+        ]
     }
 
     /// Overrides a trait, or with no value takes it from `natural`.
-    pub(crate) fn set(&mut self, name: &str, value: Option<f32>, natural: &Self) -> Result<(), String> {
+    pub(crate) fn set(
+        &mut self,
+        name: &str,
+        value: Option<f32>,
+        natural: &Self,
+    ) -> Result<(), String> {
         let (field, natural, range) = match name {
             "friendliness" => (&mut self.friendliness, natural.friendliness, 0.0..=1.0),
             "helpfulness" => (&mut self.helpfulness, natural.helpfulness, 0.0..=1.0),
@@ -81,7 +100,12 @@ impl Persona {
             "slang" => (&mut self.slang, natural.slang, 0.0..=1.0),
             "patience" => (&mut self.patience, natural.patience, 1.0..=100.0),
             "typing" => (&mut self.typing, natural.typing, 0.0..=1.0),
-            _ => return Err(format!("persona has no trait `{name}`{}", suggestion(name, Self::TRAITS))),
+            _ => {
+                return Err(format!(
+                    "persona has no trait `{name}`{}",
+                    suggestion(name, Self::TRAITS)
+                ));
+            }
         };
         let value = value.unwrap_or(natural);
         if !range.contains(&value) {
@@ -107,15 +131,42 @@ impl Persona {
 
     /// Retypes a line in this bot's own case and punctuation.
     pub(crate) fn retype(&self, line: &str) -> String {
-        let unstopped = if line.ends_with("..") { line } else { line.strip_suffix('.').unwrap_or(line) };
+        let unstopped = if line.ends_with("..") {
+            line
+        } else {
+            line.strip_suffix('.').unwrap_or(line)
+        };
         if self.slang < 0.55 {
-            let mut letters = if self.slang < 0.3 { line.chars() } else { unstopped.chars() };
-            return letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+            let mut letters = if self.slang < 0.3 {
+                line.chars()
+            } else {
+                unstopped.chars()
+            };
+            return letters
+                .next()
+                .into_iter()
+                .flat_map(char::to_uppercase)
+                .chain(letters)
+                .collect();
         }
         // A smiley such as ":D" keeps its case.
-        let lower =
-            |word: &str| if word.starts_with([':', ';', '=']) { word.into() } else { word.to_lowercase() };
-        let line = unstopped.split(' ').map(lower).collect::<Vec<String>>().join(" ").replace(". ", ", ");
-        if self.slang < 0.8 { line } else { line.replace(", ", " ").replace('\'', "") }
+        let lower = |word: &str| {
+            if word.starts_with([':', ';', '=']) {
+                word.into()
+            } else {
+                word.to_lowercase()
+            }
+        };
+        let line = unstopped
+            .split(' ')
+            .map(lower)
+            .collect::<Vec<String>>()
+            .join(" ")
+            .replace(". ", ", ");
+        if self.slang < 0.8 {
+            line
+        } else {
+            line.replace(", ", " ").replace('\'', "")
+        }
     }
 }

@@ -137,30 +137,83 @@ impl Settings {
         let ranges = [
             ("tick_ms", f64::from(self.tick_ms), 1.0, 60_000.0),
             ("max_chat_length", self.max_chat_length as f64, 1.0, 1000.0),
-            ("the length of command_prefixes", self.command_prefixes.len() as f64, 0.0, 100.0),
+            (
+                "the length of command_prefixes",
+                self.command_prefixes.len() as f64,
+                0.0,
+                100.0,
+            ),
             ("threshold", self.threshold.into(), 0.0, 1.0),
-            ("unaddressed_threshold", self.unaddressed_threshold.into(), 0.0, 1.0),
+            (
+                "unaddressed_threshold",
+                self.unaddressed_threshold.into(),
+                0.0,
+                1.0,
+            ),
             ("rude_threshold", self.rude_threshold.into(), 0.0, 1.0),
             ("earshot", self.earshot.into(), 0.0, 100_000.0),
-            ("join_in_distance", self.join_in_distance.into(), 0.0, 100_000.0),
-            ("at_place_distance", self.at_place_distance.into(), 0.0, 100_000.0),
-            ("near_place_distance", self.near_place_distance.into(), 0.0, 100_000.0),
+            (
+                "join_in_distance",
+                self.join_in_distance.into(),
+                0.0,
+                100_000.0,
+            ),
+            (
+                "at_place_distance",
+                self.at_place_distance.into(),
+                0.0,
+                100_000.0,
+            ),
+            (
+                "near_place_distance",
+                self.near_place_distance.into(),
+                0.0,
+                100_000.0,
+            ),
             ("beat_ms", self.beat_ms.into(), 0.0, 60_000.0),
             ("typed_per_beat", self.typed_per_beat as f64, 1.0, 1000.0),
-            ("quick_chat_per_beat", self.quick_chat_per_beat as f64, 1.0, 1000.0),
+            (
+                "quick_chat_per_beat",
+                self.quick_chat_per_beat as f64,
+                1.0,
+                1000.0,
+            ),
             ("max_backlog_ms", self.max_backlog_ms.into(), 0.0, 600_000.0),
-            ("bot_lines_per_minute", self.bot_lines_per_minute as f64, 0.0, 10_000.0),
-            ("area_lines_per_minute", self.area_lines_per_minute as f64, 0.0, 10_000.0),
+            (
+                "bot_lines_per_minute",
+                self.bot_lines_per_minute as f64,
+                0.0,
+                10_000.0,
+            ),
+            (
+                "area_lines_per_minute",
+                self.area_lines_per_minute as f64,
+                0.0,
+                10_000.0,
+            ),
             ("npc_reach", self.npc_reach.into(), 0.0, 15.0),
-            ("the length of world_flags", self.world_flags.len() as f64, 0.0, 2000.0),
+            (
+                "the length of world_flags",
+                self.world_flags.len() as f64,
+                0.0,
+                2000.0,
+            ),
             ("max_actors", self.max_actors as f64, 1.0, 1e7),
             ("max_conversations", self.max_conversations as f64, 1.0, 1e7),
-            ("max_remembered_players", self.max_remembered_players as f64, 1.0, 1e7),
+            (
+                "max_remembered_players",
+                self.max_remembered_players as f64,
+                1.0,
+                1e7,
+            ),
         ];
-        match ranges.into_iter().find(|&(_, value, low, high)| !(low..=high).contains(&value)) {
-            Some((name, value, low, high)) => {
-                Err(SettingsError(format!("{name} is {value}, and must be from {low} to {high}")))
-            }
+        match ranges
+            .into_iter()
+            .find(|&(_, value, low, high)| !(low..=high).contains(&value))
+        {
+            Some((name, value, low, high)) => Err(SettingsError(format!(
+                "{name} is {value}, and must be from {low} to {high}"
+            ))),
             None => Ok(()),
         }
     }
@@ -175,7 +228,10 @@ impl Settings {
         };
         if let Some(name) = changes.keys().find(|name| !merged.contains_key(*name)) {
             let hint = suggestion(name, merged.keys().map(String::as_str));
-            return Err(SettingsError(format!("unknown setting `{}`{hint}", excerpt(name))));
+            return Err(SettingsError(format!(
+                "unknown setting `{}`{hint}",
+                excerpt(name)
+            )));
         }
         merged.extend(changes.clone());
         let changed: Self = serde_path_to_error::deserialize(serde_json::Value::Object(merged))
@@ -187,13 +243,24 @@ impl Settings {
     pub(crate) fn within(self, ceiling: &Self) -> Result<Self, SettingsError> {
         let limits = [
             ("max_actors", self.max_actors, ceiling.max_actors),
-            ("max_conversations", self.max_conversations, ceiling.max_conversations),
-            ("max_remembered_players", self.max_remembered_players, ceiling.max_remembered_players),
+            (
+                "max_conversations",
+                self.max_conversations,
+                ceiling.max_conversations,
+            ),
+            (
+                "max_remembered_players",
+                self.max_remembered_players,
+                ceiling.max_remembered_players,
+            ),
         ];
-        match limits.into_iter().find(|(_, wanted, allowed)| wanted > allowed) {
-            Some((name, _, allowed)) => {
-                Err(SettingsError(format!("only the owner's settings can raise {name} above {allowed}")))
-            }
+        match limits
+            .into_iter()
+            .find(|(_, wanted, allowed)| wanted > allowed)
+        {
+            Some((name, _, allowed)) => Err(SettingsError(format!(
+                "only the owner's settings can raise {name} above {allowed}"
+            ))),
             None => Ok(self),
         }
     }

@@ -34,7 +34,12 @@ pub struct Tag {
 impl Tag {
     /// An entity that a game event names.
     pub(crate) fn unspoken(kind: &str, id: &str) -> Self {
-        Self { kind: kind.into(), id: id.into(), placeholder: SmolStr::default(), tokens: 0..0 }
+        Self {
+            kind: kind.into(),
+            id: id.into(),
+            placeholder: SmolStr::default(),
+            tokens: 0..0,
+        }
     }
 
     /// Its type, such as `skill` or `number`.
@@ -117,17 +122,27 @@ struct Walk {
 
 impl Tagger {
     pub fn new(entities: Arc<Entities>, tables: &WordTables, normaliser: &Normaliser) -> Self {
-        let stop_word = Word { is_stop_word: true, ..Word::default() };
+        let stop_word = Word {
+            is_stop_word: true,
+            ..Word::default()
+        };
         let mut tagger = Self {
             entities: entities.clone(),
-            words: tables.stop_words.iter().map(|word| (word.clone(), stop_word)).collect(),
+            words: tables
+                .stop_words
+                .iter()
+                .map(|word| (word.clone(), stop_word))
+                .collect(),
             edges: AHashMap::new(),
             nodes: Vec::new(),
             correctable: Vec::new(),
         };
         let mut tokens = Tokens::default();
         for (kind, of_kind) in (0..).zip(&entities.kinds) {
-            for (entity, details) in (0..).zip(&of_kind.entities).filter(|(_, entity)| !entity.is_untagged) {
+            for (entity, details) in (0..)
+                .zip(&of_kind.entities)
+                .filter(|(_, entity)| !entity.is_untagged)
+            {
                 for (index, name) in details.names().enumerate() {
                     normaliser.normalise(name, &mut tokens);
                     let pack = Reverse(details.pack as u32);
@@ -161,19 +176,29 @@ impl Tagger {
     }
 
     pub fn is_everyday(&self, word: &str) -> bool {
-        self.words.get(word).is_some_and(|word| word.is_stop_word || word.example_count >= EVERYDAY_COUNT)
+        self.words
+            .get(word)
+            .is_some_and(|word| word.is_stop_word || word.example_count >= EVERYDAY_COUNT)
     }
 
     /// Whether the word is an everyday one in the examples of this intent, or a very common one in any.
     pub fn is_usual_in(&self, word: &str, intent_bit: u128) -> bool {
         self.words.get(word).is_some_and(|word| {
-            let needed = if word.intents & intent_bit == 0 { VERY_COMMON_COUNT } else { EVERYDAY_COUNT };
+            let needed = if word.intents & intent_bit == 0 {
+                VERY_COMMON_COUNT
+            } else {
+                EVERYDAY_COUNT
+            };
             word.example_count >= needed
         })
     }
 
     pub fn is_in_a_name(&self, word: &str) -> bool {
-        let is_named = |word: &str| self.words.get(word).is_some_and(|word| word.number.is_some());
+        let is_named = |word: &str| {
+            self.words
+                .get(word)
+                .is_some_and(|word| word.number.is_some())
+        };
         is_named(word) || singulars(word).any(|(stem, _)| is_named(stem))
     }
 
@@ -187,7 +212,12 @@ impl Tagger {
         let mut start = 0;
         while let Some(token) = tokens.get(start) {
             let mut best = None;
-            let walk = Walk { node: None, position: start, has_typo: false, is_plural: false };
+            let walk = Walk {
+                node: None,
+                position: start,
+                has_typo: false,
+                is_plural: false,
+            };
             self.extend(tokens, walk, allow_typos, &mut best);
             let end = best.map_or(start + 1, |best: Match| best.end.0);
             if let Some(Match { named, .. }) = best {
@@ -199,10 +229,18 @@ impl Tagger {
                     placeholder: kind.placeholder.clone(),
                     tokens: start..end,
                 });
-            } else if token.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
+            } else if token
+                .bytes()
+                .all(|byte| byte.is_ascii_digit() || byte == b'.')
+            {
                 let kind = SmolStr::new_inline(NUMBER);
                 let placeholder = SmolStr::new_inline(NUMBER_PLACEHOLDER);
-                tags.push(Tag { kind, id: token.into(), placeholder, tokens: start..end });
+                tags.push(Tag {
+                    kind,
+                    id: token.into(),
+                    placeholder,
+                    tokens: start..end,
+                });
             }
             start = end;
         }
@@ -210,22 +248,42 @@ impl Tagger {
 
     /// Tries each reading of the next token: as it is, as a plural, and as a typo.
     fn extend(&self, tokens: &Tokens, walk: Walk, allow_typos: bool, best: &mut Option<Match>) {
-        let Some(token) = tokens.get(walk.position) else { return };
+        let Some(token) = tokens.get(walk.position) else {
+            return;
+        };
         let word = self.words.get(token);
         let mut step = |number: u32, walk: Walk| {
-            let next = walk.node.map_or(Some(number), |node| self.edges.get(&(node, number)).copied());
-            let Some(node) = next.map(|next| self.nodes[next as usize]) else { return };
-            let is_lone_stop_word = walk.node.is_none() && word.is_some_and(|word| word.is_stop_word);
+            let next = walk.node.map_or(Some(number), |node| {
+                self.edges.get(&(node, number)).copied()
+            });
+            let Some(node) = next.map(|next| self.nodes[next as usize]) else {
+                return;
+            };
+            let is_lone_stop_word =
+                walk.node.is_none() && word.is_some_and(|word| word.is_stop_word);
             if let Some(named) = node.named
                 && !is_lone_stop_word
                 && (!walk.has_typo || self.entities.kinds[named.kind as usize].typos)
             {
-                let Walk { has_typo, is_plural, .. } = walk;
-                let found = Match { end: Reverse(walk.position + 1), has_typo, is_plural, named };
+                let Walk {
+                    has_typo,
+                    is_plural,
+                    ..
+                } = walk;
+                let found = Match {
+                    end: Reverse(walk.position + 1),
+                    has_typo,
+                    is_plural,
+                    named,
+                };
                 *best = Some(best.map_or(found, |best| best.min(found)));
             }
             if node.continues && !walk.is_plural {
-                let walk = Walk { node: next, position: walk.position + 1, ..walk };
+                let walk = Walk {
+                    node: next,
+                    position: walk.position + 1,
+                    ..walk
+                };
                 self.extend(tokens, walk, allow_typos && !walk.has_typo, best);
             }
         };
@@ -238,12 +296,24 @@ impl Tagger {
                 _ => self.words.get(&format_smolstr!("{stem}{ending}")),
             };
             if let Some(number) = singular.and_then(|word| word.number) {
-                step(number, Walk { is_plural: true, ..walk });
+                step(
+                    number,
+                    Walk {
+                        is_plural: true,
+                        ..walk
+                    },
+                );
             }
         }
         if word.is_none() && allow_typos {
             for number in self.corrections(token) {
-                step(number, Walk { has_typo: true, ..walk });
+                step(
+                    number,
+                    Walk {
+                        has_typo: true,
+                        ..walk
+                    },
+                );
             }
         }
     }
@@ -251,7 +321,12 @@ impl Tagger {
     fn corrections<'a>(&'a self, token: &'a str) -> impl Iterator<Item = u32> + 'a {
         let length = token.chars().count();
         let letters = letter_set(token);
-        let similar = self.correctable.iter().skip(length.saturating_sub(1)).take(3).flatten();
+        let similar = self
+            .correctable
+            .iter()
+            .skip(length.saturating_sub(1))
+            .take(3)
+            .flatten();
         // One typo adds a letter, removes a letter, or both.
         let shortlist = similar.filter(move |known| (known.letters ^ letters).count_ones() <= 2);
         shortlist
@@ -278,7 +353,13 @@ impl Tagger {
             && let Some((stem, _)) = singulars(last).next()
         {
             *last = stem;
-            self.insert(&words, Named { is_made_singular: true, ..named });
+            self.insert(
+                &words,
+                Named {
+                    is_made_singular: true,
+                    ..named
+                },
+            );
         }
     }
 
@@ -295,9 +376,15 @@ impl Tagger {
                 nodes.push(Node::default());
                 nodes.len() as u32 - 1
             };
-            let number =
-                *self.words.entry((*word).into()).or_default().number.get_or_insert_with(&mut new_node);
-            let next = node.map_or(number, |node| *self.edges.entry((node, number)).or_insert_with(new_node));
+            let number = *self
+                .words
+                .entry((*word).into())
+                .or_default()
+                .number
+                .get_or_insert_with(&mut new_node);
+            let next = node.map_or(number, |node| {
+                *self.edges.entry((node, number)).or_insert_with(new_node)
+            });
             if let Some(node) = node {
                 self.nodes[node as usize].continues = true;
             }
@@ -311,18 +398,31 @@ impl Tagger {
 
     fn allow_typos_in(&mut self, word: &str, min_length: usize) {
         let length = word.chars().count();
-        let Some(number) = self.words.get(word).and_then(|word| word.number).filter(|_| length >= min_length)
+        let Some(number) = self
+            .words
+            .get(word)
+            .and_then(|word| word.number)
+            .filter(|_| length >= min_length)
         else {
             return;
         };
-        self.correctable.resize_with(self.correctable.len().max(length + 1), Vec::new);
+        self.correctable
+            .resize_with(self.correctable.len().max(length + 1), Vec::new);
         let alike = &mut self.correctable[length];
         if let Err(index) = alike.binary_search_by_key(&number, |known| known.number) {
-            alike.insert(index, Correctable { letters: letter_set(word), number, word: word.into() });
+            alike.insert(
+                index,
+                Correctable {
+                    letters: letter_set(word),
+                    number,
+                    word: word.into(),
+                },
+            );
         }
     }
 }
 
 fn letter_set(word: &str) -> u32 {
-    word.chars().fold(0, |set, letter| set | 1 << (letter as u32 % 32))
+    word.chars()
+        .fold(0, |set, letter| set | 1 << (letter as u32 % 32))
 }

@@ -9,7 +9,9 @@ pub(crate) type Pattern = WildMatchPattern<'*', '\0'>;
 
 /// Appends the text in lower case, without apostrophes inside words or accents on Latin letters.
 pub(crate) fn fold_into(text: &str, folded: &mut String) {
-    if text.bytes().fold(true, |is_plain, byte| is_plain & byte.is_ascii() & !matches!(byte, b'\'' | b'`')) {
+    if text.bytes().fold(true, |is_plain, byte| {
+        is_plain & byte.is_ascii() & !matches!(byte, b'\'' | b'`')
+    }) {
         let start = folded.len();
         folded.push_str(text);
         folded[start..].make_ascii_lowercase();
@@ -19,7 +21,9 @@ pub(crate) fn fold_into(text: &str, folded: &mut String) {
         }
     } else {
         // Normalising would turn an acute accent typed as an apostrophe into a space.
-        let letters = text.chars().map(|letter| if letter == '´' { '\'' } else { letter });
+        let letters = text
+            .chars()
+            .map(|letter| if letter == '´' { '\'' } else { letter });
         for letter in letters.nfkc() {
             fold_letter(letter, folded);
         }
@@ -48,12 +52,16 @@ pub(crate) fn fold(text: &str) -> String {
 
 /// The runs of letters and digits.
 pub(crate) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())
+    text.split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
 }
 
 /// The form that ids take, so that "Seers' Village" and `seers_village` compare equal.
 pub fn slug(text: &str) -> SmolStr {
-    if text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_')) {
+    if text
+        .bytes()
+        .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
+    {
         return text.into();
     }
     words(&fold(text)).collect::<Vec<_>>().join("_").into()
@@ -61,12 +69,23 @@ pub fn slug(text: &str) -> SmolStr {
 
 /// What a plural may be the plural of, as a stem and an ending.
 pub(crate) fn singulars(word: &str) -> impl Iterator<Item = (&str, &'static str)> {
-    const ENDINGS: [(&str, &str); 5] = [("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe")];
-    let endings = if word.ends_with('s') && !word.ends_with("ss") { &ENDINGS[..] } else { &[] };
+    const ENDINGS: [(&str, &str); 5] = [
+        ("s", ""),
+        ("es", ""),
+        ("ies", "y"),
+        ("ves", "f"),
+        ("ves", "fe"),
+    ];
+    let endings = if word.ends_with('s') && !word.ends_with("ss") {
+        &ENDINGS[..]
+    } else {
+        &[]
+    };
     endings.iter().filter_map(move |&(plural, singular)| {
         let stem = word.strip_suffix(plural)?;
         let takes_es = stem.ends_with(['s', 'x', 'z', 'h', 'o']);
-        (stem.len() + singular.len() >= 3 && (plural != "es" || takes_es)).then_some((stem, singular))
+        (stem.len() + singular.len() >= 3 && (plural != "es" || takes_es))
+            .then_some((stem, singular))
     })
 }
 
@@ -75,11 +94,19 @@ pub(crate) fn singulars(word: &str) -> impl Iterator<Item = (&str, &'static str)
 pub(crate) fn one_typo_apart(a: &str, b: &str) -> bool {
     let mut a = a.chars();
     let mut b = b.chars();
-    while a.clone().next().is_some_and(|letter| Some(letter) == b.clone().next()) {
+    while a
+        .clone()
+        .next()
+        .is_some_and(|letter| Some(letter) == b.clone().next())
+    {
         a.next();
         b.next();
     }
-    while a.clone().next_back().is_some_and(|letter| Some(letter) == b.clone().next_back()) {
+    while a
+        .clone()
+        .next_back()
+        .is_some_and(|letter| Some(letter) == b.clone().next_back())
+    {
         a.next_back();
         b.next_back();
     }
@@ -94,8 +121,13 @@ pub(crate) fn one_typo_apart(a: &str, b: &str) -> bool {
 pub fn suggestion<'a>(wrong: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
     let wrong: String = wrong.to_lowercase().chars().take(100).collect();
     let reach = wrong.len() / 3 + 1;
-    let near = choices.into_iter().filter(|choice| choice.len().abs_diff(wrong.len()) <= reach);
-    match near.map(|choice| (strsim::osa_distance(&wrong, &choice.to_lowercase()), choice)).min() {
+    let near = choices
+        .into_iter()
+        .filter(|choice| choice.len().abs_diff(wrong.len()) <= reach);
+    match near
+        .map(|choice| (strsim::osa_distance(&wrong, &choice.to_lowercase()), choice))
+        .min()
+    {
         Some((distance, choice)) if distance <= reach => format!("; did you mean `{choice}`?"),
         _ => String::new(),
     }
@@ -112,7 +144,9 @@ pub(crate) fn unknown_name<'a>(message: &'a str, kind: &str) -> Option<(&'a str,
 /// Serde's message, with the likeliest name in place of its list of them all.
 pub fn with_suggestion(message: &str) -> String {
     let unknown = unknown_name(message, "field").or_else(|| unknown_name(message, "variant"));
-    let hint = unknown.map(|(wrong, choices)| suggestion(wrong, choices)).unwrap_or_default();
+    let hint = unknown
+        .map(|(wrong, choices)| suggestion(wrong, choices))
+        .unwrap_or_default();
     match message.rsplit_once(", expected ") {
         Some((start, _)) if !hint.is_empty() => format!("{start}{hint}"),
         _ => message.into(),
@@ -124,7 +158,15 @@ pub(crate) fn excerpt(text: &str) -> String {
     const LENGTH: usize = 300;
     let mut shown = String::new();
     for letter in text.chars().take(LENGTH) {
-        if letter.is_control() { shown.extend(letter.escape_debug()) } else { shown.push(letter) }
+        if letter.is_control() {
+            shown.extend(letter.escape_debug())
+        } else {
+            shown.push(letter)
+        }
     }
-    if text.chars().nth(LENGTH).is_some() { shown + "..." } else { shown }
+    if text.chars().nth(LENGTH).is_some() {
+        shown + "..."
+    } else {
+        shown
+    }
 }

@@ -16,7 +16,9 @@ fn main() {
         .unwrap();
     let mut utterance = Utterance::default();
     let mut understand_all = || {
-        let lines = include_str!("chat/validation.tsv").lines().filter_map(|line| line.split('\t').nth(1));
+        let lines = include_str!("chat/validation.tsv")
+            .lines()
+            .filter_map(|line| line.split('\t').nth(1));
         for line in lines.chain(["HÉLLO goood 1.5m minnig berries"]) {
             content.understand(line, &mut utterance);
         }
@@ -24,5 +26,8 @@ fn main() {
     understand_all();
     let region = Region::new(ALLOCATOR);
     understand_all();
-    assert_eq!((region.change().allocations, region.change().reallocations), (0, 0));
+    assert_eq!(
+        (region.change().allocations, region.change().reallocations),
+        (0, 0)
+    );
 }

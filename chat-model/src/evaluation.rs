@@ -7,8 +7,10 @@ use xxhash_rust::xxh3::xxh3_64;
 /// Where a text falls, from 0 to 1, when a data set is split. Texts with the same words fall
 /// together whatever their order and punctuation, so near-copies never straddle a split.
 pub fn split_position(tokens: &str) -> f64 {
-    let mut words: Vec<_> =
-        tokens.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).collect();
+    let mut words: Vec<_> = tokens
+        .split_whitespace()
+        .filter(|word| word.contains(char::is_alphanumeric))
+        .collect();
     words.sort_unstable();
     words.dedup();
     (xxh3_64(words.join(" ").as_bytes()) >> 11) as f64 / (1u64 << 53) as f64
@@ -93,14 +95,20 @@ impl Report {
 
     /// The share of texts that pass a test; 0 if there are none at all.
     pub fn share_where(&self, test: impl Fn(&Outcome) -> bool) -> f64 {
-        share(self.outcomes.iter().filter(|outcome| test(outcome)).count(), self.outcomes.len())
+        share(
+            self.outcomes.iter().filter(|outcome| test(outcome)).count(),
+            self.outcomes.len(),
+        )
     }
 
     /// The score of every label that was expected or predicted.
     pub fn label_scores(&self) -> BTreeMap<&str, LabelScore> {
         let mut scores = BTreeMap::<&str, LabelScore>::new();
         for outcome in &self.outcomes {
-            scores.entry(&outcome.predicted).or_default().predicted_count += 1;
+            scores
+                .entry(&outcome.predicted)
+                .or_default()
+                .predicted_count += 1;
             let score = scores.entry(&outcome.expected).or_default();
             score.expected_count += 1;
             score.right_count += usize::from(outcome.is_right());
@@ -112,10 +120,14 @@ impl Report {
     pub fn confusions(&self) -> Vec<(&str, &str, usize)> {
         let mut counts = BTreeMap::<(&str, &str), usize>::new();
         for mistake in self.mistakes() {
-            *counts.entry((&mistake.expected, &mistake.predicted)).or_default() += 1;
+            *counts
+                .entry((&mistake.expected, &mistake.predicted))
+                .or_default() += 1;
         }
-        let mut pairs: Vec<_> =
-            counts.into_iter().map(|((right, wrong), count)| (right, wrong, count)).collect();
+        let mut pairs: Vec<_> = counts
+            .into_iter()
+            .map(|((right, wrong), count)| (right, wrong, count))
+            .collect();
         pairs.sort_by_key(|&(_, _, count)| std::cmp::Reverse(count));
         pairs
     }

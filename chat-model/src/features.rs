@@ -36,9 +36,20 @@ pub(crate) fn each_ngram(word: &str, mut visit: impl FnMut(u16)) {
     }
     // `ending[n]` is the hash of the n + 1 letters that end at the current one.
     let mut ending = [0u64; 5];
-    for (position, letter) in ['<'].into_iter().chain(word.chars()).chain(['>']).enumerate() {
+    for (position, letter) in ['<']
+        .into_iter()
+        .chain(word.chars())
+        .chain(['>'])
+        .enumerate()
+    {
         let extend = |hash: u64| (hash ^ u64::from(letter)).wrapping_mul(0x0100_0000_01b3);
-        ending = [extend(EDGE), extend(ending[0]), extend(ending[1]), extend(ending[2]), extend(ending[3])];
+        ending = [
+            extend(EDGE),
+            extend(ending[0]),
+            extend(ending[1]),
+            extend(ending[2]),
+            extend(ending[3]),
+        ];
         for &hash in ending.iter().take(position + 1).skip(2) {
             visit(bucket(hash));
         }

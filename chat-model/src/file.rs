@@ -68,8 +68,20 @@ impl Model {
                 payload.extend(text.as_bytes());
             }
         }
-        payload.extend(weights.output.as_flattened().as_flattened().iter().flat_map(|x| x.to_le_bytes()));
-        payload.extend(weights.rarity.iter().flat_map(|rarity| rarity.to_le_bytes()));
+        payload.extend(
+            weights
+                .output
+                .as_flattened()
+                .as_flattened()
+                .iter()
+                .flat_map(|x| x.to_le_bytes()),
+        );
+        payload.extend(
+            weights
+                .rarity
+                .iter()
+                .flat_map(|rarity| rarity.to_le_bytes()),
+        );
         for shift in [8, 0] {
             for row in &weights.rows {
                 payload.extend(row.0.iter().map(|half| (half >> shift) as u8));
@@ -82,7 +94,8 @@ impl Model {
 
     /// Reads the bytes of a model file.
     pub fn read(source: impl BufRead) -> Result<Self, FileError> {
-        let payload = &mut BufReader::with_capacity(1 << 16, GzDecoder::new(source).take(MAX_PAYLOAD_BYTES));
+        let payload =
+            &mut BufReader::with_capacity(1 << 16, GzDecoder::new(source).take(MAX_PAYLOAD_BYTES));
         if &take(payload)? != MAGIC {
             return Err(FileError::Damaged("it does not start like a model"));
         }
@@ -118,10 +131,24 @@ impl Model {
         if !payload.fill_buf()?.is_empty() {
             return Err(FileError::Damaged("there are bytes after the weights"));
         }
-        if labels.is_empty() || rarity.iter().any(|&rarity| !rarity.is_finite() || rarity < f16::ONE) {
-            return Err(FileError::Damaged("its labels or feature weights are impossible"));
+        if labels.is_empty()
+            || rarity
+                .iter()
+                .any(|&rarity| !rarity.is_finite() || rarity < f16::ONE)
+        {
+            return Err(FileError::Damaged(
+                "its labels or feature weights are impossible",
+            ));
         }
-        Ok(Self::new(Weights { fingerprint, labels, words, rarity, rows, output, doubt }))
+        Ok(Self::new(Weights {
+            fingerprint,
+            labels,
+            words,
+            rarity,
+            rows,
+            output,
+            doubt,
+        }))
     }
 }
 
@@ -133,7 +160,11 @@ fn take<const N: usize>(payload: &mut impl Read) -> io::Result<[u8; N]> {
 
 fn take_number(payload: &mut impl Read) -> Result<f32, FileError> {
     let number = f32::from_le_bytes(take(payload)?);
-    if number.abs() < 1e6 { Ok(number) } else { Err(FileError::Damaged("a weight is out of range")) }
+    if number.abs() < 1e6 {
+        Ok(number)
+    } else {
+        Err(FileError::Damaged("a weight is out of range"))
+    }
 }
 
 fn take_texts(payload: &mut impl Read, limit: usize) -> Result<Vec<String>, FileError> {
@@ -145,7 +176,10 @@ fn take_texts(payload: &mut impl Read, limit: usize) -> Result<Vec<String>, File
     for _ in 0..count {
         let length = u32::from_le_bytes(take(payload)?);
         let mut text = String::new();
-        payload.by_ref().take(length.into()).read_to_string(&mut text)?;
+        payload
+            .by_ref()
+            .take(length.into())
+            .read_to_string(&mut text)?;
         texts.push(text);
     }
     Ok(texts)

@@ -22,7 +22,11 @@ pub(crate) type Block = [Lanes; DIMENSIONS];
 pub(crate) struct HalfRow(pub [u16; DIMENSIONS]);
 
 pub(crate) fn run<W: WithSimd>(vectorised: bool, work: W) -> W::Output {
-    if vectorised { pulp::Arch::new().dispatch(work) } else { work.with_simd(pulp::Scalar::new()) }
+    if vectorised {
+        pulp::Arch::new().dispatch(work)
+    } else {
+        work.with_simd(pulp::Scalar::new())
+    }
 }
 
 /// `N` is a multiple of every vector width, so no element is left over.
@@ -34,7 +38,11 @@ pub(crate) fn add_scaled<S: Simd, const N: usize>(
     scale: f32,
 ) {
     let scale = simd.splat_f32s(scale);
-    for (sum, values) in S::as_mut_simd_f32s(sum).0.iter_mut().zip(S::as_simd_f32s(values).0) {
+    for (sum, values) in S::as_mut_simd_f32s(sum)
+        .0
+        .iter_mut()
+        .zip(S::as_simd_f32s(values).0)
+    {
         *sum = simd.add_f32s(*sum, simd.mul_f32s(*values, scale));
     }
 }

@@ -42,11 +42,14 @@ impl Learner {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut label_rows = vec![Row::default(); label_count];
         for row in &mut label_rows {
-            row.0.fill_with(|| (random.random::<f32>() * 2.0 - 1.0) * OUTPUT_START_RANGE);
+            row.0
+                .fill_with(|| (random.random::<f32>() * 2.0 - 1.0) * OUTPUT_START_RANGE);
         }
         let block_count = label_count.div_ceil(LANES);
-        let (blocks, scores) =
-            (vec![[[0.0; LANES]; DIMENSIONS]; block_count], vec![[0.0; LANES]; block_count]);
+        let (blocks, scores) = (
+            vec![[[0.0; LANES]; DIMENSIONS]; block_count],
+            vec![[0.0; LANES]; block_count],
+        );
         Self {
             rows: vec![Row::default(); BUCKET_COUNT],
             label_rows,
@@ -67,7 +70,15 @@ impl Learner {
         samples.shuffle(&mut self.random);
         let [start, end] =
             [epoch, epoch + 1].map(|done| LEARNING_RATE * (1.0 - done as f32 / epoch_count as f32));
-        kernels::run(vectorised, Epoch { learner: self, samples, start, end });
+        kernels::run(
+            vectorised,
+            Epoch {
+                learner: self,
+                samples,
+                start,
+                end,
+            },
+        );
         self.copy_output();
     }
 
@@ -82,8 +93,17 @@ impl Learner {
     /// The median score of the right label, over some of the (shuffled) samples.
     pub fn typical_score(&self, samples: &[Sample]) -> f32 {
         let score = |sample: &Sample| {
-            let hidden = embed(pulp::Scalar::new(), &self.rows, &sample.features, Feature::UNIT);
-            hidden.iter().zip(&self.label_rows[sample.label].0).map(|(a, b)| a * b).sum()
+            let hidden = embed(
+                pulp::Scalar::new(),
+                &self.rows,
+                &sample.features,
+                Feature::UNIT,
+            );
+            hidden
+                .iter()
+                .zip(&self.label_rows[sample.label].0)
+                .map(|(a, b)| a * b)
+                .sum()
         };
         let mut scores: Vec<f32> = samples.iter().take(1000).map(score).collect();
         scores.sort_by(f32::total_cmp);
@@ -96,7 +116,13 @@ impl Learner {
         let kept_count = self.keep_some(&sample.features);
         let kept = &self.kept[..kept_count];
         let hidden = embed(simd, &self.rows, kept, KEPT_UNIT);
-        kernels::score(simd, &self.blocks, &hidden, self.label_rows.len(), &mut self.scores);
+        kernels::score(
+            simd,
+            &self.blocks,
+            &hidden,
+            self.label_rows.len(),
+            &mut self.scores,
+        );
         self.scores.as_flattened_mut()[sample.label] -= HANDICAP;
         let top = kernels::highest(&self.scores);
         let total = kernels::exponentiate(&mut self.scores, top);
@@ -124,7 +150,8 @@ impl Learner {
     /// Puts a random `KEPT_SHARE` of the features at the start of `kept`, and says how many.
     #[inline(always)]
     fn keep_some(&mut self, features: &[Feature]) -> usize {
-        self.kept.resize(self.kept.len().max(features.len()), Feature::default());
+        self.kept
+            .resize(self.kept.len().max(features.len()), Feature::default());
         let (kept, mut count) = (&mut self.kept[..], 0);
         for chunk in features.chunks(64) {
             // Each bit is set three times in eight.
@@ -140,7 +167,10 @@ impl Learner {
     fn copy_output(&mut self) {
         for (block, rows) in self.blocks.iter_mut().zip(self.label_rows.chunks(LANES)) {
             for (lane, row) in rows.iter().enumerate() {
-                block.iter_mut().zip(&row.0).for_each(|(lanes, weight)| lanes[lane] = *weight);
+                block
+                    .iter_mut()
+                    .zip(&row.0)
+                    .for_each(|(lanes, weight)| lanes[lane] = *weight);
             }
         }
     }
@@ -162,10 +192,13 @@ impl WithSimd for Epoch<'_> {
         for (group, samples) in self.samples.chunks(STEPS_PER_COPY).enumerate() {
             self.learner.copy_output();
             // Reading a little of each sample now lets their cache misses overlap.
-            let lines = samples.iter().flat_map(|sample| sample.features.iter().step_by(16));
+            let lines = samples
+                .iter()
+                .flat_map(|sample| sample.features.iter().step_by(16));
             std::hint::black_box(lines.fold(0, |sum, feature| sum ^ feature.bucket));
             for (step, sample) in (group * STEPS_PER_COPY..).zip(samples) {
-                self.learner.learn(simd, sample, self.start + slope * step as f32);
+                self.learner
+                    .learn(simd, sample, self.start + slope * step as f32);
             }
         }
     }
@@ -175,7 +208,12 @@ impl WithSimd for Epoch<'_> {
 fn embed(simd: impl Simd, rows: &[Row], features: &[Feature], unit: f32) -> Vector {
     let mut hidden = Vector::default();
     for feature in features {
-        add_scaled(simd, &mut hidden, &rows[usize::from(feature.bucket)].0, f32::from(feature.weight) * unit);
+        add_scaled(
+            simd,
+            &mut hidden,
+            &rows[usize::from(feature.bucket)].0,
+            f32::from(feature.weight) * unit,
+        );
     }
     hidden
 }

@@ -49,12 +49,18 @@ pub struct Scratch {
 impl Scratch {
     /// Predicts without the vector instructions found at run time: slower, with the same results.
     pub fn scalar() -> Self {
-        Self { scalar: true, ..Self::default() }
+        Self {
+            scalar: true,
+            ..Self::default()
+        }
     }
 
     /// The confidence in any label, as of the last prediction.
     pub fn confidence_in(&self, label: usize) -> f32 {
-        self.shares.as_flattened().get(label).map_or(0.0, |share| share / self.total)
+        self.shares
+            .as_flattened()
+            .get(label)
+            .map_or(0.0, |share| share / self.total)
     }
 }
 
@@ -86,8 +92,17 @@ impl Model {
         tokens: impl IntoIterator<Item = &'a str>,
         scratch: &mut Scratch,
     ) -> Prediction {
-        scratch.shares.resize(self.weights.output.len(), [0.0; LANES]);
-        kernels::run(!scratch.scalar, Predict { model: self, tokens: tokens.into_iter(), scratch })
+        scratch
+            .shares
+            .resize(self.weights.output.len(), [0.0; LANES]);
+        kernels::run(
+            !scratch.scalar,
+            Predict {
+                model: self,
+                tokens: tokens.into_iter(),
+                scratch,
+            },
+        )
     }
 
     #[inline(always)]
@@ -114,8 +129,14 @@ impl Model {
         }
         let mut hidden = Vector::default();
         if previous != EDGE {
-            self.weights.add_feature(simd, &mut sum, pair_bucket(previous, EDGE), 1.0, was_known);
-            kernels::add_scaled(simd, &mut hidden, &sum.vector, 1.0 / sum.squared_length.sqrt());
+            self.weights
+                .add_feature(simd, &mut sum, pair_bucket(previous, EDGE), 1.0, was_known);
+            kernels::add_scaled(
+                simd,
+                &mut hidden,
+                &sum.vector,
+                1.0 / sum.squared_length.sqrt(),
+            );
         }
         hidden
     }
@@ -139,7 +160,10 @@ impl<'t, I: Iterator<Item = &'t str>> WithSimd for Predict<'_, I> {
         let top = kernels::highest(shares);
         let label = shares.as_flattened().iter().position(|&score| score == top);
         *total = kernels::exponentiate(shares, top) + kernels::exp(weights.doubt - top);
-        Prediction { label: label.unwrap_or(0), confidence: 1.0 / *total }
+        Prediction {
+            label: label.unwrap_or(0),
+            confidence: 1.0 / *total,
+        }
     }
 }
 
@@ -173,7 +197,14 @@ impl Weights {
 
     /// If training cannot have seen a feature, its row is some other feature's. It then only adds length.
     #[inline(always)]
-    fn add_feature(&self, simd: impl Simd, sum: &mut Sum, bucket: u16, scale: f32, may_be_seen: bool) {
+    fn add_feature(
+        &self,
+        simd: impl Simd,
+        sum: &mut Sum,
+        bucket: u16,
+        scale: f32,
+        may_be_seen: bool,
+    ) {
         if may_be_seen {
             kernels::add_scaled(
                 simd,

@@ -2,7 +2,9 @@
 
 use half::f16;
 
-use crate::features::{BUCKET_COUNT, EDGE, NGRAM_SCALE, each_ngram, pair_bucket, word_bucket, word_hash};
+use crate::features::{
+    BUCKET_COUNT, EDGE, NGRAM_SCALE, each_ngram, pair_bucket, word_bucket, word_hash,
+};
 
 const MIN_SAMPLES_PER_LABEL: usize = 32;
 
@@ -19,7 +21,10 @@ pub struct Example {
 impl Example {
     /// Labels a text, given as tokens with spaces between them.
     pub fn new(label: impl Into<String>, tokens: impl Into<String>) -> Self {
-        Self { label: label.into(), tokens: tokens.into() }
+        Self {
+            label: label.into(),
+            tokens: tokens.into(),
+        }
     }
 }
 
@@ -54,21 +59,33 @@ pub(crate) fn prepare(examples: &[Example], labels: &[String]) -> (Vec<Sample>, 
             let (count, last) = &mut counts[usize::from(bucket)];
             *count += u32::from(*last != index);
             *last = index;
-            features.push(Feature { bucket, weight: (scale / Feature::UNIT) as u16 });
+            features.push(Feature {
+                bucket,
+                weight: (scale / Feature::UNIT) as u16,
+            });
         });
         let label = labels.partition_point(|label| *label < example.label);
-        samples.push(Sample { label, features: features[..].into() });
+        samples.push(Sample {
+            label,
+            features: features[..].into(),
+        });
     }
 
     let total = samples.len() as f32 + 1.0;
-    let weigh =
-        |(count, _): (u32, u32)| f16::from_f32((1.0 + libm::logf(total / (count as f32 + 1.0))).sqrt());
+    let weigh = |(count, _): (u32, u32)| {
+        f16::from_f32((1.0 + libm::logf(total / (count as f32 + 1.0))).sqrt())
+    };
     let rarity: Vec<f16> = counts.into_iter().map(weigh).collect();
     let widened: Vec<f32> = rarity.iter().map(|weight| weight.to_f32()).collect();
-    let weight = |feature: &Feature| f32::from(feature.weight) * widened[usize::from(feature.bucket)];
+    let weight =
+        |feature: &Feature| f32::from(feature.weight) * widened[usize::from(feature.bucket)];
     for sample in &mut samples {
-        let length =
-            sample.features.iter().map(|feature| weight(feature) * weight(feature)).sum::<f32>().sqrt();
+        let length = sample
+            .features
+            .iter()
+            .map(|feature| weight(feature) * weight(feature))
+            .sum::<f32>()
+            .sqrt();
         let scale = 1.0 / (length * Feature::UNIT);
         for feature in &mut sample.features {
             feature.weight = (weight(feature) * scale + 0.5) as u16;
@@ -84,9 +101,14 @@ pub(crate) fn repeat_rare_labels(samples: &mut Vec<Sample>, label_count: usize) 
         counts[sample.label] += 1;
     }
     let copies = |sample: &Sample| {
-        std::iter::repeat_n(sample.clone(), MIN_SAMPLES_PER_LABEL.div_ceil(counts[sample.label]) - 1)
+        std::iter::repeat_n(
+            sample.clone(),
+            MIN_SAMPLES_PER_LABEL.div_ceil(counts[sample.label]) - 1,
+        )
     };
-    let rare = samples.iter().filter(|sample| counts[sample.label] < MIN_SAMPLES_PER_LABEL);
+    let rare = samples
+        .iter()
+        .filter(|sample| counts[sample.label] < MIN_SAMPLES_PER_LABEL);
     samples.extend(rare.flat_map(copies).collect::<Vec<_>>());
 }
 

@@ -40,7 +40,11 @@ pub struct Training {
 
 impl Default for Training {
     fn default() -> Self {
-        Self { epochs: 20, seed: 1, vectorised: true }
+        Self {
+            epochs: 20,
+            seed: 1,
+            vectorised: true,
+        }
     }
 }
 
@@ -51,7 +55,10 @@ impl Training {
         hasher.update(&RECIPE_VERSION.to_le_bytes());
         hasher.update(&self.epochs.to_le_bytes());
         hasher.update(&self.seed.to_le_bytes());
-        for text in examples.iter().flat_map(|example| [&example.label, &example.tokens]) {
+        for text in examples
+            .iter()
+            .flat_map(|example| [&example.label, &example.tokens])
+        {
             hasher.update(text.as_bytes());
             // No UTF-8 text holds this byte.
             hasher.update(&[0xff]);
@@ -83,7 +90,10 @@ impl Model {
         progress: &mut dyn FnMut(usize, usize),
     ) -> Result<Self, TrainError> {
         let labels = sorted_set(examples.iter().map(|example| example.label.as_str()));
-        let text_bytes = examples.iter().map(|example| example.label.len() + example.tokens.len()).sum();
+        let text_bytes = examples
+            .iter()
+            .map(|example| example.label.len() + example.tokens.len())
+            .sum();
         if labels.is_empty() {
             return Err(TrainError::NoExamples);
         } else if labels.len() > MAX_LABEL_COUNT {
@@ -107,8 +117,16 @@ impl Model {
         Ok(Self::new(Weights {
             fingerprint: training.fingerprint(examples),
             labels,
-            words: sorted_set(examples.iter().flat_map(|example| example.tokens.split_ascii_whitespace())),
-            rows: learner.rows().zip(&rarity).map(|(row, rarity)| round(row, rarity.to_f32())).collect(),
+            words: sorted_set(
+                examples
+                    .iter()
+                    .flat_map(|example| example.tokens.split_ascii_whitespace()),
+            ),
+            rows: learner
+                .rows()
+                .zip(&rarity)
+                .map(|(row, rarity)| round(row, rarity.to_f32()))
+                .collect(),
             rarity,
             output,
             doubt,
@@ -118,16 +136,23 @@ impl Model {
 
 fn sorted_set<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
     let distinct: ahash::AHashSet<_> = texts.collect();
-    BTreeSet::from_iter(distinct).into_iter().map(String::from).collect()
+    BTreeSet::from_iter(distinct)
+        .into_iter()
+        .map(String::from)
+        .collect()
 }
 
 /// Rounds to what the file stores, so that a fresh model and a cached one predict alike.
 fn round(row: &Vector, rarity: f32) -> HalfRow {
     let mut rounded = *row;
     for value in &mut rounded {
-        *value = f32::from((*value * rarity / ROW_STEP + 0.5f32.copysign(*value)) as i16) * ROW_STEP;
+        *value =
+            f32::from((*value * rarity / ROW_STEP + 0.5f32.copysign(*value)) as i16) * ROW_STEP;
     }
     let mut halves = HalfRow::default();
-    halves.0.reinterpret_cast_mut::<f16>().convert_from_f32_slice(&rounded);
+    halves
+        .0
+        .reinterpret_cast_mut::<f16>()
+        .convert_from_f32_slice(&rounded);
     halves
 }

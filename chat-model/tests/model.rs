@@ -59,7 +59,11 @@ fn it_learns_word_pairs_and_survives_typos() {
         ("give me a junipper", "juniper"),
         ("ёлка", "ёлка"),
     ] {
-        assert!(matches!(predict(text), (found, 0.3..) if found == label), "{text}: {:?}", predict(text));
+        assert!(
+            matches!(predict(text), (found, 0.3..) if found == label),
+            "{text}: {:?}",
+            predict(text)
+        );
     }
 }
 
@@ -74,23 +78,35 @@ fn the_weights_are_the_same_on_every_machine_and_instruction_set() {
     scalar.vectorised = false;
     assert!(payload(&file(&train(&scalar))) == payload(&FILE));
     // If this changes on purpose, raise the trainer's RECIPE_VERSION.
-    assert_eq!(xxhash_rust::xxh3::xxh3_64(&payload(&FILE)), 8_478_675_051_305_201_524);
+    assert_eq!(
+        xxhash_rust::xxh3::xxh3_64(&payload(&FILE)),
+        8_478_675_051_305_201_524
+    );
 }
 
 #[test]
 fn the_fingerprint_follows_the_examples_and_the_settings() {
     let mut reseeded = Training::default();
     reseeded.seed += 1;
-    assert_eq!(MODEL.fingerprint(), Training::default().fingerprint(&examples()));
+    assert_eq!(
+        MODEL.fingerprint(),
+        Training::default().fingerprint(&examples())
+    );
     assert_ne!(MODEL.fingerprint(), reseeded.fingerprint(&examples()));
-    assert_ne!(MODEL.fingerprint(), Training::default().fingerprint(&examples()[1..]));
+    assert_ne!(
+        MODEL.fingerprint(),
+        Training::default().fingerprint(&examples()[1..])
+    );
 }
 
 #[test]
 fn training_needs_examples_and_has_a_limit_on_labels() {
-    let train = |examples: &[Example]| Model::train(examples, &Training::default(), &mut |_, _| {}).err();
+    let train =
+        |examples: &[Example]| Model::train(examples, &Training::default(), &mut |_, _| {}).err();
     assert_eq!(train(&[]), Some(TrainError::NoExamples));
-    let many: Vec<_> = (0..5000).map(|label| Example::new(label.to_string(), "a")).collect();
+    let many: Vec<_> = (0..5000)
+        .map(|label| Example::new(label.to_string(), "a"))
+        .collect();
     assert_eq!(train(&many), Some(TrainError::TooManyLabels(5000)));
 }
 
@@ -108,8 +124,18 @@ fn a_report_counts_by_label() {
         report.add("text", expected, predicted, 1.0);
     }
     let scores = report.label_scores();
-    assert_eq!((report.accuracy(), scores["a"].precision(), scores["b"].recall()), (0.5, 1.0, 1.0));
-    assert_eq!((scores["a"].recall(), report.confusions()), (1.0 / 3.0, vec![("a", "b", 2)]));
+    assert_eq!(
+        (
+            report.accuracy(),
+            scores["a"].precision(),
+            scores["b"].recall()
+        ),
+        (0.5, 1.0, 1.0)
+    );
+    assert_eq!(
+        (scores["a"].recall(), report.confusions()),
+        (1.0 / 3.0, vec![("a", "b", 2)])
+    );
 }
 
 proptest! {

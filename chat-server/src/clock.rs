@@ -11,7 +11,9 @@ pub(crate) struct Clock {
 
 impl Clock {
     pub fn start() -> Self {
-        Self { last_tick: Instant::now() }
+        Self {
+            last_tick: Instant::now(),
+        }
     }
 
     /// Waits for the engine's next tick, and says how many were missed. After a stall those are
@@ -19,8 +21,13 @@ impl Clock {
     pub async fn next(&mut self, engine: &Engine) -> u64 {
         let length = Duration::from_millis(engine.settings().tick_ms.into());
         sleep_until(self.last_tick + length).await;
-        let missed = (self.last_tick.elapsed().as_millis() / length.as_millis()).saturating_sub(1) as u64;
-        self.last_tick = if missed == 0 { self.last_tick + length } else { Instant::now() };
+        let missed =
+            (self.last_tick.elapsed().as_millis() / length.as_millis()).saturating_sub(1) as u64;
+        self.last_tick = if missed == 0 {
+            self.last_tick + length
+        } else {
+            Instant::now()
+        };
         missed
     }
 }

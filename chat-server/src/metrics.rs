@@ -36,7 +36,12 @@ impl Metrics {
         let mut registry = Registry::with_prefix("botchat");
         let to = &mut registry;
         Self {
-            by_intent: add(to, "messages", "Players' lines, by intent", Family::default()),
+            by_intent: add(
+                to,
+                "messages",
+                "Players' lines, by intent",
+                Family::default(),
+            ),
             message_count: Counter::default(),
             unknown_count: Counter::default(),
             unknown_share: add(
@@ -46,7 +51,12 @@ impl Metrics {
                 Gauge::default(),
             ),
             replies: add(to, "replies", "Lines said", Counter::default()),
-            replies_dropped: add(to, "replies_dropped", "Replies given up", Counter::default()),
+            replies_dropped: add(
+                to,
+                "replies_dropped",
+                "Replies given up",
+                Counter::default(),
+            ),
             tick_seconds: add(
                 to,
                 "tick_seconds",
@@ -59,9 +69,24 @@ impl Metrics {
                 "The service's own ticks that it skipped",
                 Counter::default(),
             ),
-            events_refused: add(to, "events_refused", "Events answered with an error", Counter::default()),
-            store_errors: add(to, "store_errors", "Failed reads and writes", Counter::default()),
-            reloads: add(to, "reloads", "Reloads that took effect", Counter::default()),
+            events_refused: add(
+                to,
+                "events_refused",
+                "Events answered with an error",
+                Counter::default(),
+            ),
+            store_errors: add(
+                to,
+                "store_errors",
+                "Failed reads and writes",
+                Counter::default(),
+            ),
+            reloads: add(
+                to,
+                "reloads",
+                "Reloads that took effect",
+                Counter::default(),
+            ),
             reloads_failed: add(
                 to,
                 "reloads_failed",
@@ -76,8 +101,11 @@ impl Metrics {
 
     pub fn add_stats(&self, stats: &Stats) {
         for (intent, count) in stats.intents() {
-            self.by_intent.get_or_create(&[("intent", intent.into())]).inc_by(count);
-            self.unknown_count.inc_by(if intent == "unknown" { count } else { 0 });
+            self.by_intent
+                .get_or_create(&[("intent", intent.into())])
+                .inc_by(count);
+            self.unknown_count
+                .inc_by(if intent == "unknown" { count } else { 0 });
         }
         self.message_count.inc_by(stats.messages);
         self.replies.inc_by(stats.replies);
@@ -85,7 +113,8 @@ impl Metrics {
     }
 
     pub fn render(&self) -> String {
-        self.unknown_share.set(self.unknown_count.get() as f64 / self.message_count.get().max(1) as f64);
+        self.unknown_share
+            .set(self.unknown_count.get() as f64 / self.message_count.get().max(1) as f64);
         let mut text = String::new();
         // Writing to a string cannot fail.
         let _ = prometheus_client::encoding::text::encode(&mut text, &self.registry);

@@ -50,8 +50,9 @@ impl Batch {
             Some(b'{') => serde_json::from_slice(body),
             _ => serde_json::from_slice(body).map(|events| NumberedBatch { seq: None, events }),
         };
-        let batch =
-            batch.map_err(|error| Refusal::malformed(format!("expected a JSON array of events: {error}")))?;
+        let batch = batch.map_err(|error| {
+            Refusal::malformed(format!("expected a JSON array of events: {error}"))
+        })?;
         if batch.events.len() > MAX_EVENT_COUNT {
             return Err(Refusal::limit(
                 StatusCode::PAYLOAD_TOO_LARGE,
@@ -64,10 +65,17 @@ impl Batch {
             for event in &batch.events {
                 hasher.write(event.get().as_bytes());
             }
-            Sequence { number, hash: hasher.finish() }
+            Sequence {
+                number,
+                hash: hasher.finish(),
+            }
         });
         Ok(Self {
-            events: batch.events.iter().map(|event| Event::from_json(event.get())).collect(),
+            events: batch
+                .events
+                .iter()
+                .map(|event| Event::from_json(event.get()))
+                .collect(),
             sequence,
         })
     }
@@ -110,15 +118,28 @@ pub(crate) struct Refusal {
 
 impl Refusal {
     pub fn new(status: StatusCode, code: &'static str, message: impl Into<String>) -> Self {
-        Self { status, r#type: "error", code, message: message.into() }
+        Self {
+            status,
+            r#type: "error",
+            code,
+            message: message.into(),
+        }
     }
 
     pub fn malformed(message: String) -> Self {
-        Self::new(StatusCode::BAD_REQUEST, "malformed", message.chars().take(300).collect::<String>())
+        Self::new(
+            StatusCode::BAD_REQUEST,
+            "malformed",
+            message.chars().take(300).collect::<String>(),
+        )
     }
 
     pub fn limit(status: StatusCode, name: &str, limit: usize) -> Self {
-        Self::new(status, "limit", format!("over the limit of {limit} for {name}"))
+        Self::new(
+            status,
+            "limit",
+            format!("over the limit of {limit} for {name}"),
+        )
     }
 
     pub fn not_found(message: &str) -> Self {
@@ -126,7 +147,11 @@ impl Refusal {
     }
 
     pub fn closed() -> Self {
-        Self::new(StatusCode::SERVICE_UNAVAILABLE, "closed", "the world or the service has closed; try again")
+        Self::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "closed",
+            "the world or the service has closed; try again",
+        )
     }
 
     pub fn to_json(&self) -> String {

@@ -11,7 +11,10 @@ use crate::reload::Reloaded;
 /// The JSON Schema of every message: an `Event` or an `Output`.
 pub fn message_schema() -> Value {
     let mut generator = SchemaGenerator::default();
-    let messages = [generator.subschema_for::<Event>(), generator.subschema_for::<Output>()];
+    let messages = [
+        generator.subschema_for::<Event>(),
+        generator.subschema_for::<Output>(),
+    ];
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "botchat messages",
@@ -25,28 +28,56 @@ pub fn openapi() -> Value {
     let settings = SchemaSettings::draft2020_12()
         .with(|settings| settings.definitions_path = "/components/schemas".into());
     let mut generator = settings.into_generator();
-    let batch = [generator.subschema_for::<Vec<Event>>(), generator.subschema_for::<NumberedBatch<Event>>()];
-    let outputs = [generator.subschema_for::<Vec<Output>>(), generator.subschema_for::<NumberedOutputs>()];
-    let refused = body("The request is refused whole", json!(generator.subschema_for::<Refusal>()));
+    let batch = [
+        generator.subschema_for::<Vec<Event>>(),
+        generator.subschema_for::<NumberedBatch<Event>>(),
+    ];
+    let outputs = [
+        generator.subschema_for::<Vec<Output>>(),
+        generator.subschema_for::<NumberedOutputs>(),
+    ];
+    let refused = body(
+        "The request is refused whole",
+        json!(generator.subschema_for::<Refusal>()),
+    );
     let reloaded = json!(generator.subschema_for::<Reloaded>());
-    let health = body("The service is up", json!(generator.subschema_for::<Health>()));
+    let health = body(
+        "The service is up",
+        json!(generator.subschema_for::<Health>()),
+    );
     let operation = |id: &str, summary: &str, mut responses: Value| {
         responses["default"] = refused.clone();
         json!({ "operationId": id, "summary": summary, "responses": responses })
     };
     let name = json!({ "type": "string", "pattern": "^[A-Za-z0-9_.-]{1,64}$" });
     let world = json!({ "name": "world", "in": "path", "required": true, "schema": name });
-    let clock = json!({ "name": "clock", "in": "query", "schema": { "enum": ["host", "service"] } });
+    let clock =
+        json!({ "name": "clock", "in": "query", "schema": { "enum": ["host", "service"] } });
     let outputs = body("The outputs", json!({ "oneOf": outputs }));
-    let mut events = operation("sendEvents", "Apply a batch of events", json!({ "200": outputs }));
+    let mut events = operation(
+        "sendEvents",
+        "Apply a batch of events",
+        json!({ "200": outputs }),
+    );
     events["requestBody"] = body("The batch", json!({ "oneOf": batch }));
     events["requestBody"]["required"] = true.into();
     let upgraded = json!({ "101": { "description": "Upgraded" } });
     let socket = operation("openSocket", "Exchange batches over a WebSocket", upgraded);
-    let close = operation("closeWorld", "Close a world", json!({ "204": { "description": "Closed" } }));
-    let health = operation("health", "Report on the store and the content", json!({ "200": health }));
-    let metrics =
-        operation("metrics", "Prometheus metrics", json!({ "200": { "description": "OpenMetrics text" } }));
+    let close = operation(
+        "closeWorld",
+        "Close a world",
+        json!({ "204": { "description": "Closed" } }),
+    );
+    let health = operation(
+        "health",
+        "Report on the store and the content",
+        json!({ "200": health }),
+    );
+    let metrics = operation(
+        "metrics",
+        "Prometheus metrics",
+        json!({ "200": { "description": "OpenMetrics text" } }),
+    );
     let document = || json!({ "200": body("The document", json!({ "type": "object" })) });
     json!({
         "openapi": "3.1.0",

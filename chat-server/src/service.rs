@@ -55,11 +55,17 @@ impl Service {
         source: ContentSource,
     ) -> Result<Self, ServiceError> {
         settings.validate().map_err(ServiceError::Setting)?;
-        world_settings.validate().map_err(|error| ServiceError::Setting(error.to_string()))?;
+        world_settings
+            .validate()
+            .map_err(|error| ServiceError::Setting(error.to_string()))?;
         let cannot_listen = |error| ServiceError::Listen(settings.listen.clone(), error);
-        let addresses: Vec<_> = lookup_host(settings.listen.trim()).await.map_err(cannot_listen)?.collect();
-        if let Some(open) =
-            addresses.iter().find(|address| !address.ip().is_loopback() && settings.token.is_none())
+        let addresses: Vec<_> = lookup_host(settings.listen.trim())
+            .await
+            .map_err(cannot_listen)?
+            .collect();
+        if let Some(open) = addresses
+            .iter()
+            .find(|address| !address.ip().is_loopback() && settings.token.is_none())
         {
             return Err(ServiceError::NeedsToken(*open));
         }
@@ -71,10 +77,14 @@ impl Service {
         let reloader = Reloader::start(source, metrics.clone()).map_err(ServiceError::Content)?;
         let open = |path: &PathBuf| {
             let store = Store::open(path, settings.max_stored_players, metrics.clone());
-            store.map(Arc::new).map_err(|error| ServiceError::Store(path.clone(), error))
+            store
+                .map(Arc::new)
+                .map_err(|error| ServiceError::Store(path.clone(), error))
         };
         let store = settings.store.as_ref().map(open).transpose()?;
-        let listener = TcpListener::bind(&addresses[..]).await.map_err(cannot_listen)?;
+        let listener = TcpListener::bind(&addresses[..])
+            .await
+            .map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
 
         let settings = Arc::new(settings);
@@ -96,7 +106,13 @@ impl Service {
             teacher,
             playground: None,
         };
-        Ok(Self { listener, address, app, world_settings, own_pack })
+        Ok(Self {
+            listener,
+            address,
+            app,
+            world_settings,
+            own_pack,
+        })
     }
 
     /// Also runs the demo world, for the page. The content must include the built-in `demo` pack.
@@ -105,7 +121,11 @@ impl Service {
             Teacher::new(self.own_pack.as_deref(), self.world_settings.threshold).into()
         });
         let content = self.app.reloader.content.clone();
-        let playground = Playground::start(content, self.world_settings.clone(), teacher.unknowns.clone());
+        let playground = Playground::start(
+            content,
+            self.world_settings.clone(),
+            teacher.unknowns.clone(),
+        );
         self.app.playground = Some(playground.map_err(ServiceError::Setting)?);
         Ok(self)
     }
@@ -120,8 +140,10 @@ impl Service {
         let app = Arc::new(self.app);
         let close_idle_worlds = async {
             loop {
-                tokio::time::sleep(Duration::from_millis(app.settings.world_idle_ms.min(10_000).into()))
-                    .await;
+                tokio::time::sleep(Duration::from_millis(
+                    app.settings.world_idle_ms.min(10_000).into(),
+                ))
+                .await;
                 app.worlds.close_idle().await;
             }
         };
@@ -131,7 +153,9 @@ impl Service {
             () = shutdown => tracing::info!("stopping"),
         }
         app.worlds.close_all().await;
-        let Some((store, path)) = app.store.clone().zip(app.settings.store.clone()) else { return Ok(()) };
+        let Some((store, path)) = app.store.clone().zip(app.settings.store.clone()) else {
+            return Ok(());
+        };
         let closed = tokio::task::spawn_blocking(move || store.close()).await;
         closed
             .unwrap_or_else(|error| Err(StoreError::Database(error.to_string())))

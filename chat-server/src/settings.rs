@@ -88,18 +88,26 @@ impl ServiceSettings {
             ("max_worlds", self.max_worlds),
             ("max_connections", self.max_connections),
             ("max_queued_batches", self.max_queued_batches),
-            ("max_messages_per_second", self.max_messages_per_second as usize),
+            (
+                "max_messages_per_second",
+                self.max_messages_per_second as usize,
+            ),
             ("max_stored_players", self.max_stored_players as usize),
             ("client_timeout_ms", self.client_timeout_ms as usize),
             ("world_idle_ms", self.world_idle_ms as usize),
         ];
-        if let Some((name, _)) = counts.iter().find(|(_, count)| !(1..=MAX_COUNT).contains(count)) {
+        if let Some((name, _)) = counts
+            .iter()
+            .find(|(_, count)| !(1..=MAX_COUNT).contains(count))
+        {
             return Err(format!("{name} must be from 1 to {MAX_COUNT}"));
         }
         if self.token.as_ref().is_some_and(|token| {
             token.len() < MIN_TOKEN_LENGTH || !token.bytes().all(|byte| byte.is_ascii_graphic())
         }) {
-            return Err(format!("token needs {MIN_TOKEN_LENGTH} or more ASCII characters, and no spaces"));
+            return Err(format!(
+                "token needs {MIN_TOKEN_LENGTH} or more ASCII characters, and no spaces"
+            ));
         }
         Ok(())
     }

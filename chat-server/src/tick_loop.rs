@@ -33,7 +33,10 @@ impl TickLoop {
     /// Hands the engine an event, and says whether it was accepted.
     pub async fn send(&self, event: impl Into<Event>) -> Result<Result<(), EventError>, Stopped> {
         let (reply, verdict) = oneshot::channel();
-        self.events.send((event.into(), reply)).await.map_err(|_| Stopped)?;
+        self.events
+            .send((event.into(), reply))
+            .await
+            .map_err(|_| Stopped)?;
         verdict.await.map_err(|_| Stopped)
     }
 

@@ -7,10 +7,19 @@ use tokio::time::Instant;
 #[tokio::test(start_paused = true)]
 async fn replies_come_on_the_tick_and_refusals_at_once() {
     let pack = Pack::new("test")
-        .with_file("a.intents.toml", "[greet]\nexamples = [\"hello\"]\n[other]\nexamples = [\"bananas\"]")
-        .with_file("a.replies.toml", "[greet]\nreplies = [{ type = \"Hi\", exact = true }]");
+        .with_file(
+            "a.intents.toml",
+            "[greet]\nexamples = [\"hello\"]\n[other]\nexamples = [\"bananas\"]",
+        )
+        .with_file(
+            "a.replies.toml",
+            "[greet]\nreplies = [{ type = \"Hi\", exact = true }]",
+        );
     let start = Instant::now();
-    let mut world = TickLoop::spawn(Engine::new(Content::builder().pack(pack).build().unwrap().into(), 1));
+    let mut world = TickLoop::spawn(Engine::new(
+        Content::builder().pack(pack).build().unwrap().into(),
+        1,
+    ));
     assert!(world.send(Chat::new("p", "hello")).await.unwrap().is_err());
     for event in [
         Event::Bot(ActorUpdate::new("b")),

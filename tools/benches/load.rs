@@ -37,35 +37,52 @@ fn main() {
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();
-    let line = BufReader::new(service.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let line = BufReader::new(service.stdout.take().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap();
     let address = line.rsplit('/').next().unwrap();
     let start = Instant::now() + Duration::from_secs(3);
 
     let mut times: Vec<Duration> = std::thread::scope(|scope| {
         let hosts: Vec<_> = (0..WORLD_COUNT)
-            .map(|world| scope.spawn(move || host(address, world, start + TICK / WORLD_COUNT * world)))
+            .map(|world| {
+                scope.spawn(move || host(address, world, start + TICK / WORLD_COUNT * world))
+            })
             .collect();
         for tenth in 1..=10 {
             std::thread::sleep(
                 (start + TICK * TICK_COUNT / 10 * tenth).saturating_duration_since(Instant::now()),
             );
-            let status =
-                std::fs::read_to_string(format!("/proc/{}/status", service.id())).unwrap_or_default();
+            let status = std::fs::read_to_string(format!("/proc/{}/status", service.id()))
+                .unwrap_or_default();
             println!(
                 "{:>4} s  {}",
                 start.elapsed().as_secs(),
-                status.lines().find(|line| line.starts_with("VmRSS")).unwrap_or_default()
+                status
+                    .lines()
+                    .find(|line| line.starts_with("VmRSS"))
+                    .unwrap_or_default()
             );
             if tenth == 5 {
-                std::fs::write(pack.join("new.intents.toml"), "[greet]\nexamples = [\"well met, wanderer\"]")
-                    .unwrap();
+                std::fs::write(
+                    pack.join("new.intents.toml"),
+                    "[greet]\nexamples = [\"well met, wanderer\"]",
+                )
+                .unwrap();
             }
         }
-        hosts.into_iter().flat_map(|host| host.join().unwrap()).collect()
+        hosts
+            .into_iter()
+            .flat_map(|host| host.join().unwrap())
+            .collect()
     });
 
     let mut stream = TcpStream::connect(address).unwrap();
-    stream.write_all(b"GET /metrics HTTP/1.0\r\nHost: localhost\r\n\r\n").unwrap();
+    stream
+        .write_all(b"GET /metrics HTTP/1.0\r\nHost: localhost\r\n\r\n")
+        .unwrap();
     let mut metrics = String::new();
     stream.read_to_string(&mut metrics).unwrap();
     service.kill().and_then(|()| service.wait()).unwrap();
@@ -113,24 +130,45 @@ fn host(address: &str, world: u32, start: Instant) -> Vec<Duration> {
     };
     let mut random = ChaCha8Rng::seed_from_u64(world.into());
     let lines = shared::chat_lines();
-    let event =
-        |index: usize, update| if index < BOT_COUNT { Event::Bot(update) } else { Event::Player(update) };
+    let event = |index: usize, update| {
+        if index < BOT_COUNT {
+            Event::Bot(update)
+        } else {
+            Event::Player(update)
+        }
+    };
     let mut tiles: Vec<_> = (0..ACTOR_COUNT)
-        .map(|_| Tile::new(random.random_range(0..SIDE) as f32, random.random_range(0..SIDE) as f32))
+        .map(|_| {
+            Tile::new(
+                random.random_range(0..SIDE) as f32,
+                random.random_range(0..SIDE) as f32,
+            )
+        })
         .collect();
     let join = |(index, tile): (usize, &Tile)| {
-        event(index, shared::actor(&format!("a{index}"), &mut random).tile(*tile))
+        event(
+            index,
+            shared::actor(&format!("a{index}"), &mut random).tile(*tile),
+        )
     };
     exchange(tiles.iter().enumerate().map(join).collect(), Instant::now());
 
     let play = |tick: u32| {
         let mut events = Vec::new();
-        for (index, tile) in tiles.iter_mut().enumerate().skip(tick as usize % 5).step_by(5) {
+        for (index, tile) in tiles
+            .iter_mut()
+            .enumerate()
+            .skip(tick as usize % 5)
+            .step_by(5)
+        {
             *tile = Tile::new(
                 tile.x + random.random_range(-1..=1) as f32,
                 tile.y + random.random_range(-1..=1) as f32,
             );
-            events.push(event(index, ActorUpdate::new(format!("a{index}")).tile(*tile)));
+            events.push(event(
+                index,
+                ActorUpdate::new(format!("a{index}")).tile(*tile),
+            ));
         }
         for _ in 0..LINES_PER_TICK {
             let player = format!("a{}", random.random_range(BOT_COUNT..ACTOR_COUNT));

@@ -30,7 +30,10 @@ fn main() {
             let lines = crowd.plan();
             crowd.play(lines);
         }
-        println!("{scale} x the usual world, after 300 ticks: {:.1} MB", (live_bytes() - before) / 1e6);
+        println!(
+            "{scale} x the usual world, after 300 ticks: {:.1} MB",
+            (live_bytes() - before) / 1e6
+        );
     }
 
     let mut visits = Visits::new(&content);
@@ -50,7 +53,11 @@ fn main() {
         for _ in 0..72_000 {
             visits.next(2, 2);
         }
-        println!("Day {day}, {} players so far: {:.1} MB", visits.count, (live_bytes() - before) / 1e6);
+        println!(
+            "Day {day}, {} players so far: {:.1} MB",
+            visits.count,
+            (live_bytes() - before) / 1e6
+        );
     }
 }
 
@@ -78,7 +85,12 @@ impl Visits {
                 ))
                 .unwrap();
         }
-        Self { engine, count: 0, lines: shared::chat_lines(), random }
+        Self {
+            engine,
+            count: 0,
+            lines: shared::chat_lines(),
+            random,
+        }
     }
 
     /// One visit, after which `game_ticks` of 600 ms pass.
@@ -86,7 +98,9 @@ impl Visits {
         let id = format!("player-{}", self.count);
         let bot = format!("b{}", self.random.random_range(0..BOT_COUNT));
         self.count += 1;
-        self.engine.handle(Event::Player(shared::actor(&id, &mut self.random))).unwrap();
+        self.engine
+            .handle(Event::Player(shared::actor(&id, &mut self.random)))
+            .unwrap();
         for _ in 0..line_count {
             self.engine
                 .handle(Chat::new(&id, self.lines.choose(&mut self.random).unwrap()).to(&bot))

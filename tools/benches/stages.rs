@@ -22,15 +22,24 @@ fn main() {
         utterance.tagged().map(String::from).collect::<Vec<_>>()
     };
     let tokens: Vec<_> = lines.iter().map(&mut tagged).collect();
-    for (name, mut scratch) in [("classify", Scratch::default()), ("classify, scalar", Scratch::scalar())] {
+    for (name, mut scratch) in [
+        ("classify", Scratch::default()),
+        ("classify, scalar", Scratch::scalar()),
+    ] {
         let mut tokens = tokens.iter().cycle();
         criterion.bench_function(name, |bencher| {
-            bencher.iter(|| model.predict(tokens.next().unwrap().iter().map(String::as_str), &mut scratch));
+            bencher.iter(|| {
+                model.predict(
+                    tokens.next().unwrap().iter().map(String::as_str),
+                    &mut scratch,
+                )
+            });
         });
     }
-    for (name, content) in
-        [("understand", &*content), ("understand, 30,000 names", &shared::with_many_names())]
-    {
+    for (name, content) in [
+        ("understand", &*content),
+        ("understand, 30,000 names", &shared::with_many_names()),
+    ] {
         let mut lines = lines.iter().cycle();
         criterion.bench_function(name, |bencher| {
             bencher.iter(|| content.understand(black_box(lines.next().unwrap()), &mut utterance));
@@ -39,7 +48,9 @@ fn main() {
     criterion.bench_function("load the model", |bencher| {
         bencher.iter(|| Model::load(content.model_file().unwrap()));
     });
-    criterion.bench_function("build content", |bencher| bencher.iter(|| shared::builtin().build()));
+    criterion.bench_function("build content", |bencher| {
+        bencher.iter(|| shared::builtin().build())
+    });
     for (name, crowd) in [
         ("tick", Crowd::spread(&content, 1, Settings::default())),
         ("tick, packed", Crowd::packed(&content, Settings::default())),

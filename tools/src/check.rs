@@ -25,8 +25,9 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
     if let Some(npc) = &args.graph {
         let content = setup.content()?;
         let hint = suggestion(npc, content.npcs().map(|(id, _)| id));
-        let graph =
-            content.dialogue_graph(npc).with_context(|| format!("no pack has the NPC `{npc}`{hint}"))?;
+        let graph = content
+            .dialogue_graph(npc)
+            .with_context(|| format!("no pack has the NPC `{npc}`{hint}"))?;
         return Ok(writeln!(io::stdout(), "{graph}")?);
     }
     if setup.folders.is_empty() {
@@ -38,9 +39,20 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
     for fault in &report.faults {
         writeln!(out, "{fault}")?;
     }
-    let warning_count = report.faults.iter().filter(|fault| fault.severity == Severity::Warning).count();
+    let warning_count = report
+        .faults
+        .iter()
+        .filter(|fault| fault.severity == Severity::Warning)
+        .count();
     let fault_count = report.faults.len() - warning_count;
-    ensure!(report.has_passed(), "{fault_count} fault(s) and {warning_count} warning(s)");
+    ensure!(
+        report.has_passed(),
+        "{fault_count} fault(s) and {warning_count} warning(s)"
+    );
     let passed = format!("{} conversation test(s) passed", report.test_count);
-    Ok(writeln!(out, "{} pack(s) checked: no faults, {warning_count} warning(s), {passed}", packs.len())?)
+    Ok(writeln!(
+        out,
+        "{} pack(s) checked: no faults, {warning_count} warning(s), {passed}",
+        packs.len()
+    )?)
 }

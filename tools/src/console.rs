@@ -26,7 +26,12 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
     for line in lines::read(io::stdin()) {
         let (text, error) = match line? {
             Ok(text) if text.len() <= MAX_LINE_BYTES => (text, None),
-            Ok(_) => (String::new(), Some(format!("the line is over the limit of {MAX_LINE_BYTES} bytes"))),
+            Ok(_) => (
+                String::new(),
+                Some(format!(
+                    "the line is over the limit of {MAX_LINE_BYTES} bytes"
+                )),
+            ),
             Err(bad) => (String::new(), Some(bad.to_string())),
         };
         content.understand(&text, &mut utterance);
@@ -48,9 +53,16 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
             writeln!(out, "error: {error}")?;
         } else {
             let tagged = utterance.tagged().collect::<Vec<_>>().join(" ");
-            let entities: String =
-                utterance.entities().iter().map(|tag| format!(" {}={}", tag.kind(), tag.id())).collect();
-            writeln!(out, "{intent} {:.0}% [{tagged}]{entities}", utterance.confidence() * 100.0)?;
+            let entities: String = utterance
+                .entities()
+                .iter()
+                .map(|tag| format!(" {}={}", tag.kind(), tag.id()))
+                .collect();
+            writeln!(
+                out,
+                "{intent} {:.0}% [{tagged}]{entities}",
+                utterance.confidence() * 100.0
+            )?;
         }
     }
     Ok(())

@@ -110,7 +110,8 @@ fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            let prefix = if error.is::<botchat_core::Faults>() || error.is::<botchat_core::Fault>() {
+            let prefix = if error.is::<botchat_core::Faults>() || error.is::<botchat_core::Fault>()
+            {
                 ""
             } else {
                 "error: "
@@ -142,11 +143,15 @@ fn run(cli: Cli) -> Result<()> {
         Command::Import(args) => import::run(&args, &setup),
         Command::DumpQuickChat(args) => dump::run(&args, &setup),
         Command::Serve(args) => serve::run(args, &setup),
-        Command::Schema { document: Document::Openapi } => {
-            Ok(writeln!(io::stdout(), "{:#}", botchat_server::openapi())?)
-        }
-        Command::Schema { document: Document::Messages } => {
-            Ok(writeln!(io::stdout(), "{:#}", botchat_server::message_schema())?)
-        }
+        Command::Schema {
+            document: Document::Openapi,
+        } => Ok(writeln!(io::stdout(), "{:#}", botchat_server::openapi())?),
+        Command::Schema {
+            document: Document::Messages,
+        } => Ok(writeln!(
+            io::stdout(),
+            "{:#}",
+            botchat_server::message_schema()
+        )?),
     }
 }

@@ -32,25 +32,31 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
     let mut engine = Engine::with_settings(setup.content()?, args.seed, setup.settings.clone())?;
     let mut out = BufWriter::new(io::stdout().lock());
     let mut refused_count = 0;
-    let lines =
-        lines::read(source).zip(1..).filter(|(line, _)| !matches!(line, Ok(Ok(text)) if text.is_empty()));
+    let lines = lines::read(source)
+        .zip(1..)
+        .filter(|(line, _)| !matches!(line, Ok(Ok(text)) if text.is_empty()));
     for (index, (line, number)) in lines.enumerate() {
         let event = match line.with_context(|| name.clone())? {
             Ok(json) => Event::from_json(&json),
             Err(bad @ BadLine::TooLong) => Err(EventError::new(ErrorCode::Limit, bad.to_string())),
             Err(bad) => Err(EventError::new(ErrorCode::Malformed, bad.to_string())),
         };
-        let outputs = event.and_then(|event| engine.handle(event)).unwrap_or_else(|error| {
-            refused_count += 1;
-            eprintln!("{name}:{number}: error: {error}");
-            vec![EventError::new(error.code, format!("line {number}: {error}")).at(index)]
-        });
+        let outputs = event
+            .and_then(|event| engine.handle(event))
+            .unwrap_or_else(|error| {
+                refused_count += 1;
+                eprintln!("{name}:{number}: error: {error}");
+                vec![EventError::new(error.code, format!("line {number}: {error}")).at(index)]
+            });
         for output in &outputs {
             writeln!(out, "{}", serde_json::to_string(output)?)?;
         }
         // A host on the other end of a pipe is waiting for these.
         out.flush()?;
     }
-    ensure!(!args.strict || refused_count == 0, "{refused_count} event(s) were refused");
+    ensure!(
+        !args.strict || refused_count == 0,
+        "{refused_count} event(s) were refused"
+    );
     Ok(())
 }

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 use botchat_core::Pack;
-use botchat_server::{ContentSource, LogFormat, Service, ServiceError, ServiceSettings, StoreError};
+use botchat_server::{
+    ContentSource, LogFormat, Service, ServiceError, ServiceSettings, StoreError,
+};
 use tracing_subscriber::EnvFilter;
 
 use crate::setup::Setup;
@@ -23,18 +25,26 @@ pub struct Args {
 pub fn run(args: Args, setup: &Setup) -> Result<()> {
     let mut settings = setup.service.clone();
     settings.listen = args.listen.unwrap_or(settings.listen);
-    let usual_store = || Some(dirs::data_local_dir()?.join("botchat").join("memory.sqlite"));
+    let usual_store = || {
+        Some(
+            dirs::data_local_dir()?
+                .join("botchat")
+                .join("memory.sqlite"),
+        )
+    };
     settings.store = Some(
         args.store
             .or(settings.store)
             .or_else(usual_store)
             .context("you have no data folder; pass --store")?,
     );
-    listen(settings, setup, content_source(setup, None), Ok).map_err(|error| match error.downcast_ref() {
-        Some(ServiceError::Store(_, StoreError::Io(_))) => {
-            anyhow!("{error}; choose a writable file with --store")
+    listen(settings, setup, content_source(setup, None), Ok).map_err(|error| {
+        match error.downcast_ref() {
+            Some(ServiceError::Store(_, StoreError::Io(_))) => {
+                anyhow!("{error}; choose a writable file with --store")
+            }
+            _ => error,
         }
-        _ => error,
     })
 }
 
@@ -93,7 +103,10 @@ fn content_source(setup: &Setup, spare_pack: Option<PathBuf>) -> ContentSource {
 
 fn start_logging(settings: &ServiceSettings) {
     let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("info"));
-    let logger = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(io::stderr);
+    let logger = tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_target(false)
+        .with_writer(io::stderr);
     match settings.log_format {
         LogFormat::Json => logger.json().flatten_event(true).init(),
         _ => logger.with_ansi(io::stderr().is_terminal()).init(),

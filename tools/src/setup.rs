@@ -47,7 +47,11 @@ pub struct Setup {
 impl Setup {
     pub fn read(options: Options) -> Result<Self> {
         let model_cache = dirs::cache_dir().map(|folder| folder.join("botchat"));
-        let mut setup = Self { builtin: builtin_names("base,runescape"), model_cache, ..Self::default() };
+        let mut setup = Self {
+            builtin: builtin_names("base,runescape"),
+            model_cache,
+            ..Self::default()
+        };
         if let Some(path) = &options.config {
             setup.read_file(path)?;
         }
@@ -59,9 +63,14 @@ impl Setup {
         }
         for change in &options.set {
             let (name, text) = change.split_once('=').context("--set takes NAME=VALUE")?;
-            setup.set_from_text(&slug(name), text.trim()).context("--set")?;
+            setup
+                .set_from_text(&slug(name), text.trim())
+                .context("--set")?;
         }
-        setup.builtin = options.builtin.as_deref().map_or(setup.builtin, builtin_names);
+        setup.builtin = options
+            .builtin
+            .as_deref()
+            .map_or(setup.builtin, builtin_names);
         setup.folders.extend(options.packs);
         setup.model_cache = options.model_cache.or(setup.model_cache);
         Ok(setup)
@@ -74,7 +83,10 @@ impl Setup {
     }
 
     pub fn builder(&self, packs: &[Pack]) -> ContentBuilder {
-        let builder = packs.iter().cloned().fold(Content::builder(), ContentBuilder::pack);
+        let builder = packs
+            .iter()
+            .cloned()
+            .fold(Content::builder(), ContentBuilder::pack);
         match &self.model_cache {
             Some(folder) => builder.model_cache(folder),
             None => builder,
@@ -89,25 +101,45 @@ impl Setup {
     }
 
     pub fn build(&self) -> Result<Arc<Content>, Faults> {
-        Ok(self.builder(&self.packs()?).build_with_progress(&mut progress::training())?.into())
+        Ok(self
+            .builder(&self.packs()?)
+            .build_with_progress(&mut progress::training())?
+            .into())
     }
 
     fn names(&self) -> Vec<String> {
         let tables = [json!(self.settings), json!(self.service)];
-        let names = tables.iter().filter_map(Value::as_object).flat_map(|table| table.keys().cloned());
-        names.chain(["builtin", "packs", "model_cache"].map(String::from)).collect()
+        let names = tables
+            .iter()
+            .filter_map(Value::as_object)
+            .flat_map(|table| table.keys().cloned());
+        names
+            .chain(["builtin", "packs", "model_cache"].map(String::from))
+            .collect()
     }
 
     fn read_file(&mut self, path: &Path) -> Result<()> {
         let name = path.display().to_string();
         let text = read_text(path)?;
         let fault = |offset: usize, cause: &str| {
-            Fault::at_line(&name, text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1, cause)
+            Fault::at_line(
+                &name,
+                text.bytes()
+                    .take(offset)
+                    .filter(|byte| *byte == b'\n')
+                    .count()
+                    + 1,
+                cause,
+            )
         };
         let entries: BTreeMap<Spanned<String>, Value> = toml::from_str(&text)
             .map_err(|error| fault(error.span().map_or(0, |span| span.start), error.message()))?;
         for (key, value) in entries {
-            let set = self.set(&slug(key.get_ref()), value, path.parent().unwrap_or(Path::new("")));
+            let set = self.set(
+                &slug(key.get_ref()),
+                value,
+                path.parent().unwrap_or(Path::new("")),
+            );
             set.map_err(|error| fault(key.span().start, &error.to_string()))?;
         }
         Ok(())
@@ -116,8 +148,9 @@ impl Setup {
     /// Text needs no quotes, and anything else is written as in TOML.
     fn set_from_text(&mut self, name: &str, text: &str) -> Result<()> {
         let here = Path::new("");
-        let as_toml =
-            toml::de::ValueDeserializer::parse(text).ok().and_then(|value| Value::deserialize(value).ok());
+        let as_toml = toml::de::ValueDeserializer::parse(text)
+            .ok()
+            .and_then(|value| Value::deserialize(value).ok());
         match as_toml {
             Some(value) => self
                 .set(name, value, here)
@@ -128,8 +161,13 @@ impl Setup {
 
     /// Paths start from `folder`.
     fn set(&mut self, name: &str, value: Value, folder: &Path) -> Result<()> {
-        let wrong = |error: serde_json::Error| anyhow!("{name}: {}", with_suggestion(&error.to_string()));
-        let path = |value| PathBuf::deserialize(value).map(|path| folder.join(path)).map_err(wrong);
+        let wrong =
+            |error: serde_json::Error| anyhow!("{name}: {}", with_suggestion(&error.to_string()));
+        let path = |value| {
+            PathBuf::deserialize(value)
+                .map(|path| folder.join(path))
+                .map_err(wrong)
+        };
         let value = match (name, value) {
             ("speech" | "log_format", Value::String(choice)) => slug(&choice).as_str().into(),
             (_, value) => value,
@@ -138,7 +176,8 @@ impl Setup {
         match (name, value) {
             ("builtin", Value::String(list)) => self.builtin = builtin_names(&list),
             ("builtin", list) => {
-                self.builtin = builtin_names(&Vec::<String>::deserialize(list).map_err(wrong)?.join(","));
+                self.builtin =
+                    builtin_names(&Vec::<String>::deserialize(list).map_err(wrong)?.join(","));
             }
             ("packs", Value::Array(packs)) => {
                 self.folders = packs.into_iter().map(path).collect::<Result<_>>()?;
@@ -146,16 +185,23 @@ impl Setup {
             ("packs", pack) => self.folders = vec![path(pack)?],
             ("model_cache", value) => self.model_cache = Some(path(value)?),
             ("store", value) => self.service.store = Some(path(value)?),
-            (_, Value::Object(_)) => bail!("unknown table `{name}`; settings stand at the top of the file"),
+            (_, Value::Object(_)) => {
+                bail!("unknown table `{name}`; settings stand at the top of the file")
+            }
             (_, value) if service.get(name).is_some() => {
                 service[name] = value;
                 self.service = ServiceSettings::deserialize(service).map_err(wrong)?;
             }
             (_, value) if self.names().iter().any(|known| known == name) => {
-                self.settings = self.settings.with_changes(&[(name.into(), value)].into_iter().collect())?;
+                self.settings = self
+                    .settings
+                    .with_changes(&[(name.into(), value)].into_iter().collect())?;
             }
             _ => {
-                bail!("unknown setting `{name}`{}", suggestion(name, self.names().iter().map(String::as_str)))
+                bail!(
+                    "unknown setting `{name}`{}",
+                    suggestion(name, self.names().iter().map(String::as_str))
+                )
             }
         }
         Ok(())
@@ -168,11 +214,16 @@ pub fn print_warnings(content: &Content) {
         eprintln!("{warning}");
     }
     if content.warnings().len() > SHOWN_WARNING_COUNT {
-        eprintln!("`botchat check` lists all {} warnings", content.warnings().len());
+        eprintln!(
+            "`botchat check` lists all {} warnings",
+            content.warnings().len()
+        );
     }
 }
 
 fn builtin_names(list: &str) -> Vec<String> {
     let names = list.split(',').map(|name| name.trim().to_lowercase());
-    names.filter(|name| !name.is_empty() && name != "none").collect()
+    names
+        .filter(|name| !name.is_empty() && name != "none")
+        .collect()
 }

@@ -19,26 +19,43 @@ pub struct Args {
 struct Starter;
 
 pub fn starter_pack(Args { folder }: &Args, setup: &Setup) -> Result<()> {
-    write(folder, Starter::iter().filter_map(|path| Some((Starter::get(&path)?.data, path))))?;
+    write(
+        folder,
+        Starter::iter().filter_map(|path| Some((Starter::get(&path)?.data, path))),
+    )?;
     let name = folder.display();
-    let builtin = if setup.builtin == ["base"] { "--builtin base " } else { "" };
+    let builtin = if setup.builtin == ["base"] {
+        "--builtin base "
+    } else {
+        ""
+    };
     let flags = format!("{builtin}--pack {name}");
     let hint = format!("Try `botchat check {flags}`, then `botchat play {flags}`.");
     Ok(writeln!(io::stdout(), "Started a pack in {name}. {hint}")?)
 }
 
 pub fn builtin_packs(Args { folder }: &Args) -> Result<()> {
-    write(folder, botchat_data::FILES.iter().map(|(path, text)| (text, path)))?;
-    Ok(writeln!(io::stdout(), "Wrote the built-in packs to {}, for reading.", folder.display())?)
+    write(
+        folder,
+        botchat_data::FILES.iter().map(|(path, text)| (text, path)),
+    )?;
+    Ok(writeln!(
+        io::stdout(),
+        "Wrote the built-in packs to {}, for reading.",
+        folder.display()
+    )?)
 }
 
-fn write(folder: &Path, files: impl Iterator<Item = (impl AsRef<[u8]>, impl AsRef<str>)>) -> Result<()> {
+fn write(
+    folder: &Path,
+    files: impl Iterator<Item = (impl AsRef<[u8]>, impl AsRef<str>)>,
+) -> Result<()> {
     let has_files = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some());
     ensure!(!has_files, "{} is not empty", folder.display());
     for (contents, path) in files {
         let path = folder.join(path.as_ref());
-        let written =
-            fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| fs::write(&path, contents));
+        let written = fs::create_dir_all(path.parent().unwrap_or(folder))
+            .and_then(|()| fs::write(&path, contents));
         written.with_context(|| path.display().to_string())?;
     }
     Ok(())

@@ -16,5 +16,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     // Traces are not in a snapshot.
     engine.tick();
     let mut restored = Engine::restore(CONTENT.clone(), &engine.snapshot().unwrap()).unwrap();
-    assert_eq!(restored.handle(Tick::new(100)), engine.handle(Tick::new(100)));
+    assert_eq!(
+        restored.handle(Tick::new(100)),
+        engine.handle(Tick::new(100))
+    );
 });

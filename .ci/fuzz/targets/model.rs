@@ -9,9 +9,15 @@ use botchat_model::{Example, Model, Scratch, Training};
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 
 static PAYLOAD: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let examples = [Example::new("greet", "hello there"), Example::new("farewell", "bye")];
+    let examples = [
+        Example::new("greet", "hello there"),
+        Example::new("farewell", "bye"),
+    ];
     let mut file = Vec::new();
-    Model::train(&examples, &Training::default(), &mut |_, _| {}).unwrap().write(&mut file).unwrap();
+    Model::train(&examples, &Training::default(), &mut |_, _| {})
+        .unwrap()
+        .write(&mut file)
+        .unwrap();
     let mut payload = Vec::new();
     GzDecoder::new(&file[..]).read_to_end(&mut payload).unwrap();
     payload

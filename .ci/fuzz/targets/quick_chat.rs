@@ -10,19 +10,34 @@ use botchat_core::{Content, Pack, Tick};
 use botchat_fuzz::{MODEL_CACHE, small_world};
 
 static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(|| {
-    let slots = (0..).map_while(SlotType::from_number).map(|kind| Slot::new(kind, [1529, 1]));
-    let phrases: String =
-        slots.zip(5000..).map(|(slot, id)| format!("{id} = \"{slot} or {slot}\"\n")).collect();
+    let slots = (0..)
+        .map_while(SlotType::from_number)
+        .map(|kind| Slot::new(kind, [1529, 1]));
+    let phrases: String = slots
+        .zip(5000..)
+        .map(|(slot, id)| format!("{id} = \"{slot} or {slot}\"\n"))
+        .collect();
     let pack = Pack::new("slots").with_file("all.phrases.toml", format!("[phrases]\n{phrases}"));
-    Content::builtin().unwrap().pack(pack).model_cache(MODEL_CACHE).build().unwrap().into()
+    Content::builtin()
+        .unwrap()
+        .pack(pack)
+        .model_cache(MODEL_CACHE)
+        .build()
+        .unwrap()
+        .into()
 });
 
 libfuzzer_sys::fuzz_target!(|input: (u16, &[u8])| {
     let (index, bytes) = input;
     let book = CONTENT.phrase_book();
-    let phrase = book.phrases().nth(usize::from(index) % book.phrases().count()).unwrap();
+    let phrase = book
+        .phrases()
+        .nth(usize::from(index) % book.phrases().count())
+        .unwrap();
     for direction in [Direction::ToServer, Direction::ToClient] {
-        let Ok(values) = phrase.decode(bytes, direction) else { continue };
+        let Ok(values) = phrase.decode(bytes, direction) else {
+            continue;
+        };
         book.render(phrase, &values);
         let filled: Vec<_> = values.iter().map(|value| value.unwrap_or(0)).collect();
         let encoded = phrase.encode(&filled, direction).unwrap();

@@ -8,15 +8,26 @@ pub const MODEL_CACHE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/target/model
 
 /// The built-in packs, and the NPCs of the engine's tests.
 pub static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(|| {
-    let manor = Pack::new("manor")
-        .with_file("manor.npcs.toml", include_str!("../../../chat-core/tests/core/manor.npcs.toml"));
-    Content::builtin().unwrap().pack(manor).model_cache(MODEL_CACHE).build().unwrap().into()
+    let manor = Pack::new("manor").with_file(
+        "manor.npcs.toml",
+        include_str!("../../../chat-core/tests/core/manor.npcs.toml"),
+    );
+    Content::builtin()
+        .unwrap()
+        .pack(manor)
+        .model_cache(MODEL_CACHE)
+        .build()
+        .unwrap()
+        .into()
 });
 
 /// The player `p` and the eager bot `ivy`.
 pub fn small_world(content: Arc<Content>) -> Engine {
     let mut engine = Engine::new(content, 1);
-    let ivy = ActorUpdate::new("ivy").name("Iron Ivy").level("mining", 45).persona("chattiness", 1.0);
+    let ivy = ActorUpdate::new("ivy")
+        .name("Iron Ivy")
+        .level("mining", 45)
+        .persona("chattiness", 1.0);
     // A fuzzed pack may have given these ids to NPCs.
     let _ = engine.handle(Event::Bot(ivy));
     let _ = engine.handle(Event::Player(ActorUpdate::new("p")));

@@ -9,7 +9,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(mut engine) = Engine::restore(CONTENT.clone(), bytes) {
         talk(
             &mut engine,
-            ["1", "more", "back to questions", "bye", "yes", "ivy and wc?", "give gem to wizard"],
+            [
+                "1",
+                "more",
+                "back to questions",
+                "bye",
+                "yes",
+                "ivy and wc?",
+                "give gem to wizard",
+            ],
         );
     }
 });

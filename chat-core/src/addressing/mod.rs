@@ -54,7 +54,15 @@ impl<'a, 'b> Audience<'a, 'b> {
         speaker: &'a Actor,
         buffers: &'b mut Buffers,
     ) -> Self {
-        Self { roster, memory, settings, tick, speaker, buffers, is_listed: false }
+        Self {
+            roster,
+            memory,
+            settings,
+            tick,
+            speaker,
+            buffers,
+            is_listed: false,
+        }
     }
 
     /// Limits it to these hearers. `to` reaches a bot at any distance, as a whisper does, unless
@@ -73,7 +81,12 @@ impl<'a, 'b> Audience<'a, 'b> {
     }
 
     /// The actor that the line names, whose name is then cut from the utterance.
-    pub fn named(&mut self, text: &str, language: &Language, utterance: &mut Utterance) -> Option<&'a Actor> {
+    pub fn named(
+        &mut self,
+        text: &str,
+        language: &Language,
+        utterance: &mut Utterance,
+    ) -> Option<&'a Actor> {
         let mut scanner = std::mem::take(&mut self.buffers.scanner);
         let mut mentions = Vec::new();
         scanner.scan(
@@ -82,13 +95,21 @@ impl<'a, 'b> Audience<'a, 'b> {
             |word| language.lexicon.is_everyday(word),
             |slot, bytes, is_whole_name| {
                 let hearer = self.roster.hearer(slot, self.speaker);
-                let may_hear =
-                    self.is_listed || self.speaker.room.is_some() || hearer.distance <= self.settings.earshot;
+                let may_hear = self.is_listed
+                    || self.speaker.room.is_some()
+                    || hearer.distance <= self.settings.earshot;
                 if may_hear
-                    && let Some(actor) =
-                        self.roster.at(slot).filter(|actor| actor.id != self.speaker.id && self.hears(actor))
+                    && let Some(actor) = self
+                        .roster
+                        .at(slot)
+                        .filter(|actor| actor.id != self.speaker.id && self.hears(actor))
                 {
-                    mentions.push(Mention { hearer, is_bot: actor.is_bot(), bytes, is_whole_name });
+                    mentions.push(Mention {
+                        hearer,
+                        is_bot: actor.is_bot(),
+                        bytes,
+                        is_whole_name,
+                    });
                 }
             },
         );
@@ -96,14 +117,18 @@ impl<'a, 'b> Audience<'a, 'b> {
         if mentions.is_empty() {
             return None;
         }
-        let partner = self.partner(utterance).and_then(|bot| self.roster.slot(&bot.id));
+        let partner = self
+            .partner(utterance)
+            .and_then(|bot| self.roster.slot(&bot.id));
         let line = &self.buffers.scanner.folded;
         let threshold = self.settings.unaddressed_threshold;
-        self.roster.at(Naming { language, line, partner, threshold }.addressee(
-            mentions,
-            utterance,
-            &mut self.buffers.rest,
-        )?)
+        self.roster.at(Naming {
+            language,
+            line,
+            partner,
+            threshold,
+        }
+        .addressee(mentions, utterance, &mut self.buffers.rest)?)
     }
 
     /// An actor that was addressed answers, or nobody does.
@@ -122,20 +147,31 @@ impl<'a, 'b> Audience<'a, 'b> {
     /// The bot that the speaker is talking with. It waits longer for the answer to a question.
     pub fn partner(&self, utterance: &Utterance) -> Option<&'a Actor> {
         let (id, since) = self.memory.attention(&self.speaker.id)?.partner.as_ref()?;
-        let is_recent = self.tick.saturating_sub(*since) <= self.settings.ticks(self.settings.partner_ms);
+        let is_recent =
+            self.tick.saturating_sub(*since) <= self.settings.ticks(self.settings.partner_ms);
         let is_awaited = || {
             let conversation = self.memory.conversation(id, &self.speaker.id);
             [AFFIRM, DENY].contains(&utterance.intent(self.settings.threshold))
-                && conversation
-                    .is_some_and(|conversation| conversation.awaits_answer(self.tick, self.settings))
+                && conversation.is_some_and(|conversation| {
+                    conversation.awaits_answer(self.tick, self.settings)
+                })
         };
-        let bot = self.roster.get(id).filter(|bot| bot.is_bot() && (is_recent || is_awaited()))?;
+        let bot = self
+            .roster
+            .get(id)
+            .filter(|bot| bot.is_bot() && (is_recent || is_awaited()))?;
         (self.hears(bot) && !self.memory.are_estranged(bot, self.speaker)).then_some(bot)
     }
 
     /// The closest bot that feels like joining in.
-    pub fn volunteer(&mut self, random: &mut ChaCha8Rng, is_free: impl Fn(&Actor) -> bool) -> Choice<'a> {
-        let Buffers { listed, shortlist, .. } = &mut *self.buffers;
+    pub fn volunteer(
+        &mut self,
+        random: &mut ChaCha8Rng,
+        is_free: impl Fn(&Actor) -> bool,
+    ) -> Choice<'a> {
+        let Buffers {
+            listed, shortlist, ..
+        } = &mut *self.buffers;
         let roster = self.roster;
         let mut reach = self.settings.join_in_distance;
         if !self.is_listed && self.speaker.room.is_none() {
@@ -152,14 +188,23 @@ impl<'a, 'b> Audience<'a, 'b> {
             {
                 let turn = (hearer.id_hash ^ salt).wrapping_mul(0x9e37_79b9);
                 let rank = u64::from(hearer.distance.to_bits()) << 32 | u64::from(turn);
-                if shortlist.get(SHORTLIST_LENGTH - 1).is_none_or(|last| rank < last.0) {
+                if shortlist
+                    .get(SHORTLIST_LENGTH - 1)
+                    .is_none_or(|last| rank < last.0)
+                {
                     shortlist.truncate(SHORTLIST_LENGTH - 1);
-                    shortlist.insert(shortlist.partition_point(|other| other.0 < rank), (rank, hearer.slot));
+                    shortlist.insert(
+                        shortlist.partition_point(|other| other.0 < rank),
+                        (rank, hearer.slot),
+                    );
                 }
             }
         };
         if self.is_listed {
-            for slot in listed.iter().filter(|slot| roster.at(**slot).is_some_and(Actor::is_bot)) {
+            for slot in listed
+                .iter()
+                .filter(|slot| roster.at(**slot).is_some_and(Actor::is_bot))
+            {
                 consider(&[*slot]);
             }
         } else {
@@ -174,15 +219,23 @@ impl<'a, 'b> Audience<'a, 'b> {
                 && !self.memory.are_estranged(bot, self.speaker)
                 && is_free(bot)
         };
-        let mut bots =
-            shortlist.iter().filter_map(|(_, slot)| self.roster.at(*slot)).filter(is_able).take(CHANCE_COUNT);
+        let mut bots = shortlist
+            .iter()
+            .filter_map(|(_, slot)| self.roster.at(*slot))
+            .filter(is_able)
+            .take(CHANCE_COUNT);
         let bot = bots.find(|bot| random.random::<f32>() < bot.persona.chattiness);
-        Ok((bot.ok_or("no bot was addressed, and none felt like joining in")?, Addressed::Nearby))
+        Ok((
+            bot.ok_or("no bot was addressed, and none felt like joining in")?,
+            Addressed::Nearby,
+        ))
     }
 
     fn hears(&self, actor: &Actor) -> bool {
         if self.is_listed {
-            self.roster.slot(&actor.id).is_some_and(|slot| self.buffers.listed.binary_search(&slot).is_ok())
+            self.roster
+                .slot(&actor.id)
+                .is_some_and(|slot| self.buffers.listed.binary_search(&slot).is_ok())
         } else {
             actor.hears(self.speaker, self.settings.earshot)
         }

@@ -21,13 +21,20 @@ pub struct CheckReport {
 impl CheckReport {
     /// Whether there is nothing worse than a warning.
     pub fn has_passed(&self) -> bool {
-        self.faults.iter().all(|fault| fault.severity == Severity::Warning)
+        self.faults
+            .iter()
+            .all(|fault| fault.severity == Severity::Warning)
     }
 
     fn play_tests(&mut self, content: Content, builder: &ContentBuilder, settings: &Settings) {
-        let settings = if builder.ends_with_builtin_pack() { &Settings::default() } else { settings };
+        let settings = if builder.ends_with_builtin_pack() {
+            &Settings::default()
+        } else {
+            settings
+        };
         self.test_count += content.scenes.tests.len();
-        self.faults.extend(conversations::failures(&Arc::new(content), settings));
+        self.faults
+            .extend(conversations::failures(&Arc::new(content), settings));
     }
 }
 
@@ -37,9 +44,17 @@ impl ContentBuilder {
     pub fn check(&self, settings: &Settings) -> CheckReport {
         let whole = match self.build() {
             Ok(content) => content,
-            Err(faults) => return CheckReport { test_count: 0, faults: faults.0 },
+            Err(faults) => {
+                return CheckReport {
+                    test_count: 0,
+                    faults: faults.0,
+                };
+            }
         };
-        let mut report = CheckReport { test_count: 0, faults: whole.warnings().to_vec() };
+        let mut report = CheckReport {
+            test_count: 0,
+            faults: whole.warnings().to_vec(),
+        };
         for earlier in self.earlier_tested_stacks() {
             match earlier.build() {
                 Ok(content) => report.play_tests(content, &earlier, settings),

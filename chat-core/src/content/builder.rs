@@ -30,8 +30,16 @@ impl ContentBuilder {
     /// Adds a handler for an intent, or for `yes:QUESTION`, `no:QUESTION`, `event:NAME` or
     /// `phrase:ID`. Its replies join those of the rules and of other handlers.
     #[track_caller]
-    pub fn handler(mut self, trigger: &str, handler: impl Fn(&mut Context) + Send + Sync + 'static) -> Self {
-        self.handlers.push((trigger.into(), Origin::from(Location::caller()), Arc::new(handler)));
+    pub fn handler(
+        mut self,
+        trigger: &str,
+        handler: impl Fn(&mut Context) + Send + Sync + 'static,
+    ) -> Self {
+        self.handlers.push((
+            trigger.into(),
+            Origin::from(Location::caller()),
+            Arc::new(handler),
+        ));
         self
     }
 
@@ -48,20 +56,32 @@ impl ContentBuilder {
 
     /// Like [`build`](Self::build). If it must train, `progress` hears how many passes are done, and of
     /// how many.
-    pub fn build_with_progress(&self, progress: &mut dyn FnMut(usize, usize)) -> Result<Content, Faults> {
+    pub fn build_with_progress(
+        &self,
+        progress: &mut dyn FnMut(usize, usize),
+    ) -> Result<Content, Faults> {
         let mut sources = Sources::open(&self.packs);
         let (tables, compass) = words::compile(&mut sources);
         let entities = Arc::new(entities::compile(&mut sources));
         let declared = intents::compile(&mut sources, &entities);
         let (lexicon, examples) = Lexicon::new(&tables, &entities, &declared.examples);
-        let examples = keep(intents::distinct(&mut sources, &examples, &declared), examples);
-        let cached = self.model_cache.as_deref().map(|folder| CachedModel::start_loading(folder, &examples));
+        let examples = keep(
+            intents::distinct(&mut sources, &examples, &declared),
+            examples,
+        );
+        let cached = self
+            .model_cache
+            .as_deref()
+            .map(|folder| CachedModel::start_loading(folder, &examples));
 
         let book = phrases::compile(&mut sources, &entities);
         let knowledge = knowledge::compile(&mut sources, &book, compass);
         let phrase_intents = patterns::compile(&mut sources, &declared.patterns, &book);
-        let vocabulary =
-            Vocabulary { entities: &entities, knowledge: &knowledge, intents: &declared.intents };
+        let vocabulary = Vocabulary {
+            entities: &entities,
+            knowledge: &knowledge,
+            intents: &declared.intents,
+        };
         let compiler = rules::Compiler {
             vocabulary,
             book: &book,
@@ -74,7 +94,11 @@ impl ContentBuilder {
         let mut warnings = sources.finish()?;
 
         let (model, model_file) = load_or_train(&examples, cached, &mut warnings, progress)?;
-        let language = Language { lexicon, model, intents: Arc::new(declared.intents) };
+        let language = Language {
+            lexicon,
+            model,
+            intents: Arc::new(declared.intents),
+        };
         let example_count = examples.len();
         Ok(Content {
             language,
@@ -96,7 +120,8 @@ impl ContentBuilder {
 
     /// A builder for each earlier pack that has conversation tests, with only the packs up to it.
     pub(crate) fn earlier_tested_stacks(&self) -> impl Iterator<Item = Self> {
-        let counts = (1..self.packs.len()).filter(|count| self.packs[count - 1].has_conversations());
+        let counts =
+            (1..self.packs.len()).filter(|count| self.packs[count - 1].has_conversations());
         counts.map(|count| Self {
             packs: self.packs[..count].to_vec(),
             handlers: Vec::new(),
@@ -112,12 +137,24 @@ impl ContentBuilder {
         let entities = Arc::new(entities::compile(&mut sources));
         let declared = intents::compile(&mut sources, &entities);
         let (_, prepared) = Lexicon::new(&tables, &entities, &declared.examples);
-        let examples = keep(intents::distinct(&mut sources, &prepared, &declared), declared.examples);
+        let examples = keep(
+            intents::distinct(&mut sources, &prepared, &declared),
+            declared.examples,
+        );
         sources.finish()?;
-        Ok(Corpus { tables, entities, intents: Arc::new(declared.intents), examples })
+        Ok(Corpus {
+            tables,
+            entities,
+            intents: Arc::new(declared.intents),
+            examples,
+        })
     }
 }
 
 fn keep<T>(kept: Vec<bool>, items: Vec<T>) -> Vec<T> {
-    items.into_iter().zip(kept).filter_map(|(item, kept)| kept.then_some(item)).collect()
+    items
+        .into_iter()
+        .zip(kept)
+        .filter_map(|(item, kept)| kept.then_some(item))
+        .collect()
 }

@@ -50,7 +50,10 @@ impl Corpus {
 
     /// Where each example falls, from 0 to 1, in a split. Near-copies fall together.
     pub fn split_positions(&self, examples: &[Labelled]) -> Vec<f64> {
-        self.prepare(examples, examples).iter().map(|example| split_position(&example.tokens)).collect()
+        self.prepare(examples, examples)
+            .iter()
+            .map(|example| split_position(&example.tokens))
+            .collect()
     }
 
     /// The tokens that a model trained on `train` would be given for these lines.
@@ -59,7 +62,10 @@ impl Corpus {
         let mut utterance = Utterance::default();
         let prepare = |line: &Labelled| {
             lexicon.read_example(&line.text, true, &mut utterance);
-            Example::new(line.intent.as_str(), utterance.tagged().collect::<Vec<_>>().join(" "))
+            Example::new(
+                line.intent.as_str(),
+                utterance.tagged().collect::<Vec<_>>().join(" "),
+            )
         };
         lines.iter().map(prepare).collect()
     }
@@ -74,7 +80,11 @@ impl Corpus {
     ) -> Result<(), TrainError> {
         let (lexicon, prepared) = Lexicon::new(&self.tables, &self.entities, train);
         let model = Model::train(&prepared, &Training::default(), progress)?;
-        let language = Language { lexicon, model, intents: self.intents.clone() };
+        let language = Language {
+            lexicon,
+            model,
+            intents: self.intents.clone(),
+        };
         let mut utterance = Utterance::default();
         for Labelled { intent, text } in test {
             language.lexicon.read_example(text, true, &mut utterance);
@@ -92,7 +102,8 @@ impl Corpus {
         report: &mut Report,
         progress: &mut dyn FnMut(usize, usize),
     ) -> Result<(), TrainError> {
-        let (count, share) = folds.map_or((1, 0.15), |count| (count as usize, 1.0 / f64::from(count)));
+        let (count, share) =
+            folds.map_or((1, 0.15), |count| (count as usize, 1.0 / f64::from(count)));
         let positions = self.split_positions(examples);
         for fold in 0..count {
             let part = |held_out: bool| -> Vec<_> {
@@ -117,15 +128,30 @@ impl Corpus {
         for example in examples {
             lexicon.read_example(&example.text, false, &mut utterance);
             for tag in utterance.tags.iter().filter(|tag| tag.tokens.len() == 1) {
-                if self.entities.kind(&tag.kind).is_some_and(|kind| !kind.typos) {
-                    let word = utterance.tokens.get(tag.tokens.start).unwrap_or_default().to_owned();
-                    *counts.entry((word, tag.kind.to_string(), tag.id.to_string())).or_insert(0) += 1;
+                if self
+                    .entities
+                    .kind(&tag.kind)
+                    .is_some_and(|kind| !kind.typos)
+                {
+                    let word = utterance
+                        .tokens
+                        .get(tag.tokens.start)
+                        .unwrap_or_default()
+                        .to_owned();
+                    *counts
+                        .entry((word, tag.kind.to_string(), tag.id.to_string()))
+                        .or_insert(0) += 1;
                 }
             }
         }
         let mut words: Vec<_> = counts
             .into_iter()
-            .map(|((word, kind, id), count)| TaggedWord { word, kind, id, count })
+            .map(|((word, kind, id), count)| TaggedWord {
+                word,
+                kind,
+                id,
+                count,
+            })
             .collect();
         words.sort_by_key(|word| std::cmp::Reverse(word.count));
         words

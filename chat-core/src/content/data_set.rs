@@ -13,8 +13,17 @@ const MAX_FAULT_COUNT: usize = 20;
 const MAX_TITLE_ROWS: usize = 10;
 /// A header row has one of the first words in one cell, and one of the second in the other.
 const INTENT_HEADINGS: [&str; 5] = ["intent", "label", "category", "class", "tag"];
-const TEXT_HEADINGS: [&str; 9] =
-    ["text", "example", "message", "utterance", "sentence", "query", "line", "phrase", "chat"];
+const TEXT_HEADINGS: [&str; 9] = [
+    "text",
+    "example",
+    "message",
+    "utterance",
+    "sentence",
+    "query",
+    "line",
+    "phrase",
+    "chat",
+];
 
 pub(super) fn read(path: &Path, entities: &Entities) -> Result<Vec<Labelled>, Faults> {
     let name = path.display().to_string();
@@ -42,9 +51,16 @@ struct Columns {
 }
 
 fn read_rows(name: &str, text: &str) -> Result<Vec<Labelled>, Faults> {
-    let rows = text.split(['\n', '\r']).zip(1..).filter(|(row, _)| !row.trim().is_empty());
+    let rows = text
+        .split(['\n', '\r'])
+        .zip(1..)
+        .filter(|(row, _)| !row.trim().is_empty());
     // A title may stand above the header, but no example.
-    let mut top = rows.clone().take(MAX_TITLE_ROWS + 1).map(|(row, _)| row).enumerate();
+    let mut top = rows
+        .clone()
+        .take(MAX_TITLE_ROWS + 1)
+        .map(|(row, _)| row)
+        .enumerate();
     let first_row = top.find(|(_, row)| filled_cells(row).count() > 1);
     let header = first_row.and_then(|(index, row)| Some((index, read_header(row)?)));
 
@@ -57,7 +73,11 @@ fn read_rows(name: &str, text: &str) -> Result<Vec<Labelled>, Faults> {
             Err(cause) => faults.push(Fault::at_line(name, line, cause)),
         }
     }
-    if faults.is_empty() { Ok(examples) } else { Err(Faults(faults)) }
+    if faults.is_empty() {
+        Ok(examples)
+    } else {
+        Err(Faults(faults))
+    }
 }
 
 fn read_row(row: &str, columns: Option<Columns>) -> Result<Labelled, String> {
@@ -65,12 +85,18 @@ fn read_row(row: &str, columns: Option<Columns>) -> Result<Labelled, String> {
     let cell = |index: usize| row.split('\t').nth(index).unwrap_or_default().trim();
     let (intent, text) = match (columns, &filled_cells(row).collect::<Vec<_>>()[..]) {
         _ if !row.contains('\t') => {
-            return Err(expected("the row has no tab; save it as tab-separated text"));
+            return Err(expected(
+                "the row has no tab; save it as tab-separated text",
+            ));
         }
         (Some(columns), _) => (cell(columns.intent), cell(columns.text)),
         (None, [intent, text]) => (*intent, *text),
         (None, [_]) => return Err(expected("one of them is empty")),
-        (None, _) => return Err(expected("there are more columns; head two of them `intent` and `text`")),
+        (None, _) => {
+            return Err(expected(
+                "there are more columns; head two of them `intent` and `text`",
+            ));
+        }
     };
     let intent = slug(intent);
     if intent.is_empty() || text.is_empty() {
@@ -83,18 +109,24 @@ fn read_row(row: &str, columns: Option<Columns>) -> Result<Labelled, String> {
 }
 
 fn filled_cells(row: &str) -> impl Iterator<Item = &str> {
-    row.split('\t').map(str::trim).filter(|cell| !cell.is_empty())
+    row.split('\t')
+        .map(str::trim)
+        .filter(|cell| !cell.is_empty())
 }
 
 fn read_header(row: &str) -> Option<Columns> {
     let column = |headings: &[&str]| row.split('\t').position(|cell| is_heading(cell, headings));
-    let columns = Columns { intent: column(&INTENT_HEADINGS)?, text: column(&TEXT_HEADINGS)? };
+    let columns = Columns {
+        intent: column(&INTENT_HEADINGS)?,
+        text: column(&TEXT_HEADINGS)?,
+    };
     (columns.intent != columns.text).then_some(columns)
 }
 
 /// Such as "Intent", "intent name" or "Examples".
 fn is_heading(cell: &str, headings: &[&str]) -> bool {
     let cell = slug(cell);
-    let is_listed = |word: &str| headings.contains(&word) || headings.contains(&word.trim_end_matches('s'));
+    let is_listed =
+        |word: &str| headings.contains(&word) || headings.contains(&word.trim_end_matches('s'));
     cell.split('_').count() <= 2 && cell.split('_').any(is_listed)
 }

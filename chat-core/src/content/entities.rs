@@ -16,7 +16,9 @@ const MAX_NAME_BYTES: usize = 200;
 /// A type that states no priority loses a clash with every built-in one.
 const DEFAULT_PRIORITY: i32 = 100;
 /// Rules could not tell a type with one of these names from the value.
-const RESERVED: [&str; 8] = [NUMBER, "bot", "speaker", "persona", "event", "said", "topic", "types"];
+const RESERVED: [&str; 8] = [
+    NUMBER, "bot", "speaker", "persona", "event", "said", "topic", "types",
+];
 
 #[derive(Default)]
 struct Draft {
@@ -39,9 +41,15 @@ pub(super) fn compile(sources: &mut Sources) -> Entities {
                     );
                     reader.report(entry.origin.error(message));
                 } else if let Some(TypeEntry { priority, typos }) = reader.read(&entry) {
-                    let earlier = drafts.entry(entry.id()).or_default().declaration.get_or_insert_default();
-                    *earlier =
-                        TypeEntry { priority: priority.or(earlier.priority), typos: typos.or(earlier.typos) };
+                    let earlier = drafts
+                        .entry(entry.id())
+                        .or_default()
+                        .declaration
+                        .get_or_insert_default();
+                    *earlier = TypeEntry {
+                        priority: priority.or(earlier.priority),
+                        typos: typos.or(earlier.typos),
+                    };
                 }
             }
             return;
@@ -49,7 +57,9 @@ pub(super) fn compile(sources: &mut Sources) -> Entities {
         let draft = drafts.entry(entry.id()).or_default();
         draft.first_use.get_or_insert_with(|| entry.origin.clone());
         for entry in reader.children(entry) {
-            let Some(written) = reader.read::<EntityEntry>(&entry) else { continue };
+            let Some(written) = reader.read::<EntityEntry>(&entry) else {
+                continue;
+            };
             let id = entry.id();
             let mut names = written
                 .name
@@ -59,8 +69,9 @@ pub(super) fn compile(sources: &mut Sources) -> Entities {
                 .map(String::len)
                 .chain([id.len()]);
             if id.is_empty() || names.any(|length| length > MAX_NAME_BYTES) {
-                let message =
-                    format!("an entity needs an id, and its names may have {MAX_NAME_BYTES} bytes at most");
+                let message = format!(
+                    "an entity needs an id, and its names may have {MAX_NAME_BYTES} bytes at most"
+                );
                 reader.report(entry.origin.error(message));
             } else if written.enabled == Some(false) {
                 draft.entities.remove(&id);
@@ -77,19 +88,37 @@ pub(super) fn compile(sources: &mut Sources) -> Entities {
         .map(|(name, _)| name.clone())
         .collect();
     let mut kinds = Vec::new();
-    for (name, Draft { declaration, first_use, entities, .. }) in drafts {
+    for (
+        name,
+        Draft {
+            declaration,
+            first_use,
+            entities,
+            ..
+        },
+    ) in drafts
+    {
         if let Some(TypeEntry { priority, typos }) = declaration {
-            let kind = Kind::new(name, typos.unwrap_or(false), entities.into_values().collect());
+            let kind = Kind::new(
+                name,
+                typos.unwrap_or(false),
+                entities.into_values().collect(),
+            );
             kinds.push((priority.unwrap_or(DEFAULT_PRIORITY), kind));
         } else {
             let hint = suggestion(&name, declared.iter().map(SmolStr::as_str));
             sources.faults.extend(
-                first_use.map(|origin| origin.error(format!("no [types] table declares `{name}`{hint}"))),
+                first_use.map(|origin| {
+                    origin.error(format!("no [types] table declares `{name}`{hint}"))
+                }),
             );
         }
     }
     kinds.sort_by_key(|(priority, _)| *priority);
-    Entities { kinds: kinds.into_iter().map(|(_, kind)| kind).collect(), switched_off }
+    Entities {
+        kinds: kinds.into_iter().map(|(_, kind)| kind).collect(),
+        switched_off,
+    }
 }
 
 impl Draft {
@@ -97,15 +126,23 @@ impl Draft {
     fn add(&mut self, mut id: SmolStr, mut written: EntityEntry, pack: usize) {
         if let Some(game_id) = written.game_id {
             let is_same = |other: &&SmolStr| {
-                self.entities.get(*other).is_some_and(|entity| entity.game_id == Some(game_id))
+                self.entities
+                    .get(*other)
+                    .is_some_and(|entity| entity.game_id == Some(game_id))
             };
-            if let Some(known) = self.by_game_id.get(&game_id).filter(is_same).filter(|known| **known != id) {
-                written.aka.0.push(std::mem::replace(&mut id, known.clone()).into());
-            } else if self
-                .entities
-                .get(&id)
-                .is_some_and(|other| other.pack == pack && other.game_id.is_some_and(|own| own != game_id))
+            if let Some(known) = self
+                .by_game_id
+                .get(&game_id)
+                .filter(is_same)
+                .filter(|known| **known != id)
             {
+                written
+                    .aka
+                    .0
+                    .push(std::mem::replace(&mut id, known.clone()).into());
+            } else if self.entities.get(&id).is_some_and(|other| {
+                other.pack == pack && other.game_id.is_some_and(|own| own != game_id)
+            }) {
                 written.aka.0.push(id.to_string());
                 id = format_smolstr!("{id}_{game_id}");
             }
@@ -119,22 +156,36 @@ fn merge(entities: &mut BTreeMap<SmolStr, Entity>, id: SmolStr, written: EntityE
     if written.replace {
         entities.remove(&id);
     }
-    let entity =
-        entities.entry(id.clone()).or_insert_with(|| Entity { id, first_pack: pack, ..Entity::default() });
+    let entity = entities.entry(id.clone()).or_insert_with(|| Entity {
+        id,
+        first_pack: pack,
+        ..Entity::default()
+    });
     match written.name.as_deref().map(str::trim) {
         Some(name) if name != entity.name => {
             // Players go on using the earlier name.
             let earlier = std::mem::replace(&mut entity.name, name.into());
-            entity.aka.extend(Some(earlier).filter(|earlier| !earlier.is_empty()));
+            entity
+                .aka
+                .extend(Some(earlier).filter(|earlier| !earlier.is_empty()));
         }
         None if entity.name.is_empty() => entity.name = entity.id.replace('_', " ").into(),
         _ => {}
     }
-    entity.aka.extend(written.aka.0.iter().map(|alias| alias.trim().into()));
-    entity.hints.extend(written.hints.0.into_iter().map(SmolStr::from));
+    entity
+        .aka
+        .extend(written.aka.0.iter().map(|alias| alias.trim().into()));
+    entity
+        .hints
+        .extend(written.hints.0.into_iter().map(SmolStr::from));
     entity.game_id = written.game_id.or(entity.game_id);
     entity.tile = written.tile.or(entity.tile);
-    entity.facts.extend(written.facts.into_iter().map(|(key, fact)| (slug(&key), fact)));
+    entity.facts.extend(
+        written
+            .facts
+            .into_iter()
+            .map(|(key, fact)| (slug(&key), fact)),
+    );
     entity.is_untagged = written.tagged.map_or(entity.is_untagged, |tagged| !tagged);
     entity.pack = pack;
 }

@@ -49,9 +49,14 @@ pub(super) fn compile(sources: &mut Sources, entities: &Entities) -> Declared {
         let name = entry.id();
         // Even a faulty intent is declared, so that its rules are not reported as well.
         let written = reader.read::<IntentEntry>(&entry).unwrap_or_default();
-        if name.is_empty() || ([UNKNOWN, ANNOYED].contains(&name.as_str()) && !written.examples.is_empty()) {
-            return reader
-                .report(entry.origin.error(format!("`{name}` cannot have examples; use `{OTHER}`")));
+        if name.is_empty()
+            || ([UNKNOWN, ANNOYED].contains(&name.as_str()) && !written.examples.is_empty())
+        {
+            return reader.report(
+                entry
+                    .origin
+                    .error(format!("`{name}` cannot have examples; use `{OTHER}`")),
+            );
         }
         if written.enabled == Some(false) {
             match drafts.remove(&name) {
@@ -82,31 +87,70 @@ pub(super) fn compile(sources: &mut Sources, entities: &Entities) -> Declared {
     });
 
     for draft in drafts.values() {
-        let is_known = |name: &SmolStr| drafts.contains_key(name) || declared.disabled.contains(name);
-        for name in draft.intent.follow_ups.iter().filter(|name| !is_known(name)) {
-            let message =
-                format!("unknown intent `{name}`{}", suggestion(name, drafts.keys().map(SmolStr::as_str)));
-            sources.faults.extend(draft.follow_ups_origin.iter().map(|origin| origin.error(&message)));
+        let is_known =
+            |name: &SmolStr| drafts.contains_key(name) || declared.disabled.contains(name);
+        for name in draft
+            .intent
+            .follow_ups
+            .iter()
+            .filter(|name| !is_known(name))
+        {
+            let message = format!(
+                "unknown intent `{name}`{}",
+                suggestion(name, drafts.keys().map(SmolStr::as_str))
+            );
+            sources.faults.extend(
+                draft
+                    .follow_ups_origin
+                    .iter()
+                    .map(|origin| origin.error(&message)),
+            );
         }
     }
     for (name, mut draft) in drafts {
         for Written { text, pack, origin } in draft.examples {
-            declared.examples.push(Labelled { intent: name.clone(), text });
+            declared.examples.push(Labelled {
+                intent: name.clone(),
+                text,
+            });
             declared.origins.push((pack, origin));
         }
-        declared.patterns.extend(draft.patterns.into_iter().map(|pattern| (name.clone(), pattern)));
-        draft.intent.follow_ups.retain(|name| !declared.disabled.contains(name));
+        declared.patterns.extend(
+            draft
+                .patterns
+                .into_iter()
+                .map(|pattern| (name.clone(), pattern)),
+        );
+        draft
+            .intent
+            .follow_ups
+            .retain(|name| !declared.disabled.contains(name));
         declared.intents.0.insert(name, draft.intent);
     }
     declared
 }
 
 impl Draft {
-    fn merge(&mut self, written: IntentEntry, pack: usize, reader: &mut Reader, entities: &Entities) {
-        let ids =
-            |list: Spanned<Texts>| list.into_inner().0.iter().map(|name| slug(name)).collect::<Vec<_>>();
-        let unknown_type =
-            |name: &str| format!("unknown entity type `{name}`{}", suggestion(name, entities.kind_names()));
+    fn merge(
+        &mut self,
+        written: IntentEntry,
+        pack: usize,
+        reader: &mut Reader,
+        entities: &Entities,
+    ) {
+        let ids = |list: Spanned<Texts>| {
+            list.into_inner()
+                .0
+                .iter()
+                .map(|name| slug(name))
+                .collect::<Vec<_>>()
+        };
+        let unknown_type = |name: &str| {
+            format!(
+                "unknown entity type `{name}`{}",
+                suggestion(name, entities.kind_names())
+            )
+        };
         let intent = &mut self.intent;
         intent.closed = written.open.map_or(intent.closed, |open| !open);
         intent.rude = written.rude.unwrap_or(intent.rude);
@@ -127,11 +171,18 @@ impl Draft {
             let origin = reader.origin(example.span());
             let text = example.into_inner();
             if text.len() > MAX_EXAMPLE_BYTES {
-                reader.report(origin.error(format!("an example may have {MAX_EXAMPLE_BYTES} bytes at most")));
+                reader.report(origin.error(format!(
+                    "an example may have {MAX_EXAMPLE_BYTES} bytes at most"
+                )));
                 continue;
             }
-            let placeholders = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-            for name in placeholders.filter(|name| !name.is_empty() && entities.placeholder(name).is_none()) {
+            let placeholders = text
+                .split('{')
+                .skip(1)
+                .filter_map(|rest| Some(rest.split_once('}')?.0));
+            for name in
+                placeholders.filter(|name| !name.is_empty() && entities.placeholder(name).is_none())
+            {
                 reader.report(origin.fault(Severity::Mistake, unknown_type(name)));
             }
             self.examples.push(Written { text, pack, origin });
@@ -148,7 +199,11 @@ impl Draft {
 
 /// Says which examples to keep. Of those that the model sees as the same line, the last pack decides the
 /// intent.
-pub(super) fn distinct(sources: &mut Sources, examples: &[Example], declared: &Declared) -> Vec<bool> {
+pub(super) fn distinct(
+    sources: &mut Sources,
+    examples: &[Example],
+    declared: &Declared,
+) -> Vec<bool> {
     let mut winners = AHashMap::<&str, usize>::with_capacity(examples.len());
     for (index, example) in examples.iter().enumerate() {
         let winner = winners.entry(&example.tokens).or_insert(index);
@@ -166,9 +221,16 @@ pub(super) fn distinct(sources: &mut Sources, examples: &[Example], declared: &D
             && !example.tokens.is_empty()
             && !sources.is_out_of_reach(*pack)
         {
-            let (text, rival_text) = (&declared.examples[index].text, &declared.examples[winner].text);
+            let (text, rival_text) = (
+                &declared.examples[index].text,
+                &declared.examples[winner].text,
+            );
             // Lines that differ as written may only have been made alike by another pack's names.
-            let severity = if slug(text) == slug(rival_text) { Severity::Mistake } else { Severity::Warning };
+            let severity = if slug(text) == slug(rival_text) {
+                Severity::Mistake
+            } else {
+                Severity::Warning
+            };
             let message = format!(
                 "\"{text}\" is under `{label}`, but \"{rival_text}\" is under `{rival}` at {winning_origin}"
             );

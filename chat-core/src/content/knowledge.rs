@@ -21,27 +21,37 @@ pub(super) fn compile(sources: &mut Sources, book: &PhraseBook, compass: Vec<Str
         for entry in reader.children(entry) {
             let Some(kind) = entities.kind(&entry.id()) else {
                 let hint = suggestion(&entry.key, entities.kind_names());
-                reader.report(entry.origin.error(format!("unknown entity type `{}`{hint}", entry.key)));
+                reader.report(
+                    entry
+                        .origin
+                        .error(format!("unknown entity type `{}`{hint}", entry.key)),
+                );
                 continue;
             };
-            let new_table = || Table { kind: kind.name.clone(), rows: Default::default() };
+            let new_table = || Table {
+                kind: kind.name.clone(),
+                rows: Default::default(),
+            };
             let table = tables.entry(name.clone()).or_insert_with(new_table);
             if table.kind != kind.name || entities.has_kind(&name) {
-                let message =
-                    format!("`{name}` is taken by an entity type, or by a table about another type");
+                let message = format!(
+                    "`{name}` is taken by an entity type, or by a table about another type"
+                );
                 reader.report(entry.origin.error(message));
                 continue;
             }
             for entry in reader.children(entry) {
                 if let Some(entity) = kind.find(&entry.key) {
-                    table.rows.insert(entity.id.clone(), read_rows(reader, &entry, book, pack));
+                    table
+                        .rows
+                        .insert(entity.id.clone(), read_rows(reader, &entry, book, pack));
                 } else if !entities.switched_off.contains(&entry.id()) {
-                    let hint = suggestion(&entry.key, kind.entities.iter().map(|entity| entity.id()));
-                    reader.report(
-                        entry
-                            .origin
-                            .fault(Severity::Mistake, format!("unknown {} `{}`{hint}", kind.name, entry.key)),
-                    );
+                    let hint =
+                        suggestion(&entry.key, kind.entities.iter().map(|entity| entity.id()));
+                    reader.report(entry.origin.fault(
+                        Severity::Mistake,
+                        format!("unknown {} `{}`{hint}", kind.name, entry.key),
+                    ));
                 }
             }
         }
@@ -49,19 +59,31 @@ pub(super) fn compile(sources: &mut Sources, book: &PhraseBook, compass: Vec<Str
     Knowledge { tables, compass }
 }
 
-fn read_rows<'a>(reader: &mut Reader<'a>, entry: &Entry<'a>, book: &PhraseBook, pack: usize) -> Vec<Row> {
+fn read_rows<'a>(
+    reader: &mut Reader<'a>,
+    entry: &Entry<'a>,
+    book: &PhraseBook,
+    pack: usize,
+) -> Vec<Row> {
     let written: Vec<KnowledgeRow> = if entry.is_list() {
         reader.read(entry).unwrap_or_default()
     } else if entry.is_table() {
         reader.read(entry).into_iter().collect()
     } else {
-        let row = |Text(text)| Row { level: None, columns: [("text".into(), Fact::Text(text))].into() };
+        let row = |Text(text)| Row {
+            level: None,
+            columns: [("text".into(), Fact::Text(text))].into(),
+        };
         return reader.read(entry).map(row).into_iter().collect();
     };
     let mut rows = Vec::new();
     for row in written {
         let origin = reader.origin(row.span());
-        let columns = row.into_inner().into_iter().map(|(name, fact)| (slug(&name), fact)).collect();
+        let columns = row
+            .into_inner()
+            .into_iter()
+            .map(|(name, fact)| (slug(&name), fact))
+            .collect();
         rows.push(read_row(reader, columns, &origin, book, pack));
     }
     rows.sort_by_key(|row| row.level);
@@ -89,7 +111,8 @@ fn read_row(
         _ => None,
     };
     if let Some(phrase) = text("phrase")
-        && let Err(fault) = check_phrase(book, &phrase, Some(text("option").as_slice()), pack, origin)
+        && let Err(fault) =
+            check_phrase(book, &phrase, Some(text("option").as_slice()), pack, origin)
     {
         // The rest of the row is still worth saying.
         let severity = fault.severity.min(Severity::Mistake);

@@ -56,7 +56,9 @@ impl Content {
 
     /// Starts with the built-in packs `base` and `runescape`.
     pub fn builtin() -> Result<ContentBuilder, Faults> {
-        Ok(Self::builder().pack(Pack::builtin("base")?).pack(Pack::builtin("runescape")?))
+        Ok(Self::builder()
+            .pack(Pack::builtin("base")?)
+            .pack(Pack::builtin("runescape")?))
     }
 
     /// Normalises, tags and classifies a line, into an utterance that can be reused.
@@ -81,7 +83,10 @@ impl Content {
 
     /// Every entity of a type, by id.
     pub fn entities(&self, kind: &str) -> &[Entity] {
-        self.book.entities.kind(kind).map_or(&[], |kind| &kind.entities)
+        self.book
+            .entities
+            .kind(kind)
+            .map_or(&[], |kind| &kind.entities)
     }
 
     /// The entity of a type with this id, name or alias.
@@ -96,8 +101,13 @@ impl Content {
 
     /// The actions that the packs' rules may ask a host for.
     pub fn actions(&self) -> BTreeSet<&str> {
-        let rules = self.triggers.values().flat_map(|responders| &responders.rules);
-        let requests = rules.flat_map(|rule| &rule.replies).filter_map(|reply| reply.request.as_ref());
+        let rules = self
+            .triggers
+            .values()
+            .flat_map(|responders| &responders.rules);
+        let requests = rules
+            .flat_map(|rule| &rule.replies)
+            .filter_map(|reply| reply.request.as_ref());
         requests.map(|request| request.action.as_str()).collect()
     }
 
@@ -108,7 +118,10 @@ impl Content {
 
     /// The events that set up a scene from a `*.conversations.toml` file.
     pub fn scene(&self, name: &str) -> Option<&[Event]> {
-        self.scenes.events.get(&crate::text::slug(name)).map(Vec::as_slice)
+        self.scenes
+            .events
+            .get(&crate::text::slug(name))
+            .map(Vec::as_slice)
     }
 
     /// An NPC's dialogue as a Mermaid diagram.
@@ -116,13 +129,21 @@ impl Content {
         let name = self.matcher().words(npc);
         self.script
             .npc(npc)
-            .or_else(|| self.script.npcs.iter().find(|npc| npc.names.contains(&name)))
+            .or_else(|| {
+                self.script
+                    .npcs
+                    .iter()
+                    .find(|npc| npc.names.contains(&name))
+            })
             .map(|npc| npc.graph())
     }
 
     /// The id and name of every scripted NPC.
     pub fn npcs(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.script.npcs.iter().map(|npc| (npc.id.as_str(), npc.name()))
+        self.script
+            .npcs
+            .iter()
+            .map(|npc| (npc.id.as_str(), npc.name()))
     }
 
     /// Where a room of the `*.npcs.toml` files is on the map.
@@ -131,7 +152,10 @@ impl Content {
     }
 
     pub(crate) fn matcher(&self) -> Matcher<'_> {
-        Matcher { script: &self.script, lexicon: &self.language.lexicon }
+        Matcher {
+            script: &self.script,
+            lexicon: &self.language.lexicon,
+        }
     }
 
     /// Where the model is cached, unless there is no cache or it could not be written.
@@ -147,6 +171,9 @@ impl Content {
 
 impl std::fmt::Debug for Content {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Content").field("intents", &self.intents()).finish_non_exhaustive()
+        formatter
+            .debug_struct("Content")
+            .field("intents", &self.intents())
+            .finish_non_exhaustive()
     }
 }

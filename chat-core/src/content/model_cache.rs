@@ -24,7 +24,11 @@ impl CachedModel {
         let fingerprint = Training::default().fingerprint(examples);
         let path = folder.join(format!("{fingerprint:016x}.model"));
         let file = path.clone();
-        Self { path, fingerprint, loading: std::thread::Builder::new().spawn(move || Model::load(&file)) }
+        Self {
+            path,
+            fingerprint,
+            loading: std::thread::Builder::new().spawn(move || Model::load(&file)),
+        }
     }
 }
 
@@ -39,20 +43,40 @@ pub(super) fn load_or_train(
         Model::train(examples, &Training::default(), progress)
             .map_err(|error| Fault::in_file("packs", error.to_string()))
     };
-    let Some(CachedModel { path, fingerprint, loading }) = cached else { return Ok((train()?, None)) };
-    let mut warn = |message: String| {
-        warnings.push(Fault::in_file(&path.display().to_string(), message).with_severity(Severity::Warning));
+    let Some(CachedModel {
+        path,
+        fingerprint,
+        loading,
+    }) = cached
+    else {
+        return Ok((train()?, None));
     };
-    match loading.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(|| Model::load(&path)) {
+    let mut warn = |message: String| {
+        warnings.push(
+            Fault::in_file(&path.display().to_string(), message).with_severity(Severity::Warning),
+        );
+    };
+    match loading
+        .ok()
+        .and_then(|thread| thread.join().ok())
+        .unwrap_or_else(|| Model::load(&path))
+    {
         Ok(model) if model.fingerprint() == fingerprint => return Ok((model, Some(path))),
         Ok(_) => warn("retrained, as the cached model is of other examples".into()),
         Err(FileError::Io(error))
-            if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
-        Err(error) => warn(format!("retrained, as the cached model cannot be read: {error}")),
+            if matches!(
+                error.kind(),
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+            ) => {}
+        Err(error) => warn(format!(
+            "retrained, as the cached model cannot be read: {error}"
+        )),
     }
     let model = train()?;
     if let Err(error) = model.save(&path) {
-        warn(format!("the model cannot be cached, so every start will retrain: {error}"));
+        warn(format!(
+            "the model cannot be cached, so every start will retrain: {error}"
+        ));
         return Ok((model, None));
     }
     if let Some(Err(error)) = path.parent().map(remove_old_models) {
@@ -66,13 +90,20 @@ fn remove_old_models(folder: &Path) -> io::Result<()> {
         name.strip_suffix(".model")
             .is_some_and(|stem| stem.len() == 16 && u64::from_str_radix(stem, 16).is_ok())
     };
-    let files = fs::read_dir(folder)?.flatten().filter(|file| file.file_name().to_str().is_some_and(is_ours));
-    let mut models: Vec<_> =
-        files.filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path()))).collect();
+    let files = fs::read_dir(folder)?
+        .flatten()
+        .filter(|file| file.file_name().to_str().is_some_and(is_ours));
+    let mut models: Vec<_> = files
+        .filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path())))
+        .collect();
     models.sort();
-    models.iter().rev().skip(KEPT_MODEL_COUNT).try_for_each(|(_, path)| match fs::remove_file(path) {
-        // Another process may be tidying too.
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        result => result,
-    })
+    models
+        .iter()
+        .rev()
+        .skip(KEPT_MODEL_COUNT)
+        .try_for_each(|(_, path)| match fs::remove_file(path) {
+            // Another process may be tidying too.
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            result => result,
+        })
 }

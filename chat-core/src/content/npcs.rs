@@ -47,7 +47,9 @@ struct Draft {
 
 pub(super) fn compile(sources: &mut Sources, lexicon: &Lexicon) -> Script {
     let mut draft = Draft::default();
-    sources.each_entry("npcs", |pack, reader, table| draft.read_table(pack, reader, table));
+    sources.each_entry("npcs", |pack, reader, table| {
+        draft.read_table(pack, reader, table)
+    });
     draft.finish(lexicon, &mut sources.faults)
 }
 
@@ -55,7 +57,11 @@ impl Draft {
     fn read_table<'a>(&mut self, pack: usize, reader: &mut Reader<'a>, table: Entry<'a>) {
         let kind = table.id();
         if kind == "host" {
-            let HostGrants { flags, clues, items } = reader.read(&table).unwrap_or_default();
+            let HostGrants {
+                flags,
+                clues,
+                items,
+            } = reader.read(&table).unwrap_or_default();
             self.grants.flags.extend(flags);
             self.grants.clues.extend(clues);
             self.grants.items.extend(items);
@@ -66,15 +72,25 @@ impl Draft {
         }
         for entry in reader.children(table) {
             let id = entry.id();
-            let written = Written { origin: entry.origin.clone(), lines: reader.lines() };
+            let written = Written {
+                origin: entry.origin.clone(),
+                lines: reader.lines(),
+            };
             match kind.as_str() {
                 "npc" => self.read_npc(reader, &entry, written),
                 "room" => {
-                    self.script.rooms.extend(reader.read(&entry).map(|room| (entry.key.trim().into(), room)));
+                    self.script.rooms.extend(
+                        reader
+                            .read(&entry)
+                            .map(|room| (entry.key.trim().into(), room)),
+                    );
                 }
-                "case" => self.cases.extend(reader.read(&entry).map(|case| (id, (case, written)))),
+                "case" => self
+                    .cases
+                    .extend(reader.read(&entry).map(|case| (id, (case, written)))),
                 "commands" if COMMANDS.contains(&id.as_str()) => {
-                    self.commands.extend(reader.read(&entry).map(|Texts(texts)| (id, texts)));
+                    self.commands
+                        .extend(reader.read(&entry).map(|Texts(texts)| (id, texts)));
                 }
                 "commands" => reader.report_unknown_key(&entry, &COMMANDS),
                 _ => self.read_message(pack, reader, &entry),
@@ -83,16 +99,24 @@ impl Draft {
     }
 
     fn read_npc<'a>(&mut self, reader: &mut Reader<'a>, entry: &Entry<'a>, written: Written) {
-        let Some(npc) = reader.read::<NpcEntry>(entry) else { return };
+        let Some(npc) = reader.read::<NpcEntry>(entry) else {
+            return;
+        };
         if npc.enabled == Some(false) {
             self.npcs.remove(&entry.id());
         } else if self.npcs.len() >= MAX_NPC_COUNT {
-            reader.report(entry.origin.error(format!("the limit is {MAX_NPC_COUNT} NPCs")));
+            reader.report(
+                entry
+                    .origin
+                    .error(format!("the limit is {MAX_NPC_COUNT} NPCs")),
+            );
         } else if npc.dialogue.topics.len() > MAX_TOPIC_COUNT || npc.nodes.len() > MAX_NODE_COUNT {
-            let limits = format!("an NPC has at most {MAX_TOPIC_COUNT} topics and {MAX_NODE_COUNT} nodes");
+            let limits =
+                format!("an NPC has at most {MAX_TOPIC_COUNT} topics and {MAX_NODE_COUNT} nodes");
             reader.report(entry.origin.error(limits));
         } else {
-            self.npcs.insert(entry.id(), (entry.key.trim().into(), npc, written));
+            self.npcs
+                .insert(entry.id(), (entry.key.trim().into(), npc, written));
         }
     }
 
@@ -109,13 +133,27 @@ impl Draft {
 
     /// Turns names and commands into words, and checks the whole.
     fn finish(self, lexicon: &Lexicon, faults: &mut Vec<Fault>) -> Script {
-        let Self { mut script, grants, npcs, cases, commands, .. } = self;
+        let Self {
+            mut script,
+            grants,
+            npcs,
+            cases,
+            commands,
+            ..
+        } = self;
         let empty = Script::default();
-        let matcher = Matcher { script: &empty, lexicon };
+        let matcher = Matcher {
+            script: &empty,
+            lexicon,
+        };
         for (name, texts) in commands {
             // Navigation is compared with the line as typed, before slang.
             let words = |text: &String| {
-                if name == "navigation" { vec![fold(text.trim())] } else { matcher.words(text) }
+                if name == "navigation" {
+                    vec![fold(text.trim())]
+                } else {
+                    matcher.words(text)
+                }
             };
             let wordings: Vec<_> = texts.iter().map(words).collect();
             script.commands.entry(name).or_default().extend(wordings);
@@ -130,19 +168,30 @@ impl Draft {
             let id_words = matcher.words(&id);
             if let Some(movement) = &entry.movement {
                 script.movers.push(index);
-                script
-                    .trigger_flags
-                    .extend(movement.get_ref().trigger_flag.as_ref().map(|flag| flag.0.clone()));
+                script.trigger_flags.extend(
+                    movement
+                        .get_ref()
+                        .trigger_flag
+                        .as_ref()
+                        .map(|flag| flag.0.clone()),
+                );
             }
             script.npc_indexes.insert(key.clone(), index);
-            script.npcs.push(Npc { id, key, names, id_words, entry });
+            script.npcs.push(Npc {
+                id,
+                key,
+                names,
+                id_words,
+                entry,
+            });
             npc_origins.push(written);
         }
         for (id, (case, written)) in cases {
             script.cases.insert(id.clone(), case);
             case_origins.push((id, written));
         }
-        Checker::new(&script, &grants, &lexicon.entities, faults).check(&npc_origins, &case_origins);
+        Checker::new(&script, &grants, &lexicon.entities, faults)
+            .check(&npc_origins, &case_origins);
         script
     }
 }

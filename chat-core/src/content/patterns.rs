@@ -20,15 +20,25 @@ pub(super) fn compile(
         let matches = matching(text, book);
         if matches.is_empty() {
             let message = format!("the pattern \"{text}\" matches no phrase in the book");
-            sources.faults.push(origin.fault(Severity::Mistake, message));
+            sources
+                .faults
+                .push(origin.fault(Severity::Mistake, message));
         }
-        let literal_length = if text.contains('*') { text.replace('*', "").len() } else { usize::MAX };
+        let literal_length = if text.contains('*') {
+            text.replace('*', "").len()
+        } else {
+            usize::MAX
+        };
         for id in matches.into_iter().flatten() {
             let rank = (*pack, literal_length, intent);
-            best.entry(id).and_modify(|rival| *rival = rank.max(*rival)).or_insert(rank);
+            best.entry(id)
+                .and_modify(|rival| *rival = rank.max(*rival))
+                .or_insert(rank);
         }
     }
-    best.into_iter().map(|(id, (.., intent))| (id, intent.clone())).collect()
+    best.into_iter()
+        .map(|(id, (.., intent))| (id, intent.clone()))
+        .collect()
 }
 
 /// The id of each phrase that matches; `None` for one that a later book has retired.
@@ -39,6 +49,9 @@ pub(super) fn matching(pattern: &str, book: &PhraseBook) -> Vec<Option<u16>> {
         vec![Some(phrase.id())]
     } else {
         let pattern = Pattern::new(&phrase_key(pattern));
-        book.wordings().filter(|(key, _)| pattern.matches(key)).map(|(_, id)| id).collect()
+        book.wordings()
+            .filter(|(key, _)| pattern.matches(key))
+            .map(|(_, id)| id)
+            .collect()
     }
 }

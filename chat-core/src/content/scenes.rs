@@ -28,37 +28,59 @@ pub(crate) struct Test {
 pub(super) fn compile(sources: &mut Sources) -> Scenes {
     let mut scenes = Scenes::default();
     let last_pack = sources.pack_count().saturating_sub(1);
-    sources.each_entry("conversations", |pack, reader, entry| match entry.id().as_str() {
-        "scene" => {
-            for entry in reader.children(entry) {
-                scenes.events.insert(entry.id(), reader.read(&entry).map(events).unwrap_or_default());
+    sources.each_entry("conversations", |pack, reader, entry| {
+        match entry.id().as_str() {
+            "scene" => {
+                for entry in reader.children(entry) {
+                    scenes.events.insert(
+                        entry.id(),
+                        reader.read(&entry).map(events).unwrap_or_default(),
+                    );
+                }
             }
-        }
-        "test" if pack != last_pack => {}
-        "test" => {
-            for entry in reader.children(entry) {
-                let Some(TestEntry { scene, steps }) = reader.read(&entry) else { continue };
-                let steps =
-                    steps.into_iter().map(|step| (reader.origin(step.span()), step.into_inner())).collect();
-                scenes.tests.push(Test {
-                    name: entry.id(),
-                    scene: slug(&scene),
-                    origin: entry.origin,
-                    steps,
-                });
+            "test" if pack != last_pack => {}
+            "test" => {
+                for entry in reader.children(entry) {
+                    let Some(TestEntry { scene, steps }) = reader.read(&entry) else {
+                        continue;
+                    };
+                    let steps = steps
+                        .into_iter()
+                        .map(|step| (reader.origin(step.span()), step.into_inner()))
+                        .collect();
+                    scenes.tests.push(Test {
+                        name: entry.id(),
+                        scene: slug(&scene),
+                        origin: entry.origin,
+                        steps,
+                    });
+                }
             }
+            _ => reader.report_unknown_key(&entry, &["scene", "test"]),
         }
-        _ => reader.report_unknown_key(&entry, &["scene", "test"]),
     });
-    for test in scenes.tests.iter().filter(|test| !scenes.events.contains_key(&test.scene)) {
+    for test in scenes
+        .tests
+        .iter()
+        .filter(|test| !scenes.events.contains_key(&test.scene))
+    {
         let hint = suggestion(&test.scene, scenes.events.keys().map(SmolStr::as_str));
-        sources.faults.push(test.origin.error(format!("unknown scene `{}`{hint}", test.scene)));
+        sources.faults.push(
+            test.origin
+                .error(format!("unknown scene `{}`{hint}", test.scene)),
+        );
     }
     scenes
 }
 
 fn events(scene: SceneEntry) -> Vec<Event> {
-    let mut events = vec![Host { settings: scene.settings, ..Host::with_actions(scene.actions) }.into()];
+    let mut events = vec![
+        Host {
+            settings: scene.settings,
+            ..Host::with_actions(scene.actions)
+        }
+        .into(),
+    ];
     events.extend(scene.now.map(|now| Tick::new(0).at(now).into()));
     events.extend(scene.bots.into_iter().map(Event::Bot));
     events.extend(scene.players.into_iter().map(Event::Player));

@@ -13,13 +13,27 @@ pub(super) struct Sources<'a> {
 impl<'a> Sources<'a> {
     /// Checks that the packs are of a format that we read.
     pub fn open(packs: &'a [Pack]) -> Self {
-        let mut sources = Self { packs, faults: Vec::new() };
+        let mut sources = Self {
+            packs,
+            faults: Vec::new(),
+        };
         for pack in packs {
-            for file in pack.files.iter().filter(|file| !FILE_KINDS.contains(&file.kind.as_str())) {
+            for file in pack
+                .files
+                .iter()
+                .filter(|file| !FILE_KINDS.contains(&file.kind.as_str()))
+            {
                 let hint = suggestion(&file.kind, FILE_KINDS);
-                let severity = if hint.is_empty() { Severity::Warning } else { Severity::Mistake };
-                let message = format!("not read, as its name does not end like `.intents.toml`{hint}");
-                sources.faults.push(Fault::in_file(&file.path, message).with_severity(severity));
+                let severity = if hint.is_empty() {
+                    Severity::Warning
+                } else {
+                    Severity::Mistake
+                };
+                let message =
+                    format!("not read, as its name does not end like `.intents.toml`{hint}");
+                sources
+                    .faults
+                    .push(Fault::in_file(&file.path, message).with_severity(severity));
             }
             for path in &pack.misnamed {
                 let fault = Fault::in_file(path, "not read, as its name does not end in `.toml`");
@@ -32,12 +46,13 @@ impl<'a> Sources<'a> {
         }
         sources.each_entry("pack", |_, reader, entry| match entry.id().as_str() {
             "format" => {
-                if let Some(format) = reader.read::<u32>(&entry).filter(|format| *format != FORMAT) {
-                    reader.report(
-                        entry
-                            .origin
-                            .error(format!("the pack is format {format}, and this botchat reads {FORMAT}")),
-                    );
+                if let Some(format) = reader
+                    .read::<u32>(&entry)
+                    .filter(|format| *format != FORMAT)
+                {
+                    reader.report(entry.origin.error(format!(
+                        "the pack is format {format}, and this botchat reads {FORMAT}"
+                    )));
                 }
             }
             _ => reader.report_unknown_key(&entry, &["format"]),
@@ -74,7 +89,14 @@ impl<'a> Sources<'a> {
     pub fn finish(mut self) -> Result<Vec<Fault>, Faults> {
         self.faults.sort();
         self.faults.dedup();
-        let has_error = self.faults.iter().any(|fault| fault.severity == Severity::Error);
-        if has_error { Err(Faults(self.faults)) } else { Ok(self.faults) }
+        let has_error = self
+            .faults
+            .iter()
+            .any(|fault| fault.severity == Severity::Error);
+        if has_error {
+            Err(Faults(self.faults))
+        } else {
+            Ok(self.faults)
+        }
     }
 }

@@ -8,7 +8,13 @@ use crate::pack::files::{Text, Texts};
 use crate::pack::{Entry, Reader};
 use crate::text::{fold, words};
 
-const KEYS: [&str; 5] = ["slang", "smileys", "number_suffixes", "stop_words", "compass"];
+const KEYS: [&str; 5] = [
+    "slang",
+    "smileys",
+    "number_suffixes",
+    "stop_words",
+    "compass",
+];
 const MAX_MEANING_BYTES: usize = 100;
 
 /// The normaliser's tables, and the names of the compass points.
@@ -18,20 +24,24 @@ pub(super) fn compile(sources: &mut Sources) -> (WordTables, Vec<String>) {
     sources.each_entry("words", |_, reader, entry| match entry.id().as_str() {
         "slang" => {
             for entry in reader.children(entry) {
-                tables.slang.extend(one_word(&entry.key, reader, &entry).zip(meaning(reader, &entry)));
+                tables
+                    .slang
+                    .extend(one_word(&entry.key, reader, &entry).zip(meaning(reader, &entry)));
             }
         }
         "smileys" => {
             for entry in reader.children(entry) {
-                tables
-                    .smileys
-                    .extend(meaning(reader, &entry).map(|meaning| (fold(entry.key.trim()).into(), meaning)));
+                tables.smileys.extend(
+                    meaning(reader, &entry).map(|meaning| (fold(entry.key.trim()).into(), meaning)),
+                );
             }
         }
         "number_suffixes" => {
             for entry in reader.children(entry) {
                 let factor = reader.read::<u64>(&entry).map(|factor| factor as f64);
-                tables.number_suffixes.extend(one_word(&entry.key, reader, &entry).zip(factor));
+                tables
+                    .number_suffixes
+                    .extend(one_word(&entry.key, reader, &entry).zip(factor));
             }
         }
         "stop_words" => {
@@ -41,7 +51,11 @@ pub(super) fn compile(sources: &mut Sources) -> (WordTables, Vec<String>) {
         }
         "compass" => match reader.read::<Texts>(&entry) {
             Some(Texts(names)) if names.len() == 8 => compass = names,
-            Some(_) => reader.report(entry.origin.error("compass needs eight names, clockwise from north")),
+            Some(_) => reader.report(
+                entry
+                    .origin
+                    .error("compass needs eight names, clockwise from north"),
+            ),
             None => {}
         },
         _ => reader.report_unknown_key(&entry, &KEYS),
@@ -60,7 +74,9 @@ fn one_word(text: &str, reader: &mut Reader, entry: &Entry) -> Option<SmolStr> {
 fn meaning<'a>(reader: &mut Reader<'a>, entry: &Entry<'a>) -> Option<SmolStr> {
     let Text(meaning) = reader.read(entry)?;
     if meaning.len() > MAX_MEANING_BYTES {
-        reader.report(entry.origin.error(format!("a meaning may have {MAX_MEANING_BYTES} bytes at most")));
+        reader.report(entry.origin.error(format!(
+            "a meaning may have {MAX_MEANING_BYTES} bytes at most"
+        )));
         return None;
     }
     Some(fold(&meaning).into())

@@ -21,7 +21,10 @@ use crate::understanding::intent::{ANNOYED, NOT_YOU};
 pub(super) enum Stimulus<'a> {
     Typed,
     Phrase(u16),
-    Event { trigger: &'a str, args: &'a BTreeMap<String, Fact> },
+    Event {
+        trigger: &'a str,
+        args: &'a BTreeMap<String, Fact>,
+    },
 }
 
 /// One bot's turn to answer one player.
@@ -42,9 +45,16 @@ impl Stimulus<'_> {
         settings: &Settings,
     ) -> Result<(), &'static str> {
         let is_question = utterance.tokens.last() == Some("?");
-        if matches!(self, Self::Event { .. }) || (is_question && self.unpatterned_phrase(content).is_some()) {
+        if matches!(self, Self::Event { .. })
+            || (is_question && self.unpatterned_phrase(content).is_some())
+        {
             Ok(())
-        } else if content.language.intents.get(utterance.intent(settings.threshold)).closed {
+        } else if content
+            .language
+            .intents
+            .get(utterance.intent(settings.threshold))
+            .closed
+        {
             Err("no bot was addressed, and a stranger would not answer this")
         } else if utterance.confidence < settings.unaddressed_threshold {
             Err("no bot was addressed, and the intent is too doubtful to join in on")
@@ -54,13 +64,22 @@ impl Stimulus<'_> {
     }
 
     fn phrase(self) -> Option<u16> {
-        if let Self::Phrase(id) = self { Some(id) } else { None }
+        if let Self::Phrase(id) = self {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     /// A phrase that the book suggests replies for, and that no intent claims.
     fn unpatterned_phrase(self, content: &Content) -> Option<&Phrase> {
-        let id = self.phrase().filter(|id| !content.phrase_intents.contains_key(id))?;
-        content.book.get(id).filter(|phrase| !phrase.replies.is_empty())
+        let id = self
+            .phrase()
+            .filter(|id| !content.phrase_intents.contains_key(id))?;
+        content
+            .book
+            .get(id)
+            .filter(|phrase| !phrase.replies.is_empty())
     }
 }
 
@@ -71,29 +90,55 @@ impl Engine {
         cue: Cue,
         mut trace: Option<&mut Trace>,
     ) -> Result<&'static str, &'static str> {
-        let World { roster, memory, settings, outbox, random, host, tick, date, .. } = &mut self.world;
+        let World {
+            roster,
+            memory,
+            settings,
+            outbox,
+            random,
+            host,
+            tick,
+            date,
+            ..
+        } = &mut self.world;
         let content = &*self.content;
         let tick = *tick;
-        let (bot, speaker) =
-            roster.get(&cue.bot.0).zip(roster.get(&cue.player.0)).ok_or("one of them has left")?;
+        let (bot, speaker) = roster
+            .get(&cue.bot.0)
+            .zip(roster.get(&cue.player.0))
+            .ok_or("one of them has left")?;
         let intents = &content.language.intents;
 
         // This works on a copy, as a bot that only overheard and says nothing remembers nothing.
-        let mut conversation = memory.conversation(&bot.id, &speaker.id).cloned().unwrap_or_default();
+        let mut conversation = memory
+            .conversation(&bot.id, &speaker.id)
+            .cloned()
+            .unwrap_or_default();
         conversation.resume(
             tick,
-            memory.acquaintance(&bot.id, &speaker.id).map_or(0, |known| known.sessions),
+            memory
+                .acquaintance(&bot.id, &speaker.id)
+                .map_or(0, |known| known.sessions),
             settings,
         );
         if conversation.question().is_some() && matches!(cue.stimulus, Stimulus::Typed) {
-            content.language.read_as_answer(&mut self.utterance, settings.threshold);
+            content
+                .language
+                .read_as_answer(&mut self.utterance, settings.threshold);
         }
         let utterance = &self.utterance;
         let (meaning, event) = match cue.stimulus {
-            Stimulus::Event { args, .. } => {
-                (Meaning { intent: utterance.intent.clone(), answer: None }, Some(args))
-            }
-            _ => (conversation.interpret(utterance, &bot.persona, intents, settings), None),
+            Stimulus::Event { args, .. } => (
+                Meaning {
+                    intent: utterance.intent.clone(),
+                    answer: None,
+                },
+                Some(args),
+            ),
+            _ => (
+                conversation.interpret(utterance, &bot.persona, intents, settings),
+                None,
+            ),
         };
         conversation.doubt_topic(&intents.get(&meaning.intent).about, || {
             content.language.lexicon.has_stray_word(utterance)
@@ -129,10 +174,16 @@ impl Engine {
             has_excused,
             last_said: &|text| outbox.last_said(text, &bot.id, &self.hubbub),
         };
-        let draw =
-            Draw { situation, voice, random, trace: trace.as_mut().map(|trace| &mut trace.candidates) };
+        let draw = Draw {
+            situation,
+            voice,
+            random,
+            trace: trace.as_mut().map(|trace| &mut trace.candidates),
+        };
         let reply = match start {
-            Some(start) => draw_reply(draw, content, cue.stimulus, &meaning).map(|chosen| (start, chosen)),
+            Some(start) => {
+                draw_reply(draw, content, cue.stimulus, &meaning).map(|chosen| (start, chosen))
+            }
             None => {
                 self.stats.dropped += 1;
                 Err("the bot, or the bots around here, are over their limit of lines")
@@ -144,18 +195,31 @@ impl Engine {
             *memory.conversation_mut(&bot.id, &speaker.id, settings) = conversation;
         }
         if meaning.intent == NOT_YOU {
-            memory
-                .attention_mut(&speaker.id)
-                .send_back(&bot.id, tick.saturating_add(settings.ticks(settings.not_you_ms)));
+            memory.attention_mut(&speaker.id).send_back(
+                &bot.id,
+                tick.saturating_add(settings.ticks(settings.not_you_ms)),
+            );
             self.stats.dropped +=
                 outbox.retain(|reply| reply.bot != cue.bot || reply.player != cue.player) as u64;
         } else if reply.is_ok() || cue.addressed == Addressed::ByName {
             memory.attention_mut(&speaker.id).turn_to(&bot.id, tick);
         }
 
-        let (start, Chosen { line, is_excuse, question, follow_up, deed }) = reply?;
-        let due =
-            start.saturating_add(outbox::delay(&line, 1 + u32::from(random.random::<bool>()), settings));
+        let (
+            start,
+            Chosen {
+                line,
+                is_excuse,
+                question,
+                follow_up,
+                deed,
+            },
+        ) = reply?;
+        let due = start.saturating_add(outbox::delay(
+            &line,
+            1 + u32::from(random.random::<bool>()),
+            settings,
+        ));
         let answer = Answer {
             line,
             intent: meaning.intent,
@@ -193,10 +257,13 @@ fn draw_reply(
     let outcome = match stimulus {
         Stimulus::Event { trigger, .. } => on(trigger, &mut draw),
         _ if meaning.intent == ANNOYED => on(ANNOYED, &mut draw),
-        _ => (meaning.answer.as_ref().and_then(|trigger| on(trigger, &mut draw)))
-            .or_else(|| on(&format_smolstr!("phrase:{}", stimulus.phrase()?), &mut draw))
-            .or_else(|| draw.among_suggestions(stimulus.unpatterned_phrase(content)?))
-            .or_else(|| on(&meaning.intent, &mut draw)),
+        _ => (meaning
+            .answer
+            .as_ref()
+            .and_then(|trigger| on(trigger, &mut draw)))
+        .or_else(|| on(&format_smolstr!("phrase:{}", stimulus.phrase()?), &mut draw))
+        .or_else(|| draw.among_suggestions(stimulus.unpatterned_phrase(content)?))
+        .or_else(|| on(&meaning.intent, &mut draw)),
     };
     match outcome {
         Some(Outcome::Say(chosen)) => Ok(chosen),

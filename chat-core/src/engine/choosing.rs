@@ -24,10 +24,22 @@ impl Engine {
         text: &str,
         stimulus: Stimulus<'a>,
     ) -> Result<Cue<'a>, &'static str> {
-        let World { roster, memory, settings, outbox, random, tick, .. } = &mut self.world;
-        let speaker = roster.get(envelope.from).filter(|_| !settings.muted).ok_or("bots are muted")?;
+        let World {
+            roster,
+            memory,
+            settings,
+            outbox,
+            random,
+            tick,
+            ..
+        } = &mut self.world;
+        let speaker = roster
+            .get(envelope.from)
+            .filter(|_| !settings.muted)
+            .ok_or("bots are muted")?;
         let to = envelope.to.and_then(|id| roster.get(id));
-        let mut audience = Audience::new(roster, memory, settings, *tick, speaker, &mut self.buffers);
+        let mut audience =
+            Audience::new(roster, memory, settings, *tick, speaker, &mut self.buffers);
         audience.limit_to(envelope.heard_by, envelope.to);
         let named = match stimulus {
             Stimulus::Typed => audience.named(text, &self.content.language, &mut self.utterance),
@@ -36,15 +48,27 @@ impl Engine {
         let venue = Venue::of(speaker, envelope.heard_by.is_some() || to.is_some());
         // In "not you, I meant Ivy", the name is not that of the bot being told.
         let is_redirect = to.is_none() && self.utterance.intent(settings.threshold) == NOT_YOU;
-        let named =
-            named.map(|actor| audience.partner(&self.utterance).filter(|_| is_redirect).unwrap_or(actor));
+        let named = named.map(|actor| {
+            audience
+                .partner(&self.utterance)
+                .filter(|_| is_redirect)
+                .unwrap_or(actor)
+        });
         let addressed = match to.or(named) {
             Some(actor) => Some(audience.addressed(actor)?),
-            None => audience.partner(&self.utterance).map(|bot| (bot, Addressed::AsPartner)),
+            None => audience
+                .partner(&self.utterance)
+                .map(|bot| (bot, Addressed::AsPartner)),
         };
         let (bot, addressed) = match addressed {
             Some(choice) => {
-                outbox.listen(&venue, settings.area_lines_per_minute, *tick, settings, &mut self.hubbub);
+                outbox.listen(
+                    &venue,
+                    settings.area_lines_per_minute,
+                    *tick,
+                    settings,
+                    &mut self.hubbub,
+                );
                 choice
             }
             None => {
@@ -55,21 +79,43 @@ impl Engine {
                 if self.hubbub.line_count >= limit {
                     return Err("no bot was addressed, and bots have said enough around here");
                 }
-                audience.volunteer(random, |bot| outbox.free_at(&bot.id, *tick, settings).is_some())?
+                audience.volunteer(random, |bot| {
+                    outbox.free_at(&bot.id, *tick, settings).is_some()
+                })?
             }
         };
         let bot = (bot.id.clone(), bot.visit);
         let player = (speaker.id.clone(), speaker.visit);
-        Ok(Cue { bot, player, addressed, stimulus, venue, channel: envelope.channel })
+        Ok(Cue {
+            bot,
+            player,
+            addressed,
+            stimulus,
+            venue,
+            channel: envelope.channel,
+        })
     }
 
     /// Whether the line calls a bot or another player by name.
     pub(super) fn names_an_actor(&mut self, chat: &Chat) -> bool {
-        let World { roster, memory, settings, tick, .. } = &self.world;
-        let Some(speaker) = roster.get(&chat.from) else { return false };
-        let mut audience = Audience::new(roster, memory, settings, *tick, speaker, &mut self.buffers);
+        let World {
+            roster,
+            memory,
+            settings,
+            tick,
+            ..
+        } = &self.world;
+        let Some(speaker) = roster.get(&chat.from) else {
+            return false;
+        };
+        let mut audience =
+            Audience::new(roster, memory, settings, *tick, speaker, &mut self.buffers);
         audience.limit_to(chat.heard_by.as_deref(), None);
-        self.content.language.understand(&chat.text, &mut self.utterance);
-        audience.named(&chat.text, &self.content.language, &mut self.utterance).is_some()
+        self.content
+            .language
+            .understand(&chat.text, &mut self.utterance);
+        audience
+            .named(&chat.text, &self.content.language, &mut self.utterance)
+            .is_some()
     }
 }

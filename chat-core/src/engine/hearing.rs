@@ -8,7 +8,9 @@ use super::Engine;
 use super::answering::Stimulus;
 use super::choosing::Envelope;
 use crate::entities::NUMBER;
-use crate::message::{ActionFailed, Chat, ErrorCode, EventError, Fact, GameEvent, Output, QuickChat, Trace};
+use crate::message::{
+    ActionFailed, Chat, ErrorCode, EventError, Fact, GameEvent, Output, QuickChat, Trace,
+};
 use crate::quick_chat::{Direction, Filler};
 use crate::tagger::Tag;
 use crate::text::slug;
@@ -26,7 +28,9 @@ impl Engine {
         self.check_length(&chat.text)?;
         self.check_room_to_trace(chat.trace)?;
         if !self.hear_as_npc(chat)? && self.is_worth_hearing(&envelope)? {
-            self.content.language.understand(&chat.text, &mut self.utterance);
+            self.content
+                .language
+                .understand(&chat.text, &mut self.utterance);
             self.hear(&envelope, &chat.text, Stimulus::Typed, chat.trace);
         }
         self.count_action(&chat.from);
@@ -56,15 +60,27 @@ impl Engine {
 
     pub(super) fn witness(&mut self, event: &GameEvent) -> Result<(), EventError> {
         let heard_by = event.heard_by.as_deref();
-        let envelope = Envelope { from: &event.actor, to: None, heard_by, channel: None };
+        let envelope = Envelope {
+            from: &event.actor,
+            to: None,
+            heard_by,
+            channel: None,
+        };
         self.react(&envelope, &event.event, &event.args)
     }
 
     pub(super) fn apologise(&mut self, mut failure: ActionFailed) -> Result<(), EventError> {
-        failure.args.insert("action".into(), Fact::Text(failure.action));
+        failure
+            .args
+            .insert("action".into(), Fact::Text(failure.action));
         let to = Some(failure.from.as_str());
         let channel = failure.channel.as_deref();
-        let envelope = Envelope { from: &failure.to, to, heard_by: None, channel };
+        let envelope = Envelope {
+            from: &failure.to,
+            to,
+            heard_by: None,
+            channel,
+        };
         self.react(&envelope, ACTION_FAILED, &failure.args)
     }
 
@@ -80,13 +96,23 @@ impl Engine {
             let entities = &self.content.book.entities;
             let tag = |(key, value): (&String, &Fact)| match value {
                 Fact::Text(name) => Some(Tag::unspoken(key, entities.find(key, name)?.id())),
-                Fact::Integer(number) if key == NUMBER => Some(Tag::unspoken(NUMBER, &number.to_string())),
+                Fact::Integer(number) if key == NUMBER => {
+                    Some(Tag::unspoken(NUMBER, &number.to_string()))
+                }
                 _ => None,
             };
             self.utterance.tokens.clear();
             self.utterance.tags = args.iter().filter_map(tag).collect();
             self.utterance.settle(&event);
-            self.hear(envelope, "", Stimulus::Event { trigger: &trigger, args }, false);
+            self.hear(
+                envelope,
+                "",
+                Stimulus::Event {
+                    trigger: &trigger,
+                    args,
+                },
+                false,
+            );
         }
         Ok(())
     }
@@ -94,15 +120,20 @@ impl Engine {
     /// Refuses unknown actors. Bots never answer bots.
     fn is_worth_hearing(&self, envelope: &Envelope) -> Result<bool, EventError> {
         let speaker = self.world.roster.require(envelope.from)?;
-        envelope.to.map(|id| self.world.roster.require(id)).transpose()?;
+        envelope
+            .to
+            .map(|id| self.world.roster.require(id))
+            .transpose()?;
         Ok(!speaker.is_bot())
     }
 
     fn check_length(&self, text: &str) -> Result<(), EventError> {
         let limit = self.world.settings.max_chat_length;
         if text.len() > limit && text.chars().nth(limit).is_some() {
-            let message =
-                format!("the line has {} characters, and max_chat_length is {limit}", text.chars().count());
+            let message = format!(
+                "the line has {} characters, and max_chat_length is {limit}",
+                text.chars().count()
+            );
             return Err(EventError::new(ErrorCode::TooLong, message));
         }
         Ok(())
@@ -113,15 +144,25 @@ impl Engine {
         let book = &self.content.book;
         let speaker = self.world.roster.require(&chat.from)?;
         let Some(phrase) = book.get(chat.phrase) else {
-            let message =
-                format!("the book has no phrase {}; import the game's own, or send `text` too", chat.phrase);
-            let text =
-                chat.text.as_ref().ok_or_else(|| EventError::new(ErrorCode::UnknownPhrase, message))?;
+            let message = format!(
+                "the book has no phrase {}; import the game's own, or send `text` too",
+                chat.phrase
+            );
+            let text = chat
+                .text
+                .as_ref()
+                .ok_or_else(|| EventError::new(ErrorCode::UnknownPhrase, message))?;
             return self.check_length(text).map(|()| text.clone());
         };
-        let invalid =
-            |error| EventError::new(ErrorCode::Invalid, format!("data for phrase {}: {error}", chat.phrase));
-        let mut values = phrase.decode(&chat.data, Direction::ToServer).map_err(invalid)?;
+        let invalid = |error| {
+            EventError::new(
+                ErrorCode::Invalid,
+                format!("data for phrase {}: {error}", chat.phrase),
+            )
+        };
+        let mut values = phrase
+            .decode(&chat.data, Direction::ToServer)
+            .map_err(invalid)?;
         for (value, slot) in values.iter_mut().zip(phrase.slots()) {
             *value = value.or_else(|| Filler { book, speaker }.own_value(slot));
         }
@@ -136,9 +177,14 @@ impl Engine {
             self.stats.count_message(intent);
         }
         let mut trace = is_traced.then(|| self.start_trace(envelope.from, text));
-        let reason = cue.and_then(|cue| self.answer(cue, trace.as_mut())).unwrap_or_else(|reason| reason);
+        let reason = cue
+            .and_then(|cue| self.answer(cue, trace.as_mut()))
+            .unwrap_or_else(|reason| reason);
         if let Some(trace) = trace {
-            self.world.traces.push(Output::Trace(Box::new(Trace { reason: reason.into(), ..trace })));
+            self.world.traces.push(Output::Trace(Box::new(Trace {
+                reason: reason.into(),
+                ..trace
+            })));
         }
     }
 }

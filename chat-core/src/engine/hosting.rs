@@ -14,10 +14,13 @@ impl Engine {
     pub(super) fn configure(&mut self, host: Host) -> Result<(), EventError> {
         let world = &mut self.world;
         if let Some(changes) = &host.settings {
-            let settings =
-                world.settings.with_changes(changes).and_then(|settings| settings.within(&self.ceiling));
-            world.settings = settings
-                .map_err(|error| EventError::new(ErrorCode::Invalid, format!("settings: {error}")))?;
+            let settings = world
+                .settings
+                .with_changes(changes)
+                .and_then(|settings| settings.within(&self.ceiling));
+            world.settings = settings.map_err(|error| {
+                EventError::new(ErrorCode::Invalid, format!("settings: {error}"))
+            })?;
         }
         if world.settings.muted {
             self.stats.dropped += world.outbox.retain(|_| false) as u64;
@@ -42,9 +45,9 @@ impl Engine {
             Event::Player(update) if self.content.script.npcs.is_empty() => (Role::Player, update),
             _ => return false,
         };
-        update
-            .as_step()
-            .is_some_and(|tile| tile.is_in_range() && self.world.roster.step(role, &update.id, tile))
+        update.as_step().is_some_and(|tile| {
+            tile.is_in_range() && self.world.roster.step(role, &update.id, tile)
+        })
     }
 
     pub(super) fn update(&mut self, role: Role, update: ActorUpdate) -> Result<(), EventError> {
@@ -52,12 +55,30 @@ impl Engine {
         if has_npcs {
             self.check_id_is_free(&update.id)?;
         }
-        let mover = (has_npcs && role == Role::Player)
-            .then(|| (SmolStr::from(&update.id), self.actor(&update.id).map(Spot::of)));
-        let World { roster, visit_count, settings, .. } = &mut self.world;
+        let mover = (has_npcs && role == Role::Player).then(|| {
+            (
+                SmolStr::from(&update.id),
+                self.actor(&update.id).map(Spot::of),
+            )
+        });
+        let World {
+            roster,
+            visit_count,
+            settings,
+            ..
+        } = &mut self.world;
         let count_before = roster.len();
-        if !update.as_step().is_some_and(|tile| roster.step(role, &update.id, tile)) {
-            roster.update(role, update, &self.content.book.entities, *visit_count, settings.max_actors)?;
+        if !update
+            .as_step()
+            .is_some_and(|tile| roster.step(role, &update.id, tile))
+        {
+            roster.update(
+                role,
+                update,
+                &self.content.book.entities,
+                *visit_count,
+                settings.max_actors,
+            )?;
         }
         *visit_count = visit_count.wrapping_add((roster.len() - count_before) as u64);
         if let Some((player, before)) = mover {
@@ -76,9 +97,14 @@ impl Engine {
     pub(super) fn forget(&mut self, id: &str) {
         self.leave(id);
         self.world.memory.forget(id);
-        self.world.stage.due.retain(|output| output.player() != Some(id));
+        self.world
+            .stage
+            .due
+            .retain(|output| output.player() != Some(id));
         self.world.roster.remove_from_ignore_lists(id);
-        self.world.traces.retain(|output| output.player() != Some(id));
+        self.world
+            .traces
+            .retain(|output| output.player() != Some(id));
         self.stats.dropped += self.world.outbox.retain(|reply| reply.player.0 != id) as u64;
     }
 

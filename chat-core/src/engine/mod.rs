@@ -115,7 +115,9 @@ impl Engine {
 
     /// Whether no reply is waiting for its tick.
     pub fn is_idle(&self) -> bool {
-        self.world.outbox.is_empty() && self.world.traces.is_empty() && self.world.stage.due.is_empty()
+        self.world.outbox.is_empty()
+            && self.world.traces.is_empty()
+            && self.world.stage.due.is_empty()
     }
 
     /// How many ticks have passed.
@@ -138,8 +140,11 @@ impl Engine {
     pub fn set_content(&mut self, content: Arc<Content>) {
         self.content = content;
         self.world.stage.forget_content();
-        let is_sayable =
-            |reply: &Waiting| self.content.book.can_decode(reply.answer.line.quick_chat.as_ref());
+        let is_sayable = |reply: &Waiting| {
+            self.content
+                .book
+                .can_decode(reply.answer.line.quick_chat.as_ref())
+        };
         self.stats.dropped += self.world.outbox.retain(is_sayable) as u64;
     }
 
@@ -150,7 +155,10 @@ impl Engine {
 
     /// The room and tile of a scripted NPC, as far as it has them.
     pub fn npc_place(&self, id: &str) -> Option<(Option<String>, Option<Tile>)> {
-        let place = self.world.stage.place(self.content.script.npc(id)?, &self.content.script);
+        let place = self
+            .world
+            .stage
+            .place(self.content.script.npc(id)?, &self.content.script);
         Some((place.room.map(String::from), place.tile))
     }
 
@@ -193,8 +201,9 @@ impl Engine {
             Event::Reset => self.reset(),
             Event::Tick(tick) => {
                 let date = tick.now.as_deref().map(Date::parse).transpose();
-                self.world.date =
-                    date.map_err(|cause| EventError::new(ErrorCode::Invalid, cause))?.or(self.world.date);
+                self.world.date = date
+                    .map_err(|cause| EventError::new(ErrorCode::Invalid, cause))?
+                    .or(self.world.date);
                 return Ok(self.advance(tick.count));
             }
         }

@@ -34,8 +34,11 @@ pub enum SnapshotError {
 impl Engine {
     /// The whole world as versioned JSON: roster, memory, waiting replies, settings and random state.
     pub fn snapshot(&self) -> Result<Vec<u8>, SnapshotError> {
-        let bytes = serde_json::to_vec(&Snapshot { botchat_snapshot: VERSION, world: &self.world })
-            .map_err(damaged)?;
+        let bytes = serde_json::to_vec(&Snapshot {
+            botchat_snapshot: VERSION,
+            world: &self.world,
+        })
+        .map_err(damaged)?;
         check_size(&bytes).map(|()| bytes)
     }
 
@@ -49,7 +52,9 @@ impl Engine {
         if version != VERSION {
             return Err(SnapshotError::Version(version));
         }
-        let world = serde_json::from_slice::<Snapshot<World>>(snapshot).map_err(damaged)?.world;
+        let world = serde_json::from_slice::<Snapshot<World>>(snapshot)
+            .map_err(damaged)?
+            .world;
         world.settings.validate().map_err(damaged)?;
         let mut engine = Self::around(content.clone(), world);
         engine.set_content(content);
@@ -58,7 +63,11 @@ impl Engine {
 }
 
 fn check_size(bytes: &[u8]) -> Result<(), SnapshotError> {
-    if bytes.len() > MAX_BYTES { Err(SnapshotError::TooLarge(bytes.len())) } else { Ok(()) }
+    if bytes.len() > MAX_BYTES {
+        Err(SnapshotError::TooLarge(bytes.len()))
+    } else {
+        Ok(())
+    }
 }
 
 fn damaged(error: impl std::error::Error) -> SnapshotError {

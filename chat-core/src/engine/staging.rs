@@ -4,7 +4,8 @@ use smol_str::SmolStr;
 
 use super::{Engine, World};
 use crate::message::{
-    Chat, ErrorCode, EventError, Grant, Interact, Milestone, MilestoneKind, NpcUpdate, Output, ResetCase,
+    Chat, ErrorCode, EventError, Grant, Interact, Milestone, MilestoneKind, NpcUpdate, Output,
+    ResetCase,
 };
 use crate::npc::{Encounter, Matcher, Outcome, Script, Spot, Stage, Surroundings, WORLD};
 use crate::roster::Actor;
@@ -16,8 +17,11 @@ impl Engine {
     /// Says whether the line was meant for an NPC.
     pub(super) fn hear_as_npc(&mut self, chat: &Chat) -> Result<bool, EventError> {
         let content = self.content.clone();
-        let to =
-            chat.to.as_deref().filter(|id| self.actor(id).is_none()).and_then(|id| content.script.npc(id));
+        let to = chat
+            .to
+            .as_deref()
+            .filter(|id| self.actor(id).is_none())
+            .and_then(|id| content.script.npc(id));
         if content.script.npcs.is_empty() || (chat.to.is_some() && to.is_none()) {
             return Ok(false);
         }
@@ -28,10 +32,12 @@ impl Engine {
         let is_for_another = to.is_none()
             && self.world.stage.talks.contains_key(chat.from.as_str())
             && self.names_an_actor(chat);
-        let is_taken =
-            self.world.encounter(content.matcher(), &chat.from, chat.channel.as_deref(), |encounter| {
-                encounter.hear(&chat.text, to, is_for_another)
-            });
+        let is_taken = self.world.encounter(
+            content.matcher(),
+            &chat.from,
+            chat.channel.as_deref(),
+            |encounter| encounter.hear(&chat.text, to, is_for_another),
+        );
         let is_taken = is_taken == Some(true);
         if is_taken && chat.trace {
             self.trace_line_for_npc(chat);
@@ -41,11 +47,16 @@ impl Engine {
 
     pub(super) fn interact(&mut self, click: &Interact) -> Result<(), EventError> {
         self.check_stage(&click.from)?;
-        let npc = self.content.script.npc(&click.to).ok_or_else(|| unknown("NPC", &click.to))?;
+        let npc = self
+            .content
+            .script
+            .npc(&click.to)
+            .ok_or_else(|| unknown("NPC", &click.to))?;
         if !self.world.settings.muted {
-            self.world.encounter(self.content.matcher(), &click.from, None, |encounter| {
-                encounter.click(npc, click.verb, &click.value);
-            });
+            self.world
+                .encounter(self.content.matcher(), &click.from, None, |encounter| {
+                    encounter.click(npc, click.verb, &click.value);
+                });
         }
         self.count_action(&click.from);
         Ok(())
@@ -53,8 +64,13 @@ impl Engine {
 
     pub(super) fn place_npc(&mut self, update: NpcUpdate) -> Result<(), EventError> {
         let script = &self.content.script;
-        let npc = script.npc(&update.id).ok_or_else(|| unknown("NPC", &update.id))?;
-        self.world.stage.put(npc, script.place(update.room.map(SmolStr::from), update.tile));
+        let npc = script
+            .npc(&update.id)
+            .ok_or_else(|| unknown("NPC", &update.id))?;
+        self.world.stage.put(
+            npc,
+            script.place(update.room.map(SmolStr::from), update.tile),
+        );
         Ok(())
     }
 
@@ -63,7 +79,10 @@ impl Engine {
         let flags = ids(&grant.flags);
         let clues = ids(&grant.clues);
         let cleared = ids(&grant.clear_flags);
-        let held = self.world.memory.progress(grant.player.as_deref().unwrap_or(WORLD));
+        let held = self
+            .world
+            .memory
+            .progress(grant.player.as_deref().unwrap_or(WORLD));
         if held.map_or(0, |held| held.flags.len() + held.clues.len()) + flags.len() + clues.len()
             > MAX_GRANTED_COUNT
         {
@@ -76,19 +95,22 @@ impl Engine {
         let world = &mut self.world;
         if let Some(player) = &grant.player {
             self.check_stage(player)?;
-            self.world.encounter(self.content.matcher(), player, None, |encounter| {
-                for flag in &cleared {
-                    encounter.clear_flag(flag);
-                }
-                for flag in &flags {
-                    encounter.set_flag(flag);
-                }
-                for clue in &clues {
-                    encounter.reveal(clue);
-                }
-            });
-        } else if let Some(name) =
-            flags.iter().find(|flag| !script.is_world_flag(flag, &world.settings)).or(clues.first())
+            self.world
+                .encounter(self.content.matcher(), player, None, |encounter| {
+                    for flag in &cleared {
+                        encounter.clear_flag(flag);
+                    }
+                    for flag in &flags {
+                        encounter.set_flag(flag);
+                    }
+                    for clue in &clues {
+                        encounter.reveal(clue);
+                    }
+                });
+        } else if let Some(name) = flags
+            .iter()
+            .find(|flag| !script.is_world_flag(flag, &world.settings))
+            .or(clues.first())
         {
             return Err(EventError::new(
                 ErrorCode::Invalid,
@@ -124,7 +146,9 @@ impl Engine {
             .get_key_value(&slug(&reset.case))
             .ok_or_else(|| unknown("case", &reset.case))?;
         self.world
-            .encounter(self.content.matcher(), &reset.player, None, |encounter| encounter.reset_case(id));
+            .encounter(self.content.matcher(), &reset.player, None, |encounter| {
+                encounter.reset_case(id)
+            });
         Ok(())
     }
 
@@ -132,7 +156,10 @@ impl Engine {
     pub(super) fn notice_move(&mut self, player: &str, before: Option<Option<Spot>>) {
         let now = self.actor(player).and_then(Spot::of);
         if now.is_some() && before.as_ref() != Some(&now) && !self.world.stage.is_full() {
-            self.world.encounter(self.content.matcher(), player, None, |encounter| encounter.arrive());
+            self.world
+                .encounter(self.content.matcher(), player, None, |encounter| {
+                    encounter.arrive()
+                });
             if before.is_some() && matches!(now, Some(Spot::Room(_))) {
                 self.count_action(player);
             }
@@ -142,20 +169,34 @@ impl Engine {
     /// Refuses an id that an NPC has.
     pub(super) fn check_id_is_free(&self, id: &str) -> Result<(), EventError> {
         if self.actor(id).is_none() && self.content.script.npc(id).is_some_and(|npc| npc.id == id) {
-            return Err(EventError::new(ErrorCode::Invalid, format!("`{id}` is the id of an NPC")));
+            return Err(EventError::new(
+                ErrorCode::Invalid,
+                format!("`{id}` is the id of an NPC"),
+            ));
         }
         Ok(())
     }
 
     /// Unless turns go by the clock, whatever a player does is one.
     pub(super) fn count_action(&mut self, player: &str) {
-        let World { stage, roster, settings, tick, .. } = &mut self.world;
+        let World {
+            stage,
+            roster,
+            settings,
+            tick,
+            ..
+        } = &mut self.world;
         let script = &self.content.script;
         if !script.movers.is_empty()
             && settings.patrol_turn_ms == 0
             && roster.get(player).is_some_and(|actor| !actor.is_bot())
         {
-            stage.take_turn(Surroundings { script, roster, settings, tick: tick.saturating_add(1) });
+            stage.take_turn(Surroundings {
+                script,
+                roster,
+                settings,
+                tick: tick.saturating_add(1),
+            });
         }
     }
 
@@ -173,11 +214,23 @@ impl Engine {
 
 impl World {
     pub(super) fn pull_triggers(&mut self, script: &Script) {
-        let Self { stage, roster, settings, memory, tick, .. } = self;
+        let Self {
+            stage,
+            roster,
+            settings,
+            memory,
+            tick,
+            ..
+        } = self;
         if let Some(world) = memory.progress(WORLD) {
             stage.pull_triggers(
                 &world.flags,
-                Surroundings { script, roster, settings, tick: tick.saturating_add(1) },
+                Surroundings {
+                    script,
+                    roster,
+                    settings,
+                    tick: tick.saturating_add(1),
+                },
             );
         }
     }
@@ -192,10 +245,20 @@ impl World {
     ) -> Option<T> {
         let player = self.roster.get(id).filter(|actor| !actor.is_bot())?;
         let progress = [id, WORLD].map(|holder| self.memory.progress(holder));
-        let mut encounter =
-            Encounter::new(matcher, &self.settings, &mut self.stage, player, progress, self.tick);
+        let mut encounter = Encounter::new(
+            matcher,
+            &self.settings,
+            &mut self.stage,
+            player,
+            progress,
+            self.tick,
+        );
         let result = work(&mut encounter);
-        let Outcome { progress, world, taken_item } = encounter.finish(channel);
+        let Outcome {
+            progress,
+            world,
+            taken_item,
+        } = encounter.finish(channel);
         if let Some(item) = taken_item {
             self.roster.take_item(id, &item);
         }

@@ -20,7 +20,9 @@ pub struct Stats {
 impl Stats {
     /// How many messages had each intent, `unknown` included.
     pub fn intents(&self) -> impl Iterator<Item = (&str, u64)> {
-        self.intents.iter().map(|(intent, count)| (intent.as_str(), *count))
+        self.intents
+            .iter()
+            .map(|(intent, count)| (intent.as_str(), *count))
     }
 
     pub(super) fn count_message(&mut self, intent: &str) {

@@ -21,7 +21,10 @@ impl Engine {
     pub(super) fn start_trace(&self, from: &str, text: &str) -> Trace {
         let utterance = &self.utterance;
         let (top_intents, tagged) = self.content.language.explain(utterance);
-        let entity = |tag: &Tag| TracedEntity { kind: tag.kind().into(), id: tag.id().into() };
+        let entity = |tag: &Tag| TracedEntity {
+            kind: tag.kind().into(),
+            id: tag.id().into(),
+        };
         Trace {
             from: from.into(),
             text: text.into(),

@@ -39,7 +39,10 @@ impl Tile {
 /// A value that rules can test and replies can show.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(untagged, expecting = "expected a boolean, a number, a text or a list of texts")]
+#[serde(
+    untagged,
+    expecting = "expected a boolean, a number, a text or a list of texts"
+)]
 #[non_exhaustive]
 pub enum Fact {
     /// Yes or no.
@@ -86,52 +89,105 @@ pub struct ActorUpdate {
     /// A stable account id. A bot's persona follows from it.
     pub id: String,
     /// The name that players see; the id unless set.
-    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        deserialize_with = "present",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub name: Option<Option<String>>,
     /// Where the actor stands.
-    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        deserialize_with = "present",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub tile: Option<Option<Tile>>,
     /// The room that the actor is in.
-    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        deserialize_with = "present",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub room: Option<Option<String>>,
     /// Base levels as displayed, by a skill's id or alias.
-    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        deserialize_with = "present",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub levels: Changes<u32>,
     /// The combat level as displayed.
-    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        deserialize_with = "present",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub combat_level: Option<Option<u32>>,
     /// How many of each item the actor carries.
-    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        deserialize_with = "present",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub items: Changes<u32>,
     /// What the actor is doing, such as a `skill` and a `product`. A new `skill` clears the other keys.
-    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        deserialize_with = "present",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub activity: Changes<String>,
     /// Whatever else rules test or phrases need.
-    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        deserialize_with = "present",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub facts: Changes<Fact>,
     /// Overrides single traits of a bot's persona.
-    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        deserialize_with = "present",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub persona: Changes<f32>,
     /// Replaces the list of ids that the actor ignores.
-    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        deserialize_with = "present",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub ignores: Option<Option<Vec<String>>>,
     /// Narrows the host's actions for this bot.
-    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        deserialize_with = "present",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub actions: Option<Option<Vec<String>>>,
     /// Narrows the places that this bot can lead to.
-    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        deserialize_with = "present",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub places: Option<Option<Vec<String>>>,
 }
 
 /// Tells a `null` field from an absent one.
-fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
     T::deserialize(deserializer).map(Some)
 }
 
 impl ActorUpdate {
     /// An update that changes nothing yet.
     pub fn new(id: impl Into<String>) -> Self {
-        Self { id: id.into(), ..Self::default() }
+        Self {
+            id: id.into(),
+            ..Self::default()
+        }
     }
 
     /// The new position, if that is all that it changes, as most updates are.
@@ -158,47 +214,74 @@ impl ActorUpdate {
 
     /// Sets the name.
     pub fn name(self, name: impl Into<String>) -> Self {
-        Self { name: Some(Some(name.into())), ..self }
+        Self {
+            name: Some(Some(name.into())),
+            ..self
+        }
     }
 
     /// Sets the position.
     pub fn tile(self, tile: Tile) -> Self {
-        Self { tile: Some(Some(tile)), ..self }
+        Self {
+            tile: Some(Some(tile)),
+            ..self
+        }
     }
 
     /// Sets the room.
     pub fn room(self, room: impl Into<String>) -> Self {
-        Self { room: Some(Some(room.into())), ..self }
+        Self {
+            room: Some(Some(room.into())),
+            ..self
+        }
     }
 
     /// Sets the combat level.
     pub fn combat_level(self, level: u32) -> Self {
-        Self { combat_level: Some(Some(level)), ..self }
+        Self {
+            combat_level: Some(Some(level)),
+            ..self
+        }
     }
 
     /// Sets one skill's level.
     pub fn level(self, skill: &str, level: u32) -> Self {
-        Self { levels: set(self.levels, skill, level), ..self }
+        Self {
+            levels: set(self.levels, skill, level),
+            ..self
+        }
     }
 
     /// Sets how many of one item the actor carries.
     pub fn item(self, item: &str, count: u32) -> Self {
-        Self { items: set(self.items, item, count), ..self }
+        Self {
+            items: set(self.items, item, count),
+            ..self
+        }
     }
 
     /// Sets one key of the activity.
     pub fn activity(self, key: &str, value: impl Into<String>) -> Self {
-        Self { activity: set(self.activity, key, value.into()), ..self }
+        Self {
+            activity: set(self.activity, key, value.into()),
+            ..self
+        }
     }
 
     /// Sets one fact.
     pub fn fact(self, key: &str, value: impl Into<Fact>) -> Self {
-        Self { facts: set(self.facts, key, value.into()), ..self }
+        Self {
+            facts: set(self.facts, key, value.into()),
+            ..self
+        }
     }
 
     /// Overrides one trait of the persona.
     pub fn persona(self, name: &str, value: f32) -> Self {
-        Self { persona: set(self.persona, name, value), ..self }
+        Self {
+            persona: set(self.persona, name, value),
+            ..self
+        }
     }
 }
 

@@ -41,11 +41,18 @@ pub struct EventError {
 impl EventError {
     /// An error with this cause, made short and safe to log.
     pub fn new(code: ErrorCode, message: impl AsRef<str>) -> Self {
-        Self { code, message: excerpt(message.as_ref()) }
+        Self {
+            code,
+            message: excerpt(message.as_ref()),
+        }
     }
 
     /// The output that reports this error for the event at `index` in its batch.
     pub fn at(self, index: usize) -> Output {
-        Output::Error(Refusal { index, code: self.code, message: self.message })
+        Output::Error(Refusal {
+            index,
+            code: self.code,
+            message: self.message,
+        })
     }
 }

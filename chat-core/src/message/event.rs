@@ -103,7 +103,10 @@ pub struct Host {
 impl Host {
     /// Declares the actions that the host carries out.
     pub fn with_actions(actions: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { actions: Some(actions.into_iter().map(Into::into).collect()), ..Self::default() }
+        Self {
+            actions: Some(actions.into_iter().map(Into::into).collect()),
+            ..Self::default()
+        }
     }
 }
 
@@ -135,17 +138,27 @@ pub struct Chat {
 impl Chat {
     /// A line in public chat.
     pub fn new(from: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { from: from.into(), text: text.into(), ..Self::default() }
+        Self {
+            from: from.into(),
+            text: text.into(),
+            ..Self::default()
+        }
     }
 
     /// Addresses the line to a bot.
     pub fn to(self, bot: impl Into<String>) -> Self {
-        Self { to: Some(bot.into()), ..self }
+        Self {
+            to: Some(bot.into()),
+            ..self
+        }
     }
 
     /// Asks for a trace.
     pub fn traced(self) -> Self {
-        Self { trace: true, ..self }
+        Self {
+            trace: true,
+            ..self
+        }
     }
 }
 
@@ -183,21 +196,34 @@ pub struct QuickChat {
 impl QuickChat {
     /// A phrase in public chat, with the slot bytes that the client sent.
     pub fn new(from: impl Into<String>, phrase: u16, data: impl Into<Vec<u8>>) -> Self {
-        Self { from: from.into(), phrase, data: data.into(), ..Self::default() }
+        Self {
+            from: from.into(),
+            phrase,
+            data: data.into(),
+            ..Self::default()
+        }
     }
 
     /// Asks for a trace.
     pub fn traced(self) -> Self {
-        Self { trace: true, ..self }
+        Self {
+            trace: true,
+            ..self
+        }
     }
 }
 
 fn bytes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
     let byte = |number: i64| match number {
         -128..=255 => Ok(number as u8),
-        _ => Err(de::Error::custom(format!("{number} is not a byte (-128 to 255)"))),
+        _ => Err(de::Error::custom(format!(
+            "{number} is not a byte (-128 to 255)"
+        ))),
     };
-    Vec::deserialize(deserializer)?.into_iter().map(byte).collect()
+    Vec::deserialize(deserializer)?
+        .into_iter()
+        .map(byte)
+        .collect()
 }
 
 /// Something that happened to a player. Rules react with `on = "event:NAME"`.
@@ -221,7 +247,11 @@ pub struct GameEvent {
 impl GameEvent {
     /// An event without details.
     pub fn new(event: impl Into<String>, actor: impl Into<String>) -> Self {
-        Self { event: event.into(), actor: actor.into(), ..Self::default() }
+        Self {
+            event: event.into(),
+            actor: actor.into(),
+            ..Self::default()
+        }
     }
 
     /// Adds a detail.
@@ -254,7 +284,11 @@ pub struct ActionFailed {
 
 impl ActionFailed {
     /// The action that a bot asked for on a player's behalf has failed.
-    pub fn new(bot: impl Into<String>, player: impl Into<String>, action: impl Into<String>) -> Self {
+    pub fn new(
+        bot: impl Into<String>,
+        player: impl Into<String>,
+        action: impl Into<String>,
+    ) -> Self {
         Self {
             from: bot.into(),
             to: player.into(),
@@ -295,7 +329,10 @@ impl Tick {
 
     /// Also sets the calendar, as in `2026-03-02T12:00:00+01:00`.
     pub fn at(self, now: impl Into<String>) -> Self {
-        Self { now: Some(now.into()), ..self }
+        Self {
+            now: Some(now.into()),
+            ..self
+        }
     }
 }
 
@@ -309,7 +346,17 @@ macro_rules! event_from {
     )*};
 }
 
-event_from!(Host, Chat, QuickChat, GameEvent, ActionFailed, Interact, Grant, ResetCase, Tick);
+event_from!(
+    Host,
+    Chat,
+    QuickChat,
+    GameEvent,
+    ActionFailed,
+    Interact,
+    Grant,
+    ResetCase,
+    Tick
+);
 
 impl From<NpcUpdate> for Event {
     fn from(update: NpcUpdate) -> Self {

@@ -5,8 +5,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{
-    ActionFailed, ActorId, ActorUpdate, Chat, ErrorCode, Event, EventError, GameEvent, Grant, Host, Interact,
-    NpcUpdate, QuickChat, ResetCase, Tick,
+    ActionFailed, ActorId, ActorUpdate, Chat, ErrorCode, Event, EventError, GameEvent, Grant, Host,
+    Interact, NpcUpdate, QuickChat, ResetCase, Tick,
 };
 use crate::text::with_suggestion;
 
@@ -18,7 +18,10 @@ impl Event {
     pub fn from_json(json: &str) -> Result<Self, EventError> {
         // Serde would also take a list, with the type first.
         if !json.trim_start().starts_with('{') {
-            return Err(EventError::new(ErrorCode::Malformed, "an event is a JSON object"));
+            return Err(EventError::new(
+                ErrorCode::Malformed,
+                "an event is a JSON object",
+            ));
         }
         serde_json::from_str(json)
             .or_else(|_| read_carefully(json))
@@ -28,9 +31,11 @@ impl Event {
 
 /// The slow way, for the few events that the quick one refuses.
 fn read_carefully(json: &str) -> Result<Event, String> {
-    let mut fields: Map<String, Value> = serde_json::from_str(json).map_err(|error| error.to_string())?;
+    let mut fields: Map<String, Value> =
+        serde_json::from_str(json).map_err(|error| error.to_string())?;
     fields.values_mut().for_each(make_whole_floats_integers);
-    Event::deserialize(&fields).map_err(|error| fault_with_path(fields).unwrap_or(error.to_string()))
+    Event::deserialize(&fields)
+        .map_err(|error| fault_with_path(fields).unwrap_or(error.to_string()))
 }
 
 /// Hosts with one type of number write a level as `45.0`, which JSON Schema counts as an integer.

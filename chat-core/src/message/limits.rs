@@ -40,7 +40,11 @@ impl Event {
                 delivery(&failure.channel, &None)
             }
             Self::Tick(tick) if tick.count > Tick::MAX_COUNT => {
-                let message = format!("count is {}, and the limit is {}", tick.count, Tick::MAX_COUNT);
+                let message = format!(
+                    "count is {}, and the limit is {}",
+                    tick.count,
+                    Tick::MAX_COUNT
+                );
                 Err(EventError::new(ErrorCode::Limit, message))
             }
             Self::Npc(npc) => actor(&ActorUpdate {
@@ -55,7 +59,9 @@ impl Event {
             Self::Leave(actor) | Self::Forget(actor) if actor.id.is_empty() => {
                 Err(EventError::new(ErrorCode::Invalid, "id is empty"))
             }
-            Self::Tick(_) | Self::ResetCase(_) | Self::Leave(_) | Self::Forget(_) | Self::Reset => Ok(()),
+            Self::Tick(_) | Self::ResetCase(_) | Self::Leave(_) | Self::Forget(_) | Self::Reset => {
+                Ok(())
+            }
         }
     }
 }
@@ -68,7 +74,10 @@ fn actor(update: &ActorUpdate) -> Checked {
     if let Some(Some(tile)) = update.tile
         && !tile.is_in_range()
     {
-        let message = format!("tile is at {}, {}; coordinates end at ±{MAX_COORDINATE}", tile.x, tile.y);
+        let message = format!(
+            "tile is at {}, {}; coordinates end at ±{MAX_COORDINATE}",
+            tile.x, tile.y
+        );
         return Err(EventError::new(ErrorCode::Invalid, message));
     }
 
@@ -77,15 +86,23 @@ fn actor(update: &ActorUpdate) -> Checked {
             text(field, value)?;
         }
     }
-    for (field, list) in
-        [("ignores", &update.ignores), ("actions", &update.actions), ("places", &update.places)]
-    {
-        texts(field, list.as_ref().and_then(Option::as_deref), MAX_MAP_ENTRIES)?;
+    for (field, list) in [
+        ("ignores", &update.ignores),
+        ("actions", &update.actions),
+        ("places", &update.places),
+    ] {
+        texts(
+            field,
+            list.as_ref().and_then(Option::as_deref),
+            MAX_MAP_ENTRIES,
+        )?;
     }
     map("levels", &update.levels, |_| Ok(()))?;
     map("items", &update.items, |_| Ok(()))?;
     map("persona", &update.persona, |_| Ok(()))?;
-    map("activity", &update.activity, |value| text("activity", value))?;
+    map("activity", &update.activity, |value| {
+        text("activity", value)
+    })?;
     map("facts", &update.facts, |value| fact("facts", value))
 }
 
@@ -98,24 +115,28 @@ fn delivery(channel: &Option<String>, heard_by: &Option<Vec<String>>) -> Checked
 
 fn arguments(args: &BTreeMap<String, Fact>) -> Checked {
     count("args", args.len(), MAX_MAP_ENTRIES)?;
-    args.iter().try_for_each(|(key, value)| text("args", key).and_then(|()| fact("args", value)))
+    args.iter()
+        .try_for_each(|(key, value)| text("args", key).and_then(|()| fact("args", value)))
 }
 
 fn map<T>(field: &str, changes: &Changes<T>, check: impl Fn(&T) -> Checked) -> Checked {
-    let Some(Some(entries)) = changes else { return Ok(()) };
+    let Some(Some(entries)) = changes else {
+        return Ok(());
+    };
     count(field, entries.len(), MAX_MAP_ENTRIES)?;
-    entries
-        .iter()
-        .try_for_each(|(key, value)| text(field, key).and_then(|()| value.iter().try_for_each(&check)))
+    entries.iter().try_for_each(|(key, value)| {
+        text(field, key).and_then(|()| value.iter().try_for_each(&check))
+    })
 }
 
 fn fact(field: &str, fact: &Fact) -> Checked {
     match fact {
         Fact::Text(value) => text(field, value),
         Fact::List(values) => texts(field, Some(values), MAX_MAP_ENTRIES),
-        Fact::Number(number) if !number.is_finite() => {
-            Err(EventError::new(ErrorCode::Invalid, format!("{field} holds {number}")))
-        }
+        Fact::Number(number) if !number.is_finite() => Err(EventError::new(
+            ErrorCode::Invalid,
+            format!("{field} holds {number}"),
+        )),
         _ => Ok(()),
     }
 }
@@ -128,11 +149,16 @@ fn texts(field: &str, values: Option<&[String]>, limit: usize) -> Checked {
 
 fn text(field: &str, value: &str) -> Checked {
     if value.len() > MAX_TEXT_BYTES {
-        let message =
-            format!("{field} holds a text of {} bytes, and the limit is {MAX_TEXT_BYTES}", value.len());
+        let message = format!(
+            "{field} holds a text of {} bytes, and the limit is {MAX_TEXT_BYTES}",
+            value.len()
+        );
         Err(EventError::new(ErrorCode::Limit, message))
     } else if value.contains(char::is_control) {
-        Err(EventError::new(ErrorCode::Invalid, format!("{field} holds a control character")))
+        Err(EventError::new(
+            ErrorCode::Invalid,
+            format!("{field} holds a control character"),
+        ))
     } else {
         Ok(())
     }

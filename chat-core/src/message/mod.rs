@@ -14,6 +14,8 @@ pub use actor::{ActorUpdate, Changes, Fact, Tile};
 pub use error::{ErrorCode, EventError};
 pub use event::{ActionFailed, ActorId, Chat, Event, GameEvent, Host, QuickChat, Tick};
 pub(crate) use limits::MAX_MAP_ENTRIES;
-pub use npc::{Grant, Interact, MenuOption, Milestone, MilestoneKind, NpcLine, NpcUpdate, ResetCase, Verb};
+pub use npc::{
+    Grant, Interact, MenuOption, Milestone, MilestoneKind, NpcLine, NpcUpdate, ResetCase, Verb,
+};
 pub use output::{Action, EncodedPhrase, Output, Refusal, Say};
 pub use trace::{Trace, TracedCandidate, TracedEntity, Weighted};

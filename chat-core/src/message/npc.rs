@@ -23,7 +23,11 @@ pub struct NpcUpdate {
 impl NpcUpdate {
     /// Puts an NPC in a room, on a tile, or both.
     pub fn new(id: impl Into<String>, room: Option<String>, tile: Option<Tile>) -> Self {
-        Self { id: id.into(), room, tile }
+        Self {
+            id: id.into(),
+            room,
+            tile,
+        }
     }
 }
 
@@ -53,7 +57,12 @@ impl Interact {
         verb: Verb,
         value: impl Into<String>,
     ) -> Self {
-        Self { from: player.into(), to: npc.into(), verb, value: value.into() }
+        Self {
+            from: player.into(),
+            to: npc.into(),
+            verb,
+            value: value.into(),
+        }
     }
 }
 
@@ -112,7 +121,10 @@ pub struct ResetCase {
 impl ResetCase {
     /// Resets one player's case.
     pub fn new(player: impl Into<String>, case: impl Into<String>) -> Self {
-        Self { player: player.into(), case: case.into() }
+        Self {
+            player: player.into(),
+            case: case.into(),
+        }
     }
 }
 

@@ -65,7 +65,14 @@ pub struct Say {
 }
 
 impl Say {
-    pub(crate) fn by_npc(tick: u64, from: &str, to: &str, intent: &str, text: String, line: NpcLine) -> Self {
+    pub(crate) fn by_npc(
+        tick: u64,
+        from: &str,
+        to: &str,
+        intent: &str,
+        text: String,
+        line: NpcLine,
+    ) -> Self {
         Self {
             tick,
             from: from.into(),

@@ -52,7 +52,13 @@ impl Normaliser {
                     Some(entry) => entry.count += 1,
                     None if stretching::has_triple(word) => {}
                     None => {
-                        known.insert(word.into(), Word { count: 1, meaning: None });
+                        known.insert(
+                            word.into(),
+                            Word {
+                                count: 1,
+                                meaning: None,
+                            },
+                        );
                     }
                 }
             }
@@ -71,7 +77,11 @@ impl Normaliser {
                 smileys[usize::from(first)].push((smiley.clone(), meaning.clone()));
             }
         }
-        Self { words: known, smileys, number_suffixes: tables.number_suffixes.clone() }
+        Self {
+            words: known,
+            smileys,
+            number_suffixes: tables.number_suffixes.clone(),
+        }
     }
 
     /// Replaces `tokens` with those of a line.
@@ -90,7 +100,9 @@ impl Normaliser {
     ) {
         tokens.clear();
         for piece in text.split_inclusive('}') {
-            if let Some((before, name)) = piece.strip_suffix('}').and_then(|piece| piece.rsplit_once('{'))
+            if let Some((before, name)) = piece
+                .strip_suffix('}')
+                .and_then(|piece| piece.rsplit_once('{'))
                 && let Some(placeholder) = placeholder_for(name)
             {
                 self.append(before, tokens);
@@ -102,7 +114,9 @@ impl Normaliser {
     }
 
     pub fn is_slang(&self, word: &str) -> bool {
-        self.words.get(word).is_some_and(|word| word.meaning.is_some())
+        self.words
+            .get(word)
+            .is_some_and(|word| word.meaning.is_some())
     }
 
     fn append(&self, text: &str, tokens: &mut Tokens) {
@@ -135,12 +149,15 @@ impl Normaliser {
     }
 
     fn smiley_at(&self, text: &str) -> Option<&(SmolStr, SmolStr)> {
-        self.smileys[usize::from(*text.as_bytes().first()?)].iter().find(|(smiley, _)| {
-            // ":p" is not in "price:pls".
-            text.strip_prefix(smiley.as_str()).is_some_and(|after| {
-                !(smiley.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric))
+        self.smileys[usize::from(*text.as_bytes().first()?)]
+            .iter()
+            .find(|(smiley, _)| {
+                // ":p" is not in "price:pls".
+                text.strip_prefix(smiley.as_str()).is_some_and(|after| {
+                    !(smiley.ends_with(char::is_alphanumeric)
+                        && after.starts_with(char::is_alphanumeric))
+                })
             })
-        })
     }
 
     /// Pushes the word or number that `text` starts with, and returns its length.
@@ -158,11 +175,18 @@ impl Normaliser {
         }
         // "lvl99" is a word and a number.
         let letters = run.trim_end_matches(|letter: char| letter.is_ascii_digit());
-        if !letters.is_empty() && run.len() - letters.len() >= 2 && letters.chars().all(char::is_alphabetic) {
+        if !letters.is_empty()
+            && run.len() - letters.len() >= 2
+            && letters.chars().all(char::is_alphabetic)
+        {
             return self.push_run(letters, tokens);
         }
         let mut buffers = std::mem::take(&mut tokens.spellings);
-        let word = stretching::shrink(run, |word| self.words.get(word).map(|word| word.count), &mut buffers);
+        let word = stretching::shrink(
+            run,
+            |word| self.words.get(word).map(|word| word.count),
+            &mut buffers,
+        );
         if word.len() == run.len() || !self.push_known(word, tokens) {
             tokens.push(word);
         }
@@ -172,7 +196,10 @@ impl Normaliser {
 
     fn push_known(&self, word: &str, tokens: &mut Tokens) -> bool {
         match self.words.get(word) {
-            Some(Word { meaning: Some(meaning), .. }) => {
+            Some(Word {
+                meaning: Some(meaning),
+                ..
+            }) => {
                 for word in meaning {
                     tokens.push(word);
                 }
@@ -185,7 +212,10 @@ impl Normaliser {
 }
 
 fn leading_run(text: &str) -> &str {
-    let ascii = text.bytes().position(|byte| !byte.is_ascii_alphanumeric()).unwrap_or(text.len());
+    let ascii = text
+        .bytes()
+        .position(|byte| !byte.is_ascii_alphanumeric())
+        .unwrap_or(text.len());
     &text[..text[ascii..]
         .find(|letter: char| !letter.is_alphanumeric())
         .map_or(text.len(), |more| ascii + more)]
@@ -199,5 +229,8 @@ fn is_command(text: &str) -> bool {
 /// As in "whip .5m", but not in "wait...5 mins".
 fn starts_a_fraction(line: &str, rest: &str) -> bool {
     matches!(rest.as_bytes(), [b'.', b'0'..=b'9', ..])
-        && line[..line.len() - rest.len()].chars().next_back().is_none_or(char::is_whitespace)
+        && line[..line.len() - rest.len()]
+            .chars()
+            .next_back()
+            .is_none_or(char::is_whitespace)
 }

@@ -44,7 +44,14 @@ pub(super) fn read(text: &str, suffixes: &BTreeMap<SmolStr, f64>) -> Option<(Opt
         return None;
     }
     if text[..length].bytes().filter(u8::is_ascii_digit).count() > MAX_DIGITS {
-        return Some((None, if first.is_empty() { length } else { first.len() }));
+        return Some((
+            None,
+            if first.is_empty() {
+                length
+            } else {
+                first.len()
+            },
+        ));
     }
     match suffixes.get(letters) {
         Some(factor) => Some((Some(value * factor / scale), length + letters.len())),
@@ -55,7 +62,10 @@ pub(super) fn read(text: &str, suffixes: &BTreeMap<SmolStr, f64>) -> Option<(Opt
 /// The groups of exactly three digits that `text` starts with, each after a separator.
 fn thousands(text: &str, separator: char) -> &str {
     let mut rest = text;
-    while let Some(after) = rest.strip_prefix(separator).filter(|after| leading_digits(after).len() == 3) {
+    while let Some(after) = rest
+        .strip_prefix(separator)
+        .filter(|after| leading_digits(after).len() == 3)
+    {
         rest = &after[3..];
     }
     &text[..text.len() - rest.len()]
@@ -66,5 +76,7 @@ fn leading_digits(text: &str) -> &str {
 }
 
 fn append_digits(value: f64, digits: &str) -> f64 {
-    digits.bytes().fold(value, |value, digit| value * 10.0 + f64::from(digit - b'0'))
+    digits
+        .bytes()
+        .fold(value, |value, digit| value * 10.0 + f64::from(digit - b'0'))
 }

@@ -22,11 +22,15 @@ impl Tokens {
     }
 
     pub fn get(&self, index: usize) -> Option<&str> {
-        self.spans.get(index).map(|&(start, end)| &self.text[start..end])
+        self.spans
+            .get(index)
+            .map(|&(start, end)| &self.text[start..end])
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
-        self.spans.iter().map(|&(start, end)| &self.text[start..end])
+        self.spans
+            .iter()
+            .map(|&(start, end)| &self.text[start..end])
     }
 
     pub fn last(&self) -> Option<&str> {
@@ -35,13 +39,19 @@ impl Tokens {
 
     /// The index of each token that starts a new clause.
     pub fn pauses(&self) -> impl Iterator<Item = usize> {
-        self.pauses.iter().copied().filter(|&index| index < self.len())
+        self.pauses
+            .iter()
+            .copied()
+            .filter(|&index| index < self.len())
     }
 
     /// Whether these words come one after another.
     pub fn contains_run(&self, run: &[String]) -> bool {
-        (0..self.len())
-            .any(|start| run.iter().zip(start..).all(|(word, index)| self.get(index) == Some(word)))
+        (0..self.len()).any(|start| {
+            run.iter()
+                .zip(start..)
+                .all(|(word, index)| self.get(index) == Some(word))
+        })
     }
 
     pub fn clear(&mut self) {
@@ -51,7 +61,8 @@ impl Tokens {
     }
 
     pub(super) fn push(&mut self, token: &str) {
-        self.spans.push((self.text.len(), self.text.len() + token.len()));
+        self.spans
+            .push((self.text.len(), self.text.len() + token.len()));
         self.text.push_str(token);
     }
 

@@ -10,8 +10,10 @@ const DEFAULT_CLUES_NEEDED: usize = 3;
 
 impl<'a> Encounter<'a, '_> {
     pub(super) fn give_guidance(&mut self, npc: &Npc) {
-        if let Some((_, case)) =
-            self.script.case_of(npc).filter(|(id, _)| !self.progress.closed_cases.contains(*id))
+        if let Some((_, case)) = self
+            .script
+            .case_of(npc)
+            .filter(|(id, _)| !self.progress.closed_cases.contains(*id))
         {
             self.count_clues(case, true);
         }
@@ -19,22 +21,42 @@ impl<'a> Encounter<'a, '_> {
 
     pub(super) fn confront(&mut self, npc: &'a Npc, line: &[String]) {
         self.answer_as(Some(npc), "confront");
-        let Some((_, case)) =
-            self.script.case_of(npc).filter(|(_, case)| self.known_clues(case).next().is_some())
+        let Some((_, case)) = self
+            .script
+            .case_of(npc)
+            .filter(|(_, case)| self.known_clues(case).next().is_some())
         else {
             return self.tell_of("confront_no_clues", npc);
         };
         let wordings = |clue: &'a Id| {
-            (clue, vec![self.matcher.words(clue), self.matcher.words(&self.script.clue_name(clue))])
+            (
+                clue,
+                vec![
+                    self.matcher.words(clue),
+                    self.matcher.words(&self.script.clue_name(clue)),
+                ],
+            )
         };
-        let [clue] = self.matcher.best(line, self.known_clues(case).map(wordings))[..] else {
-            let names: Vec<_> = self.known_clues(case).map(|clue| self.script.clue_name(clue)).collect();
-            return self.tell("confront_with", &[("npc", npc.name()), ("clues", &names.join(", "))]);
+        let [clue] = self
+            .matcher
+            .best(line, self.known_clues(case).map(wordings))[..]
+        else {
+            let names: Vec<_> = self
+                .known_clues(case)
+                .map(|clue| self.script.clue_name(clue))
+                .collect();
+            return self.tell(
+                "confront_with",
+                &[("npc", npc.name()), ("clues", &names.join(", "))],
+            );
         };
         let character = self.script.character_of(npc);
-        let points_at = case.clues.get(clue).and_then(|clue| clue.get_ref().points_at.as_ref());
-        let is_related =
-            points_at.is_some_and(|id| id.0 == npc.key || character.is_some_and(|(own, _)| own == id));
+        let points_at = case
+            .clues
+            .get(clue)
+            .and_then(|clue| clue.get_ref().points_at.as_ref());
+        let is_related = points_at
+            .is_some_and(|id| id.0 == npc.key || character.is_some_and(|(own, _)| own == id));
         let reaction = match (
             character.is_some_and(|(_, character)| character.role == CharacterRole::Murderer),
             is_related,
@@ -47,7 +69,10 @@ impl<'a> Encounter<'a, '_> {
         if let Some(first_trait) = character.and_then(|(_, character)| character.traits.0.first()) {
             self.tell("confront_trait", &[("trait", &first_trait.to_lowercase())]);
         }
-        self.tell(reaction, &[("npc", npc.name()), ("clue", &self.script.clue_name(clue))]);
+        self.tell(
+            reaction,
+            &[("npc", npc.name()), ("clue", &self.script.clue_name(clue))],
+        );
     }
 
     /// A typed accusation is for the case of an NPC that is near, or else one that the player has clues in.
@@ -57,7 +82,11 @@ impl<'a> Encounter<'a, '_> {
                 .character_of(npc)
                 .is_some_and(|(_, character)| character.role == CharacterRole::QuestGiver)
         };
-        match near.iter().filter(|npc| self.script.case_of(npc).is_some()).min_by_key(|npc| !is_giver(npc)) {
+        match near
+            .iter()
+            .filter(|npc| self.script.case_of(npc).is_some())
+            .min_by_key(|npc| !is_giver(npc))
+        {
             Some(npc) => self.accuse(Some(npc), line),
             None if self.case_in_hand().is_some() => self.accuse(None, line),
             None => return false,
@@ -67,14 +96,17 @@ impl<'a> Encounter<'a, '_> {
 
     pub(super) fn accuse(&mut self, npc: Option<&'a Npc>, line: &[String]) {
         self.answer_as(npc, "accuse");
-        let Some((id, case)) = npc.and_then(|npc| self.script.case_of(npc)).or_else(|| self.case_in_hand())
+        let Some((id, case)) = npc
+            .and_then(|npc| self.script.case_of(npc))
+            .or_else(|| self.case_in_hand())
         else {
             if let Some(npc) = npc {
                 self.tell_of("no_dialogue", npc);
             }
             return;
         };
-        let giver = characters(case).find(|(_, character)| character.role == CharacterRole::QuestGiver);
+        let giver =
+            characters(case).find(|(_, character)| character.role == CharacterRole::QuestGiver);
         let giver = giver.and_then(|(_, character)| self.script.npc(character.npc.as_ref()?));
         if self.progress.closed_cases.contains(id) {
             return self.tell("case_closed", &[]);
@@ -92,7 +124,10 @@ impl<'a> Encounter<'a, '_> {
                 self.prompt.push(
                     self.script.message(
                         "option",
-                        &[("number", &usize::to_string(&number)), ("option", &suspect.name)],
+                        &[
+                            ("number", &usize::to_string(&number)),
+                            ("option", &suspect.name),
+                        ],
                     ) + ".",
                 );
                 self.offer_suspect(number, suspect);
@@ -107,12 +142,30 @@ impl<'a> Encounter<'a, '_> {
         };
         let is_right = suspect.role == CharacterRole::Murderer;
         self.progress.to_mut().closed_cases.insert(id.clone());
-        self.tell(if is_right { "case_solved" } else { "case_failed" }, &[("suspect", &suspect.name)]);
-        let verdict = if is_right { &case.solved_text } else { &case.failed_text };
+        self.tell(
+            if is_right {
+                "case_solved"
+            } else {
+                "case_failed"
+            },
+            &[("suspect", &suspect.name)],
+        );
+        let verdict = if is_right {
+            &case.solved_text
+        } else {
+            &case.failed_text
+        };
         if let Some(text) = verdict {
             self.say(text);
         }
-        self.reach(if is_right { MilestoneKind::CaseSolved } else { MilestoneKind::CaseFailed }, id);
+        self.reach(
+            if is_right {
+                MilestoneKind::CaseSolved
+            } else {
+                MilestoneKind::CaseFailed
+            },
+            id,
+        );
         if is_right && let Some(reward) = &case.reward {
             self.pay_once(hearer, format!("case/{id}"), reward);
         }
@@ -141,8 +194,17 @@ impl<'a> Encounter<'a, '_> {
         }
         let progress = self.progress.to_mut();
         progress.closed_cases.remove(id);
-        progress.clues.retain(|clue| !script.cases.get(id).is_some_and(|case| case.clues.contains_key(clue)));
-        for (_, past) in progress.npcs.iter_mut().filter(|(npc, _)| script.npc(npc).is_some_and(is_in_case)) {
+        progress.clues.retain(|clue| {
+            !script
+                .cases
+                .get(id)
+                .is_some_and(|case| case.clues.contains_key(clue))
+        });
+        for (_, past) in progress
+            .npcs
+            .iter_mut()
+            .filter(|(npc, _)| script.npc(npc).is_some_and(is_in_case))
+        {
             past.asked.clear();
             past.has_greeted = false;
             past.is_interviewed = false;
@@ -154,14 +216,26 @@ impl<'a> Encounter<'a, '_> {
         let count = self.known_clues(case).count();
         let needed = case.clues_needed.unwrap_or(DEFAULT_CLUES_NEEDED);
         if always || count < needed {
-            let key = if count < needed { "few_clues" } else { "enough_clues" };
-            self.tell(key, &[("count", &count.to_string()), ("needed", &needed.to_string())]);
+            let key = if count < needed {
+                "few_clues"
+            } else {
+                "enough_clues"
+            };
+            self.tell(
+                key,
+                &[
+                    ("count", &count.to_string()),
+                    ("needed", &needed.to_string()),
+                ],
+            );
         }
         count >= needed
     }
 
     fn known_clues(&self, case: &'a Case) -> impl Iterator<Item = &'a Id> {
-        case.clues.keys().filter(|clue| self.progress.clues.contains(&clue.0))
+        case.clues
+            .keys()
+            .filter(|clue| self.progress.clues.contains(&clue.0))
     }
 
     fn case_in_hand(&self) -> Option<(&'a SmolStr, &'a Case)> {
@@ -172,21 +246,28 @@ impl<'a> Encounter<'a, '_> {
 
     fn suspect_in(&self, case: &'a Case, line: &[String]) -> Option<&'a Character> {
         if let Some(number) = self.matcher.number(line, suspects(case).count()) {
-            return suspects(case).nth(number.checked_sub(1)?).map(|(_, suspect)| suspect);
+            return suspects(case)
+                .nth(number.checked_sub(1)?)
+                .map(|(_, suspect)| suspect);
         }
         let wordings = |(id, suspect): (&'a Id, &'a Character)| {
             let names = [id.as_str(), &suspect.name]
                 .into_iter()
                 .chain(suspect.title.as_deref())
                 .map(|name| self.matcher.words(name));
-            let keywords =
-                suspect.npc.iter().filter_map(|npc| self.script.npc(npc)).flat_map(|npc| npc.names.clone());
+            let keywords = suspect
+                .npc
+                .iter()
+                .filter_map(|npc| self.script.npc(npc))
+                .flat_map(|npc| npc.names.clone());
             (suspect, names.chain(keywords).collect())
         };
         let named = suspects(case)
             .map(wordings)
             .filter(|(_, wordings): &(_, Vec<_>)| self.matcher.names_only(line, wordings));
-        let [suspect] = self.matcher.best(line, named)[..] else { return None };
+        let [suspect] = self.matcher.best(line, named)[..] else {
+            return None;
+        };
         Some(suspect)
     }
 
@@ -199,10 +280,16 @@ impl<'a> Encounter<'a, '_> {
 }
 
 fn characters(case: &Case) -> impl Iterator<Item = (&Id, &Character)> {
-    case.characters.iter().map(|(id, character)| (id, character.get_ref()))
+    case.characters
+        .iter()
+        .map(|(id, character)| (id, character.get_ref()))
 }
 
 fn suspects(case: &Case) -> impl Iterator<Item = (&Id, &Character)> {
-    characters(case)
-        .filter(|(_, character)| matches!(character.role, CharacterRole::Suspect | CharacterRole::Murderer))
+    characters(case).filter(|(_, character)| {
+        matches!(
+            character.role,
+            CharacterRole::Suspect | CharacterRole::Murderer
+        )
+    })
 }

@@ -28,7 +28,9 @@ impl<'a> Encounter<'a, '_> {
         if let Some(npc) = to {
             self.turn_to(npc);
         }
-        let near = self.stage.near(self.player, self.settings.npc_reach, self.script);
+        let near = self
+            .stage
+            .near(self.player, self.settings.npc_reach, self.script);
         self.continue_accusing(&line)
             || self.choose_exactly(&line)
             || self.obey(&line, &near)
@@ -79,8 +81,9 @@ impl<'a> Encounter<'a, '_> {
             Verb::Accuse => self.accuse(Some(npc), value),
             Verb::Choose => {
                 self.turn_to(npc);
-                let _ =
-                    self.continue_accusing(value) || self.press(value) || self.continue_topics(value, true);
+                let _ = self.continue_accusing(value)
+                    || self.press(value)
+                    || self.continue_topics(value, true);
             }
             Verb::Leave => self.take_leave(),
         }
@@ -89,55 +92,81 @@ impl<'a> Encounter<'a, '_> {
     /// A line that starts with a verb, perhaps after filler: "can i talk to the wizard about the cave".
     fn obey(&mut self, line: &[String], near: &[&'a Npc]) -> bool {
         let matcher = self.matcher;
-        let starts = (0..line.len()).take_while(|start| *start == 0 || matcher.is_filler(&line[start - 1]));
+        let starts =
+            (0..line.len()).take_while(|start| *start == 0 || matcher.is_filler(&line[start - 1]));
         let verb_at = |start: usize| {
-            VERBS
-                .iter()
-                .find_map(|(name, verb)| Some((*verb, matcher.after(&line[start..], matcher.command(name))?)))
+            VERBS.iter().find_map(|(name, verb)| {
+                Some((*verb, matcher.after(&line[start..], matcher.command(name))?))
+            })
         };
-        let Some((verb, rest)) = starts.into_iter().find_map(verb_at) else { return false };
+        let Some((verb, rest)) = starts.into_iter().find_map(verb_at) else {
+            return false;
+        };
         if verb == Verb::Accuse {
             return self.accuse_nearby(near, rest);
         }
         let (name, value) = match verb {
-            Verb::Give => matcher.split(rest, "to").map_or((rest, None), |(item, name)| (name, Some(item))),
+            Verb::Give => matcher
+                .split(rest, "to")
+                .map_or((rest, None), |(item, name)| (name, Some(item))),
             Verb::Confront => matcher
                 .split(rest, "to")
                 .or(matcher.split(rest, "about"))
                 .map_or((rest, None), |(name, clue)| (name, Some(clue))),
-            _ => matcher.split(rest, "about").map_or((rest, None), |(name, topic)| (name, Some(topic))),
+            _ => matcher
+                .split(rest, "about")
+                .map_or((rest, None), |(name, topic)| (name, Some(topic))),
         };
-        let name = &name[name.iter().take_while(|word| matcher.is_filler(word)).count()..];
+        let name = &name[name
+            .iter()
+            .take_while(|word| matcher.is_filler(word))
+            .count()..];
         // With no word between them, the name is the longest start of the line that is one.
-        let lengths = if value.is_some() { name.len()..=name.len() } else { 1..=name.len() };
-        let named = lengths
-            .rev()
-            .find_map(|length| Some((self.find(&name[..length], near)?, value.unwrap_or(&name[length..]))));
+        let lengths = if value.is_some() {
+            name.len()..=name.len()
+        } else {
+            1..=name.len()
+        };
+        let named = lengths.rev().find_map(|length| {
+            Some((
+                self.find(&name[..length], near)?,
+                value.unwrap_or(&name[length..]),
+            ))
+        });
         match (named, self.partner()) {
-            (Some((Found::One(npc), _)), _) if !self.is_near(npc) => return self.refuse_absent(npc),
+            (Some((Found::One(npc), _)), _) if !self.is_near(npc) => {
+                return self.refuse_absent(npc);
+            }
             (Some((Found::One(npc), value)), _) => self.perform(npc, verb, value),
             (Some((Found::Several(npcs), _)), _) => self.ask_which(&npcs),
             (None, Some(npc))
-                if (verb == Verb::Give && value.is_none()) || (verb == Verb::Confront && name.is_empty()) =>
+                if (verb == Verb::Give && value.is_none())
+                    || (verb == Verb::Confront && name.is_empty()) =>
             {
                 self.perform(npc, verb, value.unwrap_or(name));
             }
             (None, Some(_))
                 if verb == Verb::Talk
                     && (name.is_empty()
-                        || (value.is_none() && matcher.after(rest, matcher.command("to")).is_none()))
+                        || (value.is_none()
+                            && matcher.after(rest, matcher.command("to")).is_none()))
                     && !rest.is_empty() =>
             {
                 return false;
             }
-            (None, _) if verb == Verb::Talk && name.is_empty() => return self.talk_to_whoever(rest, value),
+            (None, _) if verb == Verb::Talk && name.is_empty() => {
+                return self.talk_to_whoever(rest, value);
+            }
             // "talk to u later" is ordinary chat.
             (None, _)
-                if self.is_interviewing() || name.iter().all(|word| matcher.lexicon.is_everyday(word)) =>
+                if self.is_interviewing()
+                    || name.iter().all(|word| matcher.lexicon.is_everyday(word)) =>
             {
                 return false;
             }
-            (None, _) if near.is_empty() || (verb == Verb::Give && value.is_none()) => return false,
+            (None, _) if near.is_empty() || (verb == Verb::Give && value.is_none()) => {
+                return false;
+            }
             (None, _) => {
                 self.answer_as(None, "talk");
                 self.tell("no_such_npc", &[]);
@@ -152,7 +181,9 @@ impl<'a> Encounter<'a, '_> {
         here.retain(|npc| !npc.creature);
         match (self.partner(), &here[..]) {
             _ if topic.is_none() && !rest.is_empty() => return false,
-            (Some(npc), _) | (None, &[npc]) => self.perform(npc, Verb::Talk, topic.unwrap_or_default()),
+            (Some(npc), _) | (None, &[npc]) => {
+                self.perform(npc, Verb::Talk, topic.unwrap_or_default())
+            }
             (None, []) if topic.is_some() => return false,
             (None, []) => {
                 self.answer_as(None, "talk");
@@ -168,22 +199,34 @@ impl<'a> Encounter<'a, '_> {
         let matcher = self.matcher;
         let greeted = matcher.after(line, matcher.command("hello"));
         let line = greeted.unwrap_or(line);
-        let line = &line[line.iter().take_while(|word| matcher.is_filler(word)).count()..];
+        let line = &line[line
+            .iter()
+            .take_while(|word| matcher.is_filler(word))
+            .count()..];
         // After a greeting, its id or one rare word of its name is enough.
         let after_short_name = |npc: &Npc| {
             let (first, rest) = line.split_first().filter(|_| greeted.is_some())?;
-            let is_part =
-                !matcher.lexicon.is_everyday(first) && npc.names.iter().flatten().any(|word| word == first);
-            matcher.after(line, std::slice::from_ref(&npc.id_words)).or(is_part.then_some(rest))
+            let is_part = !matcher.lexicon.is_everyday(first)
+                && npc.names.iter().flatten().any(|word| word == first);
+            matcher
+                .after(line, std::slice::from_ref(&npc.id_words))
+                .or(is_part.then_some(rest))
         };
         let calls = near.iter().filter(|npc| !npc.creature).filter_map(|npc| {
-            Some((matcher.after(line, &npc.names).or_else(|| after_short_name(npc))?, *npc))
+            Some((
+                matcher
+                    .after(line, &npc.names)
+                    .or_else(|| after_short_name(npc))?,
+                *npc,
+            ))
         });
         match calls.min_by_key(|(rest, _)| rest.len()) {
             Some((rest, npc)) if rest.is_empty() || matcher.is_command(rest, "hello") => {
                 self.perform(npc, Verb::Talk, &[]);
             }
-            Some((rest, npc)) if self.topic_in(npc, rest).is_some() => self.perform(npc, Verb::Talk, rest),
+            Some((rest, npc)) if self.topic_in(npc, rest).is_some() => {
+                self.perform(npc, Verb::Talk, rest)
+            }
             _ => return false,
         }
         true
@@ -195,26 +238,46 @@ impl<'a> Encounter<'a, '_> {
         let query = name.join(" ");
         let joined = |words: &Words| words.join(" ");
         // "me" is not the start of "merchant".
-        let is_rare = query.len() >= 2 && !name.iter().all(|word| matcher.lexicon.is_everyday(word));
+        let is_rare =
+            query.len() >= 2 && !name.iter().all(|word| matcher.lexicon.is_everyday(word));
         let passes: [&dyn Fn(&Npc) -> bool; 5] = [
             &|npc| npc.names.iter().any(|known| known == name),
             &|npc| npc.id_words == name,
-            &|npc| is_rare && npc.names.iter().any(|known| joined(known).starts_with(&query)),
             &|npc| {
-                is_rare && npc.names.iter().chain([&npc.id_words]).any(|known| joined(known).contains(&query))
+                is_rare
+                    && npc
+                        .names
+                        .iter()
+                        .any(|known| joined(known).starts_with(&query))
             },
             &|npc| {
-                npc.names
-                    .iter()
-                    .any(|known| known.windows(name.len()).any(|part| matcher.is_same(name, part)))
+                is_rare
+                    && npc
+                        .names
+                        .iter()
+                        .chain([&npc.id_words])
+                        .any(|known| joined(known).contains(&query))
+            },
+            &|npc| {
+                npc.names.iter().any(|known| {
+                    known
+                        .windows(name.len())
+                        .any(|part| matcher.is_same(name, part))
+                })
             },
         ];
         let among = |npcs: &mut dyn Iterator<Item = &'a Npc>, pass: &dyn Fn(&Npc) -> bool| {
             let found: Vec<_> = npcs.filter(|npc| pass(npc)).collect();
-            if found.len() > 1 { Some(Found::Several(found)) } else { found.first().copied().map(Found::One) }
+            if found.len() > 1 {
+                Some(Found::Several(found))
+            } else {
+                found.first().copied().map(Found::One)
+            }
         };
         name.first()?;
-        let present = passes.iter().find_map(|pass| among(&mut near.iter().copied(), pass));
+        let present = passes
+            .iter()
+            .find_map(|pass| among(&mut near.iter().copied(), pass));
         let absent = || {
             passes[..if is_rare { 5 } else { 2 }]
                 .iter()
@@ -228,7 +291,10 @@ impl<'a> Encounter<'a, '_> {
         self.answer_as(None, "talk");
         self.tell(
             "which_npc",
-            &[("choices", &self.either(npcs.iter().take(MAX_NAMED_COUNT).map(|npc| npc.name())))],
+            &[(
+                "choices",
+                &self.either(npcs.iter().take(MAX_NAMED_COUNT).map(|npc| npc.name())),
+            )],
         );
     }
 

@@ -56,7 +56,8 @@ impl<'a, 'w> Encounter<'a, 'w> {
         tick: u64,
     ) -> Self {
         static NO_PROGRESS: LazyLock<Progress> = LazyLock::new(Progress::default);
-        let [progress, world] = progress.map(|progress| Cow::Borrowed(progress.unwrap_or(&NO_PROGRESS)));
+        let [progress, world] =
+            progress.map(|progress| Cow::Borrowed(progress.unwrap_or(&NO_PROGRESS)));
         let talk = stage.talks.remove(&player.id);
         let mut encounter = Self {
             script: matcher.script,
@@ -84,7 +85,9 @@ impl<'a, 'w> Encounter<'a, 'w> {
                 })
         };
         if encounter.talk.as_ref().is_some_and(is_stale)
-            || !encounter.partner().is_some_and(|npc| encounter.is_near(npc))
+            || !encounter
+                .partner()
+                .is_some_and(|npc| encounter.is_near(npc))
         {
             encounter.end_talk();
         }
@@ -96,9 +99,18 @@ impl<'a, 'w> Encounter<'a, 'w> {
         if let Some(talk) = self.talk {
             self.stage.talks.insert(self.player.id.clone(), talk);
         }
-        let changed =
-            |progress: Cow<Progress>| if let Cow::Owned(progress) = progress { Some(progress) } else { None };
-        Outcome { progress: changed(self.progress), world: changed(self.world), taken_item: self.taken_item }
+        let changed = |progress: Cow<Progress>| {
+            if let Cow::Owned(progress) = progress {
+                Some(progress)
+            } else {
+                None
+            }
+        };
+        Outcome {
+            progress: changed(self.progress),
+            world: changed(self.world),
+            taken_item: self.taken_item,
+        }
     }
 
     /// Queues the line so far, then what follows from it.
@@ -108,9 +120,23 @@ impl<'a, 'w> Encounter<'a, 'w> {
         let options = std::mem::take(&mut self.options);
         if let Some((from, intent)) = self.speaker.take().filter(|_| !self.settings.muted) {
             let whole = [&speech[..], &prompt[..]].concat();
-            let line = NpcLine { speech: voice::plain(&speech), ssml: voice::ssml(&whole), options };
-            let say = Say::by_npc(self.due_tick(), from, &self.player.id, intent, voice::plain(&whole), line);
-            self.stage.due.push(Output::Say(Say { channel: channel.map(String::from), ..say }));
+            let line = NpcLine {
+                speech: voice::plain(&speech),
+                ssml: voice::ssml(&whole),
+                options,
+            };
+            let say = Say::by_npc(
+                self.due_tick(),
+                from,
+                &self.player.id,
+                intent,
+                voice::plain(&whole),
+                line,
+            );
+            self.stage.due.push(Output::Say(Say {
+                channel: channel.map(String::from),
+                ..say
+            }));
             if let Some(talk) = &mut self.talk {
                 talk.active_at = self.tick;
             }
@@ -140,12 +166,20 @@ impl<'a, 'w> Encounter<'a, 'w> {
     }
 
     pub(super) fn offer(&mut self, key: impl ToString, text: impl Into<String>, asked: bool) {
-        self.options.push(MenuOption { key: key.to_string(), text: text.into(), asked, portrait: None });
+        self.options.push(MenuOption {
+            key: key.to_string(),
+            text: text.into(),
+            asked,
+            portrait: None,
+        });
     }
 
     /// "A, or B".
     pub(super) fn either(&self, choices: impl Iterator<Item = impl Into<String>>) -> String {
-        choices.map(Into::into).collect::<Vec<_>>().join(&self.script.message("choice_separator", &[]))
+        choices
+            .map(Into::into)
+            .collect::<Vec<_>>()
+            .join(&self.script.message("choice_separator", &[]))
     }
 
     pub(super) fn partner(&self) -> Option<&'a Npc> {
@@ -153,14 +187,19 @@ impl<'a, 'w> Encounter<'a, 'w> {
     }
 
     pub(super) fn is_near(&self, npc: &Npc) -> bool {
-        self.stage.place(npc, self.script).is_near(self.player, self.settings.npc_reach)
+        self.stage
+            .place(npc, self.script)
+            .is_near(self.player, self.settings.npc_reach)
     }
 
     /// Starts a conversation, unless the player is already in one with this NPC.
     pub(super) fn turn_to(&mut self, npc: &Npc) {
         if self.talk.as_ref().is_none_or(|talk| talk.npc != npc.key) {
             self.end_talk();
-            self.talk = Some(Talk { npc: npc.key.clone(), ..Talk::default() });
+            self.talk = Some(Talk {
+                npc: npc.key.clone(),
+                ..Talk::default()
+            });
         }
     }
 
@@ -179,7 +218,11 @@ impl<'a, 'w> Encounter<'a, 'w> {
     }
 
     pub(super) fn dealings_mut(&mut self, npc: &Npc) -> &mut Dealings {
-        self.progress.to_mut().npcs.entry(npc.key.clone()).or_default()
+        self.progress
+            .to_mut()
+            .npcs
+            .entry(npc.key.clone())
+            .or_default()
     }
 
     pub(super) fn has_flag(&self, flag: &str) -> bool {
@@ -187,8 +230,11 @@ impl<'a, 'w> Encounter<'a, 'w> {
     }
 
     pub fn set_flag(&mut self, flag: &SmolStr) {
-        let holder =
-            if self.script.is_world_flag(flag, self.settings) { &mut self.world } else { &mut self.progress };
+        let holder = if self.script.is_world_flag(flag, self.settings) {
+            &mut self.world
+        } else {
+            &mut self.progress
+        };
         if !holder.flags.contains(flag) {
             holder.to_mut().flags.insert(flag.clone());
             self.reach(MilestoneKind::Flag, flag);
@@ -196,8 +242,9 @@ impl<'a, 'w> Encounter<'a, 'w> {
     }
 
     pub fn clear_flag(&mut self, flag: &str) {
-        for holder in
-            [&mut self.world, &mut self.progress].into_iter().filter(|holder| holder.flags.contains(flag))
+        for holder in [&mut self.world, &mut self.progress]
+            .into_iter()
+            .filter(|holder| holder.flags.contains(flag))
         {
             holder.to_mut().flags.remove(flag);
         }
@@ -216,7 +263,12 @@ impl<'a, 'w> Encounter<'a, 'w> {
     pub(super) fn reach(&mut self, kind: MilestoneKind, name: &str) {
         let tick = self.due_tick();
         let player = Some(self.player.id.to_string());
-        self.outputs.push(Output::Progress(Milestone { tick, player, kind, name: name.into() }));
+        self.outputs.push(Output::Progress(Milestone {
+            tick,
+            player,
+            kind,
+            name: name.into(),
+        }));
     }
 
     pub(super) fn pay_once(&mut self, npc: Option<&Npc>, source: String, reward: &Reward) {
@@ -226,7 +278,13 @@ impl<'a, 'w> Encounter<'a, 'w> {
     }
 
     /// `source` makes the action's key, for those that must happen only once.
-    pub(super) fn act(&mut self, npc: Option<&Npc>, action: &str, args: Reward, source: Option<&str>) {
+    pub(super) fn act(
+        &mut self,
+        npc: Option<&Npc>,
+        action: &str,
+        args: Reward,
+        source: Option<&str>,
+    ) {
         let from = npc.map_or(NARRATOR, |npc| &npc.id).into();
         let to = self.player.id.to_string();
         let key = source.map(|source| format!("{to}/{source}"));
@@ -242,7 +300,8 @@ impl<'a, 'w> Encounter<'a, 'w> {
 
     /// The player's own id for an item, if they carry it.
     pub(super) fn carried(&self, item: &str) -> Option<SmolStr> {
-        Some(self.matcher.lexicon.entities.id_for(ITEM, item)).filter(|id| self.player.item_count(id) > 0)
+        Some(self.matcher.lexicon.entities.id_for(ITEM, item))
+            .filter(|id| self.player.item_count(id) > 0)
     }
 
     fn due_tick(&self) -> u64 {

@@ -32,7 +32,11 @@ impl<'a> Encounter<'a, '_> {
         if !line.is_empty() && (self.choose_by_words(npc, line) || self.ask_for_alibi(npc, line)) {
             return;
         }
-        if has_greeted { self.return_to_questions(npc) } else { self.enter(npc, &START) }
+        if has_greeted {
+            self.return_to_questions(npc)
+        } else {
+            self.enter(npc, &START)
+        }
     }
 
     pub(super) fn is_interviewing(&self) -> bool {
@@ -41,11 +45,20 @@ impl<'a> Encounter<'a, '_> {
 
     /// A question's own words come before any command that they resemble.
     pub(super) fn choose_exactly(&mut self, line: &[String]) -> bool {
-        let Some((npc, node)) = self.witness() else { return false };
-        let is_exact = |question: &&Question| {
-            self.wordings(question).iter().any(|wording| self.matcher.is_same(line, wording))
+        let Some((npc, node)) = self.witness() else {
+            return false;
         };
-        let [question] = self.visible(npc, &node).into_iter().filter(is_exact).collect::<Vec<_>>()[..] else {
+        let is_exact = |question: &&Question| {
+            self.wordings(question)
+                .iter()
+                .any(|wording| self.matcher.is_same(line, wording))
+        };
+        let [question] = self
+            .visible(npc, &node)
+            .into_iter()
+            .filter(is_exact)
+            .collect::<Vec<_>>()[..]
+        else {
             return false;
         };
         self.answer_as(Some(npc), INTENT);
@@ -55,16 +68,24 @@ impl<'a> Encounter<'a, '_> {
 
     /// In an interview, every line is for the NPC.
     pub(super) fn continue_interview(&mut self, text: &str, line: &[String]) -> bool {
-        let Some((npc, node)) = self.witness() else { return false };
+        let Some((npc, node)) = self.witness() else {
+            return false;
+        };
         self.answer_as(Some(npc), INTENT);
-        let controls =
-            [("more", "more"), ("previous", "previous"), ("questions", "back"), ("goodbye", "goodbye")];
+        let controls = [
+            ("more", "more"),
+            ("previous", "previous"),
+            ("questions", "back"),
+            ("goodbye", "goodbye"),
+        ];
         let control = controls
             .iter()
             .find(|(command, _)| self.matcher.is_command(line, command))
             .map(|(_, key)| key.to_string());
-        let number =
-            self.matcher.number(line, self.visible(npc, &node).len()).map(|number| number.to_string());
+        let number = self
+            .matcher
+            .number(line, self.visible(npc, &node).len())
+            .map(|number| number.to_string());
         let mut numbers = line.iter().filter(|word| word.parse::<usize>().is_ok());
         let any_number = numbers
             .next()
@@ -72,19 +93,36 @@ impl<'a> Encounter<'a, '_> {
             .cloned();
         // Slang would turn "n" into "and", so this looks at the line as typed.
         let folded = fold(text);
-        let is_way = |typed: &str| self.matcher.command("navigation").iter().any(|word| word == &[typed]);
+        let is_way = |typed: &str| {
+            self.matcher
+                .command("navigation")
+                .iter()
+                .any(|word| word == &[typed])
+        };
         // "go east" and "go to the barn" are, but "run that by me again" is not.
         let goes_on_so = line.len() <= 2
             || words(&folded).skip(1).any(is_way)
-            || self.matcher.after(&line[1..], self.matcher.command("to")).is_some();
+            || self
+                .matcher
+                .after(&line[1..], self.matcher.command("to"))
+                .is_some();
         let is_navigation = words(&folded).next().is_some_and(is_way) && goes_on_so;
         if let Some(key) = control.or(number) {
             self.press(&[key]);
-        } else if is_navigation && (words(&folded).count() <= 2 || !self.choose_by_words(npc, line)) {
+        } else if is_navigation && (words(&folded).count() <= 2 || !self.choose_by_words(npc, line))
+        {
             self.tell("step_away", &[]);
             self.end_talk();
-            self.act(Some(npc), "navigate", [("text".into(), text.trim().into())].into(), None);
-        } else if !is_navigation && !self.choose_by_words(npc, line) && !self.ask_for_alibi(npc, line) {
+            self.act(
+                Some(npc),
+                "navigate",
+                [("text".into(), text.trim().into())].into(),
+                None,
+            );
+        } else if !is_navigation
+            && !self.choose_by_words(npc, line)
+            && !self.ask_for_alibi(npc, line)
+        {
             match any_number {
                 Some(number) => {
                     self.press(&[number]);
@@ -101,12 +139,16 @@ impl<'a> Encounter<'a, '_> {
 
     /// Acts on a menu option's key. Says whether there is an interview to act in.
     pub(super) fn press(&mut self, key: &[String]) -> bool {
-        let Some((npc, node)) = self.witness() else { return false };
+        let Some((npc, node)) = self.witness() else {
+            return false;
+        };
         self.answer_as(Some(npc), INTENT);
         let questions = self.visible(npc, &node);
         let page = self.clamp_page(npc).map_or(0, |(_, page, _)| page);
         let numbered = |key: &str| questions.get(key.parse::<usize>().ok()?.checked_sub(1)?);
-        let Some(talk) = &mut self.talk else { return false };
+        let Some(talk) = &mut self.talk else {
+            return false;
+        };
         match key.join(" ").as_str() {
             "more" if (page + 1) * PAGE_LENGTH >= questions.len() => self.tell("last_page", &[]),
             "more" => talk.page += 1,
@@ -155,11 +197,20 @@ impl<'a> Encounter<'a, '_> {
 
     /// Tries the current node, then those above it.
     fn choose_by_words(&mut self, npc: &'a Npc, line: &[String]) -> bool {
-        let (path, page) = self.talk.as_ref().map(|talk| (talk.path.clone(), talk.page)).unwrap_or_default();
+        let (path, page) = self
+            .talk
+            .as_ref()
+            .map(|talk| (talk.path.clone(), talk.page))
+            .unwrap_or_default();
         for (depth, node) in path.iter().enumerate().rev() {
             let questions = self.visible(npc, node);
-            let mut best =
-                self.matcher.best(line, questions.iter().map(|question| self.wordings(question)).enumerate());
+            let mut best = self.matcher.best(
+                line,
+                questions
+                    .iter()
+                    .map(|question| self.wordings(question))
+                    .enumerate(),
+            );
             let is_current = depth + 1 == path.len();
             if is_current && best.iter().any(|index| index / PAGE_LENGTH == page) {
                 best.retain(|index| index / PAGE_LENGTH == page);
@@ -172,10 +223,16 @@ impl<'a> Encounter<'a, '_> {
                     let entry = |index: &usize| {
                         self.script.message(
                             "option",
-                            &[("number", &(index + 1).to_string()), ("option", &questions[*index].text)],
+                            &[
+                                ("number", &(index + 1).to_string()),
+                                ("option", &questions[*index].text),
+                            ],
                         )
                     };
-                    self.tell("which_option", &[("choices", &self.either(best.iter().map(entry)))]);
+                    self.tell(
+                        "which_option",
+                        &[("choices", &self.either(best.iter().map(entry)))],
+                    );
                     for index in &best {
                         self.offer(index + 1, &questions[*index].text, false);
                     }
@@ -191,7 +248,11 @@ impl<'a> Encounter<'a, '_> {
         if matcher.split(line, "alibi").is_none() {
             return false;
         }
-        let path = self.talk.as_ref().map(|talk| talk.path.clone()).unwrap_or_default();
+        let path = self
+            .talk
+            .as_ref()
+            .map(|talk| talk.path.clone())
+            .unwrap_or_default();
         let is_about_alibi = |question: &&Question| {
             !self.is_farewell(question)
                 && self
@@ -200,13 +261,20 @@ impl<'a> Encounter<'a, '_> {
                     .any(|wording| matcher.split(wording, "alibi_options").is_some())
         };
         let mut nodes = path.iter().rev().take(2).chain(path.first());
-        if let Some((node, question)) =
-            nodes.find_map(|node| Some((node, self.visible(npc, node).into_iter().find(is_about_alibi)?)))
-        {
+        if let Some((node, question)) = nodes.find_map(|node| {
+            Some((
+                node,
+                self.visible(npc, node).into_iter().find(is_about_alibi)?,
+            ))
+        }) {
             self.choose(npc, node, question);
             return true;
         }
-        match self.script.character_of(npc).and_then(|(_, character)| character.alibi.as_ref()) {
+        match self
+            .script
+            .character_of(npc)
+            .and_then(|(_, character)| character.alibi.as_ref())
+        {
             Some(alibi) => self.tell("alibi", &[("npc", npc.name()), ("alibi", alibi)]),
             None => self.tell_of("no_alibi", npc),
         }
@@ -224,7 +292,10 @@ impl<'a> Encounter<'a, '_> {
         talk.page = 0;
         talk.has_gone_back = false;
         self.dealings_mut(npc).asked.insert(mark(node, question));
-        let next = question.next.as_ref().and_then(|next| Some((&next.0, npc.node(next)?)));
+        let next = question
+            .next
+            .as_ref()
+            .and_then(|next| Some((&next.0, npc.node(next)?)));
         match next {
             Some((_, answer)) => {
                 self.say(&answer.description);
@@ -236,7 +307,11 @@ impl<'a> Encounter<'a, '_> {
             self.tell("clue_found", &[("clue", &self.script.clue_name(clue))]);
         }
         if let Some(reward) = &question.reward {
-            self.pay_once(Some(npc), format!("{}/{}", npc.key, mark(node, question)), reward);
+            self.pay_once(
+                Some(npc),
+                format!("{}/{}", npc.key, mark(node, question)),
+                reward,
+            );
         }
         match next.filter(|_| !self.is_farewell(question)) {
             Some((id, _)) => self.show_questions_of(npc, id),
@@ -269,7 +344,11 @@ impl<'a> Encounter<'a, '_> {
     }
 
     fn return_to_questions(&mut self, npc: &'a Npc) {
-        if self.talk.iter().flat_map(|talk| &talk.path).any(|node| !self.open_questions(npc, node).is_empty())
+        if self
+            .talk
+            .iter()
+            .flat_map(|talk| &talk.path)
+            .any(|node| !self.open_questions(npc, node).is_empty())
         {
             self.tell_of("waits", npc);
         }
@@ -278,7 +357,11 @@ impl<'a> Encounter<'a, '_> {
 
     /// Goes up to the nearest node that has any. With none left, the interview is over.
     fn name_open_questions(&mut self, npc: &'a Npc) {
-        let path = self.talk.as_ref().map(|talk| talk.path.clone()).unwrap_or_default();
+        let path = self
+            .talk
+            .as_ref()
+            .map(|talk| talk.path.clone())
+            .unwrap_or_default();
         for node in path.iter().rev() {
             self.go_up_to(node);
             let open = self.open_questions(npc, node);
@@ -291,7 +374,11 @@ impl<'a> Encounter<'a, '_> {
 
     /// The NPC's own farewell, or else a system message.
     fn say_farewell(&mut self, npc: &'a Npc, otherwise: &str) {
-        let path = self.talk.as_ref().map(|talk| talk.path.clone()).unwrap_or_default();
+        let path = self
+            .talk
+            .as_ref()
+            .map(|talk| talk.path.clone())
+            .unwrap_or_default();
         let farewell_in = |node| {
             Some((
                 node,
@@ -324,6 +411,12 @@ impl<'a> Encounter<'a, '_> {
     }
 
     fn wordings(&self, question: &Question) -> Vec<Words> {
-        question.phrases.0.iter().chain([&question.text]).map(|text| self.matcher.words(text)).collect()
+        question
+            .phrases
+            .0
+            .iter()
+            .chain([&question.text])
+            .map(|text| self.matcher.words(text))
+            .collect()
     }
 }

@@ -24,21 +24,32 @@ impl<'a> Encounter<'a, '_> {
             Some(Fact::Number(level)) => *level,
             _ => 0.0,
         };
-        let questions =
-            npc.node(node).into_iter().flat_map(|node| &node.options).map(|question| question.get_ref());
-        let has_clues =
-            |question: &Question| question.requires.iter().all(|clue| self.progress.clues.contains(&clue.0));
+        let questions = npc
+            .node(node)
+            .into_iter()
+            .flat_map(|node| &node.options)
+            .map(|question| question.get_ref());
+        let has_clues = |question: &Question| {
+            question
+                .requires
+                .iter()
+                .all(|clue| self.progress.clues.contains(&clue.0))
+        };
         questions
             .filter(|question| {
-                has_clues(question) && question.level.is_none_or(|needed| level >= f64::from(needed))
+                has_clues(question)
+                    && question
+                        .level
+                        .is_none_or(|needed| level >= f64::from(needed))
             })
             .collect()
     }
 
     pub(super) fn is_farewell(&self, question: &Question) -> bool {
-        question
-            .farewell
-            .unwrap_or_else(|| self.matcher.is_command(&self.matcher.words(&question.text), "goodbye"))
+        question.farewell.unwrap_or_else(|| {
+            self.matcher
+                .is_command(&self.matcher.words(&question.text), "goodbye")
+        })
     }
 
     /// The positions of a node's questions that are not yet asked, or under which a gate has opened since.
@@ -55,20 +66,39 @@ impl<'a> Encounter<'a, '_> {
 
     /// Lists the current page by number.
     pub(super) fn show_page(&mut self, npc: &'a Npc) {
-        let Some((node, page, depth)) = self.clamp_page(npc) else { return };
+        let Some((node, page, depth)) = self.clamp_page(npc) else {
+            return;
+        };
         let questions = self.visible(npc, &node);
-        for (number, question) in (1..).zip(&questions).skip(page * PAGE_LENGTH).take(PAGE_LENGTH) {
-            let entry = self
-                .script
-                .message("option", &[("number", &usize::to_string(&number)), ("option", &question.text)]);
-            self.prompt.push(if entry.ends_with(['.', '?', '!']) { entry } else { entry + "." });
+        for (number, question) in (1..)
+            .zip(&questions)
+            .skip(page * PAGE_LENGTH)
+            .take(PAGE_LENGTH)
+        {
+            let entry = self.script.message(
+                "option",
+                &[
+                    ("number", &usize::to_string(&number)),
+                    ("option", &question.text),
+                ],
+            );
+            self.prompt.push(if entry.ends_with(['.', '?', '!']) {
+                entry
+            } else {
+                entry + "."
+            });
         }
         let hints = [
             ("more", (page + 1) * PAGE_LENGTH < questions.len()),
             ("previous", page > 0),
             ("back", depth > 1),
         ];
-        self.prompt.extend(hints.iter().filter(|hint| hint.1).map(|hint| self.script.message(hint.0, &[])));
+        self.prompt.extend(
+            hints
+                .iter()
+                .filter(|hint| hint.1)
+                .map(|hint| self.script.message(hint.0, &[])),
+        );
         self.offer_page(npc, &[]);
     }
 
@@ -76,8 +106,14 @@ impl<'a> Encounter<'a, '_> {
     pub(super) fn show_open(&mut self, npc: &'a Npc, node: &SmolStr, open: &[usize]) {
         let questions = self.visible(npc, node);
         let named = &open[..open.len().min(PAGE_LENGTH)];
-        let texts: Vec<_> = named.iter().map(|index| questions[*index].text.as_str()).collect();
-        self.prompt.push(self.script.message("unasked", &[("questions", &texts.join(", "))]));
+        let texts: Vec<_> = named
+            .iter()
+            .map(|index| questions[*index].text.as_str())
+            .collect();
+        self.prompt.push(
+            self.script
+                .message("unasked", &[("questions", &texts.join(", "))]),
+        );
         if let Some(talk) = &mut self.talk {
             talk.page = named.first().map_or(0, |index| index / PAGE_LENGTH);
         }
@@ -94,7 +130,9 @@ impl<'a> Encounter<'a, '_> {
     }
 
     fn offer_page(&mut self, npc: &'a Npc, also: &[usize]) {
-        let Some((node, page, depth)) = self.clamp_page(npc) else { return };
+        let Some((node, page, depth)) = self.clamp_page(npc) else {
+            return;
+        };
         let questions = self.visible(npc, &node);
         let mut has_farewell = false;
         for (index, question) in questions
@@ -103,20 +141,32 @@ impl<'a> Encounter<'a, '_> {
             .filter(|(index, _)| index / PAGE_LENGTH == page || also.contains(index))
         {
             has_farewell |= self.is_farewell(question);
-            self.offer(index + 1, &question.text, self.has_asked(npc, &node, question));
+            self.offer(
+                index + 1,
+                &question.text,
+                self.has_asked(npc, &node, question),
+            );
         }
         let has_more = (page + 1) * PAGE_LENGTH < questions.len();
-        for (key, is_offered) in
-            [("more", has_more), ("previous", page > 0), ("back", depth > 1), ("goodbye", !has_farewell)]
-        {
+        for (key, is_offered) in [
+            ("more", has_more),
+            ("previous", page > 0),
+            ("back", depth > 1),
+            ("goodbye", !has_farewell),
+        ] {
             if is_offered {
-                self.offer(key, self.script.message(&format!("{key}_label"), &[]), false);
+                self.offer(
+                    key,
+                    self.script.message(&format!("{key}_label"), &[]),
+                    false,
+                );
             }
         }
     }
 
     fn has_asked(&self, npc: &Npc, node: &str, question: &Question) -> bool {
-        self.dealings(npc).is_some_and(|past| past.asked.contains(&mark(node, question)))
+        self.dealings(npc)
+            .is_some_and(|past| past.asked.contains(&mark(node, question)))
     }
 
     fn hides_news(&self, npc: &'a Npc, from: &SmolStr, question: &Question) -> bool {

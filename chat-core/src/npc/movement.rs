@@ -24,9 +24,15 @@ impl Stage {
 
     /// Lets one turn pass for every patrol.
     pub fn take_turn(&mut self, world: Surroundings) {
-        for npc in world.script.movers.iter().map(|index| &world.script.npcs[*index]) {
-            let Some(patrol) =
-                npc.movement(MovementType::Patrol).filter(|patrol| !patrol.schedule.is_empty())
+        for npc in world
+            .script
+            .movers
+            .iter()
+            .map(|index| &world.script.npcs[*index])
+        {
+            let Some(patrol) = npc
+                .movement(MovementType::Patrol)
+                .filter(|patrol| !patrol.schedule.is_empty())
             else {
                 continue;
             };
@@ -35,8 +41,11 @@ impl Stage {
             let current = *index % patrol.schedule.len();
             let next = (current + 1) % patrol.schedule.len();
             let step = &patrol.schedule[next];
-            let is_occupied =
-                |room: &SmolStr| !world.players_at(&world.script.place(Some(room.clone()), None)).is_empty();
+            let is_occupied = |room: &SmolStr| {
+                !world
+                    .players_at(&world.script.place(Some(room.clone()), None))
+                    .is_empty()
+            };
             *turns = turns.saturating_add(1);
             if *turns > patrol.schedule[current].duration
                 && !step.blocked_while_player_in.iter().any(is_occupied)
@@ -49,9 +58,19 @@ impl Stage {
     }
 
     pub fn pull_triggers(&mut self, flags: &BTreeSet<SmolStr>, world: Surroundings) {
-        for npc in world.script.movers.iter().map(|index| &world.script.npcs[*index]) {
-            if let Some(movement @ Movement { trigger_flag: Some(flag), destination: Some(room), .. }) =
-                npc.movement(MovementType::Triggered)
+        for npc in world
+            .script
+            .movers
+            .iter()
+            .map(|index| &world.script.npcs[*index])
+        {
+            if let Some(
+                movement @ Movement {
+                    trigger_flag: Some(flag),
+                    destination: Some(room),
+                    ..
+                },
+            ) = npc.movement(MovementType::Triggered)
                 && flags.contains(&flag.0)
                 && self.triggered.insert(npc.key.clone())
             {
@@ -85,12 +104,18 @@ impl Stage {
         if world.settings.muted {
             return;
         }
-        for (players, text, intent) in
-            [(left, &movement.depart_msg, "departs"), (joined, &movement.arrive_msg, "arrives")]
-        {
-            let text = text.clone().unwrap_or_else(|| world.script.message(intent, &[("npc", npc.name())]));
+        for (players, text, intent) in [
+            (left, &movement.depart_msg, "departs"),
+            (joined, &movement.arrive_msg, "arrives"),
+        ] {
+            let text = text
+                .clone()
+                .unwrap_or_else(|| world.script.message(intent, &[("npc", npc.name())]));
             for player in players {
-                let line = NpcLine { speech: text.clone(), ..NpcLine::default() };
+                let line = NpcLine {
+                    speech: text.clone(),
+                    ..NpcLine::default()
+                };
                 self.due.push(Output::Say(Say::by_npc(
                     tick,
                     &npc.id,
@@ -112,8 +137,11 @@ impl Stage {
 impl<'a> Surroundings<'a> {
     /// The players in a place's room, and those with no room who are about its tile; by id.
     fn players_at(&self, place: &Place) -> Vec<&'a Actor> {
-        let mut players =
-            self.roster.players_at(place.room.as_ref(), place.tile, self.settings.join_in_distance);
+        let mut players = self.roster.players_at(
+            place.room.as_ref(),
+            place.tile,
+            self.settings.join_in_distance,
+        );
         players.sort_by_key(|player| &player.id);
         players
     }

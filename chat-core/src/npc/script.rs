@@ -74,17 +74,29 @@ impl Npc {
 
 impl Script {
     pub fn npc(&self, id: &str) -> Option<&Npc> {
-        self.npc_indexes.get(&slug(id)).map(|index| &self.npcs[*index])
+        self.npc_indexes
+            .get(&slug(id))
+            .map(|index| &self.npcs[*index])
     }
 
     pub fn place(&self, room: Option<SmolStr>, tile: Option<Tile>) -> Place {
-        Place { tile: tile.or_else(|| self.rooms.get(room.as_ref()?)?.tile), room }
+        Place {
+            tile: tile.or_else(|| self.rooms.get(room.as_ref()?)?.tile),
+            room,
+        }
     }
 
     /// The case that an NPC is part of, by its own `case` or as a character.
     pub fn case_of(&self, npc: &Npc) -> Option<(&SmolStr, &Case)> {
-        let own = npc.case.as_ref().and_then(|id| self.cases.get_key_value(&id.0));
-        own.or_else(|| self.cases.iter().find(|(_, case)| character_in(case, npc).is_some()))
+        let own = npc
+            .case
+            .as_ref()
+            .and_then(|id| self.cases.get_key_value(&id.0));
+        own.or_else(|| {
+            self.cases
+                .iter()
+                .find(|(_, case)| character_in(case, npc).is_some())
+        })
     }
 
     pub fn character_of(&self, npc: &Npc) -> Option<(&Id, &Character)> {
@@ -92,11 +104,18 @@ impl Script {
     }
 
     pub fn is_world_flag(&self, flag: &SmolStr, settings: &Settings) -> bool {
-        self.trigger_flags.contains(flag) || settings.world_flags.iter().any(|listed| slug(listed) == *flag)
+        self.trigger_flags.contains(flag)
+            || settings
+                .world_flags
+                .iter()
+                .any(|listed| slug(listed) == *flag)
     }
 
     pub fn clue_name(&self, clue: &SmolStr) -> String {
-        let name = self.cases.values().find_map(|case| case.clues.get(clue)?.get_ref().name.clone());
+        let name = self
+            .cases
+            .values()
+            .find_map(|case| case.clues.get(clue)?.get_ref().name.clone());
         name.unwrap_or_else(|| clue.replace('_', " "))
     }
 
@@ -106,9 +125,9 @@ impl Script {
         let mut pieces = template.split('{');
         let mut text = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
-            let filled = piece
-                .split_once('}')
-                .and_then(|(name, rest)| Some([values.iter().find(|value| value.0 == name)?.1, rest]));
+            let filled = piece.split_once('}').and_then(|(name, rest)| {
+                Some([values.iter().find(|value| value.0 == name)?.1, rest])
+            });
             text.extend(filled.unwrap_or(["{", piece]));
         }
         text
@@ -116,6 +135,9 @@ impl Script {
 }
 
 fn character_in<'a>(case: &'a Case, npc: &Npc) -> Option<(&'a Id, &'a Character)> {
-    let mut characters = case.characters.iter().map(|(id, character)| (id, character.get_ref()));
+    let mut characters = case
+        .characters
+        .iter()
+        .map(|(id, character)| (id, character.get_ref()));
     characters.find(|(_, character)| character.npc.as_deref() == Some(&npc.key))
 }

@@ -59,7 +59,11 @@ pub(crate) struct Talk {
 
 impl Spot {
     pub fn of(actor: &Actor) -> Option<Self> {
-        actor.room.clone().map(Self::Room).or(actor.tile.map(Self::square))
+        actor
+            .room
+            .clone()
+            .map(Self::Room)
+            .or(actor.tile.map(Self::square))
     }
 
     fn square(tile: Tile) -> Self {
@@ -70,14 +74,19 @@ impl Spot {
 impl Place {
     /// `reach` counts steps north, south, east and west.
     pub fn is_near(&self, player: &Actor, reach: u32) -> bool {
-        match (self.room.as_ref().zip(player.room.as_ref()), self.tile.zip(player.tile)) {
+        match (
+            self.room.as_ref().zip(player.room.as_ref()),
+            self.tile.zip(player.tile),
+        ) {
             (Some((here, there)), _) => here == there,
             (None, Some((here, there))) => {
-                let steps =
-                    (here.x.floor() - there.x.floor()).abs() + (here.y.floor() - there.y.floor()).abs();
+                let steps = (here.x.floor() - there.x.floor()).abs()
+                    + (here.y.floor() - there.y.floor()).abs();
                 here.plane == there.plane && steps <= reach as f32
             }
-            (None, None) => (self.room.is_none() && self.tile.is_none()) || Spot::of(player).is_none(),
+            (None, None) => {
+                (self.room.is_none() && self.tile.is_none()) || Spot::of(player).is_none()
+            }
         }
     }
 }
@@ -85,7 +94,15 @@ impl Place {
 impl Stage {
     pub fn place(&self, npc: &Npc, script: &Script) -> Place {
         self.places.get(&npc.key).cloned().unwrap_or_else(|| {
-            let first_step = || Some(npc.movement(MovementType::Patrol)?.schedule.first()?.room.clone());
+            let first_step = || {
+                Some(
+                    npc.movement(MovementType::Patrol)?
+                        .schedule
+                        .first()?
+                        .room
+                        .clone(),
+                )
+            };
             script.place(npc.room.clone().or_else(first_step), npc.tile)
         })
     }
@@ -104,11 +121,22 @@ impl Stage {
         if Spot::of(player).is_none() {
             return script.npcs.iter().collect();
         }
-        let index = self.index.take().unwrap_or_else(|| self.build_index(script));
+        let index = self
+            .index
+            .take()
+            .unwrap_or_else(|| self.build_index(script));
         let offsets = -(reach as i32)..=reach as i32;
         let around = |tile: Tile| {
-            let steps = offsets.clone().flat_map(|x| offsets.clone().map(move |y| (x as f32, y as f32)));
-            steps.map(move |(x, y)| Spot::square(Tile { x: tile.x + x, y: tile.y + y, ..tile }))
+            let steps = offsets
+                .clone()
+                .flat_map(|x| offsets.clone().map(move |y| (x as f32, y as f32)));
+            steps.map(move |(x, y)| {
+                Spot::square(Tile {
+                    x: tile.x + x,
+                    y: tile.y + y,
+                    ..tile
+                })
+            })
         };
         let spots = player
             .tile
@@ -117,7 +145,11 @@ impl Stage {
             .chain(player.room.clone().map(Spot::Room))
             .map(Some)
             .chain([None]);
-        let found: BTreeSet<usize> = spots.filter_map(|spot| index.get(&spot)).flatten().copied().collect();
+        let found: BTreeSet<usize> = spots
+            .filter_map(|spot| index.get(&spot))
+            .flatten()
+            .copied()
+            .collect();
         self.index = Some(index);
         found
             .into_iter()
@@ -130,8 +162,12 @@ impl Stage {
         let mut index = AHashMap::<_, Vec<_>>::new();
         for (number, npc) in script.npcs.iter().enumerate() {
             let Place { room, tile } = self.place(npc, script);
-            let spots: Vec<_> =
-                room.map(Spot::Room).into_iter().chain(tile.map(Spot::square)).map(Some).collect();
+            let spots: Vec<_> = room
+                .map(Spot::Room)
+                .into_iter()
+                .chain(tile.map(Spot::square))
+                .map(Some)
+                .collect();
             let spots = if spots.is_empty() { vec![None] } else { spots };
             for spot in spots {
                 index.entry(spot).or_default().push(number);

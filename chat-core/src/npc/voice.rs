@@ -7,8 +7,11 @@ const END: &str = "end";
 fn stretches(text: &str) -> impl Iterator<Item = (Option<&str>, &str)> {
     let stretch = |(index, piece): (usize, _)| {
         let piece: &str = piece;
-        let (name, words) =
-            piece.split_at(piece.find(|letter: char| !letter.is_ascii_alphabetic()).unwrap_or(piece.len()));
+        let (name, words) = piece.split_at(
+            piece
+                .find(|letter: char| !letter.is_ascii_alphabetic())
+                .unwrap_or(piece.len()),
+        );
         match (index, piece.strip_prefix(END)) {
             (0, _) => (None, piece),
             (_, Some(words)) => (None, words),
@@ -31,18 +34,29 @@ pub(super) fn in_voice(text: &str, voice: Option<&str>) -> String {
 }
 
 pub(super) fn plain(parts: &[String]) -> String {
-    parts.iter().flat_map(|part| stretches(part)).map(|(_, words)| words).collect::<Vec<_>>().join(" ")
+    parts
+        .iter()
+        .flat_map(|part| stretches(part))
+        .map(|(_, words)| words)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// `None` if nothing has a voice.
 pub(super) fn ssml(parts: &[String]) -> Option<String> {
     let stretches: Vec<_> = parts.iter().flat_map(|part| stretches(part)).collect();
-    let marked = stretches.iter().map(|(voice, words)| match voice.map(|name| name.split_at(1)) {
-        Some((first, rest)) => {
-            format!("<voice name=\"{}{rest}\">{}</voice>", first.to_uppercase(), escape(words))
-        }
-        None => escape(words),
-    });
+    let marked = stretches
+        .iter()
+        .map(|(voice, words)| match voice.map(|name| name.split_at(1)) {
+            Some((first, rest)) => {
+                format!(
+                    "<voice name=\"{}{rest}\">{}</voice>",
+                    first.to_uppercase(),
+                    escape(words)
+                )
+            }
+            None => escape(words),
+        });
     stretches
         .iter()
         .any(|(voice, _)| voice.is_some())

@@ -44,7 +44,11 @@ impl<'a> Matcher<'a> {
     pub fn words(&self, text: &str) -> Words {
         let mut tokens = Tokens::default();
         self.lexicon.normaliser.normalise(text, &mut tokens);
-        tokens.iter().filter(|token| *token != "?").map(String::from).collect()
+        tokens
+            .iter()
+            .filter(|token| *token != "?")
+            .map(String::from)
+            .collect()
     }
 
     pub fn command(&self, name: &str) -> &'a [Words] {
@@ -57,39 +61,59 @@ impl<'a> Matcher<'a> {
             singulars(plural).any(|(stem, ending)| singular.strip_prefix(stem) == Some(ending))
         };
         let is_typo = || {
-            let is_alike =
-                typed.chars().next() == written.chars().next() && !typed.starts_with(char::is_numeric);
+            let is_alike = typed.chars().next() == written.chars().next()
+                && !typed.starts_with(char::is_numeric);
             is_alike
                 && written.chars().count() >= MIN_TYPO_LENGTH
                 && one_typo_apart(typed, written)
                 && !self.lexicon.is_everyday(typed)
         };
-        typed == written || is_plural_of(typed, written) || is_plural_of(written, typed) || is_typo()
+        typed == written
+            || is_plural_of(typed, written)
+            || is_plural_of(written, typed)
+            || is_typo()
     }
 
     pub fn is_same(&self, typed: &[String], written: &[String]) -> bool {
         !written.is_empty()
             && typed.len() == written.len()
-            && typed.iter().zip(written).all(|(a, b)| self.is_same_word(a, b))
+            && typed
+                .iter()
+                .zip(written)
+                .all(|(a, b)| self.is_same_word(a, b))
     }
 
     pub fn position(&self, typed: &[String], run: &[String]) -> Option<usize> {
-        typed.windows(run.len().max(1)).position(|window| self.is_same(window, run))
+        typed
+            .windows(run.len().max(1))
+            .position(|window| self.is_same(window, run))
     }
 
     /// What follows the longest of these runs that the line starts with.
     pub fn after<'t>(&self, typed: &'t [String], runs: &[Words]) -> Option<&'t [String]> {
         let lengths = runs
             .iter()
-            .filter(|run| typed.get(..run.len()).is_some_and(|start| self.is_same(start, run)))
+            .filter(|run| {
+                typed
+                    .get(..run.len())
+                    .is_some_and(|start| self.is_same(start, run))
+            })
             .map(Vec::len);
         lengths.max().map(|length| &typed[length..])
     }
 
     /// What comes before and after the first of a command's words.
-    pub fn split<'t>(&self, typed: &'t [String], command: &str) -> Option<(&'t [String], &'t [String])> {
-        (0..typed.len())
-            .find_map(|index| Some((&typed[..index], self.after(&typed[index..], self.command(command))?)))
+    pub fn split<'t>(
+        &self,
+        typed: &'t [String],
+        command: &str,
+    ) -> Option<(&'t [String], &'t [String])> {
+        (0..typed.len()).find_map(|index| {
+            Some((
+                &typed[..index],
+                self.after(&typed[index..], self.command(command))?,
+            ))
+        })
     }
 
     /// Whether the line is one of a command's wordings and nothing more, filler aside.
@@ -97,28 +121,44 @@ impl<'a> Matcher<'a> {
         let gist = self.gist(typed);
         self.command(command).iter().any(|wording| {
             self.is_same(typed, wording)
-                || (self.position(typed, wording).is_some() && self.is_same(&gist, &self.gist(wording)))
+                || (self.position(typed, wording).is_some()
+                    && self.is_same(&gist, &self.gist(wording)))
         })
     }
 
     pub fn is_filler(&self, word: &str) -> bool {
-        self.command("filler").iter().any(|filler| filler == &[word])
+        self.command("filler")
+            .iter()
+            .any(|filler| filler == &[word])
     }
 
     /// The words that are not filler.
     pub fn gist(&self, typed: &[String]) -> Words {
-        typed.iter().filter(|word| !self.is_filler(word)).cloned().collect()
+        typed
+            .iter()
+            .filter(|word| !self.is_filler(word))
+            .cloned()
+            .collect()
     }
 
     /// The number that a line such as "2", "option 2 please" or "the second one" picks from `count` options.
     pub fn number(&self, typed: &[String], count: usize) -> Option<usize> {
         let listed = |command, word: &String| {
-            self.command(command).iter().position(|wording| self.is_same(std::slice::from_ref(word), wording))
+            self.command(command)
+                .iter()
+                .position(|wording| self.is_same(std::slice::from_ref(word), wording))
         };
-        let by_rank =
-            |word| listed("ordinals", word).map(|index| index + 1).or(listed("last", word).map(|_| count));
+        let by_rank = |word| {
+            listed("ordinals", word)
+                .map(|index| index + 1)
+                .or(listed("last", word).map(|_| count))
+        };
         match &self.gist(typed)[..] {
-            [word] => word.parse().ok().or(by_rank(word)).or(listed("numbers", word).map(|index| index + 1)),
+            [word] => word
+                .parse()
+                .ok()
+                .or(by_rank(word))
+                .or(listed("numbers", word).map(|index| index + 1)),
             [word, one] if listed("numbers", one) == Some(0) => by_rank(word),
             _ => None,
         }
@@ -129,18 +169,31 @@ impl<'a> Matcher<'a> {
     pub fn names_only(&self, typed: &[String], wordings: &[Words]) -> bool {
         let gist = self.gist(typed);
         !gist.is_empty()
-            && gist.iter().all(|word| wordings.iter().flatten().any(|other| self.is_same_word(word, other)))
+            && gist.iter().all(|word| {
+                wordings
+                    .iter()
+                    .flatten()
+                    .any(|other| self.is_same_word(word, other))
+            })
     }
 
     /// The candidates that fit a line best; several if they fit equally. Each has one or more wordings.
-    pub fn best<T>(&self, typed: &[String], candidates: impl Iterator<Item = (T, Vec<Words>)>) -> Vec<T> {
+    pub fn best<T>(
+        &self,
+        typed: &[String],
+        candidates: impl Iterator<Item = (T, Vec<Words>)>,
+    ) -> Vec<T> {
         let gist = self.gist(typed);
         let fit = |wording: &Words| {
-            let shared =
-                gist.iter().filter(|word| wording.iter().any(|other| self.is_same_word(word, other))).count();
+            let shared = gist
+                .iter()
+                .filter(|word| wording.iter().any(|other| self.is_same_word(word, other)))
+                .count();
             if self.is_same(typed, wording) {
                 Some((true, true, 0))
-            } else if self.split(typed, "negation").is_some() && self.split(wording, "negation").is_none() {
+            } else if self.split(typed, "negation").is_some()
+                && self.split(wording, "negation").is_none()
+            {
                 None
             } else if self.position(typed, wording).is_some() {
                 Some((false, true, wording.len()))
@@ -152,6 +205,9 @@ impl<'a> Matcher<'a> {
             .filter_map(|(item, wordings)| Some((wordings.iter().filter_map(fit).max()?, item)))
             .collect();
         let best = fits.iter().map(|(fit, _)| *fit).max();
-        fits.into_iter().filter(|(fit, _)| Some(*fit) == best).map(|(_, item)| item).collect()
+        fits.into_iter()
+            .filter(|(fit, _)| Some(*fit) == best)
+            .map(|(_, item)| item)
+            .collect()
     }
 }

@@ -34,7 +34,12 @@ pub struct Fault {
 impl Fault {
     /// An error on one line of a file.
     pub fn at_line(file: &str, line: usize, message: impl AsRef<str>) -> Self {
-        Self { file: file.into(), line, severity: Severity::Error, message: excerpt(message.as_ref()) }
+        Self {
+            file: file.into(),
+            line,
+            severity: Severity::Error,
+            message: excerpt(message.as_ref()),
+        }
     }
 
     pub(crate) fn in_file(file: &str, message: impl AsRef<str>) -> Self {
@@ -53,7 +58,10 @@ impl fmt::Display for Fault {
             Severity::Mistake => "mistake",
             Severity::Error => "error",
         };
-        let origin = Origin { file: self.file.as_str().into(), line: self.line };
+        let origin = Origin {
+            file: self.file.as_str().into(),
+            line: self.line,
+        };
         write!(formatter, "{origin}: {severity}: {}", self.message)
     }
 }
@@ -79,7 +87,14 @@ impl From<Fault> for Faults {
 
 impl fmt::Display for Faults {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0.iter().map(Fault::to_string).collect::<Vec<_>>().join("\n"))
+        formatter.write_str(
+            &self
+                .0
+                .iter()
+                .map(Fault::to_string)
+                .collect::<Vec<_>>()
+                .join("\n"),
+        )
     }
 }
 
@@ -104,7 +119,10 @@ impl Origin {
 
 impl From<&std::panic::Location<'_>> for Origin {
     fn from(caller: &std::panic::Location) -> Self {
-        Self { file: caller.file().into(), line: caller.line() as usize }
+        Self {
+            file: caller.file().into(),
+            line: caller.line() as usize,
+        }
     }
 }
 

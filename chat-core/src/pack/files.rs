@@ -25,14 +25,22 @@ pub(crate) struct IntentEntry {
 }
 
 #[derive(Deserialize, Default)]
-#[serde(default, deny_unknown_fields, expecting = "a table such as { priority = 45 }")]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a table such as { priority = 45 }"
+)]
 pub(crate) struct TypeEntry {
     pub priority: Option<i32>,
     pub typos: Option<bool>,
 }
 
 #[derive(Deserialize, Default)]
-#[serde(default, deny_unknown_fields, expecting = "a table such as { name = \"Hellcat\" }")]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a table such as { name = \"Hellcat\" }"
+)]
 pub(crate) struct EntityEntry {
     pub name: Option<String>,
     pub aka: Texts,
@@ -69,7 +77,11 @@ pub(crate) struct RuleEntry {
 }
 
 #[derive(Deserialize, Default)]
-#[serde(default, deny_unknown_fields, expecting = "a table such as { type = \"Hello!\" }")]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a table such as { type = \"Hello!\" }"
+)]
 pub(crate) struct ReplyEntry {
     pub say: Option<Text>,
     pub r#type: Option<String>,
@@ -85,7 +97,11 @@ pub(crate) struct ReplyEntry {
 }
 
 #[derive(Deserialize, Default, Clone)]
-#[serde(default, deny_unknown_fields, expecting = "a table with `bots` and `players`")]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a table with `bots` and `players`"
+)]
 pub(crate) struct SceneEntry {
     pub bots: Vec<ActorUpdate>,
     pub players: Vec<ActorUpdate>,
@@ -102,7 +118,11 @@ pub(crate) struct TestEntry {
 }
 
 #[derive(Deserialize, Default)]
-#[serde(default, deny_unknown_fields, expecting = "a table such as { say = \"hi\", intent = \"greet\" }")]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a table such as { say = \"hi\", intent = \"greet\" }"
+)]
 pub(crate) struct StepEntry {
     pub say: Option<String>,
     pub quick_chat: Option<Text>,

@@ -20,8 +20,17 @@ const MAX_FILE_BYTES: u64 = 32 << 20;
 const MAX_PACK_BYTES: usize = 128 << 20;
 const MAX_FOLDER_ENTRIES: usize = 100_000;
 
-pub(crate) const FILE_KINDS: [&str; 9] =
-    ["pack", "intents", "words", "entities", "knowledge", "replies", "phrases", "npcs", "conversations"];
+pub(crate) const FILE_KINDS: [&str; 9] = [
+    "pack",
+    "intents",
+    "words",
+    "entities",
+    "knowledge",
+    "replies",
+    "phrases",
+    "npcs",
+    "conversations",
+];
 
 /// A folder of content files.
 #[derive(Debug, Clone)]
@@ -44,47 +53,78 @@ pub(crate) struct PackFile {
 impl PackFile {
     fn new(path: &str, text: Cow<'static, str>) -> Self {
         let name = path.to_lowercase();
-        let kind = name.trim_end_matches(".toml").rsplit(['.', '/', '\\']).next().unwrap_or_default();
-        Self { path: path.into(), kind: kind.into(), text }
+        let kind = name
+            .trim_end_matches(".toml")
+            .rsplit(['.', '/', '\\'])
+            .next()
+            .unwrap_or_default();
+        Self {
+            path: path.into(),
+            kind: kind.into(),
+            text,
+        }
     }
 }
 
 impl Pack {
     /// An empty pack, to fill with [`with_file`](Self::with_file).
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), is_builtin: false, files: Vec::new(), misnamed: Vec::new() }
+        Self {
+            name: name.into(),
+            is_builtin: false,
+            files: Vec::new(),
+            misnamed: Vec::new(),
+        }
     }
 
     /// Leaves out the files in a folder, to see what replacing them would give.
     #[doc(hidden)]
     pub fn without_folder(mut self, folder: &Path) -> Self {
-        self.files.retain(|file| !Path::new(&*file.path).starts_with(folder));
+        self.files
+            .retain(|file| !Path::new(&*file.path).starts_with(folder));
         self
     }
 
     /// Adds a file, among the others in the order of their paths. Its suffix, such as `.intents.toml`,
     /// says what it holds.
     pub fn with_file(mut self, path: &str, text: impl Into<String>) -> Self {
-        let index = self.files.partition_point(|file| Path::new(&*file.path) <= Path::new(path));
-        self.files.insert(index, PackFile::new(path, Cow::Owned(text.into())));
+        let index = self
+            .files
+            .partition_point(|file| Path::new(&*file.path) <= Path::new(path));
+        self.files
+            .insert(index, PackFile::new(path, Cow::Owned(text.into())));
         self
     }
 
     pub(crate) fn with_file_as(mut self, kind: &str, path: &str, text: String) -> Self {
-        self.files.push(PackFile { kind: kind.into(), ..PackFile::new(path, text.into()) });
+        self.files.push(PackFile {
+            kind: kind.into(),
+            ..PackFile::new(path, text.into())
+        });
         self
     }
 
     /// The built-in pack `base`, `runescape` or `demo`.
     pub fn builtin(name: &str) -> Result<Self, Faults> {
-        let files = botchat_data::FILES.iter().filter(|(path, _)| path.split('/').next() == Some(name));
-        let files: Vec<_> = files.map(|&(path, text)| PackFile::new(path, text.into())).collect();
+        let files = botchat_data::FILES
+            .iter()
+            .filter(|(path, _)| path.split('/').next() == Some(name));
+        let files: Vec<_> = files
+            .map(|&(path, text)| PackFile::new(path, text.into()))
+            .collect();
         if files.is_empty() {
-            return Err(
-                Fault::in_file(name, "there is no such built-in pack; try base, runescape or demo").into()
-            );
+            return Err(Fault::in_file(
+                name,
+                "there is no such built-in pack; try base, runescape or demo",
+            )
+            .into());
         }
-        Ok(Self { name: name.into(), is_builtin: true, files, misnamed: Vec::new() })
+        Ok(Self {
+            name: name.into(),
+            is_builtin: true,
+            files,
+            misnamed: Vec::new(),
+        })
     }
 
     /// Reads every TOML file in a folder, at any depth, except hidden ones.
@@ -96,14 +136,18 @@ impl Pack {
         }
         let mut faults = Vec::new();
         let mut size = 0;
-        let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+        let walk = WalkDir::new(folder)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter();
         let visible = walk.filter_entry(|entry| {
             entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
         });
         for (index, entry) in visible.enumerate() {
             if index == MAX_FOLDER_ENTRIES || size > MAX_PACK_BYTES {
-                let limit =
-                    format!("a pack holds at most {MAX_FOLDER_ENTRIES} files and {MAX_PACK_BYTES} bytes");
+                let limit = format!(
+                    "a pack holds at most {MAX_FOLDER_ENTRIES} files and {MAX_PACK_BYTES} bytes"
+                );
                 return Err(Fault::in_file(&pack.name, limit).into());
             }
             match entry {
@@ -123,7 +167,11 @@ impl Pack {
                 Err(error) => faults.push(Fault::in_file(&pack.name, error.to_string())),
             }
         }
-        if faults.is_empty() { Ok(pack) } else { Err(Faults(faults)) }
+        if faults.is_empty() {
+            Ok(pack)
+        } else {
+            Err(Faults(faults))
+        }
     }
 
     pub(crate) fn has_conversations(&self) -> bool {
@@ -137,27 +185,46 @@ impl Pack {
 }
 
 fn is_toml(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
 fn is_misnamed(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
     name.ends_with(".toml.txt")
-        || name.rsplit_once('.').is_some_and(|(_, suffix)| FILE_KINDS.contains(&suffix))
+        || name
+            .rsplit_once('.')
+            .is_some_and(|(_, suffix)| FILE_KINDS.contains(&suffix))
 }
 
 /// Reads a text file of up to 32 MiB, in UTF-8 or, with a byte-order mark, UTF-16.
 pub fn read_text(path: &Path) -> Result<String, Fault> {
     let name = path.display().to_string();
     let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+    let read =
+        File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
     if read.map_err(|error| Fault::in_file(&name, error.to_string()))? as u64 > MAX_FILE_BYTES {
-        return Err(Fault::in_file(&name, format!("the file is over the limit of {MAX_FILE_BYTES} bytes")));
+        return Err(Fault::in_file(
+            &name,
+            format!("the file is over the limit of {MAX_FILE_BYTES} bytes"),
+        ));
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed || text.contains('\0') {
-        let line = text.lines().position(|line| line.contains(['\u{fffd}', '\0'])).unwrap_or(0) + 1;
-        return Err(Fault::at_line(&name, line, "this is not UTF-8 text; save the file as UTF-8"));
+        let line = text
+            .lines()
+            .position(|line| line.contains(['\u{fffd}', '\0']))
+            .unwrap_or(0)
+            + 1;
+        return Err(Fault::at_line(
+            &name,
+            line,
+            "this is not UTF-8 text; save the file as UTF-8",
+        ));
     }
     Ok(text.into_owned())
 }

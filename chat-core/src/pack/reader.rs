@@ -68,8 +68,18 @@ impl Entry<'_> {
 impl<'a> Reader<'a> {
     /// Parses the file, and hands back its top-level entries; none, if it is not valid TOML.
     pub fn open(file: &'a PackFile, faults: &'a mut Vec<Fault>) -> (Self, Vec<Entry<'a>>) {
-        let starts = file.text.match_indices('\n').map(|(offset, _)| offset + 1).collect();
-        let mut reader = Self { lines: Lines { file: file.path.clone(), starts }, faults };
+        let starts = file
+            .text
+            .match_indices('\n')
+            .map(|(offset, _)| offset + 1)
+            .collect();
+        let mut reader = Self {
+            lines: Lines {
+                file: file.path.clone(),
+                starts,
+            },
+            faults,
+        };
         let (table, errors) = DeTable::parse_recoverable(&file.text);
         // Further errors on a line only follow from its first.
         let mut syntax: Vec<_> = errors
@@ -86,7 +96,11 @@ impl<'a> Reader<'a> {
             .collect();
         syntax.sort_by_key(|fault| fault.line);
         syntax.dedup_by_key(|fault| fault.line);
-        let entries = if syntax.is_empty() { reader.entries_of(table.into_inner()) } else { Vec::new() };
+        let entries = if syntax.is_empty() {
+            reader.entries_of(table.into_inner())
+        } else {
+            Vec::new()
+        };
         for fault in syntax.into_iter().take(MAX_FAULTS_PER_ENTRY) {
             reader.report(fault);
         }
@@ -143,7 +157,11 @@ impl<'a> Reader<'a> {
                 continue;
             }
             let Some((key, known)) = unknown_name(message, "field") else {
-                self.report(origin.error(format!("in `{}`: {}", entry.key, with_suggestion(message))));
+                self.report(origin.error(format!(
+                    "in `{}`: {}",
+                    entry.key,
+                    with_suggestion(message)
+                )));
                 return None;
             };
             let meant = known.iter().find(|known| **known == slug(key));
@@ -155,9 +173,10 @@ impl<'a> Reader<'a> {
                 return None;
             }
         }
-        self.report(
-            entry.origin.error(format!("`{}` has too many keys that are unknown or in capitals", entry.key)),
-        );
+        self.report(entry.origin.error(format!(
+            "`{}` has too many keys that are unknown or in capitals",
+            entry.key
+        )));
         None
     }
 
@@ -186,7 +205,10 @@ fn typing_hint(line: &str) -> &'static str {
 
 fn unknown_key(key: &str, known: &[&str]) -> String {
     match suggestion(key, known.iter().copied()) {
-        hint if hint.is_empty() => format!("unknown key `{key}`; the keys here are {}", known.join(", ")),
+        hint if hint.is_empty() => format!(
+            "unknown key `{key}`; the keys here are {}",
+            known.join(", ")
+        ),
         hint => format!("unknown key `{key}`{hint}"),
     }
 }
@@ -198,11 +220,13 @@ fn rename_key(value: &mut Spanned<DeValue>, span: &Range<usize>, name: Option<&s
         DeValue::Table(table) => {
             let key = table.keys().find(|key| key.span() == *span).cloned();
             match (key.and_then(|key| table.remove(&key)), name) {
-                (Some(value), Some(name)) => {
-                    table.insert(Spanned::new(span.clone(), name.to_owned().into()), value).is_none()
-                }
+                (Some(value), Some(name)) => table
+                    .insert(Spanned::new(span.clone(), name.to_owned().into()), value)
+                    .is_none(),
                 (Some(_), None) => true,
-                (None, _) => table.iter_mut().any(|(_, child)| rename_key(child, span, name)),
+                (None, _) => table
+                    .iter_mut()
+                    .any(|(_, child)| rename_key(child, span, name)),
             }
         }
         _ => false,
@@ -218,7 +242,9 @@ fn respell_choice(value: &mut Spanned<DeValue>, span: &Range<usize>) -> bool {
             true
         }
         DeValue::Array(items) => items.iter_mut().any(|item| respell_choice(item, span)),
-        DeValue::Table(table) => table.iter_mut().any(|(_, child)| respell_choice(child, span)),
+        DeValue::Table(table) => table
+            .iter_mut()
+            .any(|(_, child)| respell_choice(child, span)),
         _ => false,
     }
 }

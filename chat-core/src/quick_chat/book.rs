@@ -50,7 +50,10 @@ pub struct OptionList {
 
 impl PhraseBook {
     pub(crate) fn new(entities: Arc<Entities>) -> Self {
-        Self { entities, ..Self::default() }
+        Self {
+            entities,
+            ..Self::default()
+        }
     }
 
     /// Every phrase, by id.
@@ -65,7 +68,12 @@ impl PhraseBook {
 
     /// The phrase with this text, or with these digits as its id. Slots may be written any way.
     pub fn find(&self, text: &str) -> Option<&Phrase> {
-        self.get(text.trim().parse().ok().or_else(|| *self.by_key.get(&phrase_key(text))?)?)
+        self.get(
+            text.trim()
+                .parse()
+                .ok()
+                .or_else(|| *self.by_key.get(&phrase_key(text))?)?,
+        )
     }
 
     /// The game's menus, by id. Only an imported book has any.
@@ -81,28 +89,42 @@ impl PhraseBook {
     /// The text that a client shows for these slot values. An unknown value is left blank.
     pub fn render(&self, phrase: &Phrase, values: &[Option<u64>]) -> String {
         let text = phrase.join(|index, slot, text| {
-            let Some(value) = values.get(index).copied().flatten() else { return };
+            let Some(value) = values.get(index).copied().flatten() else {
+                return;
+            };
             let key = u32::try_from(value).ok();
             if let Some(list) = slot.option_list() {
                 let list = self.options(list);
-                let option = key.and_then(|key| list?.options.get(&key)).map(|option| &option.0);
-                *text += option.or_else(|| list?.default.as_ref()).map_or("null", String::as_str);
+                let option = key
+                    .and_then(|key| list?.options.get(&key))
+                    .map(|option| &option.0);
+                *text += option
+                    .or_else(|| list?.default.as_ref())
+                    .map_or("null", String::as_str);
             } else if matches!(slot.kind, SlotType::AllItems | SlotType::TradeItems) {
                 text.extend(
-                    key.and_then(|key| self.entities.with_game_id(ITEM, key)).map(|item| item.name()),
+                    key.and_then(|key| self.entities.with_game_id(ITEM, key))
+                        .map(|item| item.name()),
                 );
             } else {
                 *text += &value.to_string();
             }
         });
-        if text.trim().len() == text.len() { text } else { text.trim().into() }
+        if text.trim().len() == text.len() {
+            text
+        } else {
+            text.trim().into()
+        }
     }
 
     /// Whether a line from earlier content is typed, or is still a phrase in this book.
     pub(crate) fn can_decode(&self, encoded: Option<&EncodedPhrase>) -> bool {
         encoded.is_none_or(|encoded| {
-            self.get(encoded.phrase)
-                .is_some_and(|phrase| phrase.decode(&encoded.to_client, Direction::ToClient).is_ok())
+            self.get(encoded.phrase).is_some_and(|phrase| {
+                phrase
+                    .decode(&encoded.to_client, Direction::ToClient)
+                    .is_ok()
+            })
         })
     }
 
@@ -125,15 +147,25 @@ impl PhraseBook {
 
     /// Adds a phrase. An earlier wording of its id stays as an alias if the slots are alike.
     pub(crate) fn insert(&mut self, phrase: Phrase) {
-        if self.get(phrase.id).is_some_and(|earlier| !earlier.has_slots_like(&phrase)) {
+        if self
+            .get(phrase.id)
+            .is_some_and(|earlier| !earlier.has_slots_like(&phrase))
+        {
             self.retire(|id| id == phrase.id);
         }
-        self.by_key.entry(phrase_key(&phrase.text())).or_default().get_or_insert(phrase.id);
+        self.by_key
+            .entry(phrase_key(&phrase.text()))
+            .or_default()
+            .get_or_insert(phrase.id);
         self.phrases.insert(phrase.id, phrase);
     }
 
     pub(crate) fn retire(&mut self, is_gone: impl Fn(u16) -> bool) {
-        self.retired_ids.extend(self.phrases.extract_if(.., |id, _| is_gone(*id)).map(|(id, _)| id));
+        self.retired_ids.extend(
+            self.phrases
+                .extract_if(.., |id, _| is_gone(*id))
+                .map(|(id, _)| id),
+        );
         for id in self.by_key.values_mut() {
             *id = id.filter(|id| !is_gone(*id));
         }
@@ -162,7 +194,9 @@ pub(crate) fn phrase_key(text: &str) -> String {
 impl OptionList {
     /// Every key and its text. A negative key fits only a slot of four bytes.
     pub fn iter(&self) -> impl Iterator<Item = (i32, &str)> {
-        self.options.iter().map(|(key, option)| (key.cast_signed(), option.0.as_str()))
+        self.options
+            .iter()
+            .map(|(key, option)| (key.cast_signed(), option.0.as_str()))
     }
 
     pub(crate) fn insert(&mut self, key: u32, text: String) {
@@ -175,10 +209,16 @@ impl OptionList {
         let mut partial: Option<(usize, u32)> = None;
         for name in names {
             let name_stems = stems(name);
-            let mut alike = self.options.iter().filter(|(_, option)| option.1 == name_stems).peekable();
+            let mut alike = self
+                .options
+                .iter()
+                .filter(|(_, option)| option.1 == name_stems)
+                .peekable();
             if let Some(&(&first, _)) = alike.peek() {
                 return Some(
-                    alike.find(|(_, option)| slug(&option.0) == slug(name)).map_or(first, |(key, _)| *key),
+                    alike
+                        .find(|(_, option)| slug(&option.0) == slug(name))
+                        .map_or(first, |(key, _)| *key),
                 );
             }
             for (&key, (_, option_stems)) in &self.options {
@@ -196,7 +236,10 @@ impl OptionList {
 /// The words, cut so that a singular and its plural are equal.
 fn stems(text: &str) -> Vec<SmolStr> {
     let stem = |word: &str| {
-        let cut = word.trim_end_matches('s').trim_end_matches('e').trim_end_matches(['i', 'y', 'v', 'f']);
+        let cut = word
+            .trim_end_matches('s')
+            .trim_end_matches('e')
+            .trim_end_matches(['i', 'y', 'v', 'f']);
         SmolStr::from(if cut.len() >= 2 { cut } else { word })
     };
     words(&fold(text)).map(stem).collect()

@@ -52,11 +52,20 @@ impl Phrase {
         let mut pieces = vec![parts.next().unwrap_or_default().to_owned()];
         let mut slots = Vec::new();
         for part in parts {
-            let (slot, piece) = part.split_once('>').ok_or(PhraseError::Syntax("a `<` has no `>`".into()))?;
+            let (slot, piece) = part
+                .split_once('>')
+                .ok_or(PhraseError::Syntax("a `<` has no `>`".into()))?;
             slots.push(Slot::parse(slot)?);
             pieces.push(piece.into());
         }
-        Ok(Self { id, pieces, slots, replies: Vec::new(), agrees: false, excuse: false })
+        Ok(Self {
+            id,
+            pieces,
+            slots,
+            replies: Vec::new(),
+            agrees: false,
+            excuse: false,
+        })
     }
 
     /// Its id.
@@ -89,17 +98,32 @@ impl Phrase {
             if (value.leading_zeros() as usize) < 64 - 8 * slot.kind.width(Direction::ToClient) {
                 return Err(PhraseError::TooLarge(value));
             }
-            let sent = if carries_value(slot.kind, direction) { value } else { 0 };
+            let sent = if carries_value(slot.kind, direction) {
+                value
+            } else {
+                0
+            };
             bytes.extend(&sent.to_be_bytes()[8 - slot.kind.width(direction)..]);
         }
         Ok(bytes)
     }
 
     /// Reads one value for each slot; `None` for those that a client leaves to the server.
-    pub fn decode(&self, bytes: &[u8], direction: Direction) -> Result<Vec<Option<u64>>, PhraseError> {
-        let expected = self.slots.iter().map(|slot| slot.kind.width(direction)).sum();
+    pub fn decode(
+        &self,
+        bytes: &[u8],
+        direction: Direction,
+    ) -> Result<Vec<Option<u64>>, PhraseError> {
+        let expected = self
+            .slots
+            .iter()
+            .map(|slot| slot.kind.width(direction))
+            .sum();
         if bytes.len() != expected {
-            return Err(PhraseError::Length { expected, found: bytes.len() });
+            return Err(PhraseError::Length {
+                expected,
+                found: bytes.len(),
+            });
         }
         let mut bytes = bytes.iter();
         let read = |slot: &Slot| {
@@ -123,7 +147,10 @@ impl Phrase {
     /// Whether values that suit one phrase suit the other. Option lists may be numbered differently.
     pub(super) fn has_slots_like(&self, other: &Self) -> bool {
         let shape = |slot: &Slot| (slot.kind, slot.skill());
-        self.slots.iter().map(shape).eq(other.slots.iter().map(shape))
+        self.slots
+            .iter()
+            .map(shape)
+            .eq(other.slots.iter().map(shape))
     }
 }
 

@@ -93,7 +93,11 @@ impl SlotType {
     pub fn is_chosen(self) -> bool {
         matches!(
             self,
-            Self::MultipleChoice | Self::AllItems | Self::Count | Self::LongNumber | Self::TradeItems
+            Self::MultipleChoice
+                | Self::AllItems
+                | Self::Count
+                | Self::LongNumber
+                | Self::TradeItems
         )
     }
 }
@@ -117,8 +121,11 @@ impl Slot {
     /// The id of the option list that its value is shown through.
     pub fn option_list(&self) -> Option<u16> {
         use SlotType::{ClanRank, MultipleChoice, SkillExperience, SlayerAssignment, VarbitChoice};
-        matches!(self.kind, MultipleChoice | SlayerAssignment | ClanRank | SkillExperience | VarbitChoice)
-            .then_some(self.parameters[0])
+        matches!(
+            self.kind,
+            MultipleChoice | SlayerAssignment | ClanRank | SkillExperience | VarbitChoice
+        )
+        .then_some(self.parameters[0])
     }
 
     /// The `game_id` of the skill whose level it holds.
@@ -149,13 +156,18 @@ impl Slot {
     /// Reads what stands between `<` and `>`.
     pub(super) fn parse(text: &str) -> Result<Self, PhraseError> {
         let (name, numbers) = text.split_once(':').unwrap_or((text, ""));
-        let Some(&(kind, name, count, ..)) =
-            LAYOUTS.iter().find(|layout| layout.1.eq_ignore_ascii_case(name.trim()))
+        let Some(&(kind, name, count, ..)) = LAYOUTS
+            .iter()
+            .find(|layout| layout.1.eq_ignore_ascii_case(name.trim()))
         else {
             let hint = suggestion(name, LAYOUTS.map(|layout| layout.1));
-            return Err(PhraseError::Syntax(format!("unknown slot type `{name}`{hint}")));
+            return Err(PhraseError::Syntax(format!(
+                "unknown slot type `{name}`{hint}"
+            )));
         };
-        let numbers = numbers.split_terminator(',').map(|number| number.trim().parse());
+        let numbers = numbers
+            .split_terminator(',')
+            .map(|number| number.trim().parse());
         match numbers.collect::<Result<Vec<u16>, _>>() {
             Ok(mut numbers) if numbers.len() == count => {
                 numbers.resize(2, 0);

@@ -42,7 +42,8 @@ fn easter(year: i32) -> Option<NaiveDate> {
     let golden = year % 19;
     let century = year / 100;
     let rest = year % 100;
-    let moon = (19 * golden + century - century / 4 - (century - (century + 8) / 25 + 1) / 3 + 15) % 30;
+    let moon =
+        (19 * golden + century - century / 4 - (century - (century + 8) / 25 + 1) / 3 + 15) % 30;
     let sunday = (32 + 2 * (century % 4) + 2 * (rest / 4) - moon - rest % 4) % 7;
     let days = (moon + sunday - 7 * ((golden + 11 * moon + 22 * sunday) / 451) + 114) as u32;
     NaiveDate::from_ymd_opt(year, days / 31, days % 31 + 1)

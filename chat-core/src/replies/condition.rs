@@ -31,28 +31,49 @@ enum Operand {
 }
 
 impl Condition {
-    pub fn parse(text: &str, vocabulary: Vocabulary, normaliser: &Normaliser) -> Result<Self, String> {
-        let text = text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
-        let (mut negated, text) =
-            text.strip_prefix("not ").map_or((false, text.as_str()), |rest| (true, rest));
+    pub fn parse(
+        text: &str,
+        vocabulary: Vocabulary,
+        normaliser: &Normaliser,
+    ) -> Result<Self, String> {
+        let text = text
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .to_lowercase();
+        let (mut negated, text) = text
+            .strip_prefix("not ")
+            .map_or((false, text.as_str()), |rest| (true, rest));
         if let Some(runs) = text.strip_prefix("words has ") {
-            let runs = runs.split('|').map(|run| normalised(run, normaliser)).collect::<Result<_, _>>()?;
-            return Ok(Self { negated, test: Test::HasWords(runs) });
+            let runs = runs
+                .split('|')
+                .map(|run| normalised(run, normaliser))
+                .collect::<Result<_, _>>()?;
+            return Ok(Self {
+                negated,
+                test: Test::HasWords(runs),
+            });
         }
         let is_operator = |letter| matches!(letter, '=' | '<' | '>' | '!');
         let (name, rest) = text.split_at(text.find(is_operator).unwrap_or(text.len()));
-        let (operator, operands) =
-            rest.split_at(rest.find(|letter| !is_operator(letter)).unwrap_or(rest.len()));
+        let (operator, operands) = rest.split_at(
+            rest.find(|letter| !is_operator(letter))
+                .unwrap_or(rest.len()),
+        );
         let path = Path::parse(name, vocabulary)?;
         let compare = |comparison: Comparison| match Operand::parse(operands, None, vocabulary)? {
-            Operand::Text(text) => Err(format!("`{operator}` needs a number or a {{value}}, not `{text}`")),
+            Operand::Text(text) => Err(format!(
+                "`{operator}` needs a number or a {{value}}, not `{text}`"
+            )),
             operand => Ok(Test::Compares(path.clone(), comparison, operand)),
         };
         let test = match operator {
             "" => Test::Present(path),
             "=" | "==" | "!=" => {
                 negated ^= operator == "!=";
-                let operands = operands.split('|').map(|text| Operand::parse(text, Some(&path), vocabulary));
+                let operands = operands
+                    .split('|')
+                    .map(|text| Operand::parse(text, Some(&path), vocabulary));
                 let operands = operands.collect::<Result<_, _>>()?;
                 Test::Equals(path, operands)
             }
@@ -60,16 +81,20 @@ impl Condition {
             "<=" => compare(f64::le)?,
             ">" => compare(f64::gt)?,
             ">=" => compare(f64::ge)?,
-            _ => return Err(format!("unknown comparison `{operator}`; use =, <, <=, > or >=")),
+            _ => {
+                return Err(format!(
+                    "unknown comparison `{operator}`; use =, <, <=, > or >="
+                ));
+            }
         };
         Ok(Self { negated, test })
     }
 
     pub fn holds(&self, situation: &Situation) -> bool {
         let holds = match &self.test {
-            Test::Present(path) => {
-                situation.value(path).is_some_and(|value| !matches!(value, Value::Flag(false)))
-            }
+            Test::Present(path) => situation
+                .value(path)
+                .is_some_and(|value| !matches!(value, Value::Flag(false))),
             Test::Equals(path, operands) => situation.value(path).is_some_and(|value| {
                 operands
                     .iter()
@@ -77,10 +102,17 @@ impl Condition {
                     .any(|other| value.equals(&other))
             }),
             Test::Compares(path, comparison, operand) => {
-                let sides = || Some((situation.value(path)?.number()?, operand.value(situation)?.number()?));
+                let sides = || {
+                    Some((
+                        situation.value(path)?.number()?,
+                        operand.value(situation)?.number()?,
+                    ))
+                };
                 sides().is_some_and(|(left, right)| comparison(&left, &right))
             }
-            Test::HasWords(runs) => runs.iter().any(|run| situation.utterance.tokens.contains_run(run)),
+            Test::HasWords(runs) => runs
+                .iter()
+                .any(|run| situation.utterance.tokens.contains_run(run)),
         };
         holds != self.negated
     }
@@ -90,7 +122,10 @@ impl Operand {
     /// If it is to equal `path`, a text must be something that the path can be.
     fn parse(text: &str, path: Option<&Path>, vocabulary: Vocabulary) -> Result<Self, String> {
         let text = text.trim();
-        if let Some(name) = text.strip_prefix('{').and_then(|text| text.strip_suffix('}')) {
+        if let Some(name) = text
+            .strip_prefix('{')
+            .and_then(|text| text.strip_suffix('}'))
+        {
             return Path::parse(name, vocabulary).map(Self::Value);
         } else if let Some(number) = text.parse().ok().filter(|number: &f64| number.is_finite()) {
             return Ok(Self::Number(number));
@@ -98,7 +133,9 @@ impl Operand {
             return Err("a comparison has nothing on its right".into());
         }
         let choices: Vec<&str> = match path {
-            Some(Path::Entity { kind, fact: None, .. }) if kind != NUMBER => {
+            Some(Path::Entity {
+                kind, fact: None, ..
+            }) if kind != NUMBER => {
                 if let Some(entity) = vocabulary.entities.find(kind, text) {
                     return Ok(Self::Text(entity.id().into()));
                 }
@@ -113,14 +150,19 @@ impl Operand {
                     .map(|entity| entity.id())
                     .collect()
             }
-            Some(Path::Plain(Plain::Intent | Plain::LastIntent)) => vocabulary.intents.names().collect(),
+            Some(Path::Plain(Plain::Intent | Plain::LastIntent)) => {
+                vocabulary.intents.names().collect()
+            }
             Some(Path::Plain(Plain::Addressed)) => vec!["name", "partner", "nearby"],
             _ => return Ok(Self::Text(slug(text).into())),
         };
         if choices.contains(&text) {
             Ok(Self::Text(text.into()))
         } else {
-            Err(format!("this value is never `{text}`{}", suggestion(text, choices)))
+            Err(format!(
+                "this value is never `{text}`{}",
+                suggestion(text, choices)
+            ))
         }
     }
 

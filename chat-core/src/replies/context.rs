@@ -74,7 +74,10 @@ impl Situation<'_> {
     }
 
     pub(super) fn can_reach(&self, place: &String) -> bool {
-        [&self.host.places, &self.bot.places].into_iter().flatten().all(|places| places.contains(place))
+        [&self.host.places, &self.bot.places]
+            .into_iter()
+            .flatten()
+            .all(|places| places.contains(place))
     }
 }
 
@@ -160,6 +163,7 @@ impl<'a> Context<'a> {
 
     #[track_caller]
     fn offer(&mut self, kind: Kind) -> &mut Reply {
-        self.replies.push_mut(Reply::new(kind, Location::caller().into()))
+        self.replies
+            .push_mut(Reply::new(kind, Location::caller().into()))
     }
 }

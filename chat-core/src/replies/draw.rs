@@ -47,13 +47,20 @@ type Unusable = Cow<'static, str>;
 impl Draw<'_> {
     /// Draws from rules and handlers. `None` means that nothing on offer was usable.
     pub fn among_responders(&mut self, responders: &Responders) -> Option<Outcome> {
-        let mut context = Context { situation: self.situation, replies: Vec::new() };
+        let mut context = Context {
+            situation: self.situation,
+            replies: Vec::new(),
+        };
         for handler in &responders.handlers {
             handler(&mut context);
         }
         let mut replies = Vec::with_capacity(64);
         for rule in &responders.rules {
-            if rule.conditions.iter().all(|condition| condition.holds(&self.situation)) {
+            if rule
+                .conditions
+                .iter()
+                .all(|condition| condition.holds(&self.situation))
+            {
                 replies.extend(&rule.replies);
             }
         }
@@ -63,13 +70,23 @@ impl Draw<'_> {
 
     /// Draws from the replies that the book suggests, but never one that would promise something.
     pub fn among_suggestions(&mut self, phrase: &Phrase) -> Option<Outcome> {
-        let origin = Origin { file: format!("the replies to phrase {}", phrase.id).into(), line: 0 };
-        let suggested = phrase
-            .replies
-            .iter()
-            .filter(|id| self.situation.book.get(**id).is_some_and(|reply| !reply.agrees));
+        let origin = Origin {
+            file: format!("the replies to phrase {}", phrase.id).into(),
+            line: 0,
+        };
+        let suggested = phrase.replies.iter().filter(|id| {
+            self.situation
+                .book
+                .get(**id)
+                .is_some_and(|reply| !reply.agrees)
+        });
         let replies: Vec<_> = suggested
-            .map(|id| Reply::new(Kind::Phrase(Template::literal(id.to_string())), origin.clone()))
+            .map(|id| {
+                Reply::new(
+                    Kind::Phrase(Template::literal(id.to_string())),
+                    origin.clone(),
+                )
+            })
             .collect();
         self.among(&replies.iter().collect::<Vec<_>>())
     }
@@ -78,8 +95,10 @@ impl Draw<'_> {
         let winner = self.pick(replies);
         if self.trace.is_some() {
             let chosen = winner.as_ref().map(|(index, _)| *index);
-            let traced =
-                replies.iter().enumerate().map(|(index, reply)| self.traced(reply, chosen == Some(index)));
+            let traced = replies
+                .iter()
+                .enumerate()
+                .map(|(index, reply)| self.traced(reply, chosen == Some(index)));
             let traced: Vec<_> = traced.collect();
             self.trace.as_mut()?.extend(traced);
         }
@@ -88,11 +107,16 @@ impl Draw<'_> {
 
     /// Replies are only worked out once drawn, as most never are.
     fn pick(&mut self, replies: &[&Reply]) -> Option<(usize, Outcome)> {
-        let mut left: Vec<_> = replies.iter().map(|reply| self.weight(reply)).enumerate().collect();
+        let mut left: Vec<_> = replies
+            .iter()
+            .map(|reply| self.weight(reply))
+            .enumerate()
+            .collect();
         left.retain(|(_, weight)| *weight > 0.0);
         while let Some(priority) = left.iter().map(|(index, _)| replies[*index].priority).max() {
-            let mut tier: Vec<_> =
-                left.extract_if(.., |(index, _)| replies[*index].priority == priority).collect();
+            let mut tier: Vec<_> = left
+                .extract_if(.., |(index, _)| replies[*index].priority == priority)
+                .collect();
             let mut least_recent: Option<(u64, usize, Chosen)> = None;
             while let Some(index) = take_by_weight(&mut tier, self.random) {
                 match self.work_out(replies[index]) {
@@ -100,7 +124,10 @@ impl Draw<'_> {
                         let Some(tick) = (self.voice.last_said)(&chosen.line.text) else {
                             return Some((index, Outcome::Say(chosen)));
                         };
-                        if least_recent.as_ref().is_none_or(|(oldest, ..)| tick < *oldest) {
+                        if least_recent
+                            .as_ref()
+                            .is_none_or(|(oldest, ..)| tick < *oldest)
+                        {
                             least_recent = Some((tick, index, chosen));
                         }
                     }
@@ -118,7 +145,12 @@ impl Draw<'_> {
     }
 
     fn weight(&self, reply: &Reply) -> f32 {
-        let Situation { bot, settings, book, .. } = self.situation;
+        let Situation {
+            bot,
+            settings,
+            book,
+            ..
+        } = self.situation;
         let means = match (&reply.kind, settings.speech) {
             (Kind::Typed(_), Speech::QuickChat) | (Kind::Phrase(_), Speech::Typed) => 0.0,
             (Kind::Typed(_), Speech::Mixed) if !book.is_empty() => 2.0 * bot.persona.typing,
@@ -128,17 +160,25 @@ impl Draw<'_> {
     }
 
     fn work_out(&self, reply: &Reply) -> Result<Outcome, Unusable> {
-        let deed = reply.request.as_ref().map(|request| self.deed(request)).transpose()?;
+        let deed = reply
+            .request
+            .as_ref()
+            .map(|request| self.deed(request))
+            .transpose()?;
         let line = match &reply.kind {
             Kind::Silence => return Ok(Outcome::Silence),
             Kind::Repeat => {
                 let line = self.situation.conversation.last_line.clone();
-                line.filter(|line| self.can_repeat(line)).ok_or("there is nothing to repeat")?
+                line.filter(|line| self.can_repeat(line))
+                    .ok_or("there is nothing to repeat")?
             }
             Kind::Typed(text) => self.typed(text, reply.exact)?,
             Kind::Phrase(text) => self.phrase(text, &reply.with)?,
         };
-        let phrase = line.quick_chat.as_ref().and_then(|encoded| self.situation.book.get(encoded.phrase));
+        let phrase = line
+            .quick_chat
+            .as_ref()
+            .and_then(|encoded| self.situation.book.get(encoded.phrase));
         let is_excuse = phrase.is_some_and(|phrase| phrase.excuse);
         if is_excuse && self.voice.has_typed {
             return Err("the bot has been seen to type".into());
@@ -147,25 +187,48 @@ impl Draw<'_> {
         }
         let question = reply.question.clone();
         let follow_up = reply.follow_up.clone();
-        Ok(Outcome::Say(Chosen { line, is_excuse, question, follow_up, deed }))
+        Ok(Outcome::Say(Chosen {
+            line,
+            is_excuse,
+            question,
+            follow_up,
+            deed,
+        }))
     }
 
     /// The settings or the book may have changed since the line was said.
     fn can_repeat(&self, line: &Line) -> bool {
-        let barred = if line.quick_chat.is_some() { Speech::Typed } else { Speech::QuickChat };
-        self.situation.settings.speech != barred && self.situation.book.can_decode(line.quick_chat.as_ref())
+        let barred = if line.quick_chat.is_some() {
+            Speech::Typed
+        } else {
+            Speech::QuickChat
+        };
+        self.situation.settings.speech != barred
+            && self.situation.book.can_decode(line.quick_chat.as_ref())
     }
 
     fn typed(&self, text: &Template, exact: bool) -> Result<Line, Unusable> {
         let Situation { bot, settings, .. } = self.situation;
         let text = text.render(&self.situation).ok_or("a value is missing")?;
-        let text = if exact { text.trim().into() } else { bot.persona.retype(text.trim()) };
-        if text.chars().next().is_none_or(|first| settings.command_prefixes.contains(first)) {
+        let text = if exact {
+            text.trim().into()
+        } else {
+            bot.persona.retype(text.trim())
+        };
+        if text
+            .chars()
+            .next()
+            .is_none_or(|first| settings.command_prefixes.contains(first))
+        {
             Err("it is empty or starts with a command prefix".into())
-        } else if text.chars().count() > settings.max_chat_length || text.contains(char::is_control) {
+        } else if text.chars().count() > settings.max_chat_length || text.contains(char::is_control)
+        {
             Err("it is too long or is not one line".into())
         } else {
-            Ok(Line { text, quick_chat: None })
+            Ok(Line {
+                text,
+                quick_chat: None,
+            })
         }
     }
 
@@ -173,10 +236,17 @@ impl Draw<'_> {
         let Situation { book, bot, .. } = self.situation;
         let text = text.render(&self.situation).ok_or("a value is missing")?;
         let phrase = book.find(&text).ok_or("the book has no such phrase")?;
-        let choices = with.iter().map(|value| Some(value.value(&self.situation)?.into_choice()));
-        let choices = choices.collect::<Option<Vec<_>>>().ok_or("a value is missing")?;
+        let choices = with
+            .iter()
+            .map(|value| Some(value.value(&self.situation)?.into_choice()));
+        let choices = choices
+            .collect::<Option<Vec<_>>>()
+            .ok_or("a value is missing")?;
         let (text, encoded) = Filler { book, speaker: bot }.say(phrase, &choices)?;
-        Ok(Line { text, quick_chat: Some(encoded) })
+        Ok(Line {
+            text,
+            quick_chat: Some(encoded),
+        })
     }
 
     fn deed(&self, request: &Request) -> Result<Deed, Unusable> {
@@ -185,13 +255,22 @@ impl Draw<'_> {
         }
         let mut args = request.fixed.clone();
         for (key, value) in &request.computed {
-            args.insert(key.clone(), value.value(&self.situation).ok_or("a value is missing")?.into_fact());
+            args.insert(
+                key.clone(),
+                value
+                    .value(&self.situation)
+                    .ok_or("a value is missing")?
+                    .into_fact(),
+            );
         }
         match args.get("place") {
             Some(Fact::Text(place)) if !self.situation.can_reach(place) => {
                 Err("the bot cannot get there".into())
             }
-            _ => Ok(Deed { action: request.action.clone(), args }),
+            _ => Ok(Deed {
+                action: request.action.clone(),
+                args,
+            }),
         }
     }
 
@@ -208,7 +287,16 @@ impl Draw<'_> {
         let weight = self.weight(reply);
         let source = reply.origin.to_string();
         let rule = reply.rule.as_ref().map(ToString::to_string);
-        TracedCandidate { rule, text, quick_chat, weight, priority: reply.priority, source, unusable, chosen }
+        TracedCandidate {
+            rule,
+            text,
+            quick_chat,
+            weight,
+            priority: reply.priority,
+            source,
+            unusable,
+            chosen,
+        }
     }
 }
 

@@ -45,10 +45,26 @@ impl Knowledge {
     pub fn direction(&self, from: Tile, to: Tile) -> Option<&str> {
         let east = to.x - from.x;
         let north = to.y - from.y;
-        let sign =
-            |axis: f32, other: f32| if axis.abs() > other.abs() / 2.0 { axis.signum() as i8 } else { 0 };
-        let points = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];
-        let index = points.iter().position(|&point| point == (sign(east, north), sign(north, east)))?;
+        let sign = |axis: f32, other: f32| {
+            if axis.abs() > other.abs() / 2.0 {
+                axis.signum() as i8
+            } else {
+                0
+            }
+        };
+        let points = [
+            (0, 1),
+            (1, 1),
+            (1, 0),
+            (1, -1),
+            (0, -1),
+            (-1, -1),
+            (-1, 0),
+            (-1, 1),
+        ];
+        let index = points
+            .iter()
+            .position(|&point| point == (sign(east, north), sign(north, east)))?;
         self.compass.get(index).map(String::as_str)
     }
 }

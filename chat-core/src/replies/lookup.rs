@@ -14,10 +14,19 @@ impl<'a> Situation<'a> {
             Path::Entity { scope, kind, .. } if kind == NUMBER => {
                 self.id(*scope, kind)?.parse().ok().map(Value::Number)
             }
-            Path::Entity { scope, kind, fact: None } => self.entity(*scope, kind).map(Value::Entity),
-            Path::Entity { scope, kind, fact: Some(fact) } => {
-                Some(Value::of_fact(self.entity(*scope, kind)?.fact(fact)?, entities))
-            }
+            Path::Entity {
+                scope,
+                kind,
+                fact: None,
+            } => self.entity(*scope, kind).map(Value::Entity),
+            Path::Entity {
+                scope,
+                kind,
+                fact: Some(fact),
+            } => Some(Value::of_fact(
+                self.entity(*scope, kind)?.fact(fact)?,
+                entities,
+            )),
             Path::Knowledge { table, column } => {
                 let table = self.knowledge.tables.get(table)?;
                 let id = self.id(Scope::SaidOrTopic, &table.kind)?;
@@ -37,8 +46,16 @@ impl<'a> Situation<'a> {
     }
 
     fn id(&self, scope: Scope, kind: &str) -> Option<&'a str> {
-        let said = self.utterance.first(kind).filter(|_| scope != Scope::Topic).map(|tag| tag.id());
-        said.or_else(|| self.conversation.topic(kind).filter(|_| scope != Scope::Said))
+        let said = self
+            .utterance
+            .first(kind)
+            .filter(|_| scope != Scope::Topic)
+            .map(|tag| tag.id());
+        said.or_else(|| {
+            self.conversation
+                .topic(kind)
+                .filter(|_| scope != Scope::Said)
+        })
     }
 
     fn actor_value(&self, actor: &'a Actor, field: &ActorField) -> Option<Value<'a>> {
@@ -53,7 +70,10 @@ impl<'a> Situation<'a> {
             ActorField::CombatLevel => actor.combat_level.map(number),
             ActorField::TotalLevel => {
                 // A total of only some skills would be a made-up number.
-                let skills = &entities.kind(SKILL).filter(|kind| !kind.entities.is_empty())?.entities;
+                let skills = &entities
+                    .kind(SKILL)
+                    .filter(|kind| !kind.entities.is_empty())?
+                    .entities;
                 skills
                     .iter()
                     .map(|skill| actor.level(&skill.id).map(f64::from))
@@ -62,30 +82,51 @@ impl<'a> Situation<'a> {
             }
             ActorField::Level => actor.level(self.id(Scope::SaidOrTopic, SKILL)?).map(number),
             ActorField::LevelIn(skill) => actor.level(skill).map(number),
-            ActorField::Item(item) => Some(actor.item_count(item)).filter(|count| *count > 0).map(number),
+            ActorField::Item(item) => Some(actor.item_count(item))
+                .filter(|count| *count > 0)
+                .map(number),
             ActorField::Activity(key) => {
                 let text = actor.activity(key)?;
                 // A game's own id, such as `hill_giant_2`, may be only an alias here.
-                let by_alias =
-                    || entities.kinds.iter().find_map(|kind| kind.find(text)).filter(|_| text.contains('_'));
-                let entity = entities.find(key, text).or_else(|| entities.with_id(text)).or_else(by_alias);
+                let by_alias = || {
+                    entities
+                        .kinds
+                        .iter()
+                        .find_map(|kind| kind.find(text))
+                        .filter(|_| text.contains('_'))
+                };
+                let entity = entities
+                    .find(key, text)
+                    .or_else(|| entities.with_id(text))
+                    .or_else(by_alias);
                 Some(entity.map_or(Value::text(text), Value::Entity))
             }
             ActorField::Fact(key) => Some(Value::of_fact(actor.fact(key)?, entities)),
-            ActorField::Place => {
-                room_as_place().or_else(|| self.nearest_place(actor.tile?)).map(Value::Entity)
-            }
+            ActorField::Place => room_as_place()
+                .or_else(|| self.nearest_place(actor.tile?))
+                .map(Value::Entity),
             ActorField::Bearing if room_as_place().is_some() => None,
-            ActorField::Bearing => self.direction(self.nearest_place(actor.tile?)?.tile?, actor.tile?),
+            ActorField::Bearing => {
+                self.direction(self.nearest_place(actor.tile?)?.tile?, actor.tile?)
+            }
         }
     }
 
     fn plain_value(&self, plain: Plain) -> Option<Value<'a>> {
         let conversation = self.conversation;
-        let answers =
-            || conversation.turns().iter().filter(|turn| turn.is_by_bot()).map(|turn| turn.intent());
-        let journey =
-            || self.speaker.tile.or(self.bot.tile).zip(self.entity(Scope::SaidOrTopic, LOCATION)?.tile);
+        let answers = || {
+            conversation
+                .turns()
+                .iter()
+                .filter(|turn| turn.is_by_bot())
+                .map(|turn| turn.intent())
+        };
+        let journey = || {
+            self.speaker
+                .tile
+                .or(self.bot.tile)
+                .zip(self.entity(Scope::SaidOrTopic, LOCATION)?.tile)
+        };
         Some(match plain {
             Plain::Direction => journey().and_then(|(from, to)| self.direction(from, to))?,
             Plain::Distance => journey().map(|(from, to)| number(from.distance(to).round()))?,
@@ -100,12 +141,19 @@ impl<'a> Situation<'a> {
                 Addressed::Nearby => "nearby",
             }),
             Plain::Unfamiliar => Value::Flag(self.lexicon.has_unfamiliar_word(self.utterance)),
-            Plain::Actions => {
-                Value::List(self.host.actions.iter().filter(|name| self.can(name)).cloned().collect())
-            }
+            Plain::Actions => Value::List(
+                self.host
+                    .actions
+                    .iter()
+                    .filter(|name| self.can(name))
+                    .cloned()
+                    .collect(),
+            ),
             Plain::Sessions => number(conversation.sessions()),
             Plain::Turns => number(conversation.turns().len() as u32),
-            Plain::Answered => number(answers().filter(|intent| *intent == self.intent).count() as u32),
+            Plain::Answered => {
+                number(answers().filter(|intent| *intent == self.intent).count() as u32)
+            }
             Plain::LastIntent => Value::text(answers().next_back()?),
             Plain::Annoyance => number(conversation.annoyance()),
             Plain::Warned => Value::Flag(conversation.warned),
@@ -119,7 +167,10 @@ impl<'a> Situation<'a> {
 
     fn direction(&self, from: Tile, to: Tile) -> Option<Value<'a>> {
         let is_there = from.distance(to) <= self.settings.at_place_distance;
-        self.knowledge.direction(from, to).filter(|_| !is_there).map(Value::text)
+        self.knowledge
+            .direction(from, to)
+            .filter(|_| !is_there)
+            .map(Value::text)
     }
 
     fn nearest_place(&self, tile: Tile) -> Option<&'a Entity> {

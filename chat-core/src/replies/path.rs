@@ -126,7 +126,10 @@ impl Path {
         let text = text.trim().to_lowercase();
         Self::find(&text, vocabulary).ok_or_else(|| {
             let names = Self::names(vocabulary);
-            format!("unknown value `{text}`{}", suggestion(&text, names.iter().map(String::as_str)))
+            format!(
+                "unknown value `{text}`{}",
+                suggestion(&text, names.iter().map(String::as_str))
+            )
         })
     }
 
@@ -136,18 +139,29 @@ impl Path {
         }
         let entity = |scope, parts: &[&str]| match parts {
             [kind, fact @ ..] if fact.len() <= 1 && vocabulary.entities.has_kind(kind) => {
-                Some(Self::Entity { scope, kind: (*kind).into(), fact: fact.first().map(|fact| slug(fact)) })
+                Some(Self::Entity {
+                    scope,
+                    kind: (*kind).into(),
+                    fact: fact.first().map(|fact| slug(fact)),
+                })
             }
             _ => None,
         };
         match &text.split('.').collect::<Vec<_>>()[..] {
             ["bot", field @ ..] => ActorField::find(field, vocabulary.entities).map(Self::Bot),
-            ["speaker", field @ ..] => ActorField::find(field, vocabulary.entities).map(Self::Speaker),
-            ["persona", name] => Persona::TRAITS.iter().position(|known| known == name).map(Self::Persona),
+            ["speaker", field @ ..] => {
+                ActorField::find(field, vocabulary.entities).map(Self::Speaker)
+            }
+            ["persona", name] => Persona::TRAITS
+                .iter()
+                .position(|known| known == name)
+                .map(Self::Persona),
             ["event", key] => Some(Self::Event((*key).into())),
             ["said", rest @ ..] => entity(Scope::Said, rest),
             ["topic", rest @ ..] => entity(Scope::Topic, rest),
-            [table, column @ ..] if column.len() <= 1 && vocabulary.knowledge.tables.contains_key(*table) => {
+            [table, column @ ..]
+                if column.len() <= 1 && vocabulary.knowledge.tables.contains_key(*table) =>
+            {
                 Some(Self::Knowledge {
                     table: (*table).into(),
                     column: slug(column.first().unwrap_or(&"text")),
@@ -175,8 +189,12 @@ impl ActorField {
     fn find(parts: &[&str], entities: &Entities) -> Option<Self> {
         // A host may have names that no pack has, but one a letter away from a pack's is a slip.
         let id = |kind: &str, name: &str| {
-            let is_near =
-                |known: &Kind| known.entities.iter().any(|entity| one_typo_apart(entity.id(), name));
+            let is_near = |known: &Kind| {
+                known
+                    .entities
+                    .iter()
+                    .any(|entity| one_typo_apart(entity.id(), name))
+            };
             (entities.find(kind, name).is_some() || !entities.kind(kind).is_some_and(is_near))
                 .then(|| entities.id_for(kind, name))
         };
@@ -185,7 +203,10 @@ impl ActorField {
             ["items", item] => id(ITEM, item).map(Self::Item),
             ["activity", key] => Some(Self::Activity(slug(key))),
             ["facts", key] => Some(Self::Fact(slug(key))),
-            [name] => ACTOR_FIELDS.into_iter().find(|(known, _)| known == name).map(|(_, field)| field),
+            [name] => ACTOR_FIELDS
+                .into_iter()
+                .find(|(known, _)| known == name)
+                .map(|(_, field)| field),
             _ => None,
         }
     }

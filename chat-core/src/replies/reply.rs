@@ -112,9 +112,20 @@ impl Reply {
 
     /// Asks the host for an action, if and when this reply is said. The reply is only usable if the
     /// host has declared the action.
-    pub fn then<'a>(&mut self, action: &str, args: impl IntoIterator<Item = (&'a str, Fact)>) -> &mut Self {
-        let fixed = args.into_iter().map(|(key, value)| (key.into(), value)).collect();
-        self.request = Some(Request { action: action.into(), fixed, computed: Vec::new() });
+    pub fn then<'a>(
+        &mut self,
+        action: &str,
+        args: impl IntoIterator<Item = (&'a str, Fact)>,
+    ) -> &mut Self {
+        let fixed = args
+            .into_iter()
+            .map(|(key, value)| (key.into(), value))
+            .collect();
+        self.request = Some(Request {
+            action: action.into(),
+            fixed,
+            computed: Vec::new(),
+        });
         self
     }
 }

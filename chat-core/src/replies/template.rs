@@ -22,7 +22,10 @@ pub(super) enum Part {
 
 impl Template {
     pub fn literal(text: impl Into<String>) -> Self {
-        Self { text: text.into(), parts: Vec::new() }
+        Self {
+            text: text.into(),
+            parts: Vec::new(),
+        }
     }
 
     pub fn parse(text: &str, vocabulary: Vocabulary) -> Result<Self, String> {
@@ -40,7 +43,9 @@ impl Template {
                 continue;
             }
             let Some((name, after)) = after.split_once('}').filter(|_| brace == "{") else {
-                return Err(format!("a `{brace}` has no partner; write it twice to show it"));
+                return Err(format!(
+                    "a `{brace}` has no partner; write it twice to show it"
+                ));
             };
             parts.extend([
                 Part::Text(std::mem::take(&mut literal)),
@@ -54,7 +59,10 @@ impl Template {
         }
         parts.push(Part::Text(literal));
         parts.retain(|part| !matches!(part, Part::Text(text) if text.is_empty()));
-        Ok(Self { text: text.into(), parts })
+        Ok(Self {
+            text: text.into(),
+            parts,
+        })
     }
 
     pub fn is_literal(&self) -> bool {
@@ -63,7 +71,16 @@ impl Template {
 
     /// The text with `*` for each value.
     pub fn as_pattern(&self) -> String {
-        self.parts.iter().map(|part| if let Part::Text(text) = part { text } else { "*" }).collect()
+        self.parts
+            .iter()
+            .map(|part| {
+                if let Part::Text(text) = part {
+                    text
+                } else {
+                    "*"
+                }
+            })
+            .collect()
     }
 
     pub(super) fn render<'a>(&'a self, situation: &Situation<'a>) -> Option<Cow<'a, str>> {

@@ -25,7 +25,9 @@ impl<'a> Value<'a> {
 
     /// A text that is an entity's id counts as that entity.
     pub fn named(text: &'a str, entities: &'a Entities) -> Self {
-        entities.with_id(text).map_or(Self::text(text), Self::Entity)
+        entities
+            .with_id(text)
+            .map_or(Self::text(text), Self::Entity)
     }
 
     pub fn of_fact(fact: &'a Fact, entities: &'a Entities) -> Self {
@@ -63,7 +65,9 @@ impl<'a> Value<'a> {
     pub fn shown(&self) -> Cow<'a, str> {
         match self {
             Self::Entity(entity) => entity.name().into(),
-            Self::Text(text) if text.contains('_') && *text == *slug(text) => text.replace('_', " ").into(),
+            Self::Text(text) if text.contains('_') && *text == *slug(text) => {
+                text.replace('_', " ").into()
+            }
             _ => self.id(),
         }
     }

@@ -84,7 +84,9 @@ impl Actor {
 
     /// Every item's id, and how many it carries.
     pub fn items(&self) -> impl Iterator<Item = (&str, u32)> {
-        self.items.iter().map(|(item, count)| (item.as_str(), *count))
+        self.items
+            .iter()
+            .map(|(item, count)| (item.as_str(), *count))
     }
 
     /// One key of its activity, such as `skill`.
@@ -107,9 +109,9 @@ impl Actor {
         match (&speaker.room, speaker.tile) {
             _ if self.room.is_none() && self.tile.is_none() => true,
             (Some(_), _) => self.room == speaker.room,
-            (None, Some(there)) => {
-                self.tile.is_some_and(|here| here.plane == there.plane && here.distance(there) <= earshot)
-            }
+            (None, Some(there)) => self
+                .tile
+                .is_some_and(|here| here.plane == there.plane && here.distance(there) <= earshot),
             (None, None) => true,
         }
     }
@@ -135,14 +137,22 @@ impl Actor {
     }
 
     /// Applies the whole update, or on an error none of it.
-    pub(super) fn apply(&mut self, update: ActorUpdate, entities: &Entities) -> Result<(), EventError> {
+    pub(super) fn apply(
+        &mut self,
+        update: ActorUpdate,
+        entities: &Entities,
+    ) -> Result<(), EventError> {
         has_room("levels", &self.levels, &update.levels)?;
         has_room("items", &self.items, &update.items)?;
         has_room("activity", &self.activity, &update.activity)?;
         has_room("facts", &self.facts, &update.facts)?;
         if let Some(traits) = update.persona {
             let natural = Persona::of(&self.id);
-            let mut persona = if traits.is_some() { self.persona } else { natural };
+            let mut persona = if traits.is_some() {
+                self.persona
+            } else {
+                natural
+            };
             for (name, value) in traits.into_iter().flatten() {
                 persona
                     .set(&slug(&name), value, &natural)
@@ -157,8 +167,12 @@ impl Actor {
         {
             self.activity.clear();
         }
-        merge(&mut self.levels, update.levels, |skill| entities.id_for(SKILL, skill));
-        merge(&mut self.items, update.items, |item| entities.id_for(ITEM, item));
+        merge(&mut self.levels, update.levels, |skill| {
+            entities.id_for(SKILL, skill)
+        });
+        merge(&mut self.items, update.items, |item| {
+            entities.id_for(ITEM, item)
+        });
         merge(&mut self.activity, update.activity, slug);
         merge(&mut self.facts, update.facts, slug);
         replace(&mut self.tile, update.tile, |tile| tile);
@@ -166,7 +180,9 @@ impl Actor {
         replace(&mut self.room, update.room, SmolStr::from);
         replace(&mut self.combat_level, update.combat_level, |level| level);
         replace(&mut self.actions, update.actions, |actions| actions);
-        replace(&mut self.places, update.places, |places| place_ids(places, entities));
+        replace(&mut self.places, update.places, |places| {
+            place_ids(places, entities)
+        });
         if let Some(ignores) = update.ignores {
             self.ignores = Some(ignores.into_iter().flatten().map(SmolStr::from).collect());
         }
@@ -175,20 +191,36 @@ impl Actor {
 }
 
 pub(crate) fn place_ids(places: Vec<String>, entities: &Entities) -> Vec<String> {
-    places.iter().map(|place| entities.id_for(LOCATION, place).into()).collect()
+    places
+        .iter()
+        .map(|place| entities.id_for(LOCATION, place).into())
+        .collect()
 }
 
-fn has_room<T>(field: &str, map: &BTreeMap<SmolStr, T>, changes: &Changes<T>) -> Result<(), EventError> {
-    let Some(Some(changes)) = changes else { return Ok(()) };
-    let added = changes.iter().filter(|(key, value)| value.is_some() && !map.contains_key(key.as_str()));
+fn has_room<T>(
+    field: &str,
+    map: &BTreeMap<SmolStr, T>,
+    changes: &Changes<T>,
+) -> Result<(), EventError> {
+    let Some(Some(changes)) = changes else {
+        return Ok(());
+    };
+    let added = changes
+        .iter()
+        .filter(|(key, value)| value.is_some() && !map.contains_key(key.as_str()));
     if map.len() + added.count() > MAX_MAP_ENTRIES {
-        let message = format!("{field} would have more than the limit of {MAX_MAP_ENTRIES} entries");
+        let message =
+            format!("{field} would have more than the limit of {MAX_MAP_ENTRIES} entries");
         return Err(EventError::new(ErrorCode::Limit, message));
     }
     Ok(())
 }
 
-fn merge<T>(map: &mut BTreeMap<SmolStr, T>, changes: Changes<T>, key_for: impl Fn(&str) -> SmolStr) {
+fn merge<T>(
+    map: &mut BTreeMap<SmolStr, T>,
+    changes: Changes<T>,
+    key_for: impl Fn(&str) -> SmolStr,
+) {
     match changes {
         None => {}
         Some(None) => map.clear(),

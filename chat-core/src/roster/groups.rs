@@ -46,7 +46,10 @@ pub(crate) struct Groups<K> {
 
 impl<K> Default for Groups<K> {
     fn default() -> Self {
-        Self { groups: AHashMap::new(), positions: Vec::new() }
+        Self {
+            groups: AHashMap::new(),
+            positions: Vec::new(),
+        }
     }
 }
 
@@ -56,7 +59,11 @@ impl<K: Hash + Eq> Groups<K> {
     }
 
     pub fn set(&mut self, key: K, slot: Slot, is_member: bool) {
-        if is_member { self.insert(key, slot) } else { self.remove(&key, slot) }
+        if is_member {
+            self.insert(key, slot)
+        } else {
+            self.remove(&key, slot)
+        }
     }
 
     pub fn insert(&mut self, key: K, slot: Slot) {
@@ -69,7 +76,9 @@ impl<K: Hash + Eq> Groups<K> {
     }
 
     pub fn remove(&mut self, key: &K, slot: Slot) {
-        let Some(group) = self.groups.get_mut(key) else { return };
+        let Some(group) = self.groups.get_mut(key) else {
+            return;
+        };
         let position = self.positions[slot as usize];
         group.swap_remove(position as usize);
         if let Some(&moved) = group.get(position as usize) {

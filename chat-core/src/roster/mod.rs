@@ -78,7 +78,8 @@ impl Roster {
 
     pub fn require(&self, id: &str) -> Result<&Actor, EventError> {
         self.get(id).ok_or_else(|| {
-            let message = format!("`{id}` is not on the roster; send a `bot` or `player` event for it first");
+            let message =
+                format!("`{id}` is not on the roster; send a `bot` or `player` event for it first");
             EventError::new(ErrorCode::UnknownActor, message)
         })
     }
@@ -88,34 +89,51 @@ impl Roster {
         Hearer {
             slot,
             id_hash,
-            distance: speaker.tile.zip(tile).map_or(0.0, |(here, there)| here.distance(there)),
+            distance: speaker
+                .tile
+                .zip(tile)
+                .map_or(0.0, |(here, there)| here.distance(there)),
         }
     }
 
     /// Everyone who has this folded text, without spaces, as their whole name or else as a word of it.
     pub fn named(&self, text: &str, is_whole: bool) -> impl Iterator<Item = Slot> {
-        self.by_name.get(&name_key(text, is_whole)).iter().map(|member| member / KEYS_PER_NAME)
+        self.by_name
+            .get(&name_key(text, is_whole))
+            .iter()
+            .map(|member| member / KEYS_PER_NAME)
     }
 
     /// Adds to an ignore list that the host has sent.
     pub fn add_ignore(&mut self, id: &str, ignored: &SmolStr) {
-        let actor = self.slot(id).and_then(|slot| self.actors[slot as usize].as_mut());
+        let actor = self
+            .slot(id)
+            .and_then(|slot| self.actors[slot as usize].as_mut());
         if let Some(list) = actor.and_then(|actor| actor.ignores.as_mut()) {
             list.insert(ignored.clone());
         }
     }
 
     pub fn remove_from_ignore_lists(&mut self, id: &str) {
-        for list in self.actors.iter_mut().flatten().filter_map(|actor| actor.ignores.as_mut()) {
+        for list in self
+            .actors
+            .iter_mut()
+            .flatten()
+            .filter_map(|actor| actor.ignores.as_mut())
+        {
             list.remove(id);
         }
     }
 
     /// Moves an actor of this role from one tile to another. Says whether there was such an actor.
     pub fn step(&mut self, role: Role, id: &str, to: Tile) -> bool {
-        let Some(slot) = self.slot_to_update(id) else { return false };
+        let Some(slot) = self.slot_to_update(id) else {
+            return false;
+        };
         let outline = &mut self.outlines[slot as usize];
-        let Some(from) = outline.tile.filter(|_| outline.role == Some(role)) else { return false };
+        let Some(from) = outline.tile.filter(|_| outline.role == Some(role)) else {
+            return false;
+        };
         outline.tile = Some(to);
         if let Some(actor) = &mut self.actors[slot as usize] {
             actor.tile = Some(to);
@@ -137,7 +155,8 @@ impl Roster {
         max_actors: usize,
     ) -> Result<(), EventError> {
         let slot = self.slot(&update.id);
-        let Some((slot, actor)) = slot.and_then(|slot| Some((slot, self.actors[slot as usize].as_mut()?)))
+        let Some((slot, actor)) =
+            slot.and_then(|slot| Some((slot, self.actors[slot as usize].as_mut()?)))
         else {
             if self.len() >= max_actors {
                 let message = format!("the roster is full: max_actors is {max_actors}");
@@ -149,10 +168,15 @@ impl Roster {
             return Ok(());
         };
 
-        let is_renamed = update.name.as_ref().is_some_and(|name| name.as_deref() != actor.name.as_deref());
+        let is_renamed = update
+            .name
+            .as_ref()
+            .is_some_and(|name| name.as_deref() != actor.name.as_deref());
         self.index(slot, false, is_renamed);
         let actor = self.actors[slot as usize].as_mut();
-        let applied = actor.map_or(Ok(()), |actor| actor.apply(update, entities).map(|()| actor.role = role));
+        let applied = actor.map_or(Ok(()), |actor| {
+            actor.apply(update, entities).map(|()| actor.role = role)
+        });
         self.index(slot, true, is_renamed);
         applied
     }
@@ -170,10 +194,13 @@ impl Roster {
     pub fn each_bot_near(&self, speaker: &Actor, distance: f32, mut visit: impl FnMut(&[Slot])) {
         match (&speaker.room, speaker.tile) {
             (Some(room), _) => visit(self.by_room[Role::Bot as usize].get(room)),
-            (None, Some(tile)) => self.by_cell[Role::Bot as usize].each_near(tile, distance, &mut visit),
+            (None, Some(tile)) => {
+                self.by_cell[Role::Bot as usize].each_near(tile, distance, &mut visit)
+            }
             (None, None) => {
-                let bots =
-                    (0..).zip(&self.actors).filter(|(_, actor)| actor.as_ref().is_some_and(Actor::is_bot));
+                let bots = (0..)
+                    .zip(&self.actors)
+                    .filter(|(_, actor)| actor.as_ref().is_some_and(Actor::is_bot));
                 for (slot, _) in bots {
                     visit(&[slot]);
                 }
@@ -184,22 +211,36 @@ impl Roster {
     }
 
     /// The players in a room, and those with no room who are within `distance` of a tile.
-    pub fn players_at(&self, room: Option<&SmolStr>, tile: Option<Tile>, distance: f32) -> Vec<&Actor> {
-        let in_room = room.into_iter().flat_map(|room| self.by_room[Role::Player as usize].get(room));
+    pub fn players_at(
+        &self,
+        room: Option<&SmolStr>,
+        tile: Option<Tile>,
+        distance: f32,
+    ) -> Vec<&Actor> {
+        let in_room = room
+            .into_iter()
+            .flat_map(|room| self.by_room[Role::Player as usize].get(room));
         let mut players: Vec<_> = in_room.filter_map(|slot| self.at(*slot)).collect();
         if let Some(tile) = tile {
             let is_about = |player: &&Actor| {
                 player.room.is_none() && player.tile.is_some_and(|at| at.distance(tile) <= distance)
             };
             self.by_cell[Role::Player as usize].each_near(tile, distance, |slots| {
-                players.extend(slots.iter().filter_map(|slot| self.at(*slot)).filter(is_about));
+                players.extend(
+                    slots
+                        .iter()
+                        .filter_map(|slot| self.at(*slot))
+                        .filter(is_about),
+                );
             });
         }
         players
     }
 
     pub fn take_item(&mut self, id: &str, item: &str) {
-        let actor = self.slot(id).and_then(|slot| self.actors[slot as usize].as_mut());
+        let actor = self
+            .slot(id)
+            .and_then(|slot| self.actors[slot as usize].as_mut());
         if let Some(count) = actor.and_then(|actor| actor.items.get_mut(item)) {
             *count = count.saturating_sub(1);
         }
@@ -209,7 +250,11 @@ impl Roster {
     /// last tick saves a hash lookup, which in a large world is a cache miss.
     fn slot_to_update(&mut self, id: &str) -> Option<Slot> {
         let guess = self.outlines.get(self.last_updated as usize)?.updated_next;
-        let slot = if self.outlines[guess as usize].id == id { guess } else { self.slot(id)? };
+        let slot = if self.outlines[guess as usize].id == id {
+            guess
+        } else {
+            self.slot(id)?
+        };
         self.outlines[self.last_updated as usize].updated_next = slot;
         self.last_updated = slot;
         Some(slot)
@@ -230,7 +275,9 @@ impl Roster {
 
     /// Files an actor under its place and perhaps its name, or takes it out again.
     fn index(&mut self, slot: Slot, is_filed: bool, with_name: bool) {
-        let Some(actor) = &self.actors[slot as usize] else { return };
+        let Some(actor) = &self.actors[slot as usize] else {
+            return;
+        };
         self.outlines[slot as usize].tile = actor.tile;
         self.outlines[slot as usize].role = Some(actor.role);
         let role = actor.role as usize;
@@ -250,11 +297,15 @@ impl Roster {
                 let letters = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
                 [Some(word), (letters != word).then_some(letters)]
             });
-            let parts = parts
-                .flatten()
-                .filter(|part| part.len() >= 3 && *part != whole && part.contains(char::is_alphabetic));
+            let parts = parts.flatten().filter(|part| {
+                part.len() >= 3 && *part != whole && part.contains(char::is_alphabetic)
+            });
             for (index, text) in (0..KEYS_PER_NAME).zip([whole.as_str()].into_iter().chain(parts)) {
-                self.by_name.set(name_key(text, index == 0), slot * KEYS_PER_NAME + index, is_filed);
+                self.by_name.set(
+                    name_key(text, index == 0),
+                    slot * KEYS_PER_NAME + index,
+                    is_filed,
+                );
             }
         }
     }

@@ -20,8 +20,13 @@ impl Hints {
                 for hint in &entity.hints {
                     normaliser.normalise(hint, &mut tokens);
                     let words: Vec<_> = tokens.iter().map(String::from).collect();
-                    let Some(first) = words.first().cloned() else { continue };
-                    hints.entry(first).or_default().push((words, Tag::unspoken(&kind.name, &entity.id)));
+                    let Some(first) = words.first().cloned() else {
+                        continue;
+                    };
+                    hints
+                        .entry(first)
+                        .or_default()
+                        .push((words, Tag::unspoken(&kind.name, &entity.id)));
                 }
             }
         }
@@ -34,11 +39,18 @@ impl Hints {
             return;
         }
         let tokens = &utterance.tokens;
-        let mut candidates = tokens.iter().filter_map(|token| self.0.get(token)).flatten();
-        let found = candidates.find(|(words, tag)| about.contains(&tag.kind) && tokens.contains_run(words));
+        let mut candidates = tokens
+            .iter()
+            .filter_map(|token| self.0.get(token))
+            .flatten();
+        let found =
+            candidates.find(|(words, tag)| about.contains(&tag.kind) && tokens.contains_run(words));
         if let Some((_, tag)) = found {
             // Past the last token, it stands in for none of them.
-            utterance.tags.push(Tag { tokens: tokens.len()..tokens.len(), ..tag.clone() });
+            utterance.tags.push(Tag {
+                tokens: tokens.len()..tokens.len(),
+                ..tag.clone()
+            });
         }
     }
 }

@@ -36,7 +36,10 @@ pub struct Labelled {
 impl Labelled {
     /// Labels a line.
     pub fn new(intent: &str, text: impl Into<String>) -> Self {
-        Self { intent: intent.into(), text: text.into() }
+        Self {
+            intent: intent.into(),
+            text: text.into(),
+        }
     }
 }
 
@@ -50,13 +53,31 @@ pub(crate) struct Lexicon {
 
 impl Lexicon {
     /// Also returns each example as the model will see it.
-    pub fn new(tables: &WordTables, entities: &Arc<Entities>, examples: &[Labelled]) -> (Self, Vec<Example>) {
-        let names = entities.kinds.iter().flat_map(|kind| &kind.entities).flat_map(|entity| entity.names());
-        let normaliser =
-            Normaliser::new(tables, examples.iter().map(|example| example.text.as_str()).chain(names));
+    pub fn new(
+        tables: &WordTables,
+        entities: &Arc<Entities>,
+        examples: &[Labelled],
+    ) -> (Self, Vec<Example>) {
+        let names = entities
+            .kinds
+            .iter()
+            .flat_map(|kind| &kind.entities)
+            .flat_map(|entity| entity.names());
+        let normaliser = Normaliser::new(
+            tables,
+            examples
+                .iter()
+                .map(|example| example.text.as_str())
+                .chain(names),
+        );
         let tagger = Tagger::new(entities.clone(), tables, &normaliser);
         let hints = Hints::new(entities, &normaliser);
-        let mut lexicon = Self { normaliser, tagger, entities: entities.clone(), hints };
+        let mut lexicon = Self {
+            normaliser,
+            tagger,
+            entities: entities.clone(),
+            hints,
+        };
         let mut utterance = Utterance::default();
         let mut prepared = Vec::with_capacity(examples.len());
         for example in examples {
@@ -76,7 +97,8 @@ impl Lexicon {
     /// Normalises and tags a line of chat.
     pub fn read(&self, text: &str, utterance: &mut Utterance) {
         self.normaliser.normalise(text, &mut utterance.tokens);
-        self.tagger.tag(&utterance.tokens, true, &mut utterance.tags);
+        self.tagger
+            .tag(&utterance.tokens, true, &mut utterance.tags);
     }
 
     /// Normalises and tags a line that may have placeholders.
@@ -86,7 +108,8 @@ impl Lexicon {
             |name| self.entities.placeholder(name),
             &mut utterance.tokens,
         );
-        self.tagger.tag(&utterance.tokens, allow_typos, &mut utterance.tags);
+        self.tagger
+            .tag(&utterance.tokens, allow_typos, &mut utterance.tags);
     }
 
     /// Whether a folded word is too common in chat to be taken for somebody's name.
@@ -98,13 +121,18 @@ impl Lexicon {
     /// question about levels in a game with no such skill.
     pub fn has_stray_word(&self, utterance: &Utterance) -> bool {
         let intent_bit = intent_bit(&utterance.intent);
-        let is_expected = |word| self.normaliser.is_slang(word) || self.tagger.is_usual_in(word, intent_bit);
-        utterance.tagged().any(|word| word.starts_with(char::is_alphabetic) && !is_expected(word))
+        let is_expected =
+            |word| self.normaliser.is_slang(word) || self.tagger.is_usual_in(word, intent_bit);
+        utterance
+            .tagged()
+            .any(|word| word.starts_with(char::is_alphabetic) && !is_expected(word))
     }
 
     /// Whether a word outside any entity is in no pack.
     pub fn has_unfamiliar_word(&self, utterance: &Utterance) -> bool {
-        utterance.tagged().any(|word| word.starts_with(char::is_alphabetic) && !self.tagger.knows(word))
+        utterance
+            .tagged()
+            .any(|word| word.starts_with(char::is_alphabetic) && !self.tagger.knows(word))
     }
 }
 
@@ -134,11 +162,15 @@ impl Language {
             return;
         }
         let prediction = self.predict(utterance, whole.clone());
-        let (clause, prediction) = self.main_clause(utterance, prediction).unwrap_or((whole, prediction));
+        let (clause, prediction) = self
+            .main_clause(utterance, prediction)
+            .unwrap_or((whole, prediction));
         utterance.intent = self.label(prediction).into();
         utterance.confidence = prediction.confidence;
         utterance.clause = clause;
-        self.lexicon.hints.apply(utterance, &self.intents.get(&utterance.intent).about);
+        self.lexicon
+            .hints
+            .apply(utterance, &self.intents.get(&utterance.intent).about);
     }
 
     /// After a yes/no question, "yes we do, most days" is a yes, unless it names something or is a
@@ -150,7 +182,8 @@ impl Language {
         let is_open = !is_specific(intent) || (is_set_off && ![AFFIRM, DENY].contains(&intent));
         if utterance.tokens.len() > 1 && names_nothing && is_open {
             let first_word = self.predict(utterance, 0..1);
-            if first_word.confidence >= CLAUSE_CONFIDENCE && [AFFIRM, DENY].contains(&self.label(first_word))
+            if first_word.confidence >= CLAUSE_CONFIDENCE
+                && [AFFIRM, DENY].contains(&self.label(first_word))
             {
                 utterance.settle(self.label(first_word));
             }
@@ -170,7 +203,11 @@ impl Language {
         }
         let [first, second] = [0..pause, pause..utterance.tokens.len()]
             .map(|clause| (clause.clone(), self.predict(utterance, clause)));
-        let (aside, main) = if is_aside(first.1) { (first, second) } else { (second, first) };
+        let (aside, main) = if is_aside(first.1) {
+            (first, second)
+        } else {
+            (second, first)
+        };
         let stands_alone = !is_aside(main.1) && ![OTHER, FOLLOW_UP].contains(&self.label(main.1));
         let is_sure = aside.1.confidence.min(main.1.confidence) >= CLAUSE_CONFIDENCE;
         (is_aside(aside.1) && stands_alone && is_sure).then_some(main)
@@ -180,11 +217,15 @@ impl Language {
     pub fn explain(&self, utterance: &Utterance) -> (Vec<Weighted>, Vec<Weighted>) {
         if utterance.clause.is_empty() {
             return (
-                vec![Weighted { name: utterance.intent.to_string(), weight: utterance.confidence }],
+                vec![Weighted {
+                    name: utterance.intent.to_string(),
+                    weight: utterance.confidence,
+                }],
                 Vec::new(),
             );
         }
-        let words: Vec<_> = tagged(&utterance.tokens, &utterance.tags, utterance.clause.clone()).collect();
+        let words: Vec<_> =
+            tagged(&utterance.tokens, &utterance.tags, utterance.clause.clone()).collect();
         let mut scratch = utterance.scratch.clone();
         let top = self.model.predict(words.iter().copied(), &mut scratch);
         let weigh = |(label, name): (usize, &String)| Weighted {
@@ -195,14 +236,23 @@ impl Language {
         intents.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         intents.truncate(3);
         let influence = |(index, word): (usize, &&str)| {
-            self.model.predict(words[..index].iter().chain(&words[index + 1..]).copied(), &mut scratch);
-            Weighted { name: (*word).into(), weight: top.confidence - scratch.confidence_in(top.label) }
+            self.model.predict(
+                words[..index].iter().chain(&words[index + 1..]).copied(),
+                &mut scratch,
+            );
+            Weighted {
+                name: (*word).into(),
+                weight: top.confidence - scratch.confidence_in(top.label),
+            }
         };
         (intents, words.iter().enumerate().map(influence).collect())
     }
 
     fn predict(&self, utterance: &mut Utterance, clause: Range<usize>) -> Prediction {
-        self.model.predict(tagged(&utterance.tokens, &utterance.tags, clause), &mut utterance.scratch)
+        self.model.predict(
+            tagged(&utterance.tokens, &utterance.tags, clause),
+            &mut utterance.scratch,
+        )
     }
 
     fn label(&self, prediction: Prediction) -> &str {

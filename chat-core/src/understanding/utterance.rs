@@ -50,7 +50,11 @@ impl Utterance {
 
     /// The likeliest intent, or `unknown` if its confidence is under the threshold.
     pub fn intent(&self, threshold: f32) -> &str {
-        if self.confidence < threshold { UNKNOWN } else { &self.intent }
+        if self.confidence < threshold {
+            UNKNOWN
+        } else {
+            &self.intent
+        }
     }
 
     /// From 0 to 1: low both when intents compete and when the line is unlike any example.

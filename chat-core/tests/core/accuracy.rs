@@ -9,14 +9,22 @@ use crate::harness::{CONTENT, builtin};
 fn held_out_examples_are_at_least_80_percent_right() {
     let corpus = builtin().corpus().unwrap();
     let mut report = Report::default();
-    corpus.hold_out(corpus.examples(), None, &mut report, &mut |_, _| {}).unwrap();
-    assert!((0.13..0.17).contains(&(report.outcomes().len() as f64 / corpus.examples().len() as f64)));
+    corpus
+        .hold_out(corpus.examples(), None, &mut report, &mut |_, _| {})
+        .unwrap();
+    assert!(
+        (0.13..0.17).contains(&(report.outcomes().len() as f64 / corpus.examples().len() as f64))
+    );
     assert!(report.accuracy() >= 0.8, "{}", report.accuracy());
 }
 
 #[test]
 fn near_copies_fall_on_the_same_side_of_a_split() {
-    let lines = ["whats ur mining lvl", "What's your Fishing level?!", "what is your {skill} level"];
+    let lines = [
+        "whats ur mining lvl",
+        "What's your Fishing level?!",
+        "what is your {skill} level",
+    ];
     let positions = builtin()
         .corpus()
         .unwrap()
@@ -26,19 +34,28 @@ fn near_copies_fall_on_the_same_side_of_a_split() {
 
 #[test]
 fn the_separate_test_set_keeps_its_figures() {
-    let lines = builtin().corpus().unwrap().read(Path::new("tests/chat/test.tsv")).unwrap();
-    let (off_topic, on_topic): (Vec<_>, Vec<_>) = lines.iter().partition(|line| line.intent == "other");
+    let lines = builtin()
+        .corpus()
+        .unwrap()
+        .read(Path::new("tests/chat/test.tsv"))
+        .unwrap();
+    let (off_topic, on_topic): (Vec<_>, Vec<_>) =
+        lines.iter().partition(|line| line.intent == "other");
     let mut utterance = Utterance::default();
     let mut intent = |text: &str| {
         CONTENT.understand(text, &mut utterance);
         utterance.intent(0.4).to_owned()
     };
-    let right = on_topic.iter().filter(|line| intent(&line.text) == line.intent).count() as f64
+    let right = on_topic
+        .iter()
+        .filter(|line| intent(&line.text) == line.intent)
+        .count() as f64
         / on_topic.len() as f64;
-    let taken =
-        off_topic.iter().filter(|line| !["other", "unknown"].contains(&intent(&line.text).as_str())).count()
-            as f64
-            / off_topic.len() as f64;
+    let taken = off_topic
+        .iter()
+        .filter(|line| !["other", "unknown"].contains(&intent(&line.text).as_str()))
+        .count() as f64
+        / off_topic.len() as f64;
     assert!(lines.len() >= 1000 && off_topic.len() * 3 >= lines.len());
     assert!(right >= 0.97, "{right}");
     // Any edit to the examples reshuffles training, which moves this by up to a point.
@@ -51,7 +68,12 @@ fn every_intent_has_enough_examples() {
     assert!(corpus.examples().len() >= 6000);
     for intent in CONTENT.intents() {
         assert!(
-            corpus.examples().iter().filter(|example| example.intent == *intent).count() >= 60,
+            corpus
+                .examples()
+                .iter()
+                .filter(|example| example.intent == *intent)
+                .count()
+                >= 60,
             "{intent}"
         );
     }

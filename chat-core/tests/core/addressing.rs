@@ -33,7 +33,11 @@ fn a_bot_answers_to_any_form_of_its_name_without_it_swaying_the_intent() {
         world.bot("named", name, 10);
         assert_eq!(world.answerer("hello"), "ivy");
         let reply = world.say(line).unwrap();
-        assert_eq!((reply.from.as_str(), reply.text.as_str()), ("named", "My Mining level is 45."), "{line}");
+        assert_eq!(
+            (reply.from.as_str(), reply.text.as_str()),
+            ("named", "My Mining level is 45."),
+            "{line}"
+        );
     }
 }
 
@@ -85,7 +89,10 @@ fn distance_decides_who_joins_in_and_who_hears() {
         (1, 1, "hi ivy", "nobody"),
     ] {
         let mut world = World::new();
-        world.update("ivy", json!({"tile": {"x": 3200 + east, "y": 3194, "plane": plane}}));
+        world.update(
+            "ivy",
+            json!({"tile": {"x": 3200 + east, "y": 3194, "plane": plane}}),
+        );
         assert_eq!(world.answerer(line), expected, "{east} {plane}");
     }
 }
@@ -96,7 +103,10 @@ fn hearers_come_from_the_list_then_the_room_then_everyone() {
     world.bot("far", "Farley", 500);
     world.send(json!({"type": "chat", "from": "p", "text": "hi farley", "heard_by": ["far", "gone"], "channel": "clan"}));
     let reply = world.only_reply().unwrap();
-    assert_eq!((reply.from.as_str(), reply.channel.as_deref()), ("far", Some("clan")));
+    assert_eq!(
+        (reply.from.as_str(), reply.channel.as_deref()),
+        ("far", Some("clan"))
+    );
 
     world.send(json!({"type": "player", "id": "p", "room": "inn", "tile": null}));
     world.update("far", json!({"room": "inn"}));
@@ -126,7 +136,14 @@ fn chattiness_is_the_chance_of_joining_in() {
 #[test]
 fn a_stranger_keeps_out_of_what_is_not_for_it_and_is_no_partner() {
     let mut world = World::new();
-    for line in ["my cousin fixed his van", "qwpeorjaslkd", "yes", "thanks", "and wc?", "what?"] {
+    for line in [
+        "my cousin fixed his van",
+        "qwpeorjaslkd",
+        "yes",
+        "thanks",
+        "and wc?",
+        "what?",
+    ] {
         assert_eq!(world.answerer(line), "nobody", "{line}");
     }
     assert!(world.engine.conversation("ivy", "p").is_none());

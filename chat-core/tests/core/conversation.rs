@@ -21,10 +21,25 @@ fn messages_in_one_tick_are_all_answered_in_order_at_a_human_pace() {
     world.chat("p", "whats ur mining lvl");
     world.chat("p", "and wc?");
     world.chat("q", "ivy whats ur combat");
-    assert!(world.engine.conversation("ivy", "p").unwrap().turns().iter().all(|turn| !turn.is_by_bot()));
+    assert!(
+        world
+            .engine
+            .conversation("ivy", "p")
+            .unwrap()
+            .turns()
+            .iter()
+            .all(|turn| !turn.is_by_bot())
+    );
     let said = world.settle();
     let texts: Vec<_> = said.iter().map(|say| say.text.as_str()).collect();
-    assert_eq!(texts, ["My Mining level is 45.", "My Woodcutting level is 31.", "My combat level is: 30."]);
+    assert_eq!(
+        texts,
+        [
+            "My Mining level is 45.",
+            "My Woodcutting level is 31.",
+            "My combat level is: 30."
+        ]
+    );
     assert!(
         (1..=2).contains(&said[0].tick)
             && (2..=3).contains(&(said[1].tick - said[0].tick))
@@ -55,7 +70,14 @@ fn a_bot_warns_then_ignores_even_after_a_logout() {
         assert_eq!(world.intent("stupid noob"), "annoyed");
         assert_eq!(world.intent("whats ur mining lvl"), "ask_level");
         assert_eq!(world.intent("ur trash"), "annoyed");
-        assert_eq!(world.actions.iter().map(|action| action.action.as_str()).collect::<Vec<_>>(), declared);
+        assert_eq!(
+            world
+                .actions
+                .iter()
+                .map(|action| action.action.as_str())
+                .collect::<Vec<_>>(),
+            declared
+        );
         world.send(json!({"type": "reset"}));
         world.wait_seconds(7200);
         world.player("p", "Wren", 0);
@@ -79,7 +101,16 @@ fn only_real_rudeness_annoys_and_it_fades() {
     let annoyance = |world: &World| world.engine.conversation("ivy", "p").unwrap().annoyance();
     let mut world = World::new();
     world.say("hi ivy");
-    for line in ["lol", "lol", "lol", "yes", "yes", "yes", "whats ur combat", "whats ur combat"] {
+    for line in [
+        "lol",
+        "lol",
+        "lol",
+        "yes",
+        "yes",
+        "yes",
+        "whats ur combat",
+        "whats ur combat",
+    ] {
         world.say(line);
     }
     for _ in 0..3 {
@@ -104,9 +135,15 @@ fn sessions_are_five_minutes_apart_and_outlive_the_conversation() {
     let mut world = World::new();
     for (gap, sessions) in [(0, 1), (290, 1), (301, 2), (4000, 3)] {
         world.wait_seconds(gap);
-        assert_eq!(world.engine.conversation_count(), usize::from(gap == 290 || gap == 301));
+        assert_eq!(
+            world.engine.conversation_count(),
+            usize::from(gap == 290 || gap == 301)
+        );
         world.say("hi ivy");
-        assert_eq!(world.engine.conversation("ivy", "p").unwrap().sessions(), sessions);
+        assert_eq!(
+            world.engine.conversation("ivy", "p").unwrap().sessions(),
+            sessions
+        );
     }
     world.send(json!({"type": "forget", "id": "p"}));
     world.player("p", "Wren", 0);
@@ -125,7 +162,10 @@ fn memory_is_bounded_oldest_first() {
     }
     assert_eq!(world.engine.conversation_count(), 3);
     assert!(world.engine.conversation("ivy", "b").is_none());
-    assert_eq!(world.engine.conversation("ivy", "d").unwrap().turns().len(), 8);
+    assert_eq!(
+        world.engine.conversation("ivy", "d").unwrap().turns().len(),
+        8
+    );
     assert_eq!(world.engine.conversation("ivy", "a").unwrap().sessions(), 1);
 }
 
@@ -136,12 +176,16 @@ fn a_persona_follows_from_the_id_alone() {
     let persona = *world.engine.actor("b1").unwrap().persona();
     assert_eq!(persona, botchat_core::Persona::of("b1"));
     assert_eq!(
-        format!("{:.3} {:.3} {}", persona.friendliness, persona.typing, persona.patience),
+        format!(
+            "{:.3} {:.3} {}",
+            persona.friendliness, persona.typing, persona.patience
+        ),
         "0.031 0.420 2"
     );
     for persona in (0..500).map(|id| botchat_core::Persona::of(&id.to_string())) {
         assert!(
-            (0.2..=0.8).contains(&persona.chattiness) && [1.0, 2.0, 3.0, 4.0].contains(&persona.patience)
+            (0.2..=0.8).contains(&persona.chattiness)
+                && [1.0, 2.0, 3.0, 4.0].contains(&persona.patience)
         );
     }
 }
@@ -157,15 +201,35 @@ fn an_unknown_name_is_not_answered_with_the_topic() {
 fn a_refusal_is_no_request_and_manners_are_not_rude() {
     let mut world = World::new();
     world.send(json!({"type": "host", "actions": ["add_friend", "lead", "follow"]}));
-    for line in ["ivy never add me", "do not take me to fally", "never follow me", "ty", "ty", "ty", "ty"] {
+    for line in [
+        "ivy never add me",
+        "do not take me to fally",
+        "never follow me",
+        "ty",
+        "ty",
+        "ty",
+        "ty",
+    ] {
         world.say(line);
     }
-    assert_eq!((world.actions.len(), world.engine.conversation("ivy", "p").unwrap().annoyance()), (0, 0));
+    assert_eq!(
+        (
+            world.actions.len(),
+            world.engine.conversation("ivy", "p").unwrap().annoyance()
+        ),
+        (0, 0)
+    );
 }
 
 const PORTS: [(&str, &str); 3] = [
-    ("a.entities.toml", "[skill]\nsailing = {}\n[location]\nnassau = {}\ntortuga = {}"),
-    ("a.knowledge.toml", "[whereabouts.location]\nnassau = \"past the reef\""),
+    (
+        "a.entities.toml",
+        "[skill]\nsailing = {}\n[location]\nnassau = {}\ntortuga = {}",
+    ),
+    (
+        "a.knowledge.toml",
+        "[whereabouts.location]\nnassau = \"past the reef\"",
+    ),
     (
         "a.replies.toml",
         "[offer]\non = \"lost\"\nwhen = [\"words has please\"]\npriority = 9\n\
@@ -175,18 +239,28 @@ const PORTS: [(&str, &str); 3] = [
 
 /// A game with rooms and one skill, on `base` alone.
 fn tortuga() -> World {
-    let content = Content::builder().pack(Pack::builtin("base").unwrap()).pack(pack(&PORTS));
+    let content = Content::builder()
+        .pack(Pack::builtin("base").unwrap())
+        .pack(pack(&PORTS));
     let mut world = World::empty(&content.model_cache(MODEL_CACHE).build().unwrap().into(), 1);
     world.send(json!({"type": "host", "actions": ["lead"]}));
     world.send(json!({"type": "player", "id": "p", "room": "tortuga", "tile": null}));
-    world.update("anne", json!({"name": "Anne99", "room": "tortuga", "levels": {"sailing": 62}}));
+    world.update(
+        "anne",
+        json!({"name": "Anne99", "room": "tortuga", "levels": {"sailing": 62}}),
+    );
     world
 }
 
 #[test]
 fn in_a_game_of_rooms_bots_know_where_they_are_and_what_level() {
     let mut world = tortuga();
-    assert!(world.text("anne where are you").to_lowercase().contains("tortuga"));
+    assert!(
+        world
+            .text("anne where are you")
+            .to_lowercase()
+            .contains("tortuga")
+    );
     assert!(world.text("wheres nassau").contains("past the reef"));
     assert!(world.text("what lvl are u").contains("62"));
 }
@@ -202,7 +276,12 @@ fn a_skill_that_the_game_lacks_does_not_get_the_level_of_the_last() {
 #[test]
 fn yes_accepts_what_was_offered_and_not_what_was_mentioned_since() {
     let mut world = tortuga();
-    assert!(world.text("anne where is nassau please").to_lowercase().starts_with("shall we"));
+    assert!(
+        world
+            .text("anne where is nassau please")
+            .to_lowercase()
+            .starts_with("shall we")
+    );
     world.say("my brother lives in tortuga");
     world.say("yes");
     assert_eq!(world.actions[0].args["place"], "nassau".into());

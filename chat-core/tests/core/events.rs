@@ -1,4 +1,6 @@
-use botchat_core::message::ErrorCode::{Invalid, Limit, Malformed, TooLong, UnknownActor, UnknownPhrase};
+use botchat_core::message::ErrorCode::{
+    Invalid, Limit, Malformed, TooLong, UnknownActor, UnknownPhrase,
+};
 use botchat_core::{Engine, Event, Fact, SnapshotError};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -24,28 +26,76 @@ fn a_refused_event_names_its_cause_and_changes_nothing() {
     world.settings(json!({"max_actors": 2}));
     let before = world.engine.snapshot().unwrap();
     for (event, code, cause) in [
-        (json!({"type": "chat", "from": "p", "text": "é".repeat(81)}), TooLong, "81 characters"),
-        (json!({"type": "chat", "from": "nobody", "text": "hi"}), UnknownActor, "`nobody`"),
-        (json!({"type": "chat", "from": "p", "to": "nobody", "text": "hi"}), UnknownActor, "`nobody`"),
+        (
+            json!({"type": "chat", "from": "p", "text": "é".repeat(81)}),
+            TooLong,
+            "81 characters",
+        ),
+        (
+            json!({"type": "chat", "from": "nobody", "text": "hi"}),
+            UnknownActor,
+            "`nobody`",
+        ),
+        (
+            json!({"type": "chat", "from": "p", "to": "nobody", "text": "hi"}),
+            UnknownActor,
+            "`nobody`",
+        ),
         (json!({"type": "chat", "text": "hi"}), Malformed, "`from`"),
         (json!({"type": "dance"}), Malformed, "`dance`"),
-        (json!({"type": "Chat", "from": "p"}), Malformed, "did you mean `chat`?"),
-        (json!({"type": "bot", "id": "ivy", "combat_level": 3.5}), Malformed, "combat_level"),
+        (
+            json!({"type": "Chat", "from": "p"}),
+            Malformed,
+            "did you mean `chat`?",
+        ),
+        (
+            json!({"type": "bot", "id": "ivy", "combat_level": 3.5}),
+            Malformed,
+            "combat_level",
+        ),
         (json!(["reset"]), Malformed, "object"),
-        (json!({"type": "bot", "id": "ivy", "lvls": {}}), Malformed, "`lvls`; did you mean `levels`?"),
-        (json!({"type": "bot", "id": "ivy", "levels": {"mining": -1}}), Malformed, "levels.mining"),
+        (
+            json!({"type": "bot", "id": "ivy", "lvls": {}}),
+            Malformed,
+            "`lvls`; did you mean `levels`?",
+        ),
+        (
+            json!({"type": "bot", "id": "ivy", "levels": {"mining": -1}}),
+            Malformed,
+            "levels.mining",
+        ),
         (
             json!({"type": "bot", "id": "ivy", "name": "New", "persona": {"slang": 2}}),
             Invalid,
             "persona.slang",
         ),
-        (json!({"type": "bot", "id": "ivy", "name": "a\nb"}), Invalid, "control character"),
-        (json!({"type": "bot", "id": "ivy", "tile": {"x": 1e30, "y": 0}}), Invalid, "tile"),
+        (
+            json!({"type": "bot", "id": "ivy", "name": "a\nb"}),
+            Invalid,
+            "control character",
+        ),
+        (
+            json!({"type": "bot", "id": "ivy", "tile": {"x": 1e30, "y": 0}}),
+            Invalid,
+            "tile",
+        ),
         (json!({"type": "bot", "id": ""}), Invalid, "empty"),
-        (json!({"type": "bot", "id": "x".repeat(201)}), Limit, "201 bytes"),
+        (
+            json!({"type": "bot", "id": "x".repeat(201)}),
+            Limit,
+            "201 bytes",
+        ),
         (json!({"type": "bot", "id": "third"}), Limit, "max_actors"),
-        (json!({"type": "quick_chat", "from": "p", "phrase": 60000}), UnknownPhrase, "60000"),
-        (json!({"type": "quick_chat", "from": "p", "phrase": 131, "data": [8]}), Invalid, "takes 2 bytes"),
+        (
+            json!({"type": "quick_chat", "from": "p", "phrase": 60000}),
+            UnknownPhrase,
+            "60000",
+        ),
+        (
+            json!({"type": "quick_chat", "from": "p", "phrase": 131, "data": [8]}),
+            Invalid,
+            "takes 2 bytes",
+        ),
         (
             json!({"type": "quick_chat", "from": "p", "phrase": 131, "data": [0, 256]}),
             Malformed,
@@ -53,12 +103,27 @@ fn a_refused_event_names_its_cause_and_changes_nothing() {
         ),
         (json!({"type": "tick", "count": 1_000_001}), Limit, "count"),
         (json!({"type": "tick", "now": "yesterday"}), Invalid, "now"),
-        (json!({"type": "host", "seed": 5, "settings": {"tick_ms": 0}}), Invalid, "tick_ms"),
-        (json!({"type": "host", "settings": {"earshoot": 1}}), Invalid, "did you mean `earshot`"),
-        (json!({"type": "host", "settings": {"max_actors": 1_000_000}}), Invalid, "max_actors"),
+        (
+            json!({"type": "host", "seed": 5, "settings": {"tick_ms": 0}}),
+            Invalid,
+            "tick_ms",
+        ),
+        (
+            json!({"type": "host", "settings": {"earshoot": 1}}),
+            Invalid,
+            "did you mean `earshot`",
+        ),
+        (
+            json!({"type": "host", "settings": {"max_actors": 1_000_000}}),
+            Invalid,
+            "max_actors",
+        ),
     ] {
         let error = world.try_send(event.clone()).unwrap_err();
-        assert!(error.code == code && error.message.contains(cause), "{event}: {error:?}");
+        assert!(
+            error.code == code && error.message.contains(cause),
+            "{event}: {error:?}"
+        );
         assert_eq!(world.engine.snapshot().unwrap(), before, "{event}");
     }
     world.chat("p", &"é".repeat(80));
@@ -74,11 +139,20 @@ fn an_update_changes_only_what_it_carries() {
     world.update("ivy", json!({"levels": {"Woodcutting": null, "HP": 20}, "activity": {"tool": "pick"}, "facts": {"a": null}}));
     let ivy = world.engine.actor("ivy").unwrap();
     assert_eq!(
-        [ivy.level("mining"), ivy.level("woodcutting"), ivy.level("constitution")],
+        [
+            ivy.level("mining"),
+            ivy.level("woodcutting"),
+            ivy.level("constitution")
+        ],
         [Some(45), None, Some(20)]
     );
     assert_eq!(
-        (ivy.name(), ivy.activity("product"), ivy.fact("a"), ivy.fact("b")),
+        (
+            ivy.name(),
+            ivy.activity("product"),
+            ivy.fact("a"),
+            ivy.fact("b")
+        ),
         ("Iron Ivy", Some("coal"), None, Some(&Fact::Flag(true)))
     );
     world.update("ivy", json!({"activity": {"skill": "fishing"}}));
@@ -90,9 +164,15 @@ fn an_update_changes_only_what_it_carries() {
 #[test]
 fn whole_numbers_may_be_written_as_floats() {
     let mut world = World::new();
-    world.update("ivy", json!({"levels": {"mining": 46.0}, "tile": {"x": 3200.5, "y": 3200.0}}));
+    world.update(
+        "ivy",
+        json!({"levels": {"mining": 46.0}, "tile": {"x": 3200.5, "y": 3200.0}}),
+    );
     world.send(json!({"type": "quick_chat", "from": "p", "phrase": 126.0}));
-    assert_eq!(world.send(json!({"type": "tick", "count": 5.0}))[0].text, "My Mining level is 46.");
+    assert_eq!(
+        world.send(json!({"type": "tick", "count": 5.0}))[0].text,
+        "My Mining level is 46."
+    );
 }
 
 #[test]
@@ -110,7 +190,10 @@ fn a_snapshot_of_another_version_or_cut_short_is_refused() {
         restore(&snapshot.replace("\"botchat_snapshot\":1", "\"botchat_snapshot\":9")),
         Some(SnapshotError::Version(9))
     );
-    assert!(matches!(restore(&snapshot[..snapshot.len() / 2]), Some(SnapshotError::Damaged(_))));
+    assert!(matches!(
+        restore(&snapshot[..snapshot.len() / 2]),
+        Some(SnapshotError::Damaged(_))
+    ));
 }
 
 proptest! {

@@ -6,16 +6,44 @@ use crate::harness::MANOR;
 
 #[test]
 fn a_snapshot_of_version_1_carries_on() {
-    let mut engine = Engine::restore(MANOR.clone(), include_bytes!("../formats/snapshot-1.json")).unwrap();
+    let mut engine =
+        Engine::restore(MANOR.clone(), include_bytes!("../formats/snapshot-1.json")).unwrap();
     let mut after = |lines: &[(&str, &str)]| {
         for (from, text) in lines {
             engine.handle(Chat::new(*from, *text)).unwrap();
         }
-        let text = |output| if let Output::Say(say) = output { Some(say.text) } else { None };
-        engine.handle(Tick::new(20)).unwrap().into_iter().filter_map(text).collect::<Vec<_>>().join(" | ")
+        let text = |output| {
+            if let Output::Say(say) = output {
+                Some(say.text)
+            } else {
+                None
+            }
+        };
+        engine
+            .handle(Tick::new(20))
+            .unwrap()
+            .into_iter()
+            .filter_map(text)
+            .collect::<Vec<_>>()
+            .join(" | ")
     };
-    assert_eq!(after(&[]), "My Mining level is 45.", "the reply that was waiting");
-    assert_eq!(after(&[("wren", "and wc?")]), "My Woodcutting level is 31.", "the conversation");
-    assert_eq!(after(&[("troll", "ivy whats ur mining lvl")]), "", "the grudge");
-    assert!(after(&[("sleuth", "the letter")]).starts_with("Not mine!"), "the interview and its clue");
+    assert_eq!(
+        after(&[]),
+        "My Mining level is 45.",
+        "the reply that was waiting"
+    );
+    assert_eq!(
+        after(&[("wren", "and wc?")]),
+        "My Woodcutting level is 31.",
+        "the conversation"
+    );
+    assert_eq!(
+        after(&[("troll", "ivy whats ur mining lvl")]),
+        "",
+        "the grudge"
+    );
+    assert!(
+        after(&[("sleuth", "the letter")]).starts_with("Not mine!"),
+        "the interview and its clue"
+    );
 }

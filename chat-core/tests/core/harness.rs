@@ -14,7 +14,9 @@ pub fn builtin() -> ContentBuilder {
 }
 
 pub fn pack(files: &[(&str, &str)]) -> Pack {
-    files.iter().fold(Pack::new("test"), |pack, (path, text)| pack.with_file(path, *text))
+    files.iter().fold(Pack::new("test"), |pack, (path, text)| {
+        pack.with_file(path, *text)
+    })
 }
 
 pub fn builtin_with(files: &[(&str, &str)]) -> Arc<Content> {
@@ -29,7 +31,10 @@ pub struct World {
 impl World {
     /// The player `p` at 3200, 3200, and nobody else.
     pub fn empty(content: &Arc<Content>, seed: u64) -> Self {
-        let mut world = Self { engine: Engine::new(content.clone(), seed), actions: Vec::new() };
+        let mut world = Self {
+            engine: Engine::new(content.clone(), seed),
+            actions: Vec::new(),
+        };
         world.player("p", "Wren", 0);
         world
     }
@@ -103,11 +108,15 @@ impl World {
     }
 
     pub fn text(&mut self, text: &str) -> String {
-        self.say(text).unwrap_or_else(|| panic!("no reply to {text:?}")).text
+        self.say(text)
+            .unwrap_or_else(|| panic!("no reply to {text:?}"))
+            .text
     }
 
     pub fn intent(&mut self, text: &str) -> String {
-        self.say(text).unwrap_or_else(|| panic!("no reply to {text:?}")).intent
+        self.say(text)
+            .unwrap_or_else(|| panic!("no reply to {text:?}"))
+            .intent
     }
 
     /// Who answers a line from `p`; "nobody" if none does.
@@ -133,5 +142,6 @@ impl World {
 }
 
 /// The built-in packs with NPCs.
-pub static MANOR: LazyLock<Arc<Content>> = LazyLock::new(|| builtin_with(&[("manor.npcs.toml", NPCS)]));
+pub static MANOR: LazyLock<Arc<Content>> =
+    LazyLock::new(|| builtin_with(&[("manor.npcs.toml", NPCS)]));
 pub const NPCS: &str = include_str!("manor.npcs.toml");

@@ -11,7 +11,10 @@ fn understand(content: &Content, text: &str) -> Utterance {
 }
 
 fn tokens(text: &str) -> String {
-    understand(&CONTENT, text).tokens().collect::<Vec<_>>().join(" ")
+    understand(&CONTENT, text)
+        .tokens()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn entities(content: &Content, text: &str) -> String {
@@ -32,14 +35,20 @@ fn lines_are_normalised() {
         ("what´s  UR\tlvl", "what is your level"),
         ("selling 1000 coal", "selling 1000 coal"),
         ("goood heyyyy loooool sooooo tooo", "good hey lol so too"),
-        ("1.5m 50k 2,500gp 1,5m 1.000.000 16.25 4.1k", "1500000 50000 2500 gp 1500000 1000000 16.25 4100"),
+        (
+            "1.5m 50k 2,500gp 1,5m 1.000.000 16.25 4.1k",
+            "1500000 50000 2500 gp 1500000 1000000 16.25 4100",
+        ),
         ("1,2 99wc lvl99 any1 1v1", "1 2 99 wc level 99 anyone 1v1"),
         ("99999999999999999999k", "99999999999999999999 k"),
         (".5m wait...5", "500000 wait 5"),
         ("hi,ivy", "hi ivy"),
         ("HÉLLO He\u{301}llo ＨＩ", "hello hello hi"),
         ("Привет мой друг", "привет мой друг"),
-        ("thanks:) :D <3 price:pls", "thanks smile grin heart price please"),
+        (
+            "thanks:) :D <3 price:pls",
+            "thanks smile grin heart price please",
+        ),
         ("!kc", "! kc"),
         ("{skill}", "skill"),
     ] {
@@ -69,16 +78,28 @@ fn entities_are_tagged() {
 
 #[test]
 fn new_names_are_understood_without_retraining() {
-    let content = builtin_with(&[("x.entities.toml", "[skill]\nzorbing = {}\n[item]\nzog_berry = {}")]);
+    let content = builtin_with(&[(
+        "x.entities.toml",
+        "[skill]\nzorbing = {}\n[item]\nzog_berry = {}",
+    )]);
     assert_eq!(content.model_file(), CONTENT.model_file());
-    assert_eq!(understand(&content, "whats ur zorbnig lvl").top_intent(), "ask_level");
-    assert_eq!(entities(&content, "zorbnig zog berries"), "skill=zorbing item=zog_berry");
+    assert_eq!(
+        understand(&content, "whats ur zorbnig lvl").top_intent(),
+        "ask_level"
+    );
+    assert_eq!(
+        entities(&content, "zorbnig zog berries"),
+        "skill=zorbing item=zog_berry"
+    );
 }
 
 #[test]
 fn stop_words_and_training_words_are_left_alone() {
     let content = builtin_with(&[
-        ("x.entities.toml", "[item]\nzonk = {}\nzonk_hat = {}\n[location]\nwhero = { name = \"Whero\" }"),
+        (
+            "x.entities.toml",
+            "[item]\nzonk = {}\nzonk_hat = {}\n[location]\nwhero = { name = \"Whero\" }",
+        ),
         ("x.words.toml", "stop_words = [\"zonk\"]"),
     ]);
     assert_eq!(entities(&content, "zonk zonks zonk hat"), "item=zonk_hat");
@@ -88,10 +109,19 @@ fn stop_words_and_training_words_are_left_alone() {
 
 #[test]
 fn text_unlike_training_is_no_request() {
-    for text in
-        ["qwpeorjaslkd", "de kat zit op het dak", "my cousin fixed his van", "привет", "", "...", "zxqv wrtp"]
-    {
-        assert!(["unknown", "other"].contains(&understand(&CONTENT, text).intent(0.4)), "{text}");
+    for text in [
+        "qwpeorjaslkd",
+        "de kat zit op het dak",
+        "my cousin fixed his van",
+        "привет",
+        "",
+        "...",
+        "zxqv wrtp",
+    ] {
+        assert!(
+            ["unknown", "other"].contains(&understand(&CONTENT, text).intent(0.4)),
+            "{text}"
+        );
     }
     assert!(understand(&CONTENT, "qwpeorjaslkd").confidence() < 0.4);
 }
@@ -133,7 +163,8 @@ fn the_commonest_lines_are_sure_enough_for_a_stranger_to_answer() {
         ("got some food?", "ask_for_item"),
     ] {
         assert_eq!(
-            understand(&CONTENT, text).intent(botchat_core::Settings::default().unaddressed_threshold),
+            understand(&CONTENT, text)
+                .intent(botchat_core::Settings::default().unaddressed_threshold),
             intent,
             "{text}"
         );

@@ -14,7 +14,11 @@ struct Game {
 
 impl Game {
     fn in_room(room: &str) -> Self {
-        let mut game = Self { engine: Engine::new(MANOR.clone(), 1), others: Vec::new(), lines: Vec::new() };
+        let mut game = Self {
+            engine: Engine::new(MANOR.clone(), 1),
+            others: Vec::new(),
+            lines: Vec::new(),
+        };
         game.send(
             json!({"type": "bot", "id": "ivy", "levels": {"mining": 45}, "persona": {"chattiness": 1}}),
         );
@@ -23,14 +27,22 @@ impl Game {
     }
 
     fn send(&mut self, event: Value) -> String {
-        self.engine.handle(Event::from_json(&event.to_string()).unwrap()).unwrap();
+        self.engine
+            .handle(Event::from_json(&event.to_string()).unwrap())
+            .unwrap();
         let mut outputs = self.engine.tick();
         while !self.engine.is_idle() {
             outputs.extend(self.engine.tick());
         }
-        (self.lines, self.others) =
-            outputs.iter().map(|output| json!(output)).partition(|output| output["type"] == "say");
-        self.lines.iter().map(|line| line["text"].as_str().unwrap()).collect::<Vec<_>>().join(" | ")
+        (self.lines, self.others) = outputs
+            .iter()
+            .map(|output| json!(output))
+            .partition(|output| output["type"] == "say");
+        self.lines
+            .iter()
+            .map(|line| line["text"].as_str().unwrap())
+            .collect::<Vec<_>>()
+            .join(" | ")
     }
 
     fn say(&mut self, text: &str) -> String {
@@ -41,7 +53,10 @@ impl Game {
     fn play(&mut self, steps: &[(&str, &str)]) {
         for (line, expected) in steps {
             let heard = self.say(line);
-            assert!(heard.contains(expected), "{line:?} gave {heard:?}, not {expected:?}");
+            assert!(
+                heard.contains(expected),
+                "{line:?} gave {heard:?}, not {expected:?}"
+            );
         }
     }
 
@@ -72,7 +87,10 @@ fn topics_are_found_in_players_own_words_and_locked_in_order() {
     ]);
     assert_eq!(game.other("name"), ["met"]);
     game.play(&[
-        ("wat abuot the quest?", "Find it. You can now ask about: cave."),
+        (
+            "wat abuot the quest?",
+            "Find it. You can now ask about: cave.",
+        ),
         ("and the CAVES!", "Not yet."),
         ("what about the crystal of power", "It hums."),
         ("can i talk to the wizard about bananas", "Eh?"),
@@ -108,14 +126,21 @@ fn names_match_in_passes_with_those_present_first() {
 
 #[test]
 fn on_tiles_an_npc_is_near_on_five_squares_and_announced_on_its_own() {
-    for (x, y, is_near) in
-        [(5.5, 5.0, true), (6.0, 5.0, true), (5.0, 4.0, true), (6.0, 6.0, false), (7.0, 5.0, false)]
-    {
+    for (x, y, is_near) in [
+        (5.5, 5.0, true),
+        (6.0, 5.0, true),
+        (5.0, 4.0, true),
+        (6.0, 6.0, false),
+        (7.0, 5.0, false),
+    ] {
         let mut game = Game::in_room("attic");
         game.send(json!({"type": "npc", "id": "BUTLER_JENKINS", "tile": {"x": 5, "y": 5}}));
         let presence =
             game.send(json!({"type": "player", "id": "p", "room": null, "tile": {"x": x, "y": y}}));
-        assert_eq!(presence == "Jenkins is here. Say 'talk' to speak with them.", x == 5.5);
+        assert_eq!(
+            presence == "Jenkins is here. Say 'talk' to speak with them.",
+            x == 5.5
+        );
         assert_eq!(game.say("talk to jenkins").contains("Yes?"), is_near);
     }
 }
@@ -129,11 +154,19 @@ fn two_gifts_in_one_tick_pay_once() {
         ("give coal to wizard", "doesn't want that"),
         ("give gem bag to wizard", "You don't have that."),
     ]);
-    game.engine.handle(botchat_core::Chat::new("p", "give the wizard my gem")).unwrap();
-    assert_eq!(game.say("give gem to wizard"), "At last! You receive: map. | You don't have that.");
+    game.engine
+        .handle(botchat_core::Chat::new("p", "give the wizard my gem"))
+        .unwrap();
+    assert_eq!(
+        game.say("give gem to wizard"),
+        "At last! You receive: map. | You don't have that."
+    );
     assert_eq!(
         (game.other("key"), &game.others[0]["args"]),
-        (vec!["p/wizard/trade/1"], &json!({"take": "gem", "give": "map"}))
+        (
+            vec!["p/wizard/trade/1"],
+            &json!({"take": "gem", "give": "map"})
+        )
     );
     assert_eq!(game.other("name"), ["helped"]);
 }
@@ -143,9 +176,15 @@ fn a_patrol_moves_after_its_duration_and_waits_while_blocked() {
     let mut game = Game::in_room("yard");
     game.send(json!({"type": "player", "id": "q", "room": "barn"}));
     let turn = |game: &mut Game| game.say("my cousin fixed his van");
-    assert_eq!([(); 4].map(|()| turn(&mut game)), ["", "", "The Cat leaves. | Miaow.", ""]);
+    assert_eq!(
+        [(); 4].map(|()| turn(&mut game)),
+        ["", "", "The Cat leaves. | Miaow.", ""]
+    );
     game.send(json!({"type": "leave", "id": "q"}));
-    assert_eq!((turn(&mut game), &game.others[0]["args"]), ("Miaow.".into(), &json!({"room": "yard"})));
+    assert_eq!(
+        (turn(&mut game), &game.others[0]["args"]),
+        ("Miaow.".into(), &json!({"room": "yard"}))
+    );
 
     let mut game = Game::in_room("yard");
     game.send(json!({"type": "host", "settings": {"patrol_turn_ms": 6000}}));
@@ -158,9 +197,15 @@ fn a_patrol_moves_after_its_duration_and_waits_while_blocked() {
 #[test]
 fn a_trigger_flag_is_world_wide_and_moves_once() {
     let mut game = Game::in_room("attic");
-    assert_eq!(game.send(json!({"type": "grant", "flags": ["bell"]})), "The Guard arrives.");
+    assert_eq!(
+        game.send(json!({"type": "grant", "flags": ["bell"]})),
+        "The Guard arrives."
+    );
     game.send(json!({"type": "grant", "clear_flags": ["bell"]}));
-    assert_eq!(game.send(json!({"type": "grant", "player": "p", "flags": ["bell"]})), "");
+    assert_eq!(
+        game.send(json!({"type": "grant", "player": "p", "flags": ["bell"]})),
+        ""
+    );
     game.send(json!({"type": "player", "id": "q", "room": "attic"}));
     assert_eq!(
         game.send(json!({"type": "interact", "from": "q", "to": "guard", "value": "alarm"})),
@@ -172,15 +217,19 @@ fn a_trigger_flag_is_world_wide_and_moves_once() {
 fn an_interview_pages_goes_back_and_names_what_is_left() {
     let mut game = Game::in_room("hall");
     game.play(&[("talk", "He bows. Yes? Tom & I are <busy>. 1: the victim. 2: the red door. 3: the red key. Say 'more' for more.")]);
-    assert!(
-        game.lines[0]["npc"]["ssml"].as_str().unwrap().starts_with(
-            "<speak>He bows. <voice name=\"Matthew\">Yes? Tom &amp; I are &lt;busy&gt;.</voice>"
-        )
+    assert!(game.lines[0]["npc"]["ssml"].as_str().unwrap().starts_with(
+        "<speak>He bows. <voice name=\"Matthew\">Yes? Tom &amp; I are &lt;busy&gt;.</voice>"
+    ));
+    assert_eq!(
+        game.lines[0]["npc"]["options"][3],
+        json!({"key": "more", "text": "More", "asked": false})
     );
-    assert_eq!(game.lines[0]["npc"]["options"][3], json!({"key": "more", "text": "More", "asked": false}));
     game.play(&[
         ("previous", "already on the first page. 1: the victim"),
-        ("more please", "4: I know nothing. 5: goodbye. Say 'previous'"),
+        (
+            "more please",
+            "4: I know nothing. 5: goodbye. Say 'previous'",
+        ),
         ("next", "already on the last page. 4:"),
         ("no", "You are currently in conversation with Jenkins."),
         ("not the red key", "currently in conversation"),
@@ -188,16 +237,28 @@ fn an_interview_pages_goes_back_and_names_what_is_left() {
         ("run that by me again", "currently in conversation"),
         ("9", "not one of the options"),
         ("previous", "1: the victim"),
-        ("the red thing", "Which do you mean: 2: the red door, or 3: the red key?"),
-        ("the second one", "Locked. Ask: the victim, the red key, I know nothing, or say goodbye."),
+        (
+            "the red thing",
+            "Which do you mean: 2: the red door, or 3: the red key?",
+        ),
+        (
+            "the second one",
+            "Locked. Ask: the victim, the red key, I know nothing, or say goodbye.",
+        ),
         (
             "tell me about lord harington",
             "A good man. 1: his enemies. 2: his will. Or say 'back to questions'.",
         ),
         ("where were you?", "Jenkins answers. In the pantry."),
-        ("option 1 please", "Many. New clue: torn letter. Ask: his will"),
+        (
+            "option 1 please",
+            "Many. New clue: torn letter. Ask: his will",
+        ),
         ("back to questions", "Jenkins waits. Ask: his will"),
-        ("something else", "Jenkins waits. Ask: the red key, I know nothing, or"),
+        (
+            "something else",
+            "Jenkins waits. Ask: the red key, I know nothing, or",
+        ),
         ("ivy whats ur mining lvl", "My Mining level is 45."),
         ("red key", "Lost."),
         ("4", "Quite. Good day. You have 1 of 2 clues needed."),
@@ -214,9 +275,18 @@ fn gates_open_later_and_a_reward_is_paid_once_across_reloads_restores_and_resets
         ("1", "New clue"),
         ("go east", "You step away from the conversation."),
     ]);
-    assert_eq!((game.other("kind"), game.other("action")), (vec!["interview"], vec!["navigate"]));
-    game.play(&[("talk", "Jenkins waits."), ("the letter", "currently in conversation")]);
-    assert_eq!(game.send(json!({"type": "player", "id": "p", "room": "attic"})), "");
+    assert_eq!(
+        (game.other("kind"), game.other("action")),
+        (vec!["interview"], vec!["navigate"])
+    );
+    game.play(&[
+        ("talk", "Jenkins waits."),
+        ("the letter", "currently in conversation"),
+    ]);
+    assert_eq!(
+        game.send(json!({"type": "player", "id": "p", "room": "attic"})),
+        ""
+    );
     assert_eq!(game.other("kind"), ["interview"]);
     assert_eq!(
         game.send(json!({"type": "player", "id": "p", "room": "hall", "facts": {"level": 5}})),
@@ -225,7 +295,10 @@ fn gates_open_later_and_a_reward_is_paid_once_across_reloads_restores_and_resets
     game.play(&[("ask jenkins about the letter", "Not mine!")]);
     assert_eq!(
         (game.other("key"), &game.others[0]["args"]),
-        (vec!["p/butler_jenkins/start/the_letter"], &json!({"gold": 50}))
+        (
+            vec!["p/butler_jenkins/start/the_letter"],
+            &json!({"gold": 50})
+        )
     );
 
     game.engine = Engine::restore(
@@ -236,11 +309,17 @@ fn gates_open_later_and_a_reward_is_paid_once_across_reloads_restores_and_resets
     game.play(&[("the letter", "Never!")]);
     assert!(game.other("action").is_empty());
     game.send(json!({"type": "reset_case", "player": "p", "case": "manor"}));
-    game.play(&[("talk", "He bows."), ("1", "A good man."), ("1", "New clue"), ("the letter", "Never!")]);
+    game.play(&[
+        ("talk", "He bows."),
+        ("1", "A good man."),
+        ("1", "New clue"),
+        ("the letter", "Never!"),
+    ]);
     assert!(game.other("action").is_empty());
     game.send(json!({"type": "player", "id": "q", "room": "hall"}));
     assert!(
-        game.send(json!({"type": "interact", "from": "q", "to": "BUTLER_JENKINS"})).starts_with("He bows.")
+        game.send(json!({"type": "interact", "from": "q", "to": "BUTLER_JENKINS"}))
+            .starts_with("He bows.")
     );
     assert!(
         game.send(
@@ -259,14 +338,18 @@ fn a_page_that_has_gone_is_clamped_and_an_endless_interview_ends() {
     game.send(json!({"type": "player", "id": "p", "facts": {"level": 1}}));
     game.play(&[("hmm", "4: I know nothing. 5: goodbye.")]);
     game.play(&[("the red door", "Locked."); 50]);
-    game.play(&[("the red door", "This conversation has gone on for quite a while.")]);
+    game.play(&[(
+        "the red door",
+        "This conversation has gone on for quite a while.",
+    )]);
 }
 
 #[test]
 fn a_case_ends_with_an_accusation_to_its_giver() {
-    for (suspect, verdict, actions) in
-        [("the butler", "case_solved", vec!["reward"]), ("2", "case_failed", vec![])]
-    {
+    for (suspect, verdict, actions) in [
+        ("the butler", "case_solved", vec!["reward"]),
+        ("2", "case_failed", vec![]),
+    ] {
         let mut game = Game::in_room("hall");
         game.play(&[
             ("accuse jenkins", "You have 0 of 2 clues needed."),
@@ -274,17 +357,26 @@ fn a_case_ends_with_an_accusation_to_its_giver() {
         ]);
         game.send(json!({"type": "grant", "player": "p", "clues": ["letter", "boots"]}));
         game.play(&[
-            ("confront jenkins with the torn letter", "Ever stiff, Jenkins goes pale at the torn letter"),
+            (
+                "confront jenkins with the torn letter",
+                "Ever stiff, Jenkins goes pale at the torn letter",
+            ),
             ("confront jenkins about boots", "almost relieved"),
             ("accuse jenkins", "Take your accusation to Old Wizard."),
         ]);
         game.send(json!({"type": "player", "id": "p", "room": "study"}));
-        game.play(&[("accuse jenkins or diane", "Who do you accuse?"), ("not jenkins", "Eh?")]);
+        game.play(&[
+            ("accuse jenkins or diane", "Who do you accuse?"),
+            ("not jenkins", "Eh?"),
+        ]);
         game.play(&[
             ("accuse", "Who do you accuse? 1: Jenkins. 2: Diane."),
             (suspect, "The case is closed."),
         ]);
-        assert_eq!((game.other("kind"), game.other("action")), (vec![verdict], actions));
+        assert_eq!(
+            (game.other("kind"), game.other("action")),
+            (vec![verdict], actions)
+        );
         game.play(&[("accuse jenkins", "already closed")]);
     }
 }
@@ -292,15 +384,28 @@ fn a_case_ends_with_an_accusation_to_its_giver() {
 #[test]
 fn check_finds_what_can_never_be_reached() {
     let deep: String = (0..52)
-        .map(|n| format!("n{n} = {{ options = [{{ text = \"on\", next = \"n{}\" }}] }}\n", (n + 1) % 52))
+        .map(|n| {
+            format!(
+                "n{n} = {{ options = [{{ text = \"on\", next = \"n{}\" }}] }}\n",
+                (n + 1) % 52
+            )
+        })
         .collect();
     let text = format!(
         "[npc.a]\nroom = \"void\"\naccepts_item = \"zorb\"\n[npc.a.dialogue.topics]\nx = {{ text = \"x\", leads_to = [\"y\"] }}\ny = {{ text = \"y\", leads_to = [\"x\"] }}\n\
          z = {{ text = \"z\", requires_flag = \"own\", sets_flag = \"own\" }}\n[npc.a.nodes]\n\
          start = {{ options = [{{ text = \"a\", requires = [\"lost\"], next = \"gated\" }}, {{ text = \"b\", next = \"n0\" }}] }}\ngated = {{}}\n{deep}"
     );
-    let content = builtin().pack(pack(&[("a.npcs.toml", &text)])).build().unwrap();
-    let report = content.warnings().iter().map(ToString::to_string).collect::<Vec<_>>().join("\n");
+    let content = builtin()
+        .pack(pack(&[("a.npcs.toml", &text)]))
+        .build()
+        .unwrap();
+    let report = content
+        .warnings()
+        .iter()
+        .map(ToString::to_string)
+        .collect::<Vec<_>>()
+        .join("\n");
     for expected in [
         ":1: mistake: unknown room `void`",
         ":1: mistake: unknown item `zorb`",

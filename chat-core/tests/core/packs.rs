@@ -6,10 +6,8 @@ use proptest::test_runner::RngSeed;
 
 use crate::harness::{NPCS, World, builtin, builtin_with, pack};
 
-const INTENTS: &str =
-    "[greet]\nexamples = [\"hello\", \"héllo there\"]\n\n[farewell]\nexamples = [\"bye\", \"see you\"]\n";
-const REPLIES: &str =
-    "[greet]\nwhen = [\"chance <= 1\"]\nreplies = [{ type = \"Olá {speaker.name}\", exact = true }]\n";
+const INTENTS: &str = "[greet]\nexamples = [\"hello\", \"héllo there\"]\n\n[farewell]\nexamples = [\"bye\", \"see you\"]\n";
+const REPLIES: &str = "[greet]\nwhen = [\"chance <= 1\"]\nreplies = [{ type = \"Olá {speaker.name}\", exact = true }]\n";
 
 #[test]
 fn every_fault_is_reported_at_once_with_its_file_and_line() {
@@ -22,17 +20,30 @@ fn every_fault_is_reported_at_once_with_its_file_and_line() {
             "b.replies.toml",
             "[greeet]\nreplies = []\n[x]\non = \"greet\"\nwhen = [\"bot.levl > 1\", \"skill = minning\"]\nreplies = [\n{ say = \"Helo!\" },\n{ say = 131, with = \"cheese\" },\n{ type = \"a\", style = \"rude\" },\n{ type = \"{oops\" },\n{ weight = 2 },\n{ type = \"b\", ask = \"never\" }]",
         ),
-        ("c.entities.toml", "[itme]\na = {}\n[item]\nb = { game_id = \"x\" }"),
-        ("d.phrases.toml", "[phrases]\n3000 = \"<Skil>\"\n3001 = \"<MultipleChoice:4>\""),
+        (
+            "c.entities.toml",
+            "[itme]\na = {}\n[item]\nb = { game_id = \"x\" }",
+        ),
+        (
+            "d.phrases.toml",
+            "[phrases]\n3000 = \"<Skil>\"\n3001 = \"<MultipleChoice:4>\"",
+        ),
         ("e.words.toml", "\n\nstop_words = [\n"),
         ("f.intent.toml", ""),
         ("g.intents.toml", "[ask_personel]\nenabled = false"),
-        ("h.replies.toml", "[h]\non = \"yes:leed\"\nreplies = [{ type = \"::home\" }]"),
+        (
+            "h.replies.toml",
+            "[h]\non = \"yes:leed\"\nreplies = [{ type = \"::home\" }]",
+        ),
         ("i.words.toml", "compass = [“north”]"),
         ("j.words.toml", "slang = { u = \"you }"),
         ("pack.toml", "format = 2"),
     ];
-    let report = builtin().pack(pack(&files)).build().unwrap_err().to_string();
+    let report = builtin()
+        .pack(pack(&files))
+        .build()
+        .unwrap_err()
+        .to_string();
     for expected in [
         "a.intents.toml:2: error: unknown key `exampels`; did you mean `examples`?",
         "a.intents.toml:3: mistake: the pattern \"No such *\" matches no phrase",
@@ -80,14 +91,27 @@ fn a_later_pack_adds_replaces_and_switches_off() {
             "x.replies.toml",
             "[x]\non = \"greet\"\npriority = 9\nreplies = [{ say = \"Hi.\" }]\n[y]\non = \"greet\"\npriority = 10\nreplies = [{ say = \"Yo!\" }]",
         ),
-        ("y.replies.toml", "[x]\nreplace = true\nreplies = [{ say = \"Hello!\" }]\n[y]\nenabled = false"),
+        (
+            "y.replies.toml",
+            "[x]\nreplace = true\nreplies = [{ say = \"Hello!\" }]\n[y]\nenabled = false",
+        ),
     ]);
     let mut utterance = Utterance::default();
     content.understand("black rock shark whip coal", &mut utterance);
-    assert_eq!(utterance.entities().iter().map(|tag| tag.id()).collect::<Vec<_>>(), ["coal", "coal"]);
+    assert_eq!(
+        utterance
+            .entities()
+            .iter()
+            .map(|tag| tag.id())
+            .collect::<Vec<_>>(),
+        ["coal", "coal"]
+    );
     assert!(!content.intents().contains(&"scam_offer".into()));
     let mut world = World::with_ivy(&content, 1);
-    assert_eq!((world.text("hi ivy"), world.text("hello")), ("Hello!".into(), "Hello!".into()));
+    assert_eq!(
+        (world.text("hi ivy"), world.text("hello")),
+        ("Hello!".into(), "Hello!".into())
+    );
     assert_eq!(world.intent("howdy"), "farewell");
 }
 
@@ -96,7 +120,12 @@ fn files_as_people_save_them_read_like_clean_ones() {
     let saves: [fn(&str) -> Vec<u8>; 5] = [
         |text| text.into(),
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
-        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        },
         |text| text.replace('\n', "  \n\n\t").into(),
         |text| {
             text.replace("[greet]", "[ Greet ]")
@@ -110,8 +139,14 @@ fn files_as_people_save_them_read_like_clean_ones() {
         fs::create_dir(folder.path().join("café")).unwrap();
         fs::write(folder.path().join("café/A.Intents.TOML"), save(INTENTS)).unwrap();
         fs::write(folder.path().join("a.replies.toml"), save(REPLIES)).unwrap();
-        let content = Content::builder().pack(Pack::open(folder.path()).unwrap()).build().unwrap();
-        assert_eq!(World::with_ivy(&content.into(), 1).text("ivy hello"), "Olá Wren");
+        let content = Content::builder()
+            .pack(Pack::open(folder.path()).unwrap())
+            .build()
+            .unwrap();
+        assert_eq!(
+            World::with_ivy(&content.into(), 1).text("ivy hello"),
+            "Olá Wren"
+        );
     }
 }
 
@@ -128,21 +163,37 @@ fn the_lines_of_an_intent_that_is_switched_off_are_left_alone() {
 #[test]
 fn a_file_that_notepad_has_renamed_is_a_mistake() {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["a.intents.toml", "a.intents.toml.bak", "b.intents.toml.txt", "c.Intents", "notes.txt"] {
+    for name in [
+        "a.intents.toml",
+        "a.intents.toml.bak",
+        "b.intents.toml.txt",
+        "c.Intents",
+        "notes.txt",
+    ] {
         fs::write(folder.path().join(name), INTENTS).unwrap();
     }
-    let content = Content::builder().pack(Pack::open(folder.path()).unwrap()).build().unwrap();
-    let [first, second] = content.warnings() else { panic!("{:?}", content.warnings()) };
+    let content = Content::builder()
+        .pack(Pack::open(folder.path()).unwrap())
+        .build()
+        .unwrap();
+    let [first, second] = content.warnings() else {
+        panic!("{:?}", content.warnings())
+    };
     assert!(first.file.ends_with("b.intents.toml.txt") && second.file.ends_with("c.Intents"));
     assert_eq!(first.severity, Severity::Mistake);
 }
 
 #[test]
 fn choices_and_placeholders_may_be_in_any_case() {
-    let npcs = NPCS.replace("\"patrol\"", "\"Patrol\"").replace("\"quest_giver\"", "\"Quest Giver\"");
+    let npcs = NPCS
+        .replace("\"patrol\"", "\"Patrol\"")
+        .replace("\"quest_giver\"", "\"Quest Giver\"");
     assert_eq!(builtin_with(&[("manor.npcs.toml", &npcs)]).warnings(), []);
     let model_of = |example: &str| {
-        let content = builtin_with(&[("a.intents.toml", &format!("greet.examples = [\"hail {example}\"]"))]);
+        let content = builtin_with(&[(
+            "a.intents.toml",
+            &format!("greet.examples = [\"hail {example}\"]"),
+        )]);
         content.model_file().unwrap().to_owned()
     };
     assert_eq!(model_of("{ Skill }"), model_of("{skill}"));
@@ -151,7 +202,11 @@ fn choices_and_placeholders_may_be_in_any_case() {
 #[test]
 fn a_file_in_another_encoding_is_refused_at_its_line() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("a.intents.toml"), b"[greet]\nexamples = [\"h\xe9llo\"]").unwrap();
+    fs::write(
+        folder.path().join("a.intents.toml"),
+        b"[greet]\nexamples = [\"h\xe9llo\"]",
+    )
+    .unwrap();
     assert!(
         Pack::open(folder.path())
             .unwrap_err()
@@ -165,17 +220,38 @@ fn the_cache_is_reused_until_the_examples_change_and_trouble_costs_only_a_warnin
     let folder = tempfile::tempdir().unwrap();
     let build = |intents: &str, cache: &std::path::Path| {
         let mut has_trained = false;
-        let builder = Content::builder().pack(pack(&[("a.intents.toml", intents)])).model_cache(cache);
-        let content = builder.build_with_progress(&mut |_, _| has_trained = true).unwrap();
-        assert!(content.warnings().iter().all(|warning| warning.severity == Severity::Warning));
-        (has_trained, content.warnings().len(), content.model_file().map(|path| path.to_owned()))
+        let builder = Content::builder()
+            .pack(pack(&[("a.intents.toml", intents)]))
+            .model_cache(cache);
+        let content = builder
+            .build_with_progress(&mut |_, _| has_trained = true)
+            .unwrap();
+        assert!(
+            content
+                .warnings()
+                .iter()
+                .all(|warning| warning.severity == Severity::Warning)
+        );
+        (
+            has_trained,
+            content.warnings().len(),
+            content.model_file().map(|path| path.to_owned()),
+        )
     };
-    let (_, _, Some(file)) = build(INTENTS, folder.path()) else { panic!("not cached") };
-    assert_eq!(build(&INTENTS.replace("hello", "HELLO!"), folder.path()), (false, 0, Some(file.clone())));
+    let (_, _, Some(file)) = build(INTENTS, folder.path()) else {
+        panic!("not cached")
+    };
+    assert_eq!(
+        build(&INTENTS.replace("hello", "HELLO!"), folder.path()),
+        (false, 0, Some(file.clone()))
+    );
     assert!(build(&INTENTS.replace("bye", "later"), folder.path()).0);
     fs::write(&file, &fs::read(&file).unwrap()[..500]).unwrap();
     assert_eq!(build(INTENTS, folder.path()), (true, 1, Some(file.clone())));
-    assert_eq!(build(INTENTS, folder.path()), (false, 0, Some(file.clone())));
+    assert_eq!(
+        build(INTENTS, folder.path()),
+        (false, 0, Some(file.clone()))
+    );
     assert_eq!(build(INTENTS, &file.join("inside-a-file")), (true, 1, None));
 }
 
@@ -194,10 +270,23 @@ fn a_conversation_test_fails_at_the_step_that_is_wrong() {
             "[scene.s]\nbots = [{{ id = \"b\" }}]\nplayers = [{{ id = \"p\", name = \"Wren\" }}]\n[test.t]\nscene = \"s\"\nsteps = [\n\
              {{ say = \"hello\", to = \"b\", reply = \"ola, wren\", action = \"none\" }},\n{{ say = \"hello there\", {step} }}]"
         );
-        let files =
-            [("a.intents.toml", INTENTS), ("a.replies.toml", REPLIES), ("a.conversations.toml", &tests)];
-        let results = Content::builder().pack(pack(&files)).check(&Settings::default());
-        assert_eq!(results.faults.iter().map(|fault| fault.line).collect::<Vec<_>>(), [8], "{step}");
+        let files = [
+            ("a.intents.toml", INTENTS),
+            ("a.replies.toml", REPLIES),
+            ("a.conversations.toml", &tests),
+        ];
+        let results = Content::builder()
+            .pack(pack(&files))
+            .check(&Settings::default());
+        assert_eq!(
+            results
+                .faults
+                .iter()
+                .map(|fault| fault.line)
+                .collect::<Vec<_>>(),
+            [8],
+            "{step}"
+        );
     }
 }
 

@@ -28,18 +28,51 @@ fn the_worked_examples_hold_in_both_directions() {
         ("Hello!", 0x93, &[][..], &[][..], &[][..]),
         ("My Attack level is 63.", 0x08, &[63], &[0], &[0x3f]),
         ("I'm mining ore: iron.", 0x83, &[8], &[0, 8], &[0, 8]),
-        ("I am smithing: rune daggers.", 0x62, &[5, 9], &[0, 5, 0, 9], &[0, 5, 0, 9]),
-        ("My current Slayer assignment is: goblins.", 0x69, &[2], &[], &[0, 0, 0, 2]),
-        ("I like your item: Abyssal whip.", 0xd1, &[4151], &[0x10, 0x37], &[0x10, 0x37]),
+        (
+            "I am smithing: rune daggers.",
+            0x62,
+            &[5, 9],
+            &[0, 5, 0, 9],
+            &[0, 5, 0, 9],
+        ),
+        (
+            "My current Slayer assignment is: goblins.",
+            0x69,
+            &[2],
+            &[],
+            &[0, 0, 0, 2],
+        ),
+        (
+            "I like your item: Abyssal whip.",
+            0xd1,
+            &[4151],
+            &[0x10, 0x37],
+            &[0x10, 0x37],
+        ),
         ("My combat level is: 126.", 0x3b8, &[126], &[], &[0x7e]),
         ("How are you?", 0x8005, &[], &[], &[]),
     ] {
         let phrase = book.get(id).unwrap();
-        assert_eq!(phrase.encode(values, Direction::ToServer).unwrap(), to_server);
-        assert_eq!(phrase.encode(values, Direction::ToClient).unwrap(), to_client);
-        assert_eq!(book.render(phrase, &phrase.decode(to_client, Direction::ToClient).unwrap()), shown);
+        assert_eq!(
+            phrase.encode(values, Direction::ToServer).unwrap(),
+            to_server
+        );
+        assert_eq!(
+            phrase.encode(values, Direction::ToClient).unwrap(),
+            to_client
+        );
+        assert_eq!(
+            book.render(
+                phrase,
+                &phrase.decode(to_client, Direction::ToClient).unwrap()
+            ),
+            shown
+        );
     }
-    assert_eq!(book.get(8).unwrap().encode(&[256], Direction::ToServer), Err(PhraseError::TooLarge(256)));
+    assert_eq!(
+        book.get(8).unwrap().encode(&[256], Direction::ToServer),
+        Err(PhraseError::TooLarge(256))
+    );
     assert_eq!(book.render(book.get(2003).unwrap(), &[Some(999)]), "null");
 }
 
@@ -57,8 +90,16 @@ fn a_bot_fills_every_type_of_slot() {
         "iron Abyssal whip 70000 2 45 5000000000 goblins Captain 300 4294967295 Coal 6471 9 80 7 30 Captain"
     );
     let encoded = say.quick_chat.unwrap();
-    assert_eq!(encoded.to_server, [0, 8, 16, 55, 0, 1, 17, 112, 0, 0, 0, 0, 1, 42, 5, 242, 0, 1, 197]);
-    assert_eq!(encoded.to_client.len(), 2 + 2 + 4 + 2 + 1 + 8 + 4 + 1 + 4 + 4 + 2 + 1 + 1 + 1 + 4 + 1 + 4);
+    assert_eq!(
+        encoded.to_server,
+        [
+            0, 8, 16, 55, 0, 1, 17, 112, 0, 0, 0, 0, 1, 42, 5, 242, 0, 1, 197
+        ]
+    );
+    assert_eq!(
+        encoded.to_client.len(),
+        2 + 2 + 4 + 2 + 1 + 8 + 4 + 1 + 4 + 4 + 2 + 1 + 1 + 1 + 4 + 1 + 4
+    );
 
     world.update("ivy", json!({"facts": {"clan_size": 256}}));
     assert!(!world.text("hello ivy").contains("whip"));
@@ -84,21 +125,43 @@ fn a_players_phrase_goes_by_pattern_then_suggestions_then_the_model() {
         world.only_reply().unwrap()
     };
     assert_eq!(pick(json!({"phrase": 2001})).text, "No.");
-    assert_eq!(pick(json!({"phrase": 141})).text, "My Woodcutting level is 31.");
+    assert_eq!(
+        pick(json!({"phrase": 141})).text,
+        "My Woodcutting level is 31."
+    );
     assert_eq!(pick(json!({"phrase": 2002})).intent, "thanks");
-    assert_eq!(pick(json!({"phrase": 229, "data": [1, -59]})).intent, "ask_where_item");
-    assert_eq!(pick(json!({"phrase": 5000, "text": "What is your combat level?"})).intent, "ask_combat");
-    assert_eq!(world.engine.conversation("ivy", "p").unwrap().topic("item"), Some("coal"));
+    assert_eq!(
+        pick(json!({"phrase": 229, "data": [1, -59]})).intent,
+        "ask_where_item"
+    );
+    assert_eq!(
+        pick(json!({"phrase": 5000, "text": "What is your combat level?"})).intent,
+        "ask_combat"
+    );
+    assert_eq!(
+        world.engine.conversation("ivy", "p").unwrap().topic("item"),
+        Some("coal")
+    );
 }
 
 #[test]
 fn a_later_book_lies_over_ours_by_id() {
     let book = "[phrases]\n127 = \"Mining: <SkillLevel:14>\"\n952 = \"I am strong.\"";
-    let content = Arc::new(builtin().pack(pack(&[("x.phrases.toml", book)])).build().unwrap());
+    let content = Arc::new(
+        builtin()
+            .pack(pack(&[("x.phrases.toml", book)]))
+            .build()
+            .unwrap(),
+    );
     let mut world = World::with_ivy(&content, 1);
     assert_eq!(world.text("whats ur mining lvl"), "Mining: 45");
     assert_ne!(world.text("whats ur combat"), "I am strong.");
-    assert!(content.warnings().iter().any(|warning| warning.to_string().contains("warning: left out")));
+    assert!(
+        content
+            .warnings()
+            .iter()
+            .any(|warning| warning.to_string().contains("warning: left out"))
+    );
 }
 
 proptest! {

@@ -7,7 +7,9 @@ use crate::harness::{CONTENT, World, builtin, builtin_with};
 
 #[test]
 fn the_built_in_packs_have_no_faults_and_pass_their_conversation_tests() {
-    let report = builtin().pack(Pack::builtin("demo").unwrap()).check(&Settings::default());
+    let report = builtin()
+        .pack(Pack::builtin("demo").unwrap())
+        .check(&Settings::default());
     assert_eq!(report.faults, []);
     assert!(report.test_count > builtin().check(&Settings::default()).test_count);
 }
@@ -26,8 +28,13 @@ fn every_intent_gets_an_answer_from_any_bot_in_any_manner_of_speech() {
             world.settings(json!({"speech": speech}));
             world.update("b", json!({"persona": {"slang": seed & 1, "friendliness": seed >> 1 & 1, "typing": seed >> 2 & 1}}));
             world.send(json!({"type": "chat", "from": "p", "to": "b", "text": example.text}));
-            let reply = world.only_reply().unwrap_or_else(|| panic!("{intent}, {speech}, {seed}"));
-            assert!(speech == "mixed" || reply.quick_chat.is_some() == (speech == "quick_chat"), "{reply:?}");
+            let reply = world
+                .only_reply()
+                .unwrap_or_else(|| panic!("{intent}, {speech}, {seed}"));
+            assert!(
+                speech == "mixed" || reply.quick_chat.is_some() == (speech == "quick_chat"),
+                "{reply:?}"
+            );
         }
     }
 }
@@ -99,10 +106,24 @@ fn a_bot_that_has_typed_never_claims_that_it_cannot_and_the_reverse() {
     let mut claims = 0;
     for seed in 0..60 {
         let mut world = World::with_ivy(&CONTENT, seed);
-        let lines = ["ivy are you a bot", "ivy qwpeorjaslkd", "how are you", "ivy zxqv wrtp", "hello"];
-        let said: Vec<_> = lines.into_iter().filter_map(|line| world.say(line)).collect();
-        let has_claimed = said.iter().any(|say| say.quick_chat.is_some() && say.text.contains("Quick Chat"));
-        assert!(!has_claimed || said.iter().all(|say| say.quick_chat.is_some()), "{said:?}");
+        let lines = [
+            "ivy are you a bot",
+            "ivy qwpeorjaslkd",
+            "how are you",
+            "ivy zxqv wrtp",
+            "hello",
+        ];
+        let said: Vec<_> = lines
+            .into_iter()
+            .filter_map(|line| world.say(line))
+            .collect();
+        let has_claimed = said
+            .iter()
+            .any(|say| say.quick_chat.is_some() && say.text.contains("Quick Chat"));
+        assert!(
+            !has_claimed || said.iter().all(|say| say.quick_chat.is_some()),
+            "{said:?}"
+        );
         claims += usize::from(has_claimed);
     }
     assert!(claims > 5);
@@ -112,10 +133,19 @@ fn a_bot_that_has_typed_never_claims_that_it_cannot_and_the_reverse() {
 fn no_reply_starts_with_a_command_even_from_a_name() {
     let rule = "[echo]\non = \"greet\"\npriority = 9\nreplies = [{ type = \"{speaker.name}, Hello.\", exact = true }]";
     let content = builtin_with(&[("x.replies.toml", rule)]);
-    for (name, is_used) in [("Wren_1", true), ("::ban me", false), ("/kick", false), ("!drop", false)] {
+    for (name, is_used) in [
+        ("Wren_1", true),
+        ("::ban me", false),
+        ("/kick", false),
+        ("!drop", false),
+    ] {
         let mut world = World::with_ivy(&content, 1);
         world.player("p", name, 0);
-        assert_eq!(world.text("hi ivy") == format!("{name}, Hello."), is_used, "{name}");
+        assert_eq!(
+            world.text("hi ivy") == format!("{name}, Hello."),
+            is_used,
+            "{name}"
+        );
     }
 }
 
@@ -125,9 +155,12 @@ fn typed_lines_follow_the_persona() {
         "x.replies.toml",
         "[x]\non = \"greet\"\npriority = 9\nreplies = [{ type = \"well, I'm Ivy.\" }]",
     )]);
-    for (slang, expected) in
-        [(0.0, "Well, I'm Ivy."), (0.4, "Well, I'm Ivy"), (0.7, "well, i'm ivy"), (1.0, "well im ivy")]
-    {
+    for (slang, expected) in [
+        (0.0, "Well, I'm Ivy."),
+        (0.4, "Well, I'm Ivy"),
+        (0.7, "well, i'm ivy"),
+        (1.0, "well im ivy"),
+    ] {
         let mut world = World::with_ivy(&content, 1);
         world.update("ivy", json!({"persona": {"slang": slang}}));
         assert_eq!(world.text("hi ivy"), expected);
@@ -164,32 +197,46 @@ fn conditions_see_the_whole_situation() {
         let mut world = World::with_ivy(&builtin_with(&[("x.replies.toml", &rule)]), 1);
         world.send(json!({"type": "tick", "now": "2026-04-04T23:30:00-05:00"}));
         world.send(json!({"type": "player", "id": "p", "items": {"gp": 5}, "facts": {"guild": "red_hand", "banned": false}}));
-        world.update("ivy", json!({"activity": {"skill": "mining", "product": "iron_ore"}}));
+        world.update(
+            "ivy",
+            json!({"activity": {"skill": "mining", "product": "iron_ore"}}),
+        );
         world.say("whats ur mining lvl");
-        assert_eq!(world.text("do u have 99 wc?") == "Hello!", holds, "{condition}");
+        assert_eq!(
+            world.text("do u have 99 wc?") == "Hello!",
+            holds,
+            "{condition}"
+        );
     }
 }
 
 #[test]
 fn advice_is_one_of_the_two_best_spots_for_the_asker() {
     let rows = "[advice.skill]\nmining = [{ level = 1, text = \"aa\" }, { level = 10, text = \"bb\" }, { level = 20, text = \"cc\" }, { level = 60, text = \"dd\" }]";
-    let rule =
-        "[x]\non = \"ask_where_train\"\npriority = 9\nreplies = [{ type = \"{advice}\", exact = true }]";
+    let rule = "[x]\non = \"ask_where_train\"\npriority = 9\nreplies = [{ type = \"{advice}\", exact = true }]";
     let content = builtin_with(&[("x.knowledge.toml", rows), ("x.replies.toml", rule)]);
-    for (level, expected) in [(json!(null), "aa"), (json!(20), "bb cc"), (json!(99), "cc dd")] {
+    for (level, expected) in [
+        (json!(null), "aa"),
+        (json!(20), "bb cc"),
+        (json!(99), "cc dd"),
+    ] {
         let advice = |seed| {
             let mut world = World::with_ivy(&content, seed);
             world.send(json!({"type": "player", "id": "p", "levels": {"mining": level}}));
             world.text("where should i train mining")
         };
-        assert_eq!(Vec::from_iter((0..20).map(advice).collect::<BTreeSet<_>>()).join(" "), expected);
+        assert_eq!(
+            Vec::from_iter((0..20).map(advice).collect::<BTreeSet<_>>()).join(" "),
+            expected
+        );
     }
 }
 
 #[test]
 fn an_axis_counts_in_directions_when_it_is_over_half_the_other() {
     let place = "[location]\nvarrock = { tile = { x = 0, y = 0 } }";
-    let rule = "[x]\non = \"lost\"\npriority = 9\nreplies = [{ type = \"{direction}\", exact = true }]";
+    let rule =
+        "[x]\non = \"lost\"\npriority = 9\nreplies = [{ type = \"{direction}\", exact = true }]";
     let content = builtin_with(&[("x.entities.toml", place), ("x.replies.toml", rule)]);
     for (x, y, expected) in [
         (0, -100, "north"),

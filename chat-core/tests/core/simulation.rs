@@ -46,7 +46,9 @@ fn random_event(random: &mut ChaCha8Rng, lines: &[&str], serial: usize) -> Value
         _ if serial.is_multiple_of(GUEST_STAY) => {
             json!({"type": "player", "id": guest(serial), "tile": tile})
         }
-        _ if (serial + 1).is_multiple_of(GUEST_STAY) => json!({"type": "leave", "id": guest(serial)}),
+        _ if (serial + 1).is_multiple_of(GUEST_STAY) => {
+            json!({"type": "leave", "id": guest(serial)})
+        }
         0..30 => json!({
             "type": role, "id": id, "name": name, "levels": {"mining": random.random_range(1..300)},
             "items": {"gem": 1}, "facts": {"level": 9},
@@ -59,7 +61,9 @@ fn random_event(random: &mut ChaCha8Rng, lines: &[&str], serial: usize) -> Value
         190..198 => json!({"type": "leave", "id": id}),
         198 => json!({"type": "forget", "id": id}),
         199 if serial.is_multiple_of(10) => json!({"type": "reset"}),
-        199..210 => json!({"type": "host", "actions": (&["ignore", "follow", "lead", "stop"][..serial % 5])}),
+        199..210 => {
+            json!({"type": "host", "actions": (&["ignore", "follow", "lead", "stop"][..serial % 5])})
+        }
         210..220 => {
             json!({"type": "game_event", "event": "level_up", "actor": id, "args": {"skill": "mining"}})
         }
@@ -94,12 +98,17 @@ impl Observer {
     fn see_event(&mut self, event: &Event) {
         match event {
             Event::Bot(update) | Event::Player(update) => {
-                let Some(Some(list)) = &update.ignores else { return };
+                let Some(Some(list)) = &update.ignores else {
+                    return;
+                };
                 self.grudges.retain(|(who, _)| *who != update.id);
-                self.grudges.extend(list.iter().map(|whom| (update.id.clone(), whom.clone())));
+                self.grudges
+                    .extend(list.iter().map(|whom| (update.id.clone(), whom.clone())));
             }
             Event::Leave(actor) => self.grudges.retain(|(who, _)| *who != actor.id),
-            Event::Forget(actor) => self.grudges.retain(|(who, whom)| *who != actor.id && *whom != actor.id),
+            Event::Forget(actor) => self
+                .grudges
+                .retain(|(who, whom)| *who != actor.id && *whom != actor.id),
             Event::Reset => self.grudges.clear(),
             _ => {}
         }
@@ -108,8 +117,10 @@ impl Observer {
     fn see_output(&mut self, output: Output, engine: &Engine) {
         match output {
             Output::Say(say) => {
-                let is_first =
-                    say.channel.clone().is_none_or(|channel| self.answered_channels.insert(channel));
+                let is_first = say
+                    .channel
+                    .clone()
+                    .is_none_or(|channel| self.answered_channels.insert(channel));
                 assert!(is_first, "two answers to one message: {say:?}");
                 if say.npc.is_none() {
                     self.see_bot_line(&say, engine);
@@ -125,23 +136,36 @@ impl Observer {
     }
 
     fn see_bot_line(&self, say: &Say, engine: &Engine) {
-        assert!(engine.actor(&say.from).unwrap().is_bot() && !engine.actor(&say.to).unwrap().is_bot());
+        assert!(
+            engine.actor(&say.from).unwrap().is_bot() && !engine.actor(&say.to).unwrap().is_bot()
+        );
         for (who, whom) in [(&say.from, &say.to), (&say.to, &say.from)] {
-            assert!(!self.grudges.contains(&(who.clone(), whom.clone())), "{who} ignores {whom}: {say:?}");
+            assert!(
+                !self.grudges.contains(&(who.clone(), whom.clone())),
+                "{who} ignores {whom}: {say:?}"
+            );
         }
         let Some(encoded) = &say.quick_chat else {
-            return assert!(!say.text.starts_with(':') && say.text.chars().count() <= 80, "{say:?}");
+            return assert!(
+                !say.text.starts_with(':') && say.text.chars().count() <= 80,
+                "{say:?}"
+            );
         };
         let phrase = MANOR.phrase_book().get(encoded.phrase).unwrap();
-        let values = phrase.decode(&encoded.to_client, Direction::ToClient).unwrap();
+        let values = phrase
+            .decode(&encoded.to_client, Direction::ToClient)
+            .unwrap();
         assert_eq!(MANOR.phrase_book().render(phrase, &values), say.text);
-        phrase.decode(&encoded.to_server, Direction::ToServer).unwrap();
+        phrase
+            .decode(&encoded.to_server, Direction::ToServer)
+            .unwrap();
     }
 }
 
 #[test]
 fn the_engine_keeps_its_promises() {
-    let event_count = std::env::var("SIMULATED_EVENTS").map_or(30_000, |count| count.parse().unwrap());
+    let event_count =
+        std::env::var("SIMULATED_EVENTS").map_or(30_000, |count| count.parse().unwrap());
     let rows = include_str!("../chat/validation.tsv").lines();
     let lines: Vec<_> = rows.filter_map(|row| row.split('\t').nth(1)).collect();
     let mut random = ChaCha8Rng::seed_from_u64(7);
@@ -154,7 +178,8 @@ fn the_engine_keeps_its_promises() {
     let mut observer = Observer::default();
     let mut largest_snapshot = 0;
     for serial in 0..event_count {
-        let event = Event::from_json(&random_event(&mut random, &lines, serial).to_string()).unwrap();
+        let event =
+            Event::from_json(&random_event(&mut random, &lines, serial).to_string()).unwrap();
         let outputs = engine.handle(event.clone());
         let twin_outputs = match &event {
             Event::Tick(tick) => Ok((0..tick.count).flat_map(|_| twin.tick()).collect()),
@@ -172,8 +197,17 @@ fn the_engine_keeps_its_promises() {
             observer.see_output(output, &engine);
         }
     }
-    let counts = [observer.answered_channels.len(), observer.ignore_count, observer.paid_keys.len()];
-    println!("answers, ignores and payments: {counts:?}; the largest snapshot: {largest_snapshot} bytes");
-    assert!(counts[0] > event_count / 20 && !counts.contains(&0), "too little happened");
+    let counts = [
+        observer.answered_channels.len(),
+        observer.ignore_count,
+        observer.paid_keys.len(),
+    ];
+    println!(
+        "answers, ignores and payments: {counts:?}; the largest snapshot: {largest_snapshot} bytes"
+    );
+    assert!(
+        counts[0] > event_count / 20 && !counts.contains(&0),
+        "too little happened"
+    );
     assert!(largest_snapshot < MAX_SNAPSHOT_BYTES);
 }

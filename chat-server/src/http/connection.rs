@@ -28,9 +28,12 @@ pub(crate) async fn accept(listener: TcpListener, router: Router, settings: &Ser
     loop {
         match listener.accept().await {
             Ok((stream, _)) => match seats.clone().try_acquire_owned() {
-                Ok(seat) => {
-                    tokio::spawn(serve(stream, router.clone(), seat.into(), settings.client_timeout()))
-                }
+                Ok(seat) => tokio::spawn(serve(
+                    stream,
+                    router.clone(),
+                    seat.into(),
+                    settings.client_timeout(),
+                )),
                 Err(_) => tokio::spawn(turn_away(stream, settings.max_connections)),
             },
             // Most likely there are no file descriptors left, for now.
@@ -49,9 +52,13 @@ async fn serve(stream: TcpStream, router: Router, seat: Seat, timeout: Duration)
     stream.set_write_timeout(Some(timeout));
     let service = TowerToHyperService::new(Extension(seat).layer(router));
     let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(timeout);
-    if let Err(error) =
-        builder.serve_connection(TokioIo::new(Box::pin(stream)), service).with_upgrades().await
+    builder
+        .timer(TokioTimer::new())
+        .header_read_timeout(timeout);
+    if let Err(error) = builder
+        .serve_connection(TokioIo::new(Box::pin(stream)), service)
+        .with_upgrades()
+        .await
     {
         tracing::debug!(%error, "a connection ended badly");
     }
@@ -59,7 +66,8 @@ async fn serve(stream: TcpStream, router: Router, seat: Seat, timeout: Duration)
 
 async fn turn_away(mut stream: TcpStream, limit: usize) {
     let body = Refusal::limit(StatusCode::SERVICE_UNAVAILABLE, "max_connections", limit).to_json();
-    let head = "HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\ncontent-type: application/json";
+    let head =
+        "HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\ncontent-type: application/json";
     let farewell = async {
         stream
             .write_all(format!("{head}\r\ncontent-length: {}\r\n\r\n{body}", body.len()).as_bytes())

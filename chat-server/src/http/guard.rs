@@ -17,8 +17,13 @@ use crate::settings::ServiceSettings;
 pub(super) async fn check(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
     let settings = &app.settings;
     let headers = request.headers();
-    let text = |name| headers.get(name).map(|value: &header::HeaderValue| value.to_str().unwrap_or_default());
-    let forbidden = |message| Refusal::new(StatusCode::FORBIDDEN, "forbidden", message).into_response();
+    let text = |name| {
+        headers
+            .get(name)
+            .map(|value: &header::HeaderValue| value.to_str().unwrap_or_default())
+    };
+    let forbidden =
+        |message| Refusal::new(StatusCode::FORBIDDEN, "forbidden", message).into_response();
     let host = text(header::HOST).unwrap_or_default();
     // A site can point its own name at loopback, which would make its pages look like ours.
     // Elsewhere we cannot know our names, and the token stands guard instead.
@@ -43,19 +48,34 @@ pub(super) async fn check(State(app): State<Arc<App>>, request: Request, next: N
 }
 
 pub(super) fn has_token(settings: &ServiceSettings, headers: &HeaderMap) -> bool {
-    let Some(token) = &settings.token else { return true };
-    let sent = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+    let Some(token) = &settings.token else {
+        return true;
+    };
+    let sent = headers
+        .get(header::AUTHORIZATION)
+        .and_then(|value| value.to_str().ok()?.split_once(' '));
     // A browser cannot set headers on a WebSocket, but can list protocols.
-    let sent = sent.or_else(|| headers.get(header::SEC_WEBSOCKET_PROTOCOL)?.to_str().ok()?.split_once(','));
+    let sent = sent.or_else(|| {
+        headers
+            .get(header::SEC_WEBSOCKET_PROTOCOL)?
+            .to_str()
+            .ok()?
+            .split_once(',')
+    });
     sent.is_some_and(|(scheme, sent)| {
-        scheme.eq_ignore_ascii_case("bearer") && bool::from(sent.trim().as_bytes().ct_eq(token.as_bytes()))
+        scheme.eq_ignore_ascii_case("bearer")
+            && bool::from(sent.trim().as_bytes().ct_eq(token.as_bytes()))
     })
 }
 
 fn is_our_host(host: &str, settings: &ServiceSettings) -> bool {
-    let Ok(authority) = host.parse::<Authority>() else { return false };
+    let Ok(authority) = host.parse::<Authority>() else {
+        return false;
+    };
     let name = authority.host();
-    name.trim_matches(['[', ']']).parse().is_ok_and(|address: IpAddr| address.is_loopback())
+    name.trim_matches(['[', ']'])
+        .parse()
+        .is_ok_and(|address: IpAddr| address.is_loopback())
         || settings
             .allowed_hosts
             .iter()
@@ -65,7 +85,9 @@ fn is_our_host(host: &str, settings: &ServiceSettings) -> bool {
 }
 
 fn is_our_origin(origin: &str, host: &str, settings: &ServiceSettings) -> bool {
-    let authority = origin.strip_prefix("http://").or_else(|| origin.strip_prefix("https://"));
+    let authority = origin
+        .strip_prefix("http://")
+        .or_else(|| origin.strip_prefix("https://"));
     authority.is_some_and(|authority| authority.eq_ignore_ascii_case(host))
         || settings
             .allowed_origins

@@ -41,7 +41,8 @@ pub(crate) struct App {
 
 impl App {
     fn teacher(&self) -> Result<&Teacher, Refusal> {
-        let missing = || Refusal::not_found("the page needs `botchat play`, or the setting collect_unknown");
+        let missing =
+            || Refusal::not_found("the page needs `botchat play`, or the setting collect_unknown");
         self.teacher.as_deref().ok_or_else(missing)
     }
 }
@@ -82,39 +83,71 @@ async fn close_world(State(app): State<Arc<App>>, Path(world): Path<String>) -> 
 }
 
 async fn reload(State(app): State<Arc<App>>) -> Result<Response, Refusal> {
-    let busy = || Refusal::new(StatusCode::TOO_MANY_REQUESTS, "limit", "too many reloads are waiting");
+    let busy = || {
+        Refusal::new(
+            StatusCode::TOO_MANY_REQUESTS,
+            "limit",
+            "too many reloads are waiting",
+        )
+    };
     let result = app.reloader.reload().await.ok_or_else(busy)?;
-    Ok((if result.reloaded { StatusCode::OK } else { StatusCode::UNPROCESSABLE_ENTITY }, Json(result))
+    Ok((
+        if result.reloaded {
+            StatusCode::OK
+        } else {
+            StatusCode::UNPROCESSABLE_ENTITY
+        },
+        Json(result),
+    )
         .into_response())
 }
 
 async fn health(State(app): State<Arc<App>>, headers: header::HeaderMap) -> Json<Health> {
     let store = app.store.as_ref().and_then(|store| store.trouble());
     let content = app.reloader.trouble();
-    let status = if store.is_none() && content.is_empty() { "ok" } else { "degraded" };
+    let status = if store.is_none() && content.is_empty() {
+        "ok"
+    } else {
+        "degraded"
+    };
     // The route is open to all, but the details name the owner's files.
-    let (store, content) =
-        if guard::has_token(&app.settings, &headers) { (store, content) } else { Default::default() };
-    Json(Health { status, store, content })
+    let (store, content) = if guard::has_token(&app.settings, &headers) {
+        (store, content)
+    } else {
+        Default::default()
+    };
+    Json(Health {
+        status,
+        store,
+        content,
+    })
 }
 
 async fn metrics(State(app): State<Arc<App>>) -> Response {
     (
-        [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
+        [(
+            header::CONTENT_TYPE,
+            "application/openmetrics-text; version=1.0.0; charset=utf-8",
+        )],
         app.metrics.render(),
     )
         .into_response()
 }
 
 async fn read_body(body: Body, settings: &ServiceSettings) -> Result<Bytes, Refusal> {
-    match tokio::time::timeout(settings.client_timeout(), axum::body::to_bytes(body, settings.max_body_bytes))
-        .await
+    match tokio::time::timeout(
+        settings.client_timeout(),
+        axum::body::to_bytes(body, settings.max_body_bytes),
+    )
+    .await
     {
         Ok(Ok(bytes)) => Ok(bytes),
         // The only other cause is a broken connection, which nobody is there to hear about.
-        Ok(Err(_)) => {
-            Err(Refusal::limit(StatusCode::PAYLOAD_TOO_LARGE, "max_body_bytes", settings.max_body_bytes))
-        }
+        Ok(Err(_)) => Err(Refusal::limit(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            "max_body_bytes",
+            settings.max_body_bytes,
+        )),
         Err(_) => Err(Refusal::new(
             StatusCode::REQUEST_TIMEOUT,
             "timeout",

@@ -17,7 +17,10 @@ pub(super) async fn index(app: State<Arc<App>>) -> Result<Response, Refusal> {
     file(app, Path("index.html".into())).await
 }
 
-pub(super) async fn file(State(app): State<Arc<App>>, Path(name): Path<String>) -> Result<Response, Refusal> {
+pub(super) async fn file(
+    State(app): State<Arc<App>>,
+    Path(name): Path<String>,
+) -> Result<Response, Refusal> {
     app.teacher()?;
     let file = Page::get(&name).ok_or_else(|| Refusal::not_found("no such file"))?;
     let kind = match name.rsplit('.').next() {
@@ -28,7 +31,10 @@ pub(super) async fn file(State(app): State<Arc<App>>, Path(name): Path<String>) 
     };
     let headers = [
         (header::CONTENT_TYPE, kind),
-        (header::CONTENT_SECURITY_POLICY, "default-src 'self'; frame-ancestors 'none'"),
+        (
+            header::CONTENT_SECURITY_POLICY,
+            "default-src 'self'; frame-ancestors 'none'",
+        ),
         (header::CACHE_CONTROL, "no-cache"),
     ];
     Ok((headers, file.data).into_response())

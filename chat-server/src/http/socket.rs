@@ -38,12 +38,22 @@ pub(super) async fn upgrade(
 ) -> Result<Response, Refusal> {
     let world = app.worlds.open(&world)?;
     let limit = app.settings.max_body_bytes;
-    Ok(upgrade.max_message_size(limit).max_frame_size(limit).on_upgrade(async move |mut socket| {
-        if let Some((code, reason)) = converse(&mut socket, &world, &options, &app.settings).await {
-            let _ = socket.send(Message::Close(Some(CloseFrame { code, reason: reason.into() }))).await;
-        }
-        drop(seat);
-    }))
+    Ok(upgrade
+        .max_message_size(limit)
+        .max_frame_size(limit)
+        .on_upgrade(async move |mut socket| {
+            if let Some((code, reason)) =
+                converse(&mut socket, &world, &options, &app.settings).await
+            {
+                let _ = socket
+                    .send(Message::Close(Some(CloseFrame {
+                        code,
+                        reason: reason.into(),
+                    })))
+                    .await;
+            }
+            drop(seat);
+        }))
 }
 
 /// Returns why we are closing the socket, or `None` if the client has gone.
@@ -53,7 +63,11 @@ async fn converse(
     options: &Options,
     settings: &ServiceSettings,
 ) -> Option<(u16, &'static str)> {
-    let mut pushes = if options.clock == Timekeeper::Service { Some(world.keep_time().await) } else { None };
+    let mut pushes = if options.clock == Timekeeper::Service {
+        Some(world.keep_time().await)
+    } else {
+        None
+    };
     let period = settings.client_timeout() / 2;
     let mut pings = interval_at(Instant::now() + period, period);
     let mut silent_periods = 0;
@@ -89,5 +103,7 @@ async fn converse(
 
 async fn answer(body: &[u8], world: &Handle) -> String {
     let answer = async { world.apply(Batch::parse(body)?).await };
-    answer.await.unwrap_or_else(|refusal| format!("[{}]", refusal.to_json()))
+    answer
+        .await
+        .unwrap_or_else(|refusal| format!("[{}]", refusal.to_json()))
 }

@@ -17,8 +17,9 @@ pub(super) async fn review(State(app): State<Arc<App>>) -> Result<Json<Value>, R
     let unknowns = teacher.unknowns.clone();
     let threshold = teacher.threshold;
     let intents = content.intents().to_vec();
-    let groups =
-        tokio::task::spawn_blocking(move || unknowns.groups(&content, threshold)).await.unwrap_or_default();
+    let groups = tokio::task::spawn_blocking(move || unknowns.groups(&content, threshold))
+        .await
+        .unwrap_or_default();
     Ok(Json(json!({
         "has_world": app.playground.is_some(),
         "file": teacher.file.as_ref().map(|file| file.display().to_string()),
@@ -28,7 +29,10 @@ pub(super) async fn review(State(app): State<Arc<App>>) -> Result<Json<Value>, R
     })))
 }
 
-pub(super) async fn teach(State(app): State<Arc<App>>, body: Body) -> Result<Json<Learnt>, Refusal> {
+pub(super) async fn teach(
+    State(app): State<Arc<App>>,
+    body: Body,
+) -> Result<Json<Learnt>, Refusal> {
     let lesson = serde_json::from_slice(&read_body(body, &app.settings).await?)
         .map_err(|error| Refusal::malformed(error.to_string()))?;
     app.teacher()?.teach(lesson, &app.reloader).await.map(Json)

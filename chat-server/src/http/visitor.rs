@@ -20,12 +20,17 @@ pub(super) async fn upgrade(
     Extension(seat): Extension<Seat>,
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, Refusal> {
-    let playground =
-        app.playground.clone().ok_or_else(|| Refusal::not_found("the demo world needs `botchat play`"))?;
-    Ok(upgrade.protocols(["bearer"]).max_message_size(MAX_COMMAND_BYTES).on_upgrade(async move |socket| {
-        play(socket, &playground).await;
-        drop(seat);
-    }))
+    let playground = app
+        .playground
+        .clone()
+        .ok_or_else(|| Refusal::not_found("the demo world needs `botchat play`"))?;
+    Ok(upgrade
+        .protocols(["bearer"])
+        .max_message_size(MAX_COMMAND_BYTES)
+        .on_upgrade(async move |socket| {
+            play(socket, &playground).await;
+            drop(seat);
+        }))
 }
 
 async fn play(mut socket: WebSocket, playground: &Playground) -> Option<()> {

@@ -11,8 +11,10 @@ const MAX_ITEM_COUNT: usize = 400;
 
 pub(super) fn phrases(content: &Content) -> Value {
     let book = content.phrase_book();
-    let items =
-        content.entities("item").iter().filter_map(|item| Some((item.game_id()?.cast_signed(), item.name())));
+    let items = content
+        .entities("item")
+        .iter()
+        .filter_map(|item| Some((item.game_id()?.cast_signed(), item.name())));
     let items: Vec<_> = items.take(MAX_ITEM_COUNT).collect();
     let slot = |slot: &Slot| {
         let options = match slot.kind {

@@ -13,15 +13,29 @@ pub(super) struct Map {
 
 impl Map {
     pub fn of(content: &Content) -> Self {
-        let places: Vec<_> =
-            content.entities("location").iter().filter(|place| look(place).is_some()).cloned().collect();
+        let places: Vec<_> = content
+            .entities("location")
+            .iter()
+            .filter(|place| look(place).is_some())
+            .cloned()
+            .collect();
         let corner = |pick: fn(f32, f32) -> f32, margin: f32| {
             let edge = |axis: fn(Tile) -> f32| {
-                places.iter().filter_map(Entity::tile).map(axis).reduce(pick).unwrap_or(0.0) + margin
+                places
+                    .iter()
+                    .filter_map(Entity::tile)
+                    .map(axis)
+                    .reduce(pick)
+                    .unwrap_or(0.0)
+                    + margin
             };
             Tile::new(edge(|tile| tile.x), edge(|tile| tile.y))
         };
-        Self { south_west: corner(f32::min, -MARGIN), north_east: corner(f32::max, MARGIN), places }
+        Self {
+            south_west: corner(f32::min, -MARGIN),
+            north_east: corner(f32::max, MARGIN),
+            places,
+        }
     }
 
     pub fn place_ids(&self) -> Vec<String> {
@@ -47,7 +61,9 @@ impl Map {
     pub fn describe(&self) -> Value {
         let place = |place: &Entity| {
             let Tile { x, y, .. } = place.tile()?;
-            Some(json!({ "id": place.id(), "name": place.name(), "x": x, "y": y, "look": look(place) }))
+            Some(
+                json!({ "id": place.id(), "name": place.name(), "x": x, "y": y, "look": look(place) }),
+            )
         };
         let low = self.south_west;
         let high = self.north_east;
@@ -59,5 +75,9 @@ impl Map {
 }
 
 fn look(place: &Entity) -> Option<&str> {
-    if let Fact::Text(look) = place.fact("look")? { Some(look) } else { None }
+    if let Fact::Text(look) = place.fact("look")? {
+        Some(look)
+    } else {
+        None
+    }
 }

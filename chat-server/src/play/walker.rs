@@ -23,15 +23,27 @@ pub(super) struct Walker {
 pub(super) enum Task {
     Work,
     Bank,
-    Follow { player: String },
-    Lead { player: String, place: String, tile: Tile },
+    Follow {
+        player: String,
+    },
+    Lead {
+        player: String,
+        place: String,
+        tile: Tile,
+    },
     Linger,
 }
 
 impl Walker {
     /// `offset` keeps bots from all going to the bank at once.
     pub fn new(home: Tile, skill: Option<String>, offset: u32) -> Self {
-        Self { tile: home, task: Task::Work, skill, home, ticks_left: offset }
+        Self {
+            tile: home,
+            task: Task::Work,
+            skill,
+            home,
+            ticks_left: offset,
+        }
     }
 
     pub fn start(&mut self, task: Task) {
@@ -52,25 +64,45 @@ impl Walker {
         player_tile: impl Fn(&str) -> Option<Tile>,
     ) -> &str {
         let (goal, next) = match &self.task {
-            Task::Work => (Some(self.home), if self.skill.is_some() { Task::Bank } else { Task::Work }),
+            Task::Work => (
+                Some(self.home),
+                if self.skill.is_some() {
+                    Task::Bank
+                } else {
+                    Task::Work
+                },
+            ),
             Task::Bank => (Some(bank), Task::Work),
             Task::Linger => (Some(self.tile), Task::Work),
             Task::Follow { player } => (
-                player_tile(player).map(|tile| if tile.distance(self.tile) > 1.0 { tile } else { self.tile }),
+                player_tile(player).map(|tile| {
+                    if tile.distance(self.tile) > 1.0 {
+                        tile
+                    } else {
+                        self.tile
+                    }
+                }),
                 Task::Work,
             ),
             Task::Lead { player, tile, .. } => {
                 let is_behind = |at: Tile| {
                     at.distance(self.tile) > LEASH && at.distance(*tile) > self.tile.distance(*tile)
                 };
-                (player_tile(player).map(|at| if is_behind(at) { self.tile } else { *tile }), Task::Linger)
+                (
+                    player_tile(player).map(|at| if is_behind(at) { self.tile } else { *tile }),
+                    Task::Linger,
+                )
             }
         };
         let is_on_errand = matches!(self.task, Task::Follow { .. } | Task::Lead { .. });
-        let is_walking = goal.is_some_and(|goal| goal != self.tile) && (is_on_errand || !is_talking);
-        self.tile = goal.filter(|_| is_walking).map_or(self.tile, |goal| step(self.tile, goal));
-        self.ticks_left =
-            self.ticks_left.saturating_sub(u32::from(is_on_errand || !(is_walking || is_talking)));
+        let is_walking =
+            goal.is_some_and(|goal| goal != self.tile) && (is_on_errand || !is_talking);
+        self.tile = goal
+            .filter(|_| is_walking)
+            .map_or(self.tile, |goal| step(self.tile, goal));
+        self.ticks_left = self
+            .ticks_left
+            .saturating_sub(u32::from(is_on_errand || !(is_walking || is_talking)));
         if self.ticks_left == 0
             || goal.is_none()
             || matches!(self.task, Task::Lead { tile, .. } if tile == self.tile)
@@ -89,5 +121,8 @@ impl Walker {
 }
 
 pub(super) fn step(from: Tile, to: Tile) -> Tile {
-    Tile::new(from.x + (to.x - from.x).clamp(-1.0, 1.0), from.y + (to.y - from.y).clamp(-1.0, 1.0))
+    Tile::new(
+        from.x + (to.x - from.x).clamp(-1.0, 1.0),
+        from.y + (to.y - from.y).clamp(-1.0, 1.0),
+    )
 }

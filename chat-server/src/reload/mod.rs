@@ -62,13 +62,23 @@ impl Reloader {
             while let Ok(first) = queue.recv() {
                 let waiting = gather(first, &queue);
                 let result = reload(&source, &publisher, &metrics);
-                *last_faults.lock() = if result.reloaded { Vec::new() } else { result.faults.clone() };
+                *last_faults.lock() = if result.reloaded {
+                    Vec::new()
+                } else {
+                    result.faults.clone()
+                };
                 for reply in waiting {
                     let _ = reply.send(result.clone());
                 }
             }
         });
-        Ok(Self { content, read, requests, trouble, _watcher: watcher })
+        Ok(Self {
+            content,
+            read,
+            requests,
+            trouble,
+            _watcher: watcher,
+        })
     }
 
     /// `None` if too many reloads are already waiting.
@@ -88,14 +98,22 @@ fn gather(first: Request, queue: &mpsc::Receiver<Request>) -> Vec<oneshot::Sende
     let start = Instant::now();
     let mut waiting = Vec::from_iter(first);
     while start.elapsed() < LONGEST_WAIT
-        && let Ok(request) = queue.recv_timeout(if waiting.is_empty() { QUIET } else { Duration::ZERO })
+        && let Ok(request) = queue.recv_timeout(if waiting.is_empty() {
+            QUIET
+        } else {
+            Duration::ZERO
+        })
     {
         waiting.extend(request);
     }
     waiting
 }
 
-fn reload(source: &ContentSource, publisher: &watch::Sender<Arc<Content>>, metrics: &Metrics) -> Reloaded {
+fn reload(
+    source: &ContentSource,
+    publisher: &watch::Sender<Arc<Content>>,
+    metrics: &Metrics,
+) -> Reloaded {
     let lines = |faults: &[Fault]| faults.iter().map(Fault::to_string).collect::<Vec<_>>();
     match (source.read)().and_then(|builder| builder.build()) {
         Ok(content) => {
@@ -103,13 +121,19 @@ fn reload(source: &ContentSource, publisher: &watch::Sender<Arc<Content>>, metri
             tracing::info!(warnings = ?faults, "reloaded the packs");
             publisher.send_replace(content.into());
             metrics.reloads.inc();
-            Reloaded { reloaded: true, faults }
+            Reloaded {
+                reloaded: true,
+                faults,
+            }
         }
         Err(faults) => {
             let faults = lines(faults.as_slice());
             tracing::error!(?faults, "the packs are broken, so the old content stays");
             metrics.reloads_failed.inc();
-            Reloaded { reloaded: false, faults }
+            Reloaded {
+                reloaded: false,
+                faults,
+            }
         }
     }
 }

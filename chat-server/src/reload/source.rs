@@ -17,12 +17,19 @@ pub struct ContentSource {
 impl ContentSource {
     /// `read` should read the packs afresh each time.
     pub fn new(read: impl Fn() -> Result<ContentBuilder, Faults> + Send + Sync + 'static) -> Self {
-        Self { read: Arc::new(read), folders: Vec::new(), own_pack: None }
+        Self {
+            read: Arc::new(read),
+            folders: Vec::new(),
+            own_pack: None,
+        }
     }
 
     /// The pack that lines taught in the page are written to. `read` must include it.
     pub fn teaching(self, pack: impl Into<PathBuf>) -> Self {
-        Self { own_pack: Some(pack.into()), ..self }
+        Self {
+            own_pack: Some(pack.into()),
+            ..self
+        }
     }
 
     /// Reloads whenever something changes in this folder.

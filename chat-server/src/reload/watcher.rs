@@ -24,13 +24,17 @@ pub(super) fn start(
         Ok(watcher)
     });
     watching
-        .inspect_err(|error| tracing::warn!(%error, "cannot watch the packs; reload them by request"))
+        .inspect_err(
+            |error| tracing::warn!(%error, "cannot watch the packs; reload them by request"),
+        )
         .ok()
 }
 
 /// Reading the packs is an event too, and a store or a log may be in the same folder.
 fn matters(event: &Event) -> bool {
-    let may_be_content =
-        |path: &PathBuf| path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("toml"));
+    let may_be_content = |path: &PathBuf| {
+        path.extension()
+            .is_none_or(|extension| extension.eq_ignore_ascii_case("toml"))
+    };
     !event.kind.is_access() && event.paths.iter().any(may_be_content)
 }

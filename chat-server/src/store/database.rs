@@ -25,7 +25,8 @@ impl Database {
         connection.busy_timeout(Duration::from_millis(100))?;
         if is_new(&connection)? {
             connection.pragma_update(None, "journal_mode", "wal")?;
-            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let transaction =
+                connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             transaction.execute_batch(&format!(
                 "CREATE TABLE IF NOT EXISTS players (
                      world TEXT NOT NULL, player TEXT NOT NULL, memory TEXT NOT NULL,
@@ -40,15 +41,20 @@ impl Database {
     }
 
     pub fn read(&self, (world, player): &Key) -> Result<Option<PlayerMemory>, StoreError> {
-        let mut query =
-            self.0.prepare_cached("SELECT memory FROM players WHERE world = ?1 AND player = ?2")?;
-        let json: Option<String> = query.query_row(params![&**world, player], |row| row.get(0)).optional()?;
+        let mut query = self
+            .0
+            .prepare_cached("SELECT memory FROM players WHERE world = ?1 AND player = ?2")?;
+        let json: Option<String> = query
+            .query_row(params![&**world, player], |row| row.get(0))
+            .optional()?;
         Ok(json.map(|json| serde_json::from_str(&json)).transpose()?)
     }
 
     /// Writes all the changes or none. `None` erases a record.
     pub fn write(&mut self, changes: &[(Key, Option<PlayerMemory>)]) -> Result<(), StoreError> {
-        let transaction = self.0.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let transaction = self
+            .0
+            .transaction_with_behavior(TransactionBehavior::Immediate)?;
         for ((world, player), memory) in changes {
             match memory {
                 // Replacing gives the row a new, highest rowid, which is how `trim` knows the oldest.
@@ -84,7 +90,10 @@ fn is_new(connection: &Connection) -> Result<bool, StoreError> {
     match connection.query_row(sql, [], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))? {
         (0, 0, 0) => Ok(true),
         (APPLICATION_ID, VERSION, _) => Ok(false),
-        (APPLICATION_ID, version, _) => Err(StoreError::Version { found: version, supported: VERSION }),
+        (APPLICATION_ID, version, _) => Err(StoreError::Version {
+            found: version,
+            supported: VERSION,
+        }),
         _ => Err(StoreError::NotOurs),
     }
 }

@@ -51,9 +51,14 @@ impl Store {
         let (loads, requests) = mpsc::channel();
         let for_writer = shared.clone();
         let for_reader = shared.clone();
-        let writer = std::thread::spawn(move || for_writer.keep_writing(database, max_count, &stopped));
+        let writer =
+            std::thread::spawn(move || for_writer.keep_writing(database, max_count, &stopped));
         std::thread::spawn(move || for_reader.keep_reading(&requests));
-        Ok(Self { shared, loads, writer: Mutex::new(Some((stop, writer))) })
+        Ok(Self {
+            shared,
+            loads,
+            writer: Mutex::new(Some((stop, writer))),
+        })
     }
 
     pub fn load(&self, keys: Vec<Key>) -> oneshot::Receiver<Loaded> {
@@ -65,7 +70,8 @@ impl Store {
     /// Queues a record, in place of any earlier write to it. `None` erases it.
     pub fn put(&self, key: Key, memory: Option<PlayerMemory>) {
         let mut unwritten = self.shared.unwritten.lock();
-        if unwritten.len() < MAX_UNWRITTEN_COUNT || memory.is_none() || unwritten.contains_key(&key) {
+        if unwritten.len() < MAX_UNWRITTEN_COUNT || memory.is_none() || unwritten.contains_key(&key)
+        {
             unwritten.insert(key, memory);
         } else {
             self.shared.metrics.store_errors.inc();
@@ -94,8 +100,12 @@ impl Store {
 
     /// Writes everything that is queued, and blocks until it has.
     pub fn close(&self) -> Result<(), StoreError> {
-        let Some((stop, writer)) = self.writer.lock().take() else { return Ok(()) };
+        let Some((stop, writer)) = self.writer.lock().take() else {
+            return Ok(());
+        };
         drop(stop);
-        writer.join().unwrap_or_else(|_| Err(StoreError::Database("the writer crashed".into())))
+        writer
+            .join()
+            .unwrap_or_else(|_| Err(StoreError::Database("the writer crashed".into())))
     }
 }

@@ -46,7 +46,8 @@ impl Shared {
         let mut trimmed_at: Option<Instant> = None;
         while stop.recv_timeout(WRITE_INTERVAL) != Err(mpsc::RecvTimeoutError::Disconnected) {
             let written = self.connect(&mut database).and_then(|database| {
-                if self.write(database)? && trimmed_at.is_none_or(|at| at.elapsed() > TRIM_INTERVAL) {
+                if self.write(database)? && trimmed_at.is_none_or(|at| at.elapsed() > TRIM_INTERVAL)
+                {
                     trimmed_at = Some(Instant::now());
                     database.trim(max_count)?;
                 }
@@ -56,7 +57,10 @@ impl Shared {
         }
         let start = Instant::now();
         loop {
-            match self.connect(&mut database).and_then(|database| self.write(database)) {
+            match self
+                .connect(&mut database)
+                .and_then(|database| self.write(database))
+            {
                 Err(StoreError::Locked) if start.elapsed() < LAST_WRITE_PATIENCE => {
                     std::thread::sleep(WRITE_INTERVAL);
                 }
@@ -68,8 +72,12 @@ impl Shared {
     /// Says whether there was anything to write. A record stays queued until it is on disk, so a load
     /// always finds it somewhere.
     fn write(&self, database: &mut Database) -> Result<bool, StoreError> {
-        let changes: Vec<_> =
-            self.unwritten.lock().iter().map(|(key, memory)| (key.clone(), memory.clone())).collect();
+        let changes: Vec<_> = self
+            .unwritten
+            .lock()
+            .iter()
+            .map(|(key, memory)| (key.clone(), memory.clone()))
+            .collect();
         if changes.is_empty() {
             return Ok(false);
         }
@@ -107,7 +115,10 @@ impl Shared {
         }
     }
 
-    fn connect<'a>(&self, database: &'a mut Option<Database>) -> Result<&'a mut Database, StoreError> {
+    fn connect<'a>(
+        &self,
+        database: &'a mut Option<Database>,
+    ) -> Result<&'a mut Database, StoreError> {
         match database {
             Some(database) => Ok(database),
             None => Ok(database.insert(Database::open(&self.path)?)),

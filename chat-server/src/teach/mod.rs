@@ -60,17 +60,23 @@ impl Teacher {
         let mut utterance = Utterance::default();
         content.understand(text, &mut utterance);
         if utterance.confidence() < self.threshold {
-            self.unknowns.add(text, &utterance.tokens().collect::<Vec<_>>().join(" "));
+            self.unknowns
+                .add(text, &utterance.tokens().collect::<Vec<_>>().join(" "));
         }
     }
 
     pub async fn teach(&self, lesson: Lesson, reloader: &Reloader) -> Result<Learnt, Refusal> {
         // In an example, braces would make a placeholder.
-        let lesson = Lesson { text: lesson.text.trim().replace('{', "(").replace('}', ")"), ..lesson };
+        let lesson = Lesson {
+            text: lesson.text.trim().replace('{', "(").replace('}', ")"),
+            ..lesson
+        };
         if !reloader.content.borrow().intents().contains(&lesson.intent) {
             return Err(refusal("there is no such intent; add it to a pack first"));
         } else if lesson.text.is_empty() || lesson.text.chars().count() > MAX_TEXT_LENGTH {
-            return Err(refusal(format!("a line has 1 to {MAX_TEXT_LENGTH} characters")));
+            return Err(refusal(format!(
+                "a line has 1 to {MAX_TEXT_LENGTH} characters"
+            )));
         }
         let mut history = self.history.lock().await;
         let learnt = self.change(&lesson, true, reloader).await?;
@@ -82,11 +88,18 @@ impl Teacher {
 
     pub async fn undo(&self, reloader: &Reloader) -> Result<Learnt, Refusal> {
         let mut history = self.history.lock().await;
-        let lesson = history.pop().ok_or_else(|| refusal("there is nothing to undo"))?;
+        let lesson = history
+            .pop()
+            .ok_or_else(|| refusal("there is nothing to undo"))?;
         self.change(&lesson, false, reloader).await
     }
 
-    async fn change(&self, lesson: &Lesson, is_added: bool, reloader: &Reloader) -> Result<Learnt, Refusal> {
+    async fn change(
+        &self,
+        lesson: &Lesson,
+        is_added: bool,
+        reloader: &Reloader,
+    ) -> Result<Learnt, Refusal> {
         let file = self
             .file
             .as_ref()
@@ -94,10 +107,13 @@ impl Teacher {
         let in_file = |cause: String| refusal(format!("{}: {cause}", file.display()));
         // This also refuses packs that are already broken, before anything is written.
         let accuracy_before = accuracy(reloader).await.map_err(refusal)?;
-        let before =
-            file.exists().then(|| read_text(file)).transpose().map_err(|fault| refusal(fault.to_string()))?;
-        let after =
-            lessons::edited(before.as_deref(), &lesson.intent, &lesson.text, is_added).map_err(in_file)?;
+        let before = file
+            .exists()
+            .then(|| read_text(file))
+            .transpose()
+            .map_err(|fault| refusal(fault.to_string()))?;
+        let after = lessons::edited(before.as_deref(), &lesson.intent, &lesson.text, is_added)
+            .map_err(in_file)?;
         lessons::save(file, &after).map_err(|error| in_file(error.to_string()))?;
         let (reloaded, accuracy_after) = tokio::join!(reloader.reload(), accuracy(reloader));
         if let Some(failed) = reloaded.filter(|result| !result.reloaded) {
@@ -107,10 +123,18 @@ impl Teacher {
             )));
         }
         let mut utterance = Utterance::default();
-        reloader.content.borrow().understand(&lesson.text, &mut utterance);
+        reloader
+            .content
+            .borrow()
+            .understand(&lesson.text, &mut utterance);
         let intent = utterance.intent(self.threshold).into();
         let confidence = utterance.confidence();
-        Ok(Learnt { accuracy_before, accuracy_after: accuracy_after.map_err(refusal)?, intent, confidence })
+        Ok(Learnt {
+            accuracy_before,
+            accuracy_after: accuracy_after.map_err(refusal)?,
+            intent,
+            confidence,
+        })
     }
 }
 
@@ -118,14 +142,18 @@ impl Teacher {
 async fn accuracy(reloader: &Reloader) -> Result<f64, String> {
     let read = reloader.read.clone();
     let measure = move || {
-        let corpus = read().and_then(|builder| builder.corpus()).map_err(|faults| faults.to_string())?;
+        let corpus = read()
+            .and_then(|builder| builder.corpus())
+            .map_err(|faults| faults.to_string())?;
         let mut report = Report::default();
         corpus
             .hold_out(corpus.examples(), None, &mut report, &mut |_, _| {})
             .map_err(|error| error.to_string())?;
         Ok(report.accuracy())
     };
-    tokio::task::spawn_blocking(measure).await.map_err(|error| error.to_string())?
+    tokio::task::spawn_blocking(measure)
+        .await
+        .map_err(|error| error.to_string())?
 }
 
 fn refusal(message: impl Into<String>) -> Refusal {

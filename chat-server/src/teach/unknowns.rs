@@ -36,7 +36,10 @@ impl Unknowns {
     pub fn add(&self, text: &str, normalised: &str) {
         let mut lines = self.0.lock();
         if lines.len() >= MAX_LINE_COUNT && !lines.contains_key(normalised) {
-            let rarest = lines.iter().min_by_key(|(_, line)| line.count).map(|(key, _)| key.clone());
+            let rarest = lines
+                .iter()
+                .min_by_key(|(_, line)| line.count)
+                .map(|(key, _)| key.clone());
             if let Some(key) = rarest {
                 lines.remove(&key);
             }
@@ -44,7 +47,10 @@ impl Unknowns {
         if !normalised.is_empty() {
             lines
                 .entry(normalised.into())
-                .or_insert_with(|| Line { text: text.trim().into(), count: 0 })
+                .or_insert_with(|| Line {
+                    text: text.trim().into(),
+                    count: 0,
+                })
                 .count += 1;
         }
     }

@@ -11,7 +11,11 @@ pub(super) struct Allowance {
 
 impl Allowance {
     pub fn new(per_second: u32) -> Self {
-        Self { per_second: per_second.into(), left: per_second.into(), refilled_at: Instant::now() }
+        Self {
+            per_second: per_second.into(),
+            left: per_second.into(),
+            refilled_at: Instant::now(),
+        }
     }
 
     pub fn refill(&mut self, now: Instant) {

@@ -58,14 +58,18 @@ impl Memories {
     /// Call this before the engine gets an event. It waits if the event needs a record that is on its way.
     pub async fn before(&mut self, event: &Event, engine: &mut Engine) {
         match event {
-            Event::Player(player) if engine.actor(&player.id).is_none_or(|actor| actor.is_bot()) => {
+            Event::Player(player)
+                if engine.actor(&player.id).is_none_or(|actor| actor.is_bot()) =>
+            {
                 self.expect(&player.id);
             }
             Event::Leave(actor) => self.release(&actor.id, engine),
             Event::Forget(player) => {
                 self.release(&player.id, engine);
-                self.held.retain(|output| output.player() != Some(&player.id));
-                self.store.put((self.world.clone(), player.id.clone()), None);
+                self.held
+                    .retain(|output| output.player() != Some(&player.id));
+                self.store
+                    .put((self.world.clone(), player.id.clone()), None);
             }
             Event::Reset => {
                 self.save(engine);
@@ -79,7 +83,8 @@ impl Memories {
                 let player = event.player().unwrap_or(Engine::WORLD_RECORD);
                 // An earlier request may have to finish before this player's can start.
                 for _ in 0..2 {
-                    if self.missing.contains(player) || self.missing.contains(Engine::WORLD_RECORD) {
+                    if self.missing.contains(player) || self.missing.contains(Engine::WORLD_RECORD)
+                    {
                         self.fetch(engine, true).await;
                     }
                 }
@@ -96,18 +101,26 @@ impl Memories {
     pub async fn hold_back_unstored(&mut self, outputs: &mut Vec<Output>) {
         let unverified = std::mem::take(&mut self.unverified);
         outputs.retain(|output| {
-            payee(output).is_none_or(|player| !unverified.contains(player) && !self.store.is_overflowing())
+            payee(output)
+                .is_none_or(|player| !unverified.contains(player) && !self.store.is_overflowing())
         });
         let is_unstored = |output: &Output| {
-            payee(output).is_some_and(|player| self.store.is_unwritten(&(self.world.clone(), player.into())))
+            payee(output).is_some_and(|player| {
+                self.store
+                    .is_unwritten(&(self.world.clone(), player.into()))
+            })
         };
         let deadline = Instant::now() + PATIENCE;
-        while self.store.trouble().is_none() && outputs.iter().any(is_unstored) && Instant::now() < deadline {
+        while self.store.trouble().is_none()
+            && outputs.iter().any(is_unstored)
+            && Instant::now() < deadline
+        {
             self.store.hurry();
             tokio::time::sleep(Duration::from_millis(1)).await;
         }
         outputs.splice(..0, self.held.drain(..));
-        self.held.extend(outputs.extract_if(.., |output| is_unstored(output)));
+        self.held
+            .extend(outputs.extract_if(.., |output| is_unstored(output)));
     }
 
     /// Call this after each batch or tick.
@@ -141,22 +154,41 @@ impl Memories {
     }
 
     async fn fetch(&mut self, engine: &mut Engine, may_wait: bool) {
-        if self.request.is_none() && !self.unrequested.is_empty() && Instant::now() >= self.retry_at {
-            let players = self.unrequested.drain(..).filter(|player| self.missing.contains(player));
-            let loaded = self.store.load(players.map(|player| (self.world.clone(), player)).collect());
-            self.request =
-                Some(Request { loaded, deadline: Instant::now() + PATIENCE, stale: HashSet::new() });
+        if self.request.is_none() && !self.unrequested.is_empty() && Instant::now() >= self.retry_at
+        {
+            let players = self
+                .unrequested
+                .drain(..)
+                .filter(|player| self.missing.contains(player));
+            let loaded = self
+                .store
+                .load(players.map(|player| (self.world.clone(), player)).collect());
+            self.request = Some(Request {
+                loaded,
+                deadline: Instant::now() + PATIENCE,
+                stale: HashSet::new(),
+            });
         }
-        let Some(request) = &mut self.request else { return };
+        let Some(request) = &mut self.request else {
+            return;
+        };
         let loaded = if may_wait && Instant::now() < request.deadline {
-            timeout_at(request.deadline, &mut request.loaded).await.ok().map(Result::unwrap_or_default)
+            timeout_at(request.deadline, &mut request.loaded)
+                .await
+                .ok()
+                .map(Result::unwrap_or_default)
         } else {
             request.loaded.try_recv().ok()
         };
-        let Some((loaded, request)) = loaded.and_then(|loaded| Some((loaded, self.request.take()?))) else {
+        let Some((loaded, request)) =
+            loaded.and_then(|loaded| Some((loaded, self.request.take()?)))
+        else {
             return;
         };
-        for (player, memory) in loaded.into_iter().filter(|(player, _)| !request.stale.contains(player)) {
+        for (player, memory) in loaded
+            .into_iter()
+            .filter(|(player, _)| !request.stale.contains(player))
+        {
             match memory {
                 // The event that named the player may have been refused.
                 _ if player != Engine::WORLD_RECORD && engine.actor(&player).is_none() => {
@@ -174,5 +206,7 @@ impl Memories {
 }
 
 fn payee(output: &Output) -> Option<&str> {
-    output.player().filter(|_| matches!(output, Output::Action(action) if action.key.is_some()))
+    output
+        .player()
+        .filter(|_| matches!(output, Output::Action(action) if action.key.is_some()))
 }

@@ -11,7 +11,9 @@ use std::time::Duration;
 use allowance::Allowance;
 use axum::http::StatusCode;
 use botchat_core::message::ErrorCode;
-use botchat_core::{Chat, Content, Engine, Event, EventError, Output, Settings, SettingsError, Tick};
+use botchat_core::{
+    Chat, Content, Engine, Event, EventError, Output, Settings, SettingsError, Tick,
+};
 use memories::Memories;
 pub(crate) use registry::{Handle, Worlds};
 use tokio::sync::{mpsc, oneshot, watch};
@@ -65,7 +67,10 @@ impl World {
         let current = content.borrow_and_update().clone();
         let mut engine = Engine::with_settings(current, 0, commons.world_settings.clone())?;
         Ok(Self {
-            memories: commons.store.clone().map(|store| Memories::new(name.clone(), store, &mut engine)),
+            memories: commons
+                .store
+                .clone()
+                .map(|store| Memories::new(name.clone(), store, &mut engine)),
             allowance: Allowance::new(commons.settings.max_messages_per_second),
             name,
             engine,
@@ -80,7 +85,9 @@ impl World {
     async fn run(mut self, mut commands: mpsc::Receiver<Command>) {
         loop {
             let next_tick = async {
-                let Some((clock, _)) = &mut self.clock else { return pending().await };
+                let Some((clock, _)) = &mut self.clock else {
+                    return pending().await;
+                };
                 clock.next(&self.engine).await
             };
             tokio::select! {
@@ -94,19 +101,28 @@ impl World {
                 () = sleep(CHORE_INTERVAL) => self.finish(None).await,
             }
         }
-        self.commons.metrics.actors.dec_by(self.reported_actor_count as i64);
+        self.commons
+            .metrics
+            .actors
+            .dec_by(self.reported_actor_count as i64);
     }
 
     async fn apply(&mut self, batch: Batch) -> Result<String, Refusal> {
         if let Some((new, (last, answer))) = batch.sequence.zip(self.last_batch.as_ref()) {
             if new == *last {
                 return Ok(answer.clone());
-            } else if new.number <= last.number && !matches!(batch.events.first(), Some(Ok(Event::Reset))) {
+            } else if new.number <= last.number
+                && !matches!(batch.events.first(), Some(Ok(Event::Reset)))
+            {
                 let message = format!(
                     "seq {} is not above the last, {}, and this is not that batch again",
                     new.number, last.number
                 );
-                return Err(Refusal::new(StatusCode::CONFLICT, "stale_sequence", message));
+                return Err(Refusal::new(
+                    StatusCode::CONFLICT,
+                    "stale_sequence",
+                    message,
+                ));
             }
         }
         let start = self.begin();
@@ -131,19 +147,29 @@ impl World {
             self.last_batch = Some((sequence, answer.clone()));
         }
         if has_ticked {
-            self.commons.metrics.tick_seconds.observe(start.elapsed().as_secs_f64());
+            self.commons
+                .metrics
+                .tick_seconds
+                .observe(start.elapsed().as_secs_f64());
         }
         Ok(answer)
     }
 
-    async fn handle(&mut self, event: Result<Event, EventError>) -> Result<Vec<Output>, EventError> {
+    async fn handle(
+        &mut self,
+        event: Result<Event, EventError>,
+    ) -> Result<Vec<Output>, EventError> {
         let event = event?;
         self.admit(&event)?;
         if let Some(memories) = &mut self.memories {
             memories.before(&event, &mut self.engine).await;
         }
-        let Event::Chat(chat) = &event else { return self.engine.handle(event) };
-        let Commons { settings, teacher, .. } = &*self.commons;
+        let Event::Chat(chat) = &event else {
+            return self.engine.handle(event);
+        };
+        let Commons {
+            settings, teacher, ..
+        } = &*self.commons;
         if !settings.log_chat && teacher.is_none() {
             return self.engine.handle(event);
         }
@@ -153,7 +179,10 @@ impl World {
             tracing::info!(world = &*self.name, ?from, ?text, "heard");
         }
         if let Some(teacher) = teacher
-            && self.engine.actor(&from).is_some_and(|actor| !actor.is_bot())
+            && self
+                .engine
+                .actor(&from)
+                .is_some_and(|actor| !actor.is_bot())
         {
             teacher.overhear(&text, self.engine.content());
         }
@@ -163,7 +192,10 @@ impl World {
     /// Refuses what the service forbids and the engine would allow.
     fn admit(&mut self, event: &Event) -> Result<(), EventError> {
         if self.clock.is_some() && matches!(event, Event::Tick(tick) if tick.count > 0) {
-            return Err(EventError::new(ErrorCode::Invalid, "the service keeps this world's time"));
+            return Err(EventError::new(
+                ErrorCode::Invalid,
+                "the service keeps this world's time",
+            ));
         }
         if event.player().is_some() && !self.allowance.spend() {
             let limit = self.commons.settings.max_messages_per_second;
@@ -179,14 +211,19 @@ impl World {
         if self.clock.is_none() {
             return;
         }
-        let mut outputs =
-            self.engine.handle(Tick::new(1).at(chrono::Local::now().to_rfc3339())).unwrap_or_default();
+        let mut outputs = self
+            .engine
+            .handle(Tick::new(1).at(chrono::Local::now().to_rfc3339()))
+            .unwrap_or_default();
         self.finish(Some(&mut outputs)).await;
         // A client that is too slow loses the clock, which closes its socket.
         self.clock.take_if(|(_, pushes)| {
             !outputs.is_empty() && pushes.try_send(protocol::answer(None, &outputs)).is_err()
         });
-        self.commons.metrics.tick_seconds.observe(start.elapsed().as_secs_f64());
+        self.commons
+            .metrics
+            .tick_seconds
+            .observe(start.elapsed().as_secs_f64());
     }
 
     /// What comes before every batch and tick.
@@ -195,7 +232,8 @@ impl World {
         self.allowance.refill(now);
         self.clock.take_if(|(_, pushes)| pushes.is_closed());
         if self.content.has_changed().unwrap_or(false) {
-            self.engine.set_content(self.content.borrow_and_update().clone());
+            self.engine
+                .set_content(self.content.borrow_and_update().clone());
         }
         now
     }
@@ -214,7 +252,11 @@ impl World {
             .actors
             .inc_by(self.engine.actor_count() as i64 - self.reported_actor_count as i64);
         self.reported_actor_count = self.engine.actor_count();
-        for output in outputs.filter(|_| self.commons.settings.log_chat).into_iter().flatten() {
+        for output in outputs
+            .filter(|_| self.commons.settings.log_chat)
+            .into_iter()
+            .flatten()
+        {
             if let Output::Say(say) = output {
                 tracing::info!(world = &*self.name, from = ?say.from, to = ?say.to, text = ?say.text, "said");
             }

@@ -31,7 +31,10 @@ pub(crate) struct Handle(mpsc::Sender<Command>);
 
 impl Worlds {
     pub fn new(commons: Commons) -> Self {
-        Self { live: Mutex::new(Some(HashMap::new())), commons: commons.into() }
+        Self {
+            live: Mutex::new(Some(HashMap::new())),
+            commons: commons.into(),
+        }
     }
 
     pub fn open(&self, name: &str) -> Result<Handle, Refusal> {
@@ -44,7 +47,10 @@ impl Worlds {
         let mut live = self.live.lock();
         let live = live.as_mut().ok_or_else(Refusal::closed)?;
         // A world's task ends early only if a Rust handler panics. It then starts afresh.
-        if let Some((handle, used_at)) = live.get_mut(name).filter(|(handle, _)| !handle.0.is_closed()) {
+        if let Some((handle, used_at)) = live
+            .get_mut(name)
+            .filter(|(handle, _)| !handle.0.is_closed())
+        {
             *used_at = Instant::now();
             return Ok(handle.clone());
         }
@@ -98,8 +104,13 @@ impl Worlds {
 
     fn start(&self, name: Arc<str>) -> Result<Handle, Refusal> {
         tracing::info!(world = &*name, "opened a world");
-        let world = World::new(name, self.commons.clone())
-            .map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "invalid", error.to_string()))?;
+        let world = World::new(name, self.commons.clone()).map_err(|error| {
+            Refusal::new(
+                StatusCode::INTERNAL_SERVER_ERROR,
+                "invalid",
+                error.to_string(),
+            )
+        })?;
         let (commands, queue) = mpsc::channel(self.commons.settings.max_queued_batches);
         tokio::spawn(world.run(queue));
         Ok(Handle(commands))
@@ -110,12 +121,16 @@ impl Handle {
     /// Once queued, a batch is applied whole, even if its client hangs up.
     pub async fn apply(&self, batch: Batch) -> Result<String, Refusal> {
         let (reply, answer) = oneshot::channel();
-        self.0.try_send(Command::Batch(batch, reply)).map_err(|error| match error {
-            mpsc::error::TrySendError::Full(_) => {
-                Refusal::limit(StatusCode::TOO_MANY_REQUESTS, "max_queued_batches", self.0.max_capacity())
-            }
-            mpsc::error::TrySendError::Closed(_) => Refusal::closed(),
-        })?;
+        self.0
+            .try_send(Command::Batch(batch, reply))
+            .map_err(|error| match error {
+                mpsc::error::TrySendError::Full(_) => Refusal::limit(
+                    StatusCode::TOO_MANY_REQUESTS,
+                    "max_queued_batches",
+                    self.0.max_capacity(),
+                ),
+                mpsc::error::TrySendError::Closed(_) => Refusal::closed(),
+            })?;
         answer.await.map_err(|_| Refusal::closed())?
     }
 

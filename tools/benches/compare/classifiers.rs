@@ -22,25 +22,47 @@ struct DataSet {
 
 pub fn run(folder: Option<&Path>) {
     let corpus = shared::builtin().corpus().unwrap();
-    let test = corpus.read(Path::new(&shared::CHAT_FILE.replace("validation", "test"))).unwrap();
-    let chat =
-        DataSet { name: "built-in packs", train: corpus.examples().to_vec(), test, out_of_scope: Vec::new() };
+    let test = corpus
+        .read(Path::new(&shared::CHAT_FILE.replace("validation", "test")))
+        .unwrap();
+    let chat = DataSet {
+        name: "built-in packs",
+        train: corpus.examples().to_vec(),
+        test,
+        out_of_scope: Vec::new(),
+    };
     let peer = compare(&corpus, &chat);
     whole_pipeline(&shared::with_many_names(), &peer);
 
     let Some(folder) = folder else { return };
     for name in ["clinc150", "banking77"] {
         let read = |file: &str| corpus.read(&folder.join(name).join(file)).unwrap();
-        let out_of_scope = if name == "clinc150" { read("out_of_scope_test.tsv") } else { Vec::new() };
-        compare(&corpus, &DataSet { name, train: read("train.tsv"), test: read("test.tsv"), out_of_scope });
+        let out_of_scope = if name == "clinc150" {
+            read("out_of_scope_test.tsv")
+        } else {
+            Vec::new()
+        };
+        compare(
+            &corpus,
+            &DataSet {
+                name,
+                train: read("train.tsv"),
+                test: read("test.tsv"),
+                out_of_scope,
+            },
+        );
     }
 }
 
 fn compare(corpus: &Corpus, data: &DataSet) -> Peer {
     println!("\n{:<44}{:>10}{:>10}", data.name, "botchat", "fasttext");
-    let row = |name: &str, [ours, theirs]: [f64; 2]| println!("  {name:<42}{ours:>10.2}{theirs:>10.2}");
+    let row =
+        |name: &str, [ours, theirs]: [f64; 2]| println!("  {name:<42}{ours:>10.2}{theirs:>10.2}");
     let race = |name: &str, [ours, theirs]: [f64; 2]| {
-        println!("  {name:<42}{ours:>10.2}{theirs:>10.2}{:>8.1}x", theirs / ours);
+        println!(
+            "  {name:<42}{ours:>10.2}{theirs:>10.2}{:>8.1}x",
+            theirs / ours
+        );
     };
     let examples = corpus.prepare(&data.train, &data.train);
     let (peer, peer_seconds) = Peer::train_at_its_best(&examples);
@@ -50,7 +72,9 @@ fn compare(corpus: &Corpus, data: &DataSet) -> Peer {
 
     let reports = |lines: &[Labelled]| {
         let [mut ours, mut theirs] = [Report::default(), Report::default()];
-        corpus.evaluate(&data.train, lines, &mut ours, &mut |_, _| {}).unwrap();
+        corpus
+            .evaluate(&data.train, lines, &mut ours, &mut |_, _| {})
+            .unwrap();
         for Example { label, tokens, .. } in corpus.prepare(&data.train, lines) {
             let (predicted, confidence) = peer.predict(&tokens);
             theirs.add(&tokens, &label, &predicted, confidence);
@@ -59,7 +83,10 @@ fn compare(corpus: &Corpus, data: &DataSet) -> Peer {
     };
     let clean = reports(&data.test);
     let mistyped = reports(&with_typos(&data.test));
-    row("accuracy, %", clean.each_ref().map(|report| report.accuracy() * 100.0));
+    row(
+        "accuracy, %",
+        clean.each_ref().map(|report| report.accuracy() * 100.0),
+    );
     row(
         "points lost to one typo a line",
         [0, 1].map(|side| (clean[side].accuracy() - mistyped[side].accuracy()) * 100.0),
@@ -72,11 +99,19 @@ fn compare(corpus: &Corpus, data: &DataSet) -> Peer {
         );
     }
 
-    let texts: Vec<_> =
-        corpus.prepare(&data.train, &data.test).into_iter().map(|example| example.tokens).collect();
+    let texts: Vec<_> = corpus
+        .prepare(&data.train, &data.test)
+        .into_iter()
+        .map(|example| example.tokens)
+        .collect();
     let mut scratch = Scratch::default();
-    let ours = microseconds(&texts, |text| model.predict(text.split_ascii_whitespace(), &mut scratch));
-    race("classifying a line, µs", [ours, microseconds(&texts, |text| peer.predict_raw(text))]);
+    let ours = microseconds(&texts, |text| {
+        model.predict(text.split_ascii_whitespace(), &mut scratch)
+    });
+    race(
+        "classifying a line, µs",
+        [ours, microseconds(&texts, |text| peer.predict_raw(text))],
+    );
     peer
 }
 
@@ -94,13 +129,23 @@ fn whole_pipeline(content: &Content, peer: &Peer) {
 
 /// The time for one text, in the median of several passes over all.
 fn microseconds<T>(texts: &[String], mut work: impl FnMut(&str) -> T) -> f64 {
-    let mut pass = || seconds(|| texts.iter().for_each(|text| drop(black_box(work(black_box(text)))))).1;
+    let mut pass = || {
+        seconds(|| {
+            texts
+                .iter()
+                .for_each(|text| drop(black_box(work(black_box(text)))))
+        })
+        .1
+    };
     percentile(&mut [(); 31].map(|()| pass()), 0.5) * 1e6 / texts.len() as f64
 }
 
 fn refused(in_scope: &Report, strays: &Report) -> f64 {
-    let mut confidences: Vec<_> =
-        in_scope.outcomes().iter().map(|outcome| f64::from(outcome.confidence)).collect();
+    let mut confidences: Vec<_> = in_scope
+        .outcomes()
+        .iter()
+        .map(|outcome| f64::from(outcome.confidence))
+        .collect();
     let threshold = percentile(&mut confidences, 0.05);
     strays.share_where(|outcome| f64::from(outcome.confidence) < threshold)
 }

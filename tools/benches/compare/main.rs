@@ -17,9 +17,13 @@ use std::time::Instant;
 const SECTIONS: [&str; 3] = ["classifiers", "start", "ticks"];
 
 fn main() {
-    let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
-    let (named, folders): (Vec<_>, Vec<_>) =
-        arguments.iter().partition(|argument| SECTIONS.contains(&argument.as_str()));
+    let arguments: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with("--"))
+        .collect();
+    let (named, folders): (Vec<_>, Vec<_>) = arguments
+        .iter()
+        .partition(|argument| SECTIONS.contains(&argument.as_str()));
     let is_wanted = |section: &str| named.is_empty() || named.iter().any(|name| *name == section);
     if is_wanted("classifiers") {
         classifiers::run(folders.first().map(Path::new));
@@ -34,11 +38,20 @@ fn main() {
 
 /// The whole process, from its launch until it exits having read no input.
 fn start() {
-    let file = shared::builtin().build().unwrap().model_file().unwrap().to_owned();
+    let file = shared::builtin()
+        .build()
+        .unwrap()
+        .model_file()
+        .unwrap()
+        .to_owned();
     let mut command = Command::new(env!("CARGO_BIN_EXE_botchat"));
-    command.args(["console", "--model-cache"]).arg(file.parent().unwrap()).stdin(Stdio::null());
-    let mut times: Vec<_> =
-        (0..21).map(|_| seconds(|| assert!(command.status().unwrap().success())).1).collect();
+    command
+        .args(["console", "--model-cache"])
+        .arg(file.parent().unwrap())
+        .stdin(Stdio::null());
+    let mut times: Vec<_> = (0..21)
+        .map(|_| seconds(|| assert!(command.status().unwrap().success())).1)
+        .collect();
     let size = file.metadata().unwrap().len() as f64 / 1e6;
     println!(
         "\nStart with a cached model: {:.1} ms; model file {size:.2} MB",

@@ -9,7 +9,14 @@ use fasttext::args::{Args, LossName, ModelName};
 use crate::seconds;
 
 /// The learning rates and epoch counts to try. Ties go to the first, which is the quickest.
-const SETTINGS: [(f64, i32); 6] = [(0.5, 25), (1.0, 25), (2.0, 25), (0.5, 50), (1.0, 50), (1.0, 100)];
+const SETTINGS: [(f64, i32); 6] = [
+    (0.5, 25),
+    (1.0, 25),
+    (2.0, 25),
+    (0.5, 50),
+    (1.0, 50),
+    (1.0, 100),
+];
 
 pub struct Peer(FastText);
 
@@ -26,7 +33,9 @@ impl Peer {
         };
         let best = SETTINGS.into_iter().min_by_key(|&settings| {
             let (peer, _) = Self::train(part(false), settings);
-            part(true).filter(|example| peer.predict(&example.tokens).0 != example.label).count()
+            part(true)
+                .filter(|example| peer.predict(&example.tokens).0 != example.label)
+                .count()
         });
         let (rate, epochs) = best.unwrap();
         println!("  (fasttext does best at rate {rate}, {epochs} epochs)");
@@ -45,11 +54,15 @@ impl Peer {
         self.0.predict(tokens, 1, 0.0).len()
     }
 
-    fn train<'a>(examples: impl Iterator<Item = &'a Example>, (lr, epoch): (f64, i32)) -> (Self, f64) {
+    fn train<'a>(
+        examples: impl Iterator<Item = &'a Example>,
+        (lr, epoch): (f64, i32),
+    ) -> (Self, f64) {
         use rand::{SeedableRng, seq::SliceRandom};
         // It reads its file in order, so a file sorted by label would cripple it.
-        let mut lines: Vec<_> =
-            examples.map(|example| format!("__label__{} {}\n", example.label, example.tokens)).collect();
+        let mut lines: Vec<_> = examples
+            .map(|example| format!("__label__{} {}\n", example.label, example.tokens))
+            .collect();
         lines.shuffle(&mut rand_chacha::ChaCha8Rng::seed_from_u64(1));
         let mut file = tempfile::NamedTempFile::new().unwrap();
         file.write_all(lines.concat().as_bytes()).unwrap();

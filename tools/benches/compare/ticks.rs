@@ -14,11 +14,26 @@ pub fn run() {
     let content = Arc::new(shared::builtin().build().unwrap());
     let mut unlimited = Settings::default();
     unlimited.area_lines_per_minute = 10_000;
-    println!("\n{:<52}{:>10}{:>10}{:>10}", "a tick, ms", "median", "99th", "answered");
-    measure("10,000 bots, 2,000 players, 500 messages", Crowd::spread(&content, 1, Settings::default()));
-    measure("ten times that", Crowd::spread(&content, 10, Settings::default()));
-    measure("2,000 bots, 500 talking players, 16 tiles", Crowd::packed(&content, Settings::default()));
-    measure("the same, with the area's limit at its highest", Crowd::packed(&content, unlimited));
+    println!(
+        "\n{:<52}{:>10}{:>10}{:>10}",
+        "a tick, ms", "median", "99th", "answered"
+    );
+    measure(
+        "10,000 bots, 2,000 players, 500 messages",
+        Crowd::spread(&content, 1, Settings::default()),
+    );
+    measure(
+        "ten times that",
+        Crowd::spread(&content, 10, Settings::default()),
+    );
+    measure(
+        "2,000 bots, 500 talking players, 16 tiles",
+        Crowd::packed(&content, Settings::default()),
+    );
+    measure(
+        "the same, with the area's limit at its highest",
+        Crowd::packed(&content, unlimited),
+    );
 }
 
 fn measure(name: &str, mut crowd: Crowd) {

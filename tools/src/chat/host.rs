@@ -22,13 +22,25 @@ impl Host {
     pub fn new(engine: &Engine, player: &str) -> Self {
         let content = engine.content().clone();
         let actor = engine.actor(player);
-        let npcs =
-            content.npcs().filter_map(|(id, name)| Some((id.into(), (name.into(), engine.npc_place(id)?))));
-        let start =
-            actor.map(|actor| (START.into(), (START.into(), (actor.room().map(String::from), actor.tile()))));
-        let items =
-            actor.into_iter().flat_map(|actor| actor.items()).map(|(item, count)| (item.into(), count));
-        Self { places: npcs.chain(start).collect(), items: items.collect(), player: player.into(), content }
+        let npcs = content
+            .npcs()
+            .filter_map(|(id, name)| Some((id.into(), (name.into(), engine.npc_place(id)?))));
+        let start = actor.map(|actor| {
+            (
+                START.into(),
+                (START.into(), (actor.room().map(String::from), actor.tile())),
+            )
+        });
+        let items = actor
+            .into_iter()
+            .flat_map(|actor| actor.items())
+            .map(|(item, count)| (item.into(), count));
+        Self {
+            places: npcs.chain(start).collect(),
+            items: items.collect(),
+            player: player.into(),
+            content,
+        }
     }
 
     /// The event that walks there, or else the places that there are.
@@ -36,7 +48,13 @@ impl Host {
         let fits = |(known, _): &&(String, Place)| {
             !name.is_empty() && known.to_lowercase().contains(&name.to_lowercase())
         };
-        let choices = || self.places.values().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
+        let choices = || {
+            self.places
+                .values()
+                .map(|(name, _)| name.as_str())
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
         let (_, (room, tile)) = self.places.values().find(fits).ok_or_else(choices)?;
         let mut step = ActorUpdate::new(&self.player);
         step.room = Some(room.clone().filter(|_| tile.is_none()));
@@ -47,17 +65,26 @@ impl Host {
     /// The event that tells the engine what an action has changed.
     pub fn carry_out(&mut self, action: &Action) -> Option<Event> {
         let text = |key: &str| {
-            if let Some(Fact::Text(text)) = action.args.get(key) { Some(text.clone()) } else { None }
+            if let Some(Fact::Text(text)) = action.args.get(key) {
+                Some(text.clone())
+            } else {
+                None
+            }
         };
         match action.action.as_str() {
             "move" => {
-                self.places.get_mut(&action.from)?.1 = (text("room"), self.content.room_tile(&text("room")?));
+                self.places.get_mut(&action.from)?.1 =
+                    (text("room"), self.content.room_tile(&text("room")?));
             }
             "trade" => {
-                self.items.entry(text("take")?).and_modify(|count| *count = count.saturating_sub(1));
+                self.items
+                    .entry(text("take")?)
+                    .and_modify(|count| *count = count.saturating_sub(1));
                 let count = self.items.entry(text("give")?).or_default();
                 *count = count.saturating_add(1);
-                return Some(Event::Player(ActorUpdate::new(&self.player).item(&text("give")?, *count)));
+                return Some(Event::Player(
+                    ActorUpdate::new(&self.player).item(&text("give")?, *count),
+                ));
             }
             _ => {}
         }

@@ -42,7 +42,10 @@ struct Session {
 }
 
 pub fn run(args: Args, setup: &Setup) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_time().build()?;
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(1)
+        .enable_time()
+        .build()?;
     let mut session = runtime.block_on(async { Session::start(&args, setup) })?;
     let mut take = |line: &str| runtime.block_on(session.take(line.trim()));
     if !io::stdin().is_terminal() {
@@ -70,7 +73,11 @@ impl Session {
     fn start(args: &Args, setup: &Setup) -> Result<Self> {
         let mut setup = setup.clone();
         // The demo's NPCs would wander into an owner's own scene.
-        let own = if setup.folders.is_empty() { None } else { setup.build().ok() };
+        let own = if setup.folders.is_empty() {
+            None
+        } else {
+            setup.build().ok()
+        };
         let (content, is_own_scene) = match own {
             Some(content) if content.scene(&args.scene).is_some() => (content, true),
             _ => {
@@ -82,22 +89,31 @@ impl Session {
         // One player who waits for each reply is no flood.
         setup.settings.bot_lines_per_minute = 10_000;
         setup.settings.area_lines_per_minute = 10_000;
-        let scene =
-            content.scene(&args.scene).with_context(|| format!("no pack has a scene `{}`", args.scene))?;
-        let seed = args.seed.unwrap_or_else(|| chrono::Local::now().timestamp_micros() as u64);
+        let scene = content
+            .scene(&args.scene)
+            .with_context(|| format!("no pack has a scene `{}`", args.scene))?;
+        let seed = args
+            .seed
+            .unwrap_or_else(|| chrono::Local::now().timestamp_micros() as u64);
         let mut engine = Engine::with_settings(content.clone(), seed, setup.settings)?;
         engine.handle(Tick::new(0).at(chrono::Local::now().to_rfc3339()))?;
 
         let mut player = None;
         let mut names = BTreeMap::new();
         for event in scene {
-            engine.handle(event.clone()).with_context(|| format!("in scene `{}`", args.scene))?;
+            engine
+                .handle(event.clone())
+                .with_context(|| format!("in scene `{}`", args.scene))?;
             match event {
                 Event::Player(update) => {
                     player.get_or_insert(update.id.clone());
                 }
                 Event::Bot(update) => {
-                    names.extend(engine.actor(&update.id).map(|bot| (bot.id().into(), bot.name().into())));
+                    names.extend(
+                        engine
+                            .actor(&update.id)
+                            .map(|bot| (bot.id().into(), bot.name().into())),
+                    );
                 }
                 _ => {}
             }
@@ -106,11 +122,21 @@ impl Session {
             // The terminal can show any action, so that an owner's own can be tried.
             engine.handle(botchat_core::Host::with_actions(content.actions()))?;
         }
-        let player = player.with_context(|| format!("scene `{}` has no player for you to be", args.scene))?;
-        eprintln!("Nearby: {}.", names.values().cloned().collect::<Vec<String>>().join(", "));
+        let player = player
+            .with_context(|| format!("scene `{}` has no player for you to be", args.scene))?;
+        eprintln!(
+            "Nearby: {}.",
+            names.values().cloned().collect::<Vec<String>>().join(", ")
+        );
         let host = Host::new(&engine, &player);
         names.extend(content.npcs().map(|(id, name)| (id.into(), name.into())));
-        Ok(Self { world: TickLoop::spawn(engine), player, names, last_trace: None, host })
+        Ok(Self {
+            world: TickLoop::spawn(engine),
+            player,
+            names,
+            last_trace: None,
+            host,
+        })
     }
 
     /// Acts on one line of input, and says whether to go on.
@@ -128,16 +154,25 @@ impl Session {
                 Err(choices) => eprintln!("You can go to: {choices}."),
             },
             ["/qc", phrase, ref bytes @ ..] => {
-                match (phrase.parse(), bytes.iter().map(|byte| byte.parse()).collect::<Result<Vec<u8>, _>>())
-                {
+                match (
+                    phrase.parse(),
+                    bytes
+                        .iter()
+                        .map(|byte| byte.parse())
+                        .collect::<Result<Vec<u8>, _>>(),
+                ) {
                     (Ok(phrase), Ok(data)) => {
-                        self.say(QuickChat::new(&self.player, phrase, data).traced().into()).await?;
+                        self.say(QuickChat::new(&self.player, phrase, data).traced().into())
+                            .await?;
                     }
                     _ => eprintln!("Try: /qc 126"),
                 }
             }
             _ if line.starts_with('/') => eprintln!("{HELP}"),
-            _ => self.say(Chat::new(&self.player, line).traced().into()).await?,
+            _ => {
+                self.say(Chat::new(&self.player, line).traced().into())
+                    .await?
+            }
         }
         Ok(true)
     }
@@ -152,7 +187,11 @@ impl Session {
         loop {
             let (tick, outputs) = self.world.next().await?;
             self.show(outputs).await?;
-            if self.last_trace.as_ref().is_some_and(|trace| trace.due.is_none_or(|due| tick >= due)) {
+            if self
+                .last_trace
+                .as_ref()
+                .is_some_and(|trace| trace.due.is_none_or(|due| tick >= due))
+            {
                 return Ok(());
             }
         }
@@ -161,8 +200,12 @@ impl Session {
     async fn show(&mut self, outputs: Vec<Output>) -> Result<()> {
         for output in outputs {
             match output {
-                Output::Say(say) if say.from == "narrator" => writeln!(io::stdout(), "{}", say.text)?,
-                Output::Say(say) => writeln!(io::stdout(), "{}: {}", self.name(&say.from), say.text)?,
+                Output::Say(say) if say.from == "narrator" => {
+                    writeln!(io::stdout(), "{}", say.text)?
+                }
+                Output::Say(say) => {
+                    writeln!(io::stdout(), "{}: {}", self.name(&say.from), say.text)?
+                }
                 Output::Action(action) => {
                     if let Some(update) = self.host.carry_out(&action) {
                         self.world.send(update).await??;

@@ -5,32 +5,71 @@ use std::io::{self, Write};
 use botchat_core::message::Trace;
 
 pub fn print(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
-    let list = |items: Vec<String>| if items.is_empty() { "none".into() } else { items.join(", ") };
-    let entities = trace.entities.iter().map(|entity| format!("{}={}", entity.kind, entity.id));
-    let intents =
-        trace.top_intents.iter().map(|intent| format!("{} {:.0}%", intent.name, intent.weight * 100.0));
-    let words = trace.tagged.iter().map(|word| format!("{} {:+.0}%", word.name, word.weight * 100.0));
+    let list = |items: Vec<String>| {
+        if items.is_empty() {
+            "none".into()
+        } else {
+            items.join(", ")
+        }
+    };
+    let entities = trace
+        .entities
+        .iter()
+        .map(|entity| format!("{}={}", entity.kind, entity.id));
+    let intents = trace
+        .top_intents
+        .iter()
+        .map(|intent| format!("{} {:.0}%", intent.name, intent.weight * 100.0));
+    let words = trace
+        .tagged
+        .iter()
+        .map(|word| format!("{} {:+.0}%", word.name, word.weight * 100.0));
     writeln!(out, "tokens:     {}", trace.tokens.join(" "))?;
     writeln!(out, "entities:   {}", list(entities.collect()))?;
-    writeln!(out, "intent:     {} (model: {})", trace.intent, list(intents.collect()))?;
+    writeln!(
+        out,
+        "intent:     {} (model: {})",
+        trace.intent,
+        list(intents.collect())
+    )?;
     writeln!(out, "words:      {}", list(words.collect()))?;
-    writeln!(out, "bot:        {} ({})", trace.bot.as_deref().unwrap_or("none"), trace.reason)?;
+    writeln!(
+        out,
+        "bot:        {} ({})",
+        trace.bot.as_deref().unwrap_or("none"),
+        trace.reason
+    )?;
     if !trace.candidates.is_empty() {
         writeln!(out, "candidates: priority, weight, reply, rule, source")?;
     }
     let mut candidates: Vec<_> = trace.candidates.iter().collect();
-    candidates.sort_by(|a, b| b.priority.cmp(&a.priority).then(b.weight.total_cmp(&a.weight)));
+    candidates.sort_by(|a, b| {
+        b.priority
+            .cmp(&a.priority)
+            .then(b.weight.total_cmp(&a.weight))
+    });
     for candidate in candidates {
         let mark = if candidate.chosen { '>' } else { ' ' };
-        let text = if candidate.text.is_empty() { "(silence)" } else { &candidate.text };
+        let text = if candidate.text.is_empty() {
+            "(silence)"
+        } else {
+            &candidate.text
+        };
         let phrase = candidate
             .quick_chat
             .as_ref()
             .map(|encoded| format!(" [phrase {}]", encoded.phrase))
             .unwrap_or_default();
-        let unusable =
-            candidate.unusable.as_ref().map(|cause| format!(" (unusable: {cause})")).unwrap_or_default();
-        let rule = candidate.rule.as_ref().map(|name| format!("[{name}] ")).unwrap_or_default();
+        let unusable = candidate
+            .unusable
+            .as_ref()
+            .map(|cause| format!(" (unusable: {cause})"))
+            .unwrap_or_default();
+        let rule = candidate
+            .rule
+            .as_ref()
+            .map(|name| format!("[{name}] "))
+            .unwrap_or_default();
         writeln!(
             out,
             "  {mark} {:>2} {:>5.2}  {text}{phrase}{unusable}  {rule}{}",

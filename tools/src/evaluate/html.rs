@@ -61,7 +61,8 @@ fn threshold_plot(report: &Report, threshold: f32) -> Markup {
     let curve = |counts: fn(&Outcome) -> bool| {
         let point = |step: u8| {
             let threshold = f32::from(step) / 100.0;
-            let share = report.share_where(|outcome| outcome.confidence >= threshold && counts(outcome));
+            let share =
+                report.share_where(|outcome| outcome.confidence >= threshold && counts(outcome));
             format!("{:.1},{:.1} ", x(threshold.into()), y(share))
         };
         (0..100).map(point).collect::<String>()
@@ -89,7 +90,10 @@ fn matrix(summary: &Summary, report: &Report) -> Markup {
     let size = LABEL_SPACE + cell * intents.len() as f64;
     let index = |name: &str| intents.partition_point(|score| score.intent.as_str() < name);
     let offset = |index: usize| LABEL_SPACE + cell * index as f64;
-    let right = report.label_scores().into_iter().map(|(intent, score)| (intent, intent, score.right_count));
+    let right = report
+        .label_scores()
+        .into_iter()
+        .map(|(intent, score)| (intent, intent, score.right_count));
     html! {
         .scroll { svg.matrix width=(size) height=(size) role="img" aria-label="Confusion matrix" {
             rect.frame x=(LABEL_SPACE) y=(LABEL_SPACE) width=(size - LABEL_SPACE) height=(size - LABEL_SPACE) {}

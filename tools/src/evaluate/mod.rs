@@ -39,19 +39,34 @@ pub struct Args {
 
 pub fn run(args: &Args, setup: &Setup) -> Result<()> {
     let corpus = setup.builder(&setup.packs()?).corpus()?;
-    let read = |paths: &[PathBuf]| paths.iter().map(|path| corpus.read(path)).collect::<Result<Vec<_>, _>>();
-    let examples =
-        if args.train.is_empty() { corpus.examples().to_vec() } else { read(&args.train)?.concat() };
+    let read = |paths: &[PathBuf]| {
+        paths
+            .iter()
+            .map(|path| corpus.read(path))
+            .collect::<Result<Vec<_>, _>>()
+    };
+    let examples = if args.train.is_empty() {
+        corpus.examples().to_vec()
+    } else {
+        read(&args.train)?.concat()
+    };
     let mut report = Report::default();
     let method = if args.test.is_empty() {
         hold_out(&corpus, &examples, args.folds, &mut report)?
     } else {
-        corpus.evaluate(&examples, &read(&args.test)?.concat(), &mut report, &mut progress::training())?;
+        corpus.evaluate(
+            &examples,
+            &read(&args.test)?.concat(),
+            &mut report,
+            &mut progress::training(),
+        )?;
         format!("trained on {} examples", examples.len())
     };
 
-    let trained: std::collections::HashSet<_> =
-        examples.iter().map(|example| example.intent.as_str()).collect();
+    let trained: std::collections::HashSet<_> = examples
+        .iter()
+        .map(|example| example.intent.as_str())
+        .collect();
     let untrained: Vec<_> = report
         .label_scores()
         .into_iter()
@@ -63,9 +78,15 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
         eprintln!("warning: {count} tested intent(s), such as `{first}`, have no examples");
         eprintln!("Is the intent in the first column?");
     }
-    let summary = Summary::new(&report, method, setup.settings.threshold, corpus.tagged_words(&examples));
+    let summary = Summary::new(
+        &report,
+        method,
+        setup.settings.threshold,
+        corpus.tagged_words(&examples),
+    );
     if let Some(path) = &args.html {
-        std::fs::write(path, html::render(&summary, &report)).with_context(|| path.display().to_string())?;
+        std::fs::write(path, html::render(&summary, &report))
+            .with_context(|| path.display().to_string())?;
     }
     let mut out = BufWriter::new(io::stdout().lock());
     if args.json {

@@ -60,7 +60,12 @@ struct Tagged {
 }
 
 impl Summary {
-    pub fn new(report: &Report, method: String, threshold: f32, tagged_words: Vec<TaggedWord>) -> Self {
+    pub fn new(
+        report: &Report,
+        method: String,
+        threshold: f32,
+        tagged_words: Vec<TaggedWord>,
+    ) -> Self {
         let among = |off_topic: bool, test: &dyn Fn(&Outcome) -> bool| {
             let is_counted = |outcome: &Outcome| (outcome.expected == OTHER) == off_topic;
             let whole = Some(report.share_where(is_counted)).filter(|whole| *whole > 0.0)?;
@@ -70,24 +75,44 @@ impl Summary {
                 }) / whole,
             )
         };
-        let intents = report.label_scores().into_iter().map(|(intent, score)| IntentScore {
-            intent: intent.into(),
-            tested: score.expected_count,
-            precision: score.precision(),
-            recall: score.recall(),
-        });
+        let intents = report
+            .label_scores()
+            .into_iter()
+            .map(|(intent, score)| IntentScore {
+                intent: intent.into(),
+                tested: score.expected_count,
+                precision: score.precision(),
+                recall: score.recall(),
+            });
         let confusion = |(expected, predicted, count): (&str, &str, usize)| Confusion {
             expected: expected.into(),
             predicted: predicted.into(),
             count,
         };
-        let mistake = |Outcome { text, expected, predicted, confidence, .. }| Mistake {
+        let mistake = |Outcome {
+                           text,
+                           expected,
+                           predicted,
+                           confidence,
+                           ..
+                       }| Mistake {
             text,
             expected,
             predicted,
             confidence,
         };
-        let tagged = |TaggedWord { word, kind, id, count, .. }| Tagged { word, r#type: kind, id, count };
+        let tagged = |TaggedWord {
+                          word,
+                          kind,
+                          id,
+                          count,
+                          ..
+                      }| Tagged {
+            word,
+            r#type: kind,
+            id,
+            count,
+        };
         Self {
             accuracy: report.accuracy(),
             tested: report.outcomes().len(),
@@ -98,7 +123,11 @@ impl Summary {
             intents: intents.collect(),
             confusions: report.confusions().into_iter().map(confusion).collect(),
             mistakes: report.mistakes().cloned().map(mistake).collect(),
-            confidences: report.outcomes().iter().map(|outcome| outcome.confidence).collect(),
+            confidences: report
+                .outcomes()
+                .iter()
+                .map(|outcome| outcome.confidence)
+                .collect(),
             tagged_words: tagged_words.into_iter().map(tagged).collect(),
         }
     }
@@ -109,29 +138,79 @@ impl Summary {
         let on_topic = self
             .on_topic_right
             .map(|share| format!("On-topic lines right {threshold}: {:.1}%", share * 100.0));
-        let off_topic = self
-            .off_topic_taken
-            .map(|share| format!("Off-topic lines taken for an intent {threshold}: {:.1}%", share * 100.0));
-        let accuracy =
-            format!("Accuracy: {:.1}% of {} lines ({})", self.accuracy * 100.0, self.tested, self.method);
-        [accuracy].into_iter().chain(on_topic).chain(off_topic).collect()
+        let off_topic = self.off_topic_taken.map(|share| {
+            format!(
+                "Off-topic lines taken for an intent {threshold}: {:.1}%",
+                share * 100.0
+            )
+        });
+        let accuracy = format!(
+            "Accuracy: {:.1}% of {} lines ({})",
+            self.accuracy * 100.0,
+            self.tested,
+            self.method
+        );
+        [accuracy]
+            .into_iter()
+            .chain(on_topic)
+            .chain(off_topic)
+            .collect()
     }
 
     pub fn print(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "Mistakes ({}):", self.mistakes.len())?;
-        for Mistake { text, expected, predicted, confidence } in &self.mistakes {
-            writeln!(out, "  {expected} -> {predicted} ({:.0}%): {text:?}", confidence * 100.0)?;
+        for Mistake {
+            text,
+            expected,
+            predicted,
+            confidence,
+        } in &self.mistakes
+        {
+            writeln!(
+                out,
+                "  {expected} -> {predicted} ({:.0}%): {text:?}",
+                confidence * 100.0
+            )?;
         }
-        writeln!(out, "\nTraining words tagged as items or NPCs (an everyday word belongs in stop_words):")?;
-        for Tagged { word, r#type, id, count } in &self.tagged_words {
+        writeln!(
+            out,
+            "\nTraining words tagged as items or NPCs (an everyday word belongs in stop_words):"
+        )?;
+        for Tagged {
+            word,
+            r#type,
+            id,
+            count,
+        } in &self.tagged_words
+        {
             writeln!(out, "  {word} -> {type} {id} ({count})")?;
         }
-        writeln!(out, "\n{:<32} {:>6} {:>10} {:>7}", "Intent", "Lines", "Precision", "Recall")?;
-        for IntentScore { intent, tested, precision, recall } in &self.intents {
-            writeln!(out, "  {intent:<30} {tested:>6} {:>9.1}% {:>6.1}%", precision * 100.0, recall * 100.0)?;
+        writeln!(
+            out,
+            "\n{:<32} {:>6} {:>10} {:>7}",
+            "Intent", "Lines", "Precision", "Recall"
+        )?;
+        for IntentScore {
+            intent,
+            tested,
+            precision,
+            recall,
+        } in &self.intents
+        {
+            writeln!(
+                out,
+                "  {intent:<30} {tested:>6} {:>9.1}% {:>6.1}%",
+                precision * 100.0,
+                recall * 100.0
+            )?;
         }
         writeln!(out, "\nMost confused:")?;
-        for Confusion { expected, predicted, count } in self.confusions.iter().take(SHOWN_PAIR_COUNT) {
+        for Confusion {
+            expected,
+            predicted,
+            count,
+        } in self.confusions.iter().take(SHOWN_PAIR_COUNT)
+        {
             writeln!(out, "  {expected} -> {predicted} ({count})")?;
         }
         writeln!(out, "\n{}", self.headlines().join("\n"))

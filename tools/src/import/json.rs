@@ -20,7 +20,10 @@ pub fn parse(name: &str, text: &str) -> Result<Value> {
             _ => {}
         }
         is_escaped = byte == b'\\' && !is_escaped;
-        ensure!(depth <= MAX_NESTING, "{name}: it is nested more than {MAX_NESTING} deep");
+        ensure!(
+            depth <= MAX_NESTING,
+            "{name}: it is nested more than {MAX_NESTING} deep"
+        );
     }
     let mut reader = serde_json::Deserializer::from_str(text);
     reader.disable_recursion_limit();
@@ -38,9 +41,15 @@ pub fn gather<'a>(value: &'a Value, key: &str, found: &mut Vec<&'a Value>) {
 
 /// An object's entries, or a list's items by their `id` or position.
 pub fn entries(value: &Value) -> impl Iterator<Item = (String, &Value)> {
-    let listed =
-        list(value).enumerate().map(|(index, item)| (text(&item["id"]).unwrap_or(index.to_string()), item));
-    value.as_object().into_iter().flatten().map(|(key, value)| (key.clone(), value)).chain(listed)
+    let listed = list(value)
+        .enumerate()
+        .map(|(index, item)| (text(&item["id"]).unwrap_or(index.to_string()), item));
+    value
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(key, value)| (key.clone(), value))
+        .chain(listed)
 }
 
 pub fn list(value: &Value) -> impl Iterator<Item = &Value> {
@@ -48,7 +57,10 @@ pub fn list(value: &Value) -> impl Iterator<Item = &Value> {
 }
 
 pub fn text(value: &Value) -> Option<String> {
-    value.as_str().map(String::from).or(value.as_number().map(ToString::to_string))
+    value
+        .as_str()
+        .map(String::from)
+        .or(value.as_number().map(ToString::to_string))
 }
 
 pub fn pick(value: &Value, keys: &[&str]) -> Value {

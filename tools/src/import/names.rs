@@ -35,26 +35,42 @@ impl Names {
                 .filter_map(move |entity| Some(((kind, entity.game_id()?), entity.id().into())))
         };
         let known_ids = numbered("item").chain(numbered("npc")).collect();
-        Ok(Self { known, corpus, known_ids, entities: BTreeMap::new(), stop_words: BTreeSet::new() })
+        Ok(Self {
+            known,
+            corpus,
+            known_ids,
+            entities: BTreeMap::new(),
+            stop_words: BTreeSet::new(),
+        })
     }
 
     /// An entity's table, to fill in.
     pub fn entry(&mut self, kind: &'static str, id: &str) -> &mut Value {
-        self.entities.entry(kind).or_default().entry(id.into()).or_insert(json!({}))
+        self.entities
+            .entry(kind)
+            .or_default()
+            .entry(id.into())
+            .or_insert(json!({}))
     }
 
     pub fn has(&self, kind: &str, id: &str) -> bool {
-        self.entities.get(kind).is_some_and(|entities| entities.contains_key(id))
+        self.entities
+            .get(kind)
+            .is_some_and(|entities| entities.contains_key(id))
     }
 
     /// The id that a name already has, or else its own.
     pub fn id_for(&self, kind: &str, name: &str) -> String {
-        self.known.entity(kind, name).map_or_else(|| slug(name), |entity| entity.id().into())
+        self.known
+            .entity(kind, name)
+            .map_or_else(|| slug(name), |entity| entity.id().into())
     }
 
     /// A name from one of Quick Chat's lists, which file "The Feud" as "Feud, The".
     pub fn add_listed(&mut self, kind: &'static str, listed: &str) {
-        let article = listed.rsplit_once(", ").filter(|(_, article)| ["The", "A", "An"].contains(article));
+        let article = listed
+            .rsplit_once(", ")
+            .filter(|(_, article)| ["The", "A", "An"].contains(article));
         let name = article.map_or(listed.into(), |(rest, article)| format!("{article} {rest}"));
         match [listed, &name]
             .iter()
@@ -78,10 +94,21 @@ impl Names {
 
     pub fn claim_id(&self, kind: &'static str, game_id: u32, name: &str) -> String {
         let id = slug(name);
-        let is_anothers =
-            self.known.entity(kind, &id).is_some_and(|known| known.id() == id && known.game_id().is_some());
-        let own = || if is_anothers || self.has(kind, &id) { format!("{id}_{game_id}") } else { id.clone() };
-        self.known_ids.get(&(kind, game_id)).cloned().unwrap_or_else(own)
+        let is_anothers = self
+            .known
+            .entity(kind, &id)
+            .is_some_and(|known| known.id() == id && known.game_id().is_some());
+        let own = || {
+            if is_anothers || self.has(kind, &id) {
+                format!("{id}_{game_id}")
+            } else {
+                id.clone()
+            }
+        };
+        self.known_ids
+            .get(&(kind, game_id))
+            .cloned()
+            .unwrap_or_else(own)
     }
 
     pub fn finish(mut self, import: &mut Import) {
@@ -97,7 +124,14 @@ impl Names {
             import.note(format!("Read {} {kind} name(s).", entities.len()));
         }
         let mut sheet = Sheet::default();
-        sheet.column("stop_words", &self.stop_words.iter().map(String::as_str).collect::<Vec<_>>());
+        sheet.column(
+            "stop_words",
+            &self
+                .stop_words
+                .iter()
+                .map(String::as_str)
+                .collect::<Vec<_>>(),
+        );
         import.add_file(
             "stop.words.toml",
             format!(
@@ -110,10 +144,17 @@ impl Names {
 
     /// Items come before NPCs, so an obscure item called "Goblins" would hide the monster.
     fn spare_known_npcs(&mut self) {
-        let Some(items) = self.entities.get_mut("item") else { return };
-        let names: Vec<_> =
-            items.iter().map(|(id, item)| Labelled::new("", item["name"].as_str().unwrap_or(id))).collect();
-        for (item, name) in items.values_mut().zip(self.corpus.prepare(self.corpus.examples(), &names)) {
+        let Some(items) = self.entities.get_mut("item") else {
+            return;
+        };
+        let names: Vec<_> = items
+            .iter()
+            .map(|(id, item)| Labelled::new("", item["name"].as_str().unwrap_or(id)))
+            .collect();
+        for (item, name) in items
+            .values_mut()
+            .zip(self.corpus.prepare(self.corpus.examples(), &names))
+        {
             if name.tokens == "{npc}" {
                 item["tagged"] = false.into();
             }
@@ -124,7 +165,10 @@ impl Names {
         let examples = self.corpus.examples();
         let prepared = self.corpus.prepare(examples, examples);
         let mut counts = HashMap::<&str, usize>::new();
-        for word in prepared.iter().flat_map(|example| example.tokens.split(' ')) {
+        for word in prepared
+            .iter()
+            .flat_map(|example| example.tokens.split(' '))
+        {
             *counts.entry(word).or_default() += 1;
         }
         let mut names = Vec::new();
@@ -135,16 +179,23 @@ impl Names {
                 .flatten()
                 .chain([&entity["name"]])
                 .filter_map(Value::as_str);
-            names.extend(others.chain([id.as_str()]).map(|name| Labelled::new("", name)));
+            names.extend(
+                others
+                    .chain([id.as_str()])
+                    .map(|name| Labelled::new("", name)),
+            );
         }
         for name in self.corpus.prepare(examples, &names) {
             let word = name.tokens.trim_matches([' ', '?']);
             let forms = ["", "s", "es"].map(|ending| format!("{word}{ending}"));
             let is_everyday = |form: &String| {
                 word.starts_with(char::is_alphabetic)
-                    && counts.get(form.as_str()).is_some_and(|count| *count >= EVERYDAY_COUNT)
+                    && counts
+                        .get(form.as_str())
+                        .is_some_and(|count| *count >= EVERYDAY_COUNT)
             };
-            self.stop_words.extend(forms.into_iter().filter(is_everyday));
+            self.stop_words
+                .extend(forms.into_iter().filter(is_everyday));
         }
     }
 }

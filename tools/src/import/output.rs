@@ -12,8 +12,7 @@ use serde_json::Value;
 use crate::progress;
 use crate::setup::Setup;
 
-const HEADER: &str =
-    "# Written by `botchat import`, which replaces this whole folder. Put your own changes in another.\n";
+const HEADER: &str = "# Written by `botchat import`, which replaces this whole folder. Put your own changes in another.\n";
 /// Holds a folder for each import. It sorts before the owner's own files, so that theirs win.
 const PARENT: &str = "00-imported";
 
@@ -26,7 +25,11 @@ pub struct Import {
 
 impl Import {
     pub fn new(folder: impl Into<String>) -> Self {
-        Self { folder: folder.into(), files: BTreeMap::new(), summary: Vec::new() }
+        Self {
+            folder: folder.into(),
+            files: BTreeMap::new(),
+            summary: Vec::new(),
+        }
     }
 
     pub fn add_file(&mut self, name: &str, text: String) {
@@ -38,22 +41,40 @@ impl Import {
     }
 
     /// Notes the items or NPCs that lack a field, and those that are copies of others.
-    pub fn note_left_out(&mut self, kind: &str, field: &str, lacking_count: usize, copy_count: usize) {
+    pub fn note_left_out(
+        &mut self,
+        kind: &str,
+        field: &str,
+        lacking_count: usize,
+        copy_count: usize,
+    ) {
         let folded = format!("folded {copy_count} note(s) and lent copies into their originals");
-        self.note(format!("Skipped {lacking_count} {kind}(s) with no {field}; {folded}."));
+        self.note(format!(
+            "Skipped {lacking_count} {kind}(s) with no {field}; {folded}."
+        ));
     }
 
     /// The pack is built with the new files before any is put in place.
     pub fn write(self, out: &Path, setup: &Setup) -> Result<()> {
         let target = out.join(PARENT).join(&self.folder);
-        let pack = if out.exists() { Pack::open(out)? } else { Pack::new(out.display().to_string()) };
-        let pack = self.files.iter().fold(pack.without_folder(&target), |pack, (name, text)| {
-            pack.with_file(&target.join(name).display().to_string(), text)
-        });
+        let pack = if out.exists() {
+            Pack::open(out)?
+        } else {
+            Pack::new(out.display().to_string())
+        };
+        let pack = self
+            .files
+            .iter()
+            .fold(pack.without_folder(&target), |pack, (name, text)| {
+                pack.with_file(&target.join(name).display().to_string(), text)
+            });
         let packs: Vec<_> = setup.packs()?.into_iter().chain([pack]).collect();
-        let content = setup.builder(&packs).build_with_progress(&mut progress::training());
+        let content = setup
+            .builder(&packs)
+            .build_with_progress(&mut progress::training());
         let content = content.context("nothing was written, as the pack would not load")?;
-        self.replace(&target).with_context(|| target.display().to_string())?;
+        self.replace(&target)
+            .with_context(|| target.display().to_string())?;
 
         let mut out = io::stdout().lock();
         for line in &self.summary {
@@ -62,14 +83,22 @@ impl Import {
         for warning in content.warnings() {
             writeln!(out, "{warning}")?;
         }
-        let mistake_count =
-            content.warnings().iter().filter(|fault| fault.severity == Severity::Mistake).count();
+        let mistake_count = content
+            .warnings()
+            .iter()
+            .filter(|fault| fault.severity == Severity::Mistake)
+            .count();
         let advice = if mistake_count > 0 {
             format!("; `botchat check` will fail on {mistake_count} mistake(s)")
         } else {
             String::new()
         };
-        Ok(writeln!(out, "Wrote {} file(s) to {}{advice}", self.files.len(), target.display())?)
+        Ok(writeln!(
+            out,
+            "Wrote {} file(s) to {}{advice}",
+            self.files.len(),
+            target.display()
+        )?)
     }
 
     fn replace(&self, target: &Path) -> io::Result<()> {
@@ -105,9 +134,15 @@ impl Sheet {
     }
 
     pub fn row(&mut self, key: &str, value: &Value) {
-        let is_bare =
-            !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
-        let key = if is_bare { key.into() } else { toml::Value::from(key).to_string() };
+        let is_bare = !key.is_empty()
+            && key
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+        let key = if is_bare {
+            key.into()
+        } else {
+            toml::Value::from(key).to_string()
+        };
         let mut value = value.clone();
         if prune(&mut value)
             && let Ok(value) = toml::Value::try_from(value)
@@ -118,7 +153,10 @@ impl Sheet {
 
     /// A list with one text a line.
     pub fn column(&mut self, key: &str, texts: &[&str]) {
-        let rows: String = texts.iter().map(|text| format!("    {},\n", toml::Value::from(*text))).collect();
+        let rows: String = texts
+            .iter()
+            .map(|text| format!("    {},\n", toml::Value::from(*text)))
+            .collect();
         self.0 += &format!("{key} = [\n{rows}]\n");
     }
 

@@ -33,13 +33,23 @@ fn chat_explains_itself_and_survives_a_long_line() {
 
 #[test]
 fn console_gives_one_line_for_each() {
-    let lines =
-        run("console --json", b"\xef\xbb\xbfwhats ur minnig lvl?\r\n\nqwpeorjaslkd\n\xff\n1.5m").json_lines();
+    let lines = run(
+        "console --json",
+        b"\xef\xbb\xbfwhats ur minnig lvl?\r\n\nqwpeorjaslkd\n\xff\n1.5m",
+    )
+    .json_lines();
     assert_eq!(
-        lines.iter().take(4).map(|line| &line["intent"]).collect::<Vec<_>>(),
+        lines
+            .iter()
+            .take(4)
+            .map(|line| &line["intent"])
+            .collect::<Vec<_>>(),
         ["ask_level", "unknown", "unknown", "unknown"]
     );
-    assert_eq!(lines[0]["entities"], json!([{"type": "skill", "id": "mining"}]));
+    assert_eq!(
+        lines[0]["entities"],
+        json!([{"type": "skill", "id": "mining"}])
+    );
     assert_eq!(
         (&lines[3]["error"], &lines[4]["entities"][0]["value"]),
         (&json!("the line is not UTF-8 text"), &json!(1_500_000))
@@ -55,23 +65,41 @@ fn replay_reports_a_bad_line_and_goes_on_the_same_way_every_time() {
     );
     let outputs = run("replay - --seed 4", &events).json_lines();
     assert_eq!(
-        (&outputs[0]["code"], &outputs[0]["index"], &outputs[1]["intent"]),
+        (
+            &outputs[0]["code"],
+            &outputs[0]["index"],
+            &outputs[1]["intent"]
+        ),
         (&json!("malformed"), &json!(2), &json!("greet"))
     );
-    assert!(outputs[0]["message"].as_str().unwrap().starts_with("line 4:"));
+    assert!(
+        outputs[0]["message"]
+            .as_str()
+            .unwrap()
+            .starts_with("line 4:")
+    );
     let utf16: Vec<_> = format!("\u{feff}{}", events.replace('\n', "\r\n"))
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
     assert_eq!(run("replay - --seed 4", utf16).json_lines(), outputs);
-    assert!(run("replay - --strict", &events).failure().contains("-:4: error"));
-    assert_eq!(run("replay -", "x".repeat(5 << 20) + "\n" + SCENE).json_lines()[0]["code"], "limit");
+    assert!(
+        run("replay - --strict", &events)
+            .failure()
+            .contains("-:4: error")
+    );
+    assert_eq!(
+        run("replay -", "x".repeat(5 << 20) + "\n" + SCENE).json_lines()[0]["code"],
+        "limit"
+    );
 }
 
 #[test]
 fn evaluate_lists_mistakes_and_can_fail_a_build() {
-    let saved =
-        format!("\u{feff}Intent\tText\r\n\r\n{}", TRAIN.replace('\n', " \r\n").replace("tool", " Tool"));
+    let saved = format!(
+        "\u{feff}Intent\tText\r\n\r\n{}",
+        TRAIN.replace('\n', " \r\n").replace("tool", " Tool")
+    );
     let rows = TRAIN.lines().filter_map(|row| row.split_once('\t'));
     let swapped: String = [("Intent name", "Examples")]
         .into_iter()
@@ -87,21 +115,40 @@ fn evaluate_lists_mistakes_and_can_fail_a_build() {
         ("bad.tsv", "a\tb\nno tab here\n"),
     ]);
     let evaluate = |arguments: &str| {
-        run_in(&folder, &format!("evaluate --builtin none --test test.tsv --train {arguments}"), "")
+        run_in(
+            &folder,
+            &format!("evaluate --builtin none --test test.tsv --train {arguments}"),
+            "",
+        )
     };
-    let report = evaluate("train.tsv --json --html report.html").json_lines().remove(0);
+    let report = evaluate("train.tsv --json --html report.html")
+        .json_lines()
+        .remove(0);
     assert_eq!(
         (&report["accuracy"], &report["mistakes"][0]["text"]),
         (&json!(2.0 / 3.0), &json!("<b>hammer</b>"))
     );
-    assert_eq!(report["confusions"], json!([{"expected": "fruit", "predicted": "tool", "count": 1}]));
+    assert_eq!(
+        report["confusions"],
+        json!([{"expected": "fruit", "predicted": "tool", "count": 1}])
+    );
     for file in ["saved.tsv", "swapped.tsv"] {
         assert_eq!(evaluate(&format!("{file} --json")).json_lines()[0], report);
     }
     let page = std::fs::read_to_string(folder.path().join("report.html")).unwrap();
-    assert!(page.contains("&lt;b&gt;hammer") && !page.contains("<b>") && page.contains("<polyline"));
-    assert!(evaluate("train.tsv --min-accuracy 0.7").failure().contains("under the minimum"));
-    assert!(evaluate("bad.tsv").failure().contains("bad.tsv:2: error: expected an intent, one tab"));
+    assert!(
+        page.contains("&lt;b&gt;hammer") && !page.contains("<b>") && page.contains("<polyline")
+    );
+    assert!(
+        evaluate("train.tsv --min-accuracy 0.7")
+            .failure()
+            .contains("under the minimum")
+    );
+    assert!(
+        evaluate("bad.tsv")
+            .failure()
+            .contains("bad.tsv:2: error: expected an intent, one tab")
+    );
     assert_eq!(
         run_in(&folder, "evaluate --train train.tsv --folds 3 --json", "").json_lines()[0]["tested"],
         6
@@ -111,37 +158,73 @@ fn evaluate_lists_mistakes_and_can_fail_a_build() {
 #[test]
 fn evaluate_names_training_words_that_are_tagged_as_items() {
     let folder = folder(&[("x.entities.toml", "[item]\nwill = {}")]);
-    assert!(run_in(&folder, "evaluate --pack .", "").ok().contains("will -> item will"));
+    assert!(
+        run_in(&folder, "evaluate --pack .", "")
+            .ok()
+            .contains("will -> item will")
+    );
 }
 
 #[test]
 fn check_fails_on_a_mistake_that_other_commands_only_warn_of() {
     let folder = folder(&[("x.intents.toml", "[greet]\nquick_chat = [\"Ahoy *\"]")]);
-    assert!(run_in(&folder, "check --pack .", "").failure().contains("x.intents.toml:2: mistake"));
+    assert!(
+        run_in(&folder, "check --pack .", "")
+            .failure()
+            .contains("x.intents.toml:2: mistake")
+    );
     let console = run_in(&folder, "console --pack .", "hi");
     assert!(console.stderr.contains("x.intents.toml:2") && console.ok().starts_with("greet"));
-    assert!(run("check --pack no-such-folder", "").failure().contains("no such folder"));
-    assert!(run("console --builtin none", "").failure().contains("no examples"));
+    assert!(
+        run("check --pack no-such-folder", "")
+            .failure()
+            .contains("no such folder")
+    );
+    assert!(
+        run("console --builtin none", "")
+            .failure()
+            .contains("no examples")
+    );
 }
 
 #[test]
 fn train_and_dump_quick_chat_report_what_is_there() {
-    assert!(std::path::Path::new(run("train", "").ok().trim().rsplit_once(" is in ").unwrap().1).is_file());
+    assert!(
+        std::path::Path::new(
+            run("train", "")
+                .ok()
+                .trim()
+                .rsplit_once(" is in ")
+                .unwrap()
+                .1
+        )
+        .is_file()
+    );
     let phrases = run("dump-quick-chat --json", "").json_lines();
     let mining = phrases.iter().find(|phrase| phrase["id"] == 131).unwrap();
     assert_eq!(
         (&mining["text"], &mining["slots"][0]["options"][8]),
-        (&json!("I'm mining ore: <MultipleChoice>."), &json!({"key": 8, "text": "iron"}))
+        (
+            &json!("I'm mining ore: <MultipleChoice>."),
+            &json!({"key": 8, "text": "iron"})
+        )
     );
 }
 
 #[test]
 fn a_settings_file_is_checked_line_by_line() {
     let folder = folder(&[
-        ("a.toml", "\u{feff}builtin = \"base\"\r\nThreshold = 1.0\r\n"),
+        (
+            "a.toml",
+            "\u{feff}builtin = \"base\"\r\nThreshold = 1.0\r\n",
+        ),
         ("b.toml", "tick_ms = 5\n\ntreshold = 1"),
     ]);
-    assert!(run_in(&folder, "console --config a.toml", "hi mining").ok().starts_with("unknown"));
+    assert!(
+        run_in(&folder, "console --config a.toml", "hi mining")
+            .ok()
+            .starts_with("unknown")
+    );
     assert!(
         run_in(&folder, "console --config b.toml", "")
             .failure()
@@ -162,11 +245,24 @@ fn an_owners_tests_run_with_their_settings_and_their_scene_without_the_demo() {
          [test.t]\nscene = \"s\"\nsteps = [{{ say = \"{line}\" }}]"
     );
     let folder = folder(&[("a.conversations.toml", tests)]);
-    let run =
-        |arguments: &str, input| run_in(&folder, &format!("{arguments} --builtin base --pack ."), input);
+    let run = |arguments: &str, input| {
+        run_in(
+            &folder,
+            &format!("{arguments} --builtin base --pack ."),
+            input,
+        )
+    };
     assert!(run("check", "").failure().contains("max_chat_length is 80"));
-    run("check --set max_chat_length=200 --set speech=Quick_Chat", "").ok();
-    assert!(run("chat --scene s", "/go").stderr.ends_with("You can go to: start.\n"));
+    run(
+        "check --set max_chat_length=200 --set speech=Quick_Chat",
+        "",
+    )
+    .ok();
+    assert!(
+        run("chat --scene s", "/go")
+            .stderr
+            .ends_with("You can go to: start.\n")
+    );
     assert!(!run("chat", "").stderr.contains("mistake"));
 }
 
@@ -174,16 +270,28 @@ fn an_owners_tests_run_with_their_settings_and_their_scene_without_the_demo() {
 fn the_dumped_packs_are_the_built_in_ones() {
     let folder = folder::<&str>(&[]);
     run_in(&folder, "dump-packs copy", "").ok();
-    let copied = run_in(&folder, "train --builtin none --pack copy/base --pack copy/runescape", "");
+    let copied = run_in(
+        &folder,
+        "train --builtin none --pack copy/base --pack copy/runescape",
+        "",
+    );
     assert_eq!(copied.ok(), run("train", "").ok());
-    assert!(run_in(&folder, "dump-packs copy", "").failure().contains("not empty"));
+    assert!(
+        run_in(&folder, "dump-packs copy", "")
+            .failure()
+            .contains("not empty")
+    );
 }
 
 #[test]
 fn chat_shows_an_owners_own_action() {
-    let rule =
-        "[x]\non = \"greet\"\npriority = 9\nreplies = [{ say = \"Hi.\", then = { action = \"bow\" } }]";
+    let rule = "[x]\non = \"greet\"\npriority = 9\nreplies = [{ say = \"Hi.\", then = { action = \"bow\" } }]";
     let folder = folder(&[("x.replies.toml", rule)]);
-    let shown = run_in(&folder, "chat --pack . --set tick_ms=1 --set beat_ms=1", "hi ivy").ok();
+    let shown = run_in(
+        &folder,
+        "chat --pack . --set tick_ms=1 --set beat_ms=1",
+        "hi ivy",
+    )
+    .ok();
     assert!(shown.contains("Iron Ivy asks the game to: bow"), "{shown}");
 }

@@ -26,22 +26,51 @@ fn file_name(block: &str) -> &str {
 #[test]
 fn the_readme_conversation_happens() {
     let transcript = blocks("README.md", "text").remove(0);
-    let (typed, answers): (Vec<_>, Vec<_>) = transcript.lines().partition(|line| line.starts_with("> "));
-    assert_eq!(run("chat", typed.join("\n").replace("> ", "")).ok().lines().collect::<Vec<_>>(), answers);
+    let (typed, answers): (Vec<_>, Vec<_>) =
+        transcript.lines().partition(|line| line.starts_with("> "));
+    assert_eq!(
+        run("chat", typed.join("\n").replace("> ", ""))
+            .ok()
+            .lines()
+            .collect::<Vec<_>>(),
+        answers
+    );
 }
 
 #[test]
 fn the_content_examples_make_one_pack_that_passes_its_test() {
-    let pages = ["packs", "replies", "quick-chat", "testing-content", "npcs", "interviews"];
-    let blocks: Vec<_> = pages.iter().flat_map(|page| blocks(&format!("docs/{page}.md"), "toml")).collect();
-    let folder = folder(&blocks.iter().map(|block| (file_name(block), block)).collect::<Vec<_>>());
-    assert!(run_in(&folder, "check --pack .", "").ok().contains("no faults, 0 warning(s)"));
+    let pages = [
+        "packs",
+        "replies",
+        "quick-chat",
+        "testing-content",
+        "npcs",
+        "interviews",
+    ];
+    let blocks: Vec<_> = pages
+        .iter()
+        .flat_map(|page| blocks(&format!("docs/{page}.md"), "toml"))
+        .collect();
+    let folder = folder(
+        &blocks
+            .iter()
+            .map(|block| (file_name(block), block))
+            .collect::<Vec<_>>(),
+    );
+    assert!(
+        run_in(&folder, "check --pack .", "")
+            .ok()
+            .contains("no faults, 0 warning(s)")
+    );
 }
 
 #[test]
 fn the_space_game_is_the_one_in_the_tutorial_and_passes_its_tests() {
     for block in blocks("docs/another-game.md", "toml") {
-        assert_eq!(page(&format!("docs/examples/space/{}", file_name(&block))), block);
+        assert_eq!(
+            page(&format!("docs/examples/space/{}", file_name(&block))),
+            block
+        );
     }
     run("check --builtin base --pack docs/examples/space", "").ok();
 }
@@ -64,14 +93,28 @@ fn the_settings_page_shows_every_setting_at_its_default() {
 #[test]
 fn the_first_pack_passes_its_test() {
     let blocks = blocks("docs/first-pack.md", "toml");
-    let folder = folder(&blocks.iter().map(|block| (file_name(block), block)).collect::<Vec<_>>());
-    assert!(run_in(&folder, "check --pack .", "").ok().contains("no faults, 0 warning(s)"));
+    let folder = folder(
+        &blocks
+            .iter()
+            .map(|block| (file_name(block), block))
+            .collect::<Vec<_>>(),
+    );
+    assert!(
+        run_in(&folder, "check --pack .", "")
+            .ok()
+            .contains("no faults, 0 warning(s)")
+    );
 }
 
 #[test]
 fn the_packs_page_lists_every_built_in_intent() {
     let page = page("docs/packs.md");
-    for intent in botchat_core::Content::builtin().unwrap().build().unwrap().intents() {
+    for intent in botchat_core::Content::builtin()
+        .unwrap()
+        .build()
+        .unwrap()
+        .intents()
+    {
         assert!(page.contains(&format!("`{intent}`")), "{intent}");
     }
 }

@@ -20,11 +20,19 @@ impl Run {
     }
 
     pub fn json_lines(self) -> Vec<Value> {
-        self.ok().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.ok()
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     pub fn failure(self) -> String {
-        assert!(!self.succeeded && !self.stderr.contains("panicked"), "{}{}", self.stdout, self.stderr);
+        assert!(
+            !self.succeeded && !self.stderr.contains("panicked"),
+            "{}{}",
+            self.stdout,
+            self.stderr
+        );
         self.stdout + &self.stderr
     }
 }
@@ -32,20 +40,32 @@ impl Run {
 pub fn command(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_botchat"));
     command.current_dir(folder).args(arguments.split(' '));
-    command.env("BOTCHAT_MODEL_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/models"));
+    command.env(
+        "BOTCHAT_MODEL_CACHE",
+        concat!(env!("CARGO_TARGET_TMPDIR"), "/models"),
+    );
     command
 }
 
 pub fn run_in(folder: impl AsRef<Path>, arguments: &str, input: impl AsRef<[u8]>) -> Run {
     let mut command = command(folder.as_ref(), arguments);
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let input = input.as_ref().to_vec();
     std::thread::spawn(move || stdin.write_all(&input));
     let output = child.wait_with_output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run { succeeded: output.status.success(), stdout, stderr }
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Run {
+        succeeded: output.status.success(),
+        stdout,
+        stderr,
+    }
 }
 
 pub fn run(arguments: &str, input: impl AsRef<[u8]>) -> Run {

@@ -12,17 +12,26 @@ const VOID: [(&str, &str); 8] = [
         "void/a.items.toml",
         "[zog_staff+]\nid = 30000\nprice = 12345\naka = [\"zs\"]\n[zog_staff_noted]\nid = 30001\n[goblins]\nid = 30003\n[will]\nid = 30002\n[black_stuff]\nid = \"453\"",
     ),
-    ("void/a.npcs.toml", "[zog]\nid = 9\nid = 30000\n[zog_king]\nid = 5\n[zog_2]\nclone = \"zog\""),
+    (
+        "void/a.npcs.toml",
+        "[zog]\nid = 9\nid = 30000\n[zog_king]\nid = 5\n[zog_2]\nclone = \"zog\"",
+    ),
     (
         "void/quest/quests.toml",
         "[zog_hunt]\nname = \"The Hunt for Zog\"\nstart_point = \"Talk to Zed in Zogton.\"\nreq_skills = {\n  Magic = 1\n}",
     ),
-    ("void/area/zogton/z.areas.toml", "[zogton_teleport]\nx = [3200, 3202]\ny = [3900]"),
+    (
+        "void/area/zogton/z.areas.toml",
+        "[zogton_teleport]\nx = [3200, 3202]\ny = [3900]",
+    ),
     (
         "void/area/zogton/market/z.shops.toml",
         "[staff_shop_2]\ndefaults = [\n { id = \"zog_staff+\", amount = 1 },\n]",
     ),
-    ("void/chat.intents.toml", "[greet]\nexamples = [\"zog be with you\"]"),
+    (
+        "void/chat.intents.toml",
+        "[greet]\nexamples = [\"zog be with you\"]",
+    ),
     (
         "void/words.tables.toml",
         "[chat_slang]\nwords = \"list<string>\"\n[.i_am]\nwords = [\"iz\"]\n[chat_smileys]\n[.smile]\nwords = [\"c:\"]",
@@ -34,14 +43,28 @@ const VOID: [(&str, &str); 8] = [
 ];
 
 fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
-    let entries = walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.path().is_file());
-    entries.map(|entry| (entry.path().display().to_string(), std::fs::read(entry.path()).unwrap())).collect()
+    let entries = walkdir::WalkDir::new(folder)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.path().is_file());
+    entries
+        .map(|entry| {
+            (
+                entry.path().display().to_string(),
+                std::fs::read(entry.path()).unwrap(),
+            )
+        })
+        .collect()
 }
 
 #[test]
 fn a_void_folder_becomes_a_pack_that_is_the_same_on_every_run() {
     let home = folder(&[&VOID[..], &[("pack/mine.words.toml", "stop_words = []")]].concat());
-    assert!(run_in(&home, "import void void --out pack", "").ok().contains("Skipped 1 npc(s) with no id"));
+    assert!(
+        run_in(&home, "import void void --out pack", "")
+            .ok()
+            .contains("Skipped 1 npc(s) with no id")
+    );
     let first = files(&home.path().join("pack"));
     run_in(&home, "import void void --out pack --pack pack", "").ok();
     assert_eq!(files(&home.path().join("pack")), first);
@@ -55,7 +78,18 @@ fn a_void_folder_becomes_a_pack_that_is_the_same_on_every_run() {
     .remove(0);
     assert_eq!(
         line["tagged"],
-        json!(["i", "am", "smile", "will", "{item}", "{item}", "{skill}", "{location}", "{quest}", "{npc}"])
+        json!([
+            "i",
+            "am",
+            "smile",
+            "will",
+            "{item}",
+            "{item}",
+            "{skill}",
+            "{location}",
+            "{quest}",
+            "{npc}"
+        ])
     );
     assert_eq!(line["entities"][1]["id"], "coal");
     let ask = |text| json!({"type": "chat", "from": "p", "to": "b", "text": text});
@@ -71,34 +105,63 @@ fn a_void_folder_becomes_a_pack_that_is_the_same_on_every_run() {
         "where do i train mining",
         "where do i start zog hunt",
     ];
-    let events = scene
-        .into_iter()
-        .chain(questions.map(ask).into_iter().flat_map(|chat| [chat, json!({"type": "tick", "count": 20})]));
-    let said =
-        run_in(&home, "replay - --pack pack", events.map(|event| format!("{event}\n")).collect::<String>())
-            .ok()
-            .to_lowercase();
-    for part in ["staff shop in zogton", "12k", "north", "rimmington", "with zed in zogton"] {
+    let events = scene.into_iter().chain(
+        questions
+            .map(ask)
+            .into_iter()
+            .flat_map(|chat| [chat, json!({"type": "tick", "count": 20})]),
+    );
+    let said = run_in(
+        &home,
+        "replay - --pack pack",
+        events.map(|event| format!("{event}\n")).collect::<String>(),
+    )
+    .ok()
+    .to_lowercase();
+    for part in [
+        "staff shop in zogton",
+        "12k",
+        "north",
+        "rimmington",
+        "with zed in zogton",
+    ] {
         assert!(said.contains(part), "{part}\n{said}");
     }
 
     std::fs::write(home.path().join("void/a.items.toml"), "[a]\n\nid = oops").unwrap();
-    assert!(run_in(&home, "import void void --out pack", "").failure().contains("a.items.toml:3: error"));
-    assert!(run_in(&home, "import cache void --out pack", "").failure().contains("is not a cache"));
+    assert!(
+        run_in(&home, "import void void --out pack", "")
+            .failure()
+            .contains("a.items.toml:3: error")
+    );
+    assert!(
+        run_in(&home, "import cache void --out pack", "")
+            .failure()
+            .contains("is not a cache")
+    );
     assert_eq!(files(&home.path().join("pack")), first);
 }
 
 #[test]
 fn a_complete_book_leaves_out_the_replies_that_it_lacks() {
-    let pack = Pack::new("game").with_file("a.phrases.toml", "complete = true\n[phrases]\n147 = \"Hullo!\"");
+    let pack = Pack::new("game").with_file(
+        "a.phrases.toml",
+        "complete = true\n[phrases]\n147 = \"Hullo!\"",
+    );
     let content = Content::builtin().unwrap().pack(pack).build().unwrap();
     assert_eq!(
-        (content.phrase_book().phrases().count(), content.phrase_book().find("Hello!").unwrap().text()),
+        (
+            content.phrase_book().phrases().count(),
+            content.phrase_book().find("Hello!").unwrap().text()
+        ),
         (1, "Hullo!".into())
     );
     assert!(
         content.warnings().len() > 100
-            && content.warnings().iter().all(|fault| fault.to_string().contains("warning: left out"))
+            && content
+                .warnings()
+                .iter()
+                .all(|fault| fault.to_string().contains("warning: left out"))
     );
 }
 
@@ -111,7 +174,10 @@ fn sections(path: &Path) -> BTreeMap<u16, Vec<(String, String)>> {
             .lines()
             .filter_map(|line| line.split_once('='))
             .map(|(key, value)| (key.into(), value.into()));
-        (header.rsplit('_').next().unwrap().parse().unwrap(), pairs.collect())
+        (
+            header.rsplit('_').next().unwrap().parse().unwrap(),
+            pairs.collect(),
+        )
     };
     text.split("\n[").map(section).collect()
 }
@@ -125,36 +191,52 @@ fn a_real_game_imports_exactly() {
     let dump = Path::new(&data).join("dump-530");
     run_in(&home, &format!("import cache {data}/cache --out pack"), "").ok();
     run_in(&home, &format!("import void {data}/data --out pack"), "").ok();
-    let content =
-        Content::builtin().unwrap().pack(Pack::open(home.path().join("pack")).unwrap()).build().unwrap();
+    let content = Content::builtin()
+        .unwrap()
+        .pack(Pack::open(home.path().join("pack")).unwrap())
+        .build()
+        .unwrap();
     let book = content.phrase_book();
     let ours = Content::builtin().unwrap().build().unwrap();
     let phrases = sections(&dump.join("dump.quickchatphrase"));
     let enums = sections(&dump.join("dump.enum"));
     let values = |lines: &[(String, String)], key: &str| {
-        lines.iter().filter(|line| line.0 == key).map(|line| line.1.clone()).collect::<Vec<_>>()
+        lines
+            .iter()
+            .filter(|line| line.0 == key)
+            .map(|line| line.1.clone())
+            .collect::<Vec<_>>()
     };
 
     assert_eq!(book.phrases().count(), phrases.len());
     for phrase in book.phrases() {
-        let template = phrase
-            .slots()
-            .iter()
-            .fold(phrase.text(), |text, slot| text.replace(&format!("{}>", slot.kind.name()), ""));
+        let template = phrase.slots().iter().fold(phrase.text(), |text, slot| {
+            text.replace(&format!("{}>", slot.kind.name()), "")
+        });
         assert_eq!([template], &values(&phrases[&phrase.id()], "template")[..]);
         assert_eq!(
-            phrase.replies().iter().map(|id| format!("chatphrase_{id}")).collect::<Vec<_>>(),
+            phrase
+                .replies()
+                .iter()
+                .map(|id| format!("chatphrase_{id}"))
+                .collect::<Vec<_>>(),
             values(&phrases[&phrase.id()], "autoresponse")
         );
         assert!(
-            ours.phrase_book().get(phrase.id()).is_none_or(|own| own.slots() == phrase.slots()),
+            ours.phrase_book()
+                .get(phrase.id())
+                .is_none_or(|own| own.slots() == phrase.slots()),
             "{}",
             phrase.id()
         );
         let choices = |slot: &Slot| match (slot.option_list(), slot.kind) {
             (Some(list), _) => {
-                let options: Vec<_> =
-                    book.options(list).unwrap().iter().map(|(key, text)| (key, text.to_owned())).collect();
+                let options: Vec<_> = book
+                    .options(list)
+                    .unwrap()
+                    .iter()
+                    .map(|(key, text)| (key, text.to_owned()))
+                    .collect();
                 let mut dumped: Vec<_> = values(&enums[&list], "val")
                     .iter()
                     .map(|pair| pair.split_once(',').unwrap())
@@ -163,7 +245,10 @@ fn a_real_game_imports_exactly() {
                 dumped.sort_by_key(|(key, _): &(i32, String)| key.cast_unsigned());
                 assert_eq!(options, dumped);
                 // Slots are read unsigned, so no client can be shown the two negative clan ranks.
-                options.into_iter().filter_map(|(key, text)| Some((u64::try_from(key).ok()?, text))).collect()
+                options
+                    .into_iter()
+                    .filter_map(|(key, text)| Some((u64::try_from(key).ok()?, text)))
+                    .collect()
             }
             (_, SlotType::AllItems | SlotType::TradeItems) => vec![(4151, "Abyssal whip".into())],
             _ => vec![(63, "63".into())],
@@ -177,7 +262,10 @@ fn a_real_game_imports_exactly() {
             let mut values: Vec<_> = choices.iter().map(|options| options[0].0).collect();
             values[slot] = *key;
             let decoded = phrase
-                .decode(&phrase.encode(&values, Direction::ToClient).unwrap(), Direction::ToClient)
+                .decode(
+                    &phrase.encode(&values, Direction::ToClient).unwrap(),
+                    Direction::ToClient,
+                )
                 .unwrap();
             assert!(
                 decoded[slot] == Some(*key) && book.render(phrase, &decoded).contains(text.trim()),
@@ -192,25 +280,41 @@ fn a_real_game_imports_exactly() {
             .iter()
             .filter_map(|entity| Some((entity.game_id()?, entity.name())))
             .collect();
-        for row in std::fs::read_to_string(dump.join(format!("{kind}s.tsv"))).unwrap().lines().skip(1) {
+        for row in std::fs::read_to_string(dump.join(format!("{kind}s.tsv")))
+            .unwrap()
+            .lines()
+            .skip(1)
+        {
             let cells: Vec<_> = row.split('\t').collect();
             if cells[1].contains(char::is_alphanumeric)
                 && cells[1] != "null"
                 && cells.get(2).is_none_or(|original| original.is_empty())
             {
-                assert_eq!(names.get(&cells[0].parse().unwrap()), Some(&cells[1].trim()), "{row}");
+                assert_eq!(
+                    names.get(&cells[0].parse().unwrap()),
+                    Some(&cells[1].trim()),
+                    "{row}"
+                );
             }
         }
     }
 
     assert_eq!(
-        run_in(&home, "console --json --pack pack", "where can i get a whip").json_lines()[0]["entities"][0]
-            ["id"],
+        run_in(
+            &home,
+            "console --json --pack pack",
+            "where can i get a whip"
+        )
+        .json_lines()[0]["entities"][0]["id"],
         "abyssal_whip"
     );
     let accuracy = |flags: &str| {
-        run_in(&home, &format!("evaluate --json --test {ROOT}/chat-core/tests/chat/test.tsv{flags}"), "")
-            .json_lines()[0]["accuracy"]
+        run_in(
+            &home,
+            &format!("evaluate --json --test {ROOT}/chat-core/tests/chat/test.tsv{flags}"),
+            "",
+        )
+        .json_lines()[0]["accuracy"]
             .as_f64()
             .unwrap()
     };

@@ -15,7 +15,12 @@ fn tree() -> Value {
 }
 
 fn lines(texts: &[&str]) -> Vec<Value> {
-    let chat = |text| [json!({"type": "chat", "from": "p", "text": text}), json!({"type": "tick"})];
+    let chat = |text| {
+        [
+            json!({"type": "chat", "from": "p", "text": text}),
+            json!({"type": "tick"}),
+        ]
+    };
     [json!({"type": "player", "id": "p", "room": "inn", "items": {"gem": 1}})]
         .into_iter()
         .chain(texts.iter().flat_map(chat))
@@ -40,12 +45,26 @@ fn a_world_and_a_tree_import_into_one_pack_that_plays() {
     for file in ["world.json", "tree.json", "tree.json"] {
         run_in(&home, &format!("import world {file} --out pack"), "").ok();
     }
-    assert!(run_in(&home, "check --pack pack", "").ok().contains("no faults, 0 warning(s)"));
-    assert!(run_in(&home, "check --pack pack --graph maid_rose", "").ok().starts_with("flowchart TD"));
-    let events: Vec<_> = lines(&["ask smith about yard", "give gem to smith", "talk to rose", "1", "shard"])
-        .iter()
-        .map(Value::to_string)
-        .collect();
+    assert!(
+        run_in(&home, "check --pack pack", "")
+            .ok()
+            .contains("no faults, 0 warning(s)")
+    );
+    assert!(
+        run_in(&home, "check --pack pack --graph maid_rose", "")
+            .ok()
+            .starts_with("flowchart TD")
+    );
+    let events: Vec<_> = lines(&[
+        "ask smith about yard",
+        "give gem to smith",
+        "talk to rose",
+        "1",
+        "shard",
+    ])
+    .iter()
+    .map(Value::to_string)
+    .collect();
     let played = run_in(&home, "replay - --strict --pack pack", events.join("\n")).ok();
     for expected in [
         "Go and see.",
@@ -66,10 +85,18 @@ fn a_bad_world_is_refused_and_nothing_is_written() {
         ("{\n\"npcs\": oops}".into(), "world.json:2: error"),
         ("[".repeat(100_000), "nested more than 500 deep"),
         ("{}".into(), "expected `npcs`"),
-        (json!({"npcs": {"a": {"movement": {"type": "fly"}}}}).to_string(), "unknown variant `fly`"),
+        (
+            json!({"npcs": {"a": {"movement": {"type": "fly"}}}}).to_string(),
+            "unknown variant `fly`",
+        ),
     ] {
         let home = folder::<String>(&[("world.json", text)]);
-        assert!(run_in(&home, "import world world.json --out pack", "").failure().contains(cause), "{cause}");
+        assert!(
+            run_in(&home, "import world world.json --out pack", "")
+                .failure()
+                .contains(cause),
+            "{cause}"
+        );
         assert!(!home.path().join("pack").exists());
     }
 }
@@ -78,8 +105,12 @@ fn a_bad_world_is_refused_and_nothing_is_written() {
 fn the_service_sends_a_reward_only_once_it_is_stored_and_never_again() {
     let home = folder(&[("tree.json", tree().to_string())]);
     run_in(&home, "import world tree.json --out pack", "").ok();
-    let is_paid =
-        |server: &Server, events: Value| server.events("w", &events).to_string().contains("\"reward\"");
+    let is_paid = |server: &Server, events: Value| {
+        server
+            .events("w", &events)
+            .to_string()
+            .contains("\"reward\"")
+    };
     let server = Server::start(&home, "--pack pack");
     let lock = rusqlite::Connection::open(home.path().join("memory.sqlite")).unwrap();
     lock.execute_batch("BEGIN IMMEDIATE").unwrap();
@@ -89,18 +120,29 @@ fn the_service_sends_a_reward_only_once_it_is_stored_and_never_again() {
     server.stop("KILL");
 
     let server = Server::start(&home, "--pack pack");
-    let again = server.events("w", &json!(lines(&["talk to rose", "1"]))).to_string();
+    let again = server
+        .events("w", &json!(lines(&["talk to rose", "1"])))
+        .to_string();
     assert!(
         again.contains("Rose waits. Ask: the shard")
             && again.contains("It fell.")
             && !again.contains("\"reward\""),
         "{again}"
     );
-    assert!(server.events("other", &json!(lines(&["talk to rose", "1"]))).to_string().contains("\"reward\""));
+    assert!(
+        server
+            .events("other", &json!(lines(&["talk to rose", "1"])))
+            .to_string()
+            .contains("\"reward\"")
+    );
 }
 
 #[test]
 fn the_demo_quest_can_be_played_in_chat() {
     let lines = "/go brannoch\nask brannoch about the quest\nthe hammer\n/go tobrik\ngive bread to tobrik\n/go brannoch\ngive hammer to brannoch\n";
-    assert!(crate::harness::run("chat --set tick_ms=5", lines).ok().contains("\"give\":\"horseshoe\""));
+    assert!(
+        crate::harness::run("chat --set tick_ms=5", lines)
+            .ok()
+            .contains("\"give\":\"horseshoe\"")
+    );
 }

@@ -7,9 +7,17 @@ use crate::server::Server;
 fn a_new_pack_passes_its_own_check_and_never_overwrites() {
     let home = folder::<&str>(&[]);
     run_in(&home, "new mine", "").ok();
-    assert!(run_in(&home, "check --pack mine", "").ok().contains("no faults, 0 warning(s)"));
+    assert!(
+        run_in(&home, "check --pack mine", "")
+            .ok()
+            .contains("no faults, 0 warning(s)")
+    );
     assert!(home.path().join("mine/schemas/replies.json").is_file());
-    assert!(run_in(&home, "new mine", "").failure().contains("not empty"));
+    assert!(
+        run_in(&home, "new mine", "")
+            .failure()
+            .contains("not empty")
+    );
 }
 
 #[test]
@@ -18,12 +26,20 @@ fn live_lines_are_collected_taught_and_untaught_with_the_file_kept_as_it_was() {
     let home = folder(&[("pack/taught.intents.toml", original)]);
     let server = Server::start(&home, "--pack pack --set collect_unknown=true");
     let file = home.path().join("pack/taught.intents.toml");
-    let call =
-        |route: &str, body: Value| server.request(route, "", &body.to_string()).1.parse::<Value>().unwrap();
+    let call = |route: &str, body: Value| {
+        server
+            .request(route, "", &body.to_string())
+            .1
+            .parse::<Value>()
+            .unwrap()
+    };
     let line = "zorble \"fnord\" \\ [xq]";
     let chats = [line, "qwpeorj", line, "zorble fnordd xq", "hello"]
         .map(|text| json!({"type": "chat", "from": "secret", "text": text}));
-    server.events("w", &json!([&[json!({"type": "player", "id": "secret"})], &chats[..]].concat()));
+    server.events(
+        "w",
+        &json!([&[json!({"type": "player", "id": "secret"})], &chats[..]].concat()),
+    );
     let review = call("GET /v1/teach", json!(null));
     assert_eq!(
         json!([
@@ -37,16 +53,37 @@ fn live_lines_are_collected_taught_and_untaught_with_the_file_kept_as_it_was() {
 
     let lesson = json!({"text": line, "intent": "greet"});
     assert_eq!(
-        server.request("POST /v1/teach", "Origin: http://evil.example\r\n", &lesson.to_string()).0,
+        server
+            .request(
+                "POST /v1/teach",
+                "Origin: http://evil.example\r\n",
+                &lesson.to_string()
+            )
+            .0,
         403
     );
-    assert_eq!(call("POST /v1/teach", json!({"text": "a", "intent": "../x"}))["code"], "invalid");
+    assert_eq!(
+        call("POST /v1/teach", json!({"text": "a", "intent": "../x"}))["code"],
+        "invalid"
+    );
     let learnt = call("POST /v1/teach", lesson);
-    assert!(learnt["intent"] == "greet" && learnt["accuracy_after"].as_f64() > Some(0.75), "{learnt}");
+    assert!(
+        learnt["intent"] == "greet" && learnt["accuracy_after"].as_f64() > Some(0.75),
+        "{learnt}"
+    );
     let taught = std::fs::read_to_string(&file).unwrap();
-    assert!(taught.starts_with(original.trim_end_matches("]\r\n")), "{taught:?}");
-    assert_eq!(taught.parse::<toml::Table>().unwrap()["greet"]["examples"][1].as_str(), Some(line));
-    assert_eq!(call("POST /v1/teach/undo", json!(null))["intent"], "unknown");
+    assert!(
+        taught.starts_with(original.trim_end_matches("]\r\n")),
+        "{taught:?}"
+    );
+    assert_eq!(
+        taught.parse::<toml::Table>().unwrap()["greet"]["examples"][1].as_str(),
+        Some(line)
+    );
+    assert_eq!(
+        call("POST /v1/teach/undo", json!(null))["intent"],
+        "unknown"
+    );
     assert_eq!(std::fs::read_to_string(&file).unwrap(), original);
 }
 
@@ -54,5 +91,8 @@ fn live_lines_are_collected_taught_and_untaught_with_the_file_kept_as_it_was() {
 fn the_service_collects_nothing_unless_asked() {
     let home = folder::<&str>(&[]);
     let server = Server::start(&home, "");
-    assert_eq!(["GET /", "GET /v1/teach"].map(|route| server.request(route, "", "").0), [404, 404]);
+    assert_eq!(
+        ["GET /", "GET /v1/teach"].map(|route| server.request(route, "", "").0),
+        [404, 404]
+    );
 }

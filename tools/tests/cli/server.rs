@@ -24,11 +24,20 @@ impl Server {
         let arguments = format!("serve --listen 127.0.0.1:0 --store memory.sqlite {flags}");
         let log = home.as_ref().join("log");
         let mut command = command(home.as_ref(), arguments.trim());
-        let mut child =
-            command.stdout(Stdio::piped()).stderr(std::fs::File::create(&log).unwrap()).spawn().unwrap();
+        let mut child = command
+            .stdout(Stdio::piped())
+            .stderr(std::fs::File::create(&log).unwrap())
+            .spawn()
+            .unwrap();
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next();
-        let line = line.unwrap_or_else(|| panic!("{}", std::fs::read_to_string(&log).unwrap())).unwrap();
-        Self { child, log, address: line.rsplit('/').next().unwrap().into() }
+        let line = line
+            .unwrap_or_else(|| panic!("{}", std::fs::read_to_string(&log).unwrap()))
+            .unwrap();
+        Self {
+            child,
+            log,
+            address: line.rsplit('/').next().unwrap().into(),
+        }
     }
 
     /// Sends a signal, waits for the end, and returns the log.
@@ -45,8 +54,11 @@ impl Server {
     }
 
     pub fn request(&self, method_and_path: &str, headers: &str, body: &str) -> (u16, String) {
-        let host =
-            if headers.contains("Host:") { String::new() } else { format!("Host: {}\r\n", self.address) };
+        let host = if headers.contains("Host:") {
+            String::new()
+        } else {
+            format!("Host: {}\r\n", self.address)
+        };
         let length = body.len();
         let mut stream = self.connect();
         let request = format!(
@@ -55,11 +67,18 @@ impl Server {
         stream.write_all(request.as_bytes()).unwrap();
         let mut response = String::new();
         stream.read_to_string(&mut response).unwrap();
-        (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.into())
+        (
+            response[9..12].parse().unwrap(),
+            response.split_once("\r\n\r\n").unwrap().1.into(),
+        )
     }
 
     pub fn events(&self, world: &str, batch: &Value) -> Value {
-        let (status, body) = self.request(&format!("POST /v1/worlds/{world}/events"), "", &batch.to_string());
+        let (status, body) = self.request(
+            &format!("POST /v1/worlds/{world}/events"),
+            "",
+            &batch.to_string(),
+        );
         assert_eq!(status, 200, "{body}");
         body.parse().unwrap()
     }

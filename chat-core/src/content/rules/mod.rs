@@ -32,16 +32,23 @@ struct Draft {
 }
 
 impl Compiler<'_> {
-    pub fn compile(&self, sources: &mut Sources, handlers: &[(String, Origin, Handler)]) -> Triggers {
+    pub fn compile(
+        &self,
+        sources: &mut Sources,
+        handlers: &[(String, Origin, Handler)],
+    ) -> Triggers {
         let mut drafts = OrderedMap::<SmolStr, Draft>::default();
         sources.each_entry("replies", |pack, reader, entry| {
-            let (name, Some(written)) = (entry.id(), reader.read::<RuleEntry>(&entry)) else { return };
+            let (name, Some(written)) = (entry.id(), reader.read::<RuleEntry>(&entry)) else {
+                return;
+            };
             let is_off = written.enabled == Some(false);
             if (written.replace || is_off) && !drafts.contains_key(&name) {
                 let hint = suggestion(&name, drafts.keys().map(SmolStr::as_str));
-                reader.report(
-                    entry.origin.fault(Severity::Mistake, format!("no earlier rule is named `{name}`{hint}")),
-                );
+                reader.report(entry.origin.fault(
+                    Severity::Mistake,
+                    format!("no earlier rule is named `{name}`{hint}"),
+                ));
             }
             if is_off {
                 drafts.remove(&name);
@@ -60,29 +67,58 @@ impl Compiler<'_> {
         let mut triggers = Triggers::default();
         let mut questions = Vec::new();
         let mut answers = Vec::new();
-        for (name, Draft { on: (on, origin), conditions, priority, mut replies }) in drafts {
+        for (
+            name,
+            Draft {
+                on: (on, origin),
+                conditions,
+                priority,
+                mut replies,
+            },
+        ) in drafts
+        {
             for reply in &mut replies {
                 reply.priority = priority;
                 reply.rule = Some(name.clone());
             }
             questions.extend(
-                replies.iter().filter_map(|reply| Some((reply.question.clone()?, reply.origin.clone()))),
+                replies
+                    .iter()
+                    .filter_map(|reply| Some((reply.question.clone()?, reply.origin.clone()))),
             );
-            let rule = Arc::new(Rule { conditions, replies });
-            for trigger in on.iter().filter_map(|text| self.trigger(text, &origin, &mut sources.faults)) {
+            let rule = Arc::new(Rule {
+                conditions,
+                replies,
+            });
+            for trigger in on
+                .iter()
+                .filter_map(|text| self.trigger(text, &origin, &mut sources.faults))
+            {
                 if let Some(("yes" | "no", question)) = trigger.split_once(':') {
                     answers.push((SmolStr::from(question), origin.clone()));
                 }
-                triggers.entry(trigger).or_default().rules.push(rule.clone());
+                triggers
+                    .entry(trigger)
+                    .or_default()
+                    .rules
+                    .push(rule.clone());
             }
         }
         for (text, origin, handler) in handlers {
             if let Some(trigger) = self.trigger(text, origin, &mut sources.faults) {
-                triggers.entry(trigger).or_default().handlers.push(handler.clone());
+                triggers
+                    .entry(trigger)
+                    .or_default()
+                    .handlers
+                    .push(handler.clone());
             }
         }
         // A Rust handler may ask any question.
-        let answers = if handlers.is_empty() { &answers[..] } else { &[] };
+        let answers = if handlers.is_empty() {
+            &answers[..]
+        } else {
+            &[]
+        };
         check_questions(&questions, answers, &triggers, &mut sources.faults);
         triggers
     }
@@ -108,7 +144,9 @@ impl Compiler<'_> {
             let mut faults = Vec::new();
             let origin = reader.origin(reply.span());
             let written = reply.into_inner();
-            draft.replies.extend(self.reply(written, pack, &origin, &mut faults));
+            draft
+                .replies
+                .extend(self.reply(written, pack, &origin, &mut faults));
             for fault in faults {
                 reader.report(fault);
             }
@@ -126,7 +164,9 @@ impl Compiler<'_> {
                 None if self.book.is_retired(name) => Ok(None),
                 None => Err(unknown_phrase(self.book, name)),
             },
-            Some((kind, _)) => Err(format!("unknown trigger `{kind}:`; use yes:, no:, event: or phrase:")),
+            Some((kind, _)) => Err(format!(
+                "unknown trigger `{kind}:`; use yes:, no:, event: or phrase:"
+            )),
         };
         found.unwrap_or_else(|cause| {
             faults.push(origin.error(cause));
@@ -141,7 +181,10 @@ impl Compiler<'_> {
         if intents.contains(&name) || self.disabled_intents.contains(&name) {
             return Ok(intents.contains(&name).then_some(name));
         }
-        Err(format!("unknown intent `{text}`{}", suggestion(&name, intents.names())))
+        Err(format!(
+            "unknown intent `{text}`{}",
+            suggestion(&name, intents.names())
+        ))
     }
 }
 
@@ -154,16 +197,24 @@ fn check_questions(
 ) {
     // A rule that asked may have been switched off, so only a name close to another is taken for a slip.
     let asked: BTreeSet<_> = questions.iter().map(|(name, _)| name.as_str()).collect();
-    for (name, origin) in answers.iter().filter(|(name, _)| !asked.contains(name.as_str())) {
+    for (name, origin) in answers
+        .iter()
+        .filter(|(name, _)| !asked.contains(name.as_str()))
+    {
         let hint = suggestion(name, asked.iter().copied());
         if !hint.is_empty() {
             faults.push(origin.fault(Severity::Warning, format!("no reply asks `{name}`{hint}")));
         }
     }
     for (name, origin) in questions {
-        if !["yes", "no"].iter().any(|answer| triggers.contains_key(&format_smolstr!("{answer}:{name}"))) {
-            faults
-                .push(origin.fault(Severity::Mistake, format!("no rule is on `yes:{name}` or `no:{name}`")));
+        if !["yes", "no"]
+            .iter()
+            .any(|answer| triggers.contains_key(&format_smolstr!("{answer}:{name}")))
+        {
+            faults.push(origin.fault(
+                Severity::Mistake,
+                format!("no rule is on `yes:{name}` or `no:{name}`"),
+            ));
         }
     }
 }

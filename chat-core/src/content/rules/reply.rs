@@ -25,27 +25,40 @@ impl Compiler<'_> {
         faults: &mut Vec<Fault>,
     ) -> Option<Reply> {
         let mut reported = Reporter { origin, faults };
-        let with =
-            reported.ok(written.with.0.iter().map(|text| self.template(text)).collect::<Result<Vec<_>, _>>());
+        let with = reported.ok(written
+            .with
+            .0
+            .iter()
+            .map(|text| self.template(text))
+            .collect::<Result<Vec<_>, _>>());
         let style = reported.ok(written.style.as_deref().map_or(Ok(Style::Neutral), style));
-        let follow_up = reported.ok(written.follow_up.map_or(Ok(None), |intent| self.intent(&intent)));
+        let follow_up = reported.ok(written
+            .follow_up
+            .map_or(Ok(None), |intent| self.intent(&intent)));
         let request = reported.ok(written.then.map(|then| self.request(then)).transpose());
         let weight = reported.ok(match written.weight.unwrap_or(1.0) {
             weight @ 0.0..=1e9 => Ok(weight),
             weight => Err(format!("the weight is {weight}, and must be from 0 to 1e9")),
         });
-        let kind = reported.ok(match (written.say, written.r#type, written.silence, written.repeat) {
-            (Some(text), None, false, false) => self.template(&text.0).map(Kind::Phrase),
-            (None, Some(text), false, false) => self.template(&text).map(Kind::Typed),
-            (None, None, true, false) => Ok(Kind::Silence),
-            (None, None, false, true) => Ok(Kind::Repeat),
-            _ => Err("a reply needs exactly one of `say`, `type`, `silence` and `repeat`".into()),
-        })?;
+        let kind = reported.ok(
+            match (written.say, written.r#type, written.silence, written.repeat) {
+                (Some(text), None, false, false) => self.template(&text.0).map(Kind::Phrase),
+                (None, Some(text), false, false) => self.template(&text).map(Kind::Typed),
+                (None, None, true, false) => Ok(Kind::Silence),
+                (None, None, false, true) => Ok(Kind::Repeat),
+                _ => {
+                    Err("a reply needs exactly one of `say`, `type`, `silence` and `repeat`".into())
+                }
+            },
+        )?;
         let with = with?;
         match &kind {
             Kind::Phrase(text) if text.is_literal() => {
                 let choices: Vec<_> = with.iter().map(|value| value.text.clone()).collect();
-                let choices = with.iter().all(Template::is_literal).then_some(&choices[..]);
+                let choices = with
+                    .iter()
+                    .all(Template::is_literal)
+                    .then_some(&choices[..]);
                 check_phrase(self.book, &text.text, choices, pack, origin)
                     .map_err(|fault| faults.push(fault))
                     .ok()?;
@@ -54,19 +67,30 @@ impl Compiler<'_> {
                 if text.as_pattern() != "*"
                     && patterns::matching(&text.as_pattern(), self.book).is_empty() =>
             {
-                faults.push(origin.error(format!("no phrase in the book is like \"{}\"", text.text)));
+                faults
+                    .push(origin.error(format!("no phrase in the book is like \"{}\"", text.text)));
             }
             Kind::Typed(text) if text.is_literal() => {
-                let Settings { command_prefixes, max_chat_length, .. } = Settings::default();
+                let Settings {
+                    command_prefixes,
+                    max_chat_length,
+                    ..
+                } = Settings::default();
                 let mut warn = |cause: String| {
-                    faults.push(
-                        origin.fault(Severity::Warning, format!("by default this is never said: {cause}")),
-                    );
+                    faults.push(origin.fault(
+                        Severity::Warning,
+                        format!("by default this is never said: {cause}"),
+                    ));
                 };
-                if let Some(first) =
-                    text.text.chars().next().filter(|first| command_prefixes.contains(*first))
+                if let Some(first) = text
+                    .text
+                    .chars()
+                    .next()
+                    .filter(|first| command_prefixes.contains(*first))
                 {
-                    warn(format!("it starts with `{first}`, which is in the setting command_prefixes"));
+                    warn(format!(
+                        "it starts with `{first}`, which is in the setting command_prefixes"
+                    ));
                 } else if text.text.chars().count() > max_chat_length {
                     warn(format!(
                         "it is over the {max_chat_length} characters of the setting max_chat_length"
@@ -95,11 +119,16 @@ impl Compiler<'_> {
     }
 
     fn request(&self, mut args: BTreeMap<String, Fact>) -> Result<Request, String> {
-        let Some((_, Fact::Text(action))) = args.extract_if(.., |key, _| slug(key) == "action").next() else {
+        let Some((_, Fact::Text(action))) =
+            args.extract_if(.., |key, _| slug(key) == "action").next()
+        else {
             return Err("`then` needs an `action`, as in { action = \"follow\" }".into());
         };
-        let mut request =
-            Request { action: action.trim().into(), fixed: BTreeMap::new(), computed: Vec::new() };
+        let mut request = Request {
+            action: action.trim().into(),
+            fixed: BTreeMap::new(),
+            computed: Vec::new(),
+        };
         for (key, value) in args {
             match value {
                 Fact::Text(text) => request.computed.push((key, self.template(&text)?)),
@@ -119,13 +148,21 @@ struct Reporter<'a> {
 
 impl Reporter<'_> {
     fn ok<T>(&mut self, result: Result<T, String>) -> Option<T> {
-        result.map_err(|cause| self.faults.push(self.origin.error(cause))).ok()
+        result
+            .map_err(|cause| self.faults.push(self.origin.error(cause)))
+            .ok()
     }
 }
 
 fn style(text: &str) -> Result<Style, String> {
-    let found = Style::NAMES.into_iter().find(|(name, _)| *name == slug(text)).map(|(_, style)| style);
+    let found = Style::NAMES
+        .into_iter()
+        .find(|(name, _)| *name == slug(text))
+        .map(|(_, style)| style);
     found.ok_or_else(|| {
-        format!("unknown style `{text}`; use {}", Style::NAMES.map(|(name, _)| name).join(", "))
+        format!(
+            "unknown style `{text}`; use {}",
+            Style::NAMES.map(|(name, _)| name).join(", ")
+        )
     })
 }

@@ -17,19 +17,27 @@ impl Game {
         let now = self.engine.tick_count();
         let mut sprites = Vec::new();
         for (index, (id, bot)) in self.bots.iter_mut().enumerate() {
-            let booth = bank
-                .and_then(|bank| bank.tile())
-                .map_or(bot.tile, |tile| Tile::new(tile.x + (index % 5) as f32 - 2.0, tile.y - 2.0));
-            let is_talking = self.spoke_at.get(id).is_some_and(|at| now - at < TALKING_TICKS);
-            let doing =
-                bot.advance(booth, is_talking, |player| Some(self.visitors.get(player)?.tile)).to_owned();
+            let booth = bank.and_then(|bank| bank.tile()).map_or(bot.tile, |tile| {
+                Tile::new(tile.x + (index % 5) as f32 - 2.0, tile.y - 2.0)
+            });
+            let is_talking = self
+                .spoke_at
+                .get(id)
+                .is_some_and(|at| now - at < TALKING_TICKS);
+            let doing = bot
+                .advance(booth, is_talking, |player| {
+                    Some(self.visitors.get(player)?.tile)
+                })
+                .to_owned();
             let destination = match &bot.task {
                 Task::Lead { place, .. } => Some(place.as_str()),
                 Task::Bank => bank.map(|bank| bank.id()),
                 _ => None,
             };
             let mut update = ActorUpdate::new(id).tile(bot.tile);
-            update.facts = Some(Some([("destination".into(), destination.map(Fact::from))].into()));
+            update.facts = Some(Some(
+                [("destination".into(), destination.map(Fact::from))].into(),
+            ));
             let _ = self.engine.handle(Event::Bot(update));
             sprites.push(sprite(
                 id,
@@ -44,12 +52,20 @@ impl Game {
 
     pub(super) fn carry_out(&mut self, action: &Action) -> Option<()> {
         let text = |key: &str| {
-            if let Some(Fact::Text(text)) = action.args.get(key) { Some(text.clone()) } else { None }
+            if let Some(Fact::Text(text)) = action.args.get(key) {
+                Some(text.clone())
+            } else {
+                None
+            }
         };
         let player = action.to.clone();
         let task = match action.action.as_str() {
             "follow" => Task::Follow { player },
-            "lead" => Task::Lead { player, tile: self.map.tile_of(&text("place")?)?, place: text("place")? },
+            "lead" => Task::Lead {
+                player,
+                tile: self.map.tile_of(&text("place")?)?,
+                place: text("place")?,
+            },
             "stop" => Task::Linger,
             "replan" => Task::Work,
             "trade" => {

@@ -32,10 +32,14 @@ pub(super) struct Game {
 }
 
 impl Game {
-    pub fn new(content: Arc<Content>, settings: Settings, unknowns: Arc<Unknowns>) -> Result<Self, String> {
+    pub fn new(
+        content: Arc<Content>,
+        settings: Settings,
+        unknowns: Arc<Unknowns>,
+    ) -> Result<Self, String> {
         let seed = chrono::Local::now().timestamp_micros() as u64;
-        let mut engine =
-            Engine::with_settings(content.clone(), seed, settings).map_err(|error| error.to_string())?;
+        let mut engine = Engine::with_settings(content.clone(), seed, settings)
+            .map_err(|error| error.to_string())?;
         let map = Map::of(&content);
         let mut bots = BTreeMap::new();
         let mut newcomer = None;
@@ -44,13 +48,19 @@ impl Game {
                 newcomer.get_or_insert(player.clone());
                 continue;
             }
-            engine.handle(event.clone()).map_err(|error| format!("in the demo's scene: {error}"))?;
+            engine
+                .handle(event.clone())
+                .map_err(|error| format!("in the demo's scene: {error}"))?;
             if let Event::Bot(bot) = event
                 && let Some(bot) = engine.actor(&bot.id)
                 && let Some(home) = bot.tile()
             {
                 // The first is the one that a newcomer meets, so it stays the longest.
-                let offset = if bots.is_empty() { 1000 } else { 11 * bots.len() as u32 };
+                let offset = if bots.is_empty() {
+                    1000
+                } else {
+                    11 * bots.len() as u32
+                };
                 bots.insert(
                     bot.id().to_owned(),
                     Walker::new(home, bot.activity("skill").map(String::from), offset),
@@ -60,7 +70,8 @@ impl Game {
         let mut host = Host::default();
         host.places = Some(map.place_ids());
         engine.handle(host).map_err(|error| error.to_string())?;
-        let newcomer = newcomer.ok_or("the playground needs the `demo` pack's scene, with a player")?;
+        let newcomer =
+            newcomer.ok_or("the playground needs the `demo` pack's scene, with a player")?;
         Ok(Self {
             engine,
             map,
@@ -75,22 +86,37 @@ impl Game {
     }
 
     pub fn tick(&mut self) {
-        let gone: Vec<_> = self.visitors.extract_if(.., |_, visitor| visitor.screen.is_closed()).collect();
+        let gone: Vec<_> = self
+            .visitors
+            .extract_if(.., |_, visitor| visitor.screen.is_closed())
+            .collect();
         for (id, _) in gone {
             self.report(Event::forget(id));
         }
         self.move_visitors();
         let mut actors = self.move_bots();
-        for output in
-            self.engine.handle(Tick::new(1).at(chrono::Local::now().to_rfc3339())).unwrap_or_default()
+        for output in self
+            .engine
+            .handle(Tick::new(1).at(chrono::Local::now().to_rfc3339()))
+            .unwrap_or_default()
         {
             self.deliver(&output);
         }
         let name = |id: &str| self.engine.actor(id).map(|actor| actor.name());
         actors.extend(
-            self.visitors.iter().map(|(id, visitor)| sprite(id, name(id), "player", visitor.tile, "")),
+            self.visitors
+                .iter()
+                .map(|(id, visitor)| sprite(id, name(id), "player", visitor.tile, "")),
         );
-        let npc = |(id, name)| Some(sprite(id, Some(name), "npc", self.engine.npc_place(id)?.1?, ""));
+        let npc = |(id, name)| {
+            Some(sprite(
+                id,
+                Some(name),
+                "npc",
+                self.engine.npc_place(id)?.1?,
+                "",
+            ))
+        };
         actors.extend(self.engine.content().npcs().filter_map(npc));
         for id in self.visitors.keys().cloned().collect::<Vec<_>>() {
             let items: BTreeMap<_, _> = self
@@ -113,7 +139,11 @@ impl Game {
                 true
             }
             Output::Trace(trace) => {
-                shown["line"] = self.untraced.drain(..self.untraced.len().min(1)).next().into();
+                shown["line"] = self
+                    .untraced
+                    .drain(..self.untraced.len().min(1))
+                    .next()
+                    .into();
                 if trace.intent == "unknown" {
                     self.unknowns.add(&trace.text, &trace.tokens.join(" "));
                 }
@@ -138,7 +168,10 @@ impl Game {
 
     /// Shows one visitor, or all. One that is too slow to read misses it.
     fn show(&self, to: Option<&str>, message: &Value) {
-        let visitors = self.visitors.iter().filter(|(id, _)| to.is_none_or(|to| to == *id));
+        let visitors = self
+            .visitors
+            .iter()
+            .filter(|(id, _)| to.is_none_or(|to| to == *id));
         for (_, visitor) in visitors {
             let _ = visitor.screen.try_send(message.to_string());
         }

@@ -29,12 +29,18 @@ impl Game {
         }
         let id = player.id.clone();
         let tile = player.tile.flatten().unwrap_or(self.map.clamp(0.0, 0.0));
-        let tile = self.map.clamp(tile.x - (self.visitors.len() % 4) as f32, tile.y);
+        let tile = self
+            .map
+            .clamp(tile.x - (self.visitors.len() % 4) as f32, tile.y);
         if self.visitors.len() >= MAX_VISITOR_COUNT
-            || self.engine.handle(Event::Player(player.tile(tile))).is_err()
+            || self
+                .engine
+                .handle(Event::Player(player.tile(tile)))
+                .is_err()
         {
-            let _ =
-                screen.try_send(json!({ "type": "error", "message": "the demo world is full" }).to_string());
+            let _ = screen.try_send(
+                json!({ "type": "error", "message": "the demo world is full" }).to_string(),
+            );
             return;
         }
         let mut welcome = self.map.describe();
@@ -43,7 +49,15 @@ impl Game {
         welcome["tick_ms"] = self.engine.settings().tick_ms.into();
         welcome["max_chat_length"] = self.engine.settings().max_chat_length.into();
         welcome["phrases"] = catalogue::phrases(self.engine.content());
-        self.visitors.insert(id.clone(), Visitor { screen, tile, goal: tile, click: None });
+        self.visitors.insert(
+            id.clone(),
+            Visitor {
+                screen,
+                tile,
+                goal: tile,
+                click: None,
+            },
+        );
         self.show(Some(&id), &welcome);
     }
 
@@ -55,7 +69,10 @@ impl Game {
     }
 
     fn try_obey(&mut self, id: &str, command: Command) -> Result<(), String> {
-        let visitor = self.visitors.get_mut(id).ok_or("you are not in the world")?;
+        let visitor = self
+            .visitors
+            .get_mut(id)
+            .ok_or("you are not in the world")?;
         let line = (self.line_count + 1).to_string();
         let (event, text): (Event, _) = match command {
             Command::Walk { x, y } => {
@@ -64,7 +81,9 @@ impl Game {
                 return Ok(());
             }
             Command::Interact(click) => {
-                self.engine.npc_place(&click.to).ok_or("there is no such NPC")?;
+                self.engine
+                    .npc_place(&click.to)
+                    .ok_or("there is no such NPC")?;
                 visitor.click = Some(click);
                 return Ok(());
             }
@@ -83,16 +102,26 @@ impl Game {
             Command::QuickChat { phrase, values } => {
                 let book = self.engine.content().phrase_book();
                 let found = book.get(phrase).ok_or("there is no such phrase")?;
-                let data = found.encode(&values, Direction::ToServer).map_err(|error| error.to_string())?;
+                let data = found
+                    .encode(&values, Direction::ToServer)
+                    .map_err(|error| error.to_string())?;
                 let mut chat = QuickChat::new(id, phrase, data).traced();
                 chat.channel = Some(line.clone());
-                let text = self.engine.shown_text(&chat).map_err(|error| error.to_string())?;
+                let text = self
+                    .engine
+                    .shown_text(&chat)
+                    .map_err(|error| error.to_string())?;
                 (chat.into(), text)
             }
         };
-        self.engine.handle(event).map_err(|error| error.to_string())?;
+        self.engine
+            .handle(event)
+            .map_err(|error| error.to_string())?;
         self.line_count += 1;
-        self.show(None, &json!({ "type": "heard", "line": line, "from": id, "text": text }));
+        self.show(
+            None,
+            &json!({ "type": "heard", "line": line, "from": id, "text": text }),
+        );
         self.untraced.push(line);
         Ok(())
     }
@@ -100,17 +129,26 @@ impl Game {
     pub(super) fn move_visitors(&mut self) {
         let mut events = Vec::new();
         for (id, visitor) in &mut self.visitors {
-            let npc = visitor.click.as_ref().and_then(|click| self.engine.npc_place(&click.to)?.1);
-            let is_beside =
-                |tile: Tile| npc.is_none_or(|npc| (npc.x - tile.x).abs() + (npc.y - tile.y).abs() <= 1.0);
+            let npc = visitor
+                .click
+                .as_ref()
+                .and_then(|click| self.engine.npc_place(&click.to)?.1);
+            let is_beside = |tile: Tile| {
+                npc.is_none_or(|npc| (npc.x - tile.x).abs() + (npc.y - tile.y).abs() <= 1.0)
+            };
             if let Some(npc) = npc {
-                visitor.goal =
-                    if is_beside(visitor.tile) { visitor.tile } else { Tile::new(npc.x, npc.y - 1.0) };
+                visitor.goal = if is_beside(visitor.tile) {
+                    visitor.tile
+                } else {
+                    Tile::new(npc.x, npc.y - 1.0)
+                };
             }
             visitor.tile = step(step(visitor.tile, visitor.goal), visitor.goal);
             events.push(Event::Player(ActorUpdate::new(id).tile(visitor.tile)));
             let click = visitor.click.take_if(|_| is_beside(visitor.tile));
-            events.extend(click.map(|Click { to, verb, value }| Interact::new(id, to, verb, value).into()));
+            events.extend(
+                click.map(|Click { to, verb, value }| Interact::new(id, to, verb, value).into()),
+            );
         }
         for event in events {
             self.report(event);

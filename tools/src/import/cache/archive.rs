@@ -34,27 +34,48 @@ impl Archive {
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join("main_file_cache.dat2");
         let sectors = File::open(&path).with_context(|| {
-            format!("{} is not a cache of revision 634-667: {}", folder.display(), path.display())
+            format!(
+                "{} is not a cache of revision 634-667: {}",
+                folder.display(),
+                path.display()
+            )
         })?;
-        Ok(Self { folder: folder.into(), sectors })
+        Ok(Self {
+            folder: folder.into(),
+            sectors,
+        })
     }
 
     /// `None` if the cache lacks the index.
     pub fn read_index(&mut self, index: u8) -> Result<Option<Files>> {
         let table = self
             .read_stored(REFERENCE_INDEX, index.into())
-            .and_then(|stored| stored.map(|stored| groups(&unpack(&stored, None)?)).transpose());
-        let Some(groups) = table.with_context(|| format!("the reference table of index {index}"))? else {
+            .and_then(|stored| {
+                stored
+                    .map(|stored| groups(&unpack(&stored, None)?))
+                    .transpose()
+            });
+        let Some(groups) =
+            table.with_context(|| format!("the reference table of index {index}"))?
+        else {
             return Ok(None);
         };
         let mut files = Files::new();
         let mut size = 0;
-        for Group { id, checksum, file_ids } in groups {
+        for Group {
+            id,
+            checksum,
+            file_ids,
+        } in groups
+        {
             let mut read = || {
                 let stored = self.read_stored(index, id)?.context("it is missing")?;
                 let data = unpack(&stored, Some(checksum))?;
                 size += data.len() + stored.len();
-                ensure!(size <= MAX_INDEX_BYTES, "the index is over the limit of {MAX_INDEX_BYTES} bytes");
+                ensure!(
+                    size <= MAX_INDEX_BYTES,
+                    "the index is over the limit of {MAX_INDEX_BYTES} bytes"
+                );
                 split(data, file_ids.len())
             };
             let pieces = read().with_context(|| format!("index {index}, group {id}"))?;
@@ -69,7 +90,9 @@ impl Archive {
             .and_then(|mut file| read_at(&mut file, u64::from(group) * 6, 6))
             .with_context(|| path.display().to_string())?;
         let mut entry = Bytes(&entry);
-        let (Ok(length), Ok(mut sector @ 1..)) = (entry.number(3), entry.number(3)) else { return Ok(None) };
+        let (Ok(length), Ok(mut sector @ 1..)) = (entry.number(3), entry.number(3)) else {
+            return Ok(None);
+        };
         let mut stored = Vec::new();
         let group_width = if group > 0xffff { 4 } else { 2 };
         // Part numbers must rise by one, so a loop of sectors fails at once.
@@ -78,16 +101,27 @@ impl Archive {
             if wanted == 0 {
                 break;
             }
-            let bytes = read_at(&mut self.sectors, u64::from(sector) * SECTOR_BYTES as u64, SECTOR_BYTES)?;
+            let bytes = read_at(
+                &mut self.sectors,
+                u64::from(sector) * SECTOR_BYTES as u64,
+                SECTOR_BYTES,
+            )?;
             ensure!(sector != 0, "its chain of sectors ends early");
             ensure!(
                 bytes.len() >= group_width + 6 + wanted,
                 "main_file_cache.dat2 is truncated at sector {sector}"
             );
             let mut bytes = Bytes(&bytes);
-            let (owner, number, next, owner_index) =
-                (bytes.number(group_width)?, bytes.number(2)?, bytes.number(3)?, bytes.u8()?);
-            ensure!((owner, owner_index) == (group, index), "sector {sector} belongs to another group");
+            let (owner, number, next, owner_index) = (
+                bytes.number(group_width)?,
+                bytes.number(2)?,
+                bytes.number(3)?,
+                bytes.u8()?,
+            );
+            ensure!(
+                (owner, owner_index) == (group, index),
+                "sector {sector} belongs to another group"
+            );
             ensure!(
                 number == part,
                 "sector {sector} is part {number}, not {part}: the sectors loop or are out of order"
@@ -102,14 +136,20 @@ impl Archive {
 fn read_at(file: &mut File, offset: u64, length: usize) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(length);
     file.seek(SeekFrom::Start(offset))?;
-    file.take(length as u64).read_to_end(&mut bytes).map(|_| bytes)
+    file.take(length as u64)
+        .read_to_end(&mut bytes)
+        .map(|_| bytes)
 }
 
 fn unpack(stored: &[u8], checksum: Option<u32>) -> Result<Vec<u8>> {
     let mut bytes = Bytes(stored);
     let compression = bytes.u8()?;
     let packed_length = bytes.number(4)? as usize;
-    let length = if compression == 0 { packed_length } else { bytes.number(4)? as usize };
+    let length = if compression == 0 {
+        packed_length
+    } else {
+        bytes.number(4)? as usize
+    };
     ensure!(
         length <= MAX_GROUP_BYTES,
         "its unpacked length of {length} is over the limit of {MAX_GROUP_BYTES}"
@@ -117,7 +157,10 @@ fn unpack(stored: &[u8], checksum: Option<u32>) -> Result<Vec<u8>> {
     let body = bytes.take(packed_length)?;
     let mut crc = flate2::Crc::new();
     crc.update(&stored[..stored.len() - bytes.0.len()]);
-    ensure!(checksum.is_none_or(|checksum| checksum == crc.sum()), "its checksum is wrong");
+    ensure!(
+        checksum.is_none_or(|checksum| checksum == crc.sum()),
+        "its checksum is wrong"
+    );
     let reader: Box<dyn Read> = match compression {
         0 => Box::new(body),
         1 => Box::new(bzip2::read::BzDecoder::new(b"BZh1".chain(body))),
@@ -125,15 +168,24 @@ fn unpack(stored: &[u8], checksum: Option<u32>) -> Result<Vec<u8>> {
         other => bail!("compression {other} is from another era than revisions 634-667"),
     };
     let mut data = Vec::new();
-    reader.take(length as u64 + 1).read_to_end(&mut data).context("it cannot be unpacked")?;
-    ensure!(data.len() == length, "it does not unpack to its stated length of {length}");
+    reader
+        .take(length as u64 + 1)
+        .read_to_end(&mut data)
+        .context("it cannot be unpacked")?;
+    ensure!(
+        data.len() == length,
+        "it does not unpack to its stated length of {length}"
+    );
     Ok(data)
 }
 
 fn groups(table: &[u8]) -> Result<Vec<Group>> {
     let bytes = &mut Bytes(table);
     let protocol = bytes.u8()?;
-    ensure!((5..=7).contains(&protocol), "protocol {protocol} is from another era than revisions 634-667");
+    ensure!(
+        (5..=7).contains(&protocol),
+        "protocol {protocol} is from another era than revisions 634-667"
+    );
     bytes.take(if protocol >= 6 { 4 } else { 0 })?;
     let flags = bytes.u8()?;
     let count = |bytes: &mut Bytes| match bytes.0.first() {
@@ -143,24 +195,53 @@ fn groups(table: &[u8]) -> Result<Vec<Group>> {
     let mut total = 0;
     let mut ids = |bytes: &mut Bytes, length: u32| {
         total += length as usize;
-        ensure!(total <= MAX_FILE_COUNT, "it lists more than the limit of {MAX_FILE_COUNT} files");
+        ensure!(
+            total <= MAX_FILE_COUNT,
+            "it lists more than the limit of {MAX_FILE_COUNT} files"
+        );
         let mut id = 0u32;
         let next = |_| {
-            id = id.checked_add(count(bytes)?).context("an id is out of range")?;
+            id = id
+                .checked_add(count(bytes)?)
+                .context("an id is out of range")?;
             Ok(id)
         };
         (0..length).map(next).collect::<Result<Vec<_>>>()
     };
     let group_count = count(bytes)?;
     let group_ids = ids(bytes, group_count)?;
-    let width_if = |flag: u8, width: usize| if flags & flag == 0 { 0 } else { width * group_ids.len() };
+    let width_if = |flag: u8, width: usize| {
+        if flags & flag == 0 {
+            0
+        } else {
+            width * group_ids.len()
+        }
+    };
     bytes.take(width_if(1, 4))?;
-    let checksums = group_ids.iter().map(|_| bytes.number(4)).collect::<Result<Vec<_>>>()?;
+    let checksums = group_ids
+        .iter()
+        .map(|_| bytes.number(4))
+        .collect::<Result<Vec<_>>>()?;
     // More checksums, digests and lengths, then the versions.
     bytes.take(width_if(8, 4) + width_if(2, 64) + width_if(4, 8) + 4 * group_ids.len())?;
-    let file_counts = group_ids.iter().map(|_| count(bytes)).collect::<Result<Vec<_>>>()?;
-    let group = |((id, checksum), file_count)| Ok(Group { id, checksum, file_ids: ids(bytes, file_count)? });
-    group_ids.iter().copied().zip(checksums).zip(file_counts).map(group).collect()
+    let file_counts = group_ids
+        .iter()
+        .map(|_| count(bytes))
+        .collect::<Result<Vec<_>>>()?;
+    let group = |((id, checksum), file_count)| {
+        Ok(Group {
+            id,
+            checksum,
+            file_ids: ids(bytes, file_count)?,
+        })
+    };
+    group_ids
+        .iter()
+        .copied()
+        .zip(checksums)
+        .zip(file_counts)
+        .map(group)
+        .collect()
 }
 
 /// A group's files are stored in pieces, chunk by chunk, with a table of their lengths at the end.
@@ -180,7 +261,11 @@ fn split(data: Vec<u8>, file_count: usize) -> Result<Vec<Vec<u8>>> {
         let mut length = 0u32;
         for file in &mut files {
             length = length.wrapping_add(table.number(4)?);
-            file.extend(pieces.take(length as usize).context("a file's length is wrong")?);
+            file.extend(
+                pieces
+                    .take(length as usize)
+                    .context("a file's length is wrong")?,
+            );
         }
     }
     Ok(files)

@@ -10,7 +10,10 @@ impl<'a> Bytes<'a> {
     }
 
     pub fn number(&mut self, width: usize) -> Result<u32> {
-        Ok(self.take(width)?.iter().fold(0, |value, byte| value << 8 | u32::from(*byte)))
+        Ok(self
+            .take(width)?
+            .iter()
+            .fold(0, |value, byte| value << 8 | u32::from(*byte)))
     }
 
     pub fn u8(&mut self) -> Result<u8> {
@@ -23,9 +26,13 @@ impl<'a> Bytes<'a> {
 
     /// Windows-1252, ended by a zero. Its five unassigned bytes show as `?`.
     pub fn text(&mut self) -> Result<String> {
-        let length = self.0.iter().position(|byte| *byte == 0).context("a text has no end")?;
-        let (text, _) =
-            encoding_rs::WINDOWS_1252.decode_without_bom_handling(&self.take(length + 1)?[..length]);
+        let length = self
+            .0
+            .iter()
+            .position(|byte| *byte == 0)
+            .context("a text has no end")?;
+        let (text, _) = encoding_rs::WINDOWS_1252
+            .decode_without_bom_handling(&self.take(length + 1)?[..length]);
         Ok(text.replace(['\u{81}', '\u{8d}', '\u{8f}', '\u{90}', '\u{9d}'], "?"))
     }
 

@@ -48,7 +48,10 @@ pub fn import(folder: &Path, mut names: Names) -> Result<Import> {
     }
     for (kind, records) in [("item", &game.items), ("npc", &game.npcs)] {
         let name = |record: &Named| {
-            record.name.clone().filter(|name| name != "null" && name.contains(char::is_alphanumeric))
+            record
+                .name
+                .clone()
+                .filter(|name| name != "null" && name.contains(char::is_alphanumeric))
         };
         let named: Vec<_> = records
             .iter()
@@ -70,9 +73,9 @@ fn read(folder: &Path) -> Result<Game> {
     let mut archive = Archive::open(folder)?;
     let mut game = Game::default();
     let mut need = |index: u8| {
-        archive
-            .read_index(index)?
-            .with_context(|| format!("the cache has no index {index}, so it is not of revision 634-667"))
+        archive.read_index(index)?.with_context(|| {
+            format!("the cache has no index {index}, so it is not of revision 634-667")
+        })
     };
     let quick_chat = need(24)?;
     let enums = need(17)?;
@@ -89,13 +92,16 @@ fn read(folder: &Path) -> Result<Game> {
                 | top_bit;
             match group {
                 0 => {
-                    game.menus
-                        .insert(id, records::menu(&record, top_bit).with_context(|| format!("menu {id}"))?);
+                    game.menus.insert(
+                        id,
+                        records::menu(&record, top_bit).with_context(|| format!("menu {id}"))?,
+                    );
                 }
                 1 => {
                     game.phrases.insert(
                         id,
-                        records::phrase(&record, top_bit).with_context(|| format!("phrase {id}"))?,
+                        records::phrase(&record, top_bit)
+                            .with_context(|| format!("phrase {id}"))?,
                     );
                 }
                 _ => {}

@@ -17,14 +17,27 @@ pub fn write(game: &Game, known: &PhraseBook, import: &mut Import) {
     sheet.row("complete", &true.into());
     sheet.table("phrases");
     let claims = claims(game, known);
-    for (id, Phrase { text, replies, slots }) in &game.phrases {
+    for (
+        id,
+        Phrase {
+            text,
+            replies,
+            slots,
+        },
+    ) in &game.phrases
+    {
         if text.is_empty() || text.matches('<').count() != slots.len() {
-            import.note(format!("Skipped phrase {id}: it has no text, or its slots do not match its text."));
+            import.note(format!(
+                "Skipped phrase {id}: it has no text, or its slots do not match its text."
+            ));
             continue;
         }
         let fillings = slots.iter().map(ToString::to_string).chain([String::new()]);
-        let text: String =
-            text.split('<').zip(fillings).map(|(piece, slot)| piece.to_owned() + &slot).collect();
+        let text: String = text
+            .split('<')
+            .zip(fillings)
+            .map(|(piece, slot)| piece.to_owned() + &slot)
+            .collect();
         let agrees = claims.contains(id).then_some(true);
         let is_plain = replies.is_empty() && agrees.is_none();
         let entry = if is_plain {
@@ -35,8 +48,19 @@ pub fn write(game: &Game, known: &PhraseBook, import: &mut Import) {
         sheet.row(&id.to_string(), &entry);
     }
     sheet.table("menus");
-    for (id, Menu { caption, menus, phrases }) in &game.menus {
-        sheet.row(&id.to_string(), &json!({ "caption": caption, "menus": menus, "phrases": phrases }));
+    for (
+        id,
+        Menu {
+            caption,
+            menus,
+            phrases,
+        },
+    ) in &game.menus
+    {
+        sheet.row(
+            &id.to_string(),
+            &json!({ "caption": caption, "menus": menus, "phrases": phrases }),
+        );
     }
     for (id, Options { texts, default }) in &game.options {
         sheet.table(&format!("options.{id}"));
@@ -61,14 +85,22 @@ pub fn write(game: &Game, known: &PhraseBook, import: &mut Import) {
 /// the server fills in are true, and the other packs have already judged their own.
 fn claims(game: &Game, known: &PhraseBook) -> BTreeSet<u16> {
     let opens_with = |phrase: &Phrase, words: &[&str]| {
-        phrase.text.split(' ').next().is_some_and(|first| words.contains(&first))
+        phrase
+            .text
+            .split(' ')
+            .next()
+            .is_some_and(|first| words.contains(&first))
     };
     let mut claims = BTreeSet::new();
     for prompt in game.phrases.values() {
         for id in prompt.replies.iter().filter(|id| known.get(**id).is_none()) {
-            let Some(reply) = game.phrases.get(id) else { continue };
+            let Some(reply) = game.phrases.get(id) else {
+                continue;
+            };
             let is_filled_in = reply.slots.iter().any(|slot| !slot.kind.is_chosen());
-            if !is_filled_in && (opens_with(reply, &FIRST_PERSON) || opens_with(prompt, &QUESTION_WORDS)) {
+            if !is_filled_in
+                && (opens_with(reply, &FIRST_PERSON) || opens_with(prompt, &QUESTION_WORDS))
+            {
                 claims.insert(*id);
             }
         }
@@ -94,7 +126,10 @@ mod tests {
             (4, phrase("Where is the mole?", &[5])),
             (5, phrase("To the east!", &[])),
         ];
-        let game = Game { phrases: phrases.into(), ..Game::default() };
+        let game = Game {
+            phrases: phrases.into(),
+            ..Game::default()
+        };
         assert_eq!(claims(&game, &PhraseBook::default()), [2, 5].into());
     }
 }

@@ -53,7 +53,8 @@ pub fn phrase(record: &[u8], top_bit: u16) -> Result<Phrase> {
 
 fn slot(bytes: &mut Bytes) -> Result<Slot> {
     let number = bytes.u16()?;
-    let kind = SlotType::from_number(number).with_context(|| format!("unknown slot type {number}"))?;
+    let kind =
+        SlotType::from_number(number).with_context(|| format!("unknown slot type {number}"))?;
     let mut parameters = [0; 2];
     for parameter in &mut parameters[..kind.parameter_count()] {
         *parameter = bytes.u16()?;
@@ -96,8 +97,11 @@ pub fn options(record: &[u8]) -> Result<Options> {
                 bytes.take(capacity_width)?;
                 for _ in 0..bytes.u16()? {
                     let key = bytes.number(key_width)?;
-                    let text =
-                        if opcode % 2 == 1 { bytes.text()? } else { (bytes.number(4)? as i32).to_string() };
+                    let text = if opcode % 2 == 1 {
+                        bytes.text()?
+                    } else {
+                        (bytes.number(4)? as i32).to_string()
+                    };
                     options.texts.insert(key, text);
                 }
             }
@@ -178,7 +182,11 @@ fn shared_field(opcode: u8, bytes: &mut Bytes, named: &mut Named) -> Result<usiz
         42 => return Ok(bytes.u8()?.into()),
         249 => {
             let parameter = |bytes: &mut Bytes| {
-                if bytes.number(4)? >> 24 == 1 { bytes.text().map(drop) } else { bytes.take(4).map(drop) }
+                if bytes.number(4)? >> 24 == 1 {
+                    bytes.text().map(drop)
+                } else {
+                    bytes.take(4).map(drop)
+                }
             };
             bytes.list(parameter)?;
         }
@@ -188,5 +196,7 @@ fn shared_field(opcode: u8, bytes: &mut Bytes, named: &mut Named) -> Result<usiz
 }
 
 fn unknown<T>(opcode: u8) -> Result<T> {
-    bail!("unknown opcode {opcode}: the cache is damaged, or from another era than revisions 634-667")
+    bail!(
+        "unknown opcode {opcode}: the cache is damaged, or from another era than revisions 634-667"
+    )
 }

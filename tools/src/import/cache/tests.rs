@@ -16,7 +16,8 @@ type Disk = BTreeMap<String, Vec<u8>>;
 fn records() -> Records {
     let long_name = [&b"\x02"[..], &[b'x'; 600], b"\0\0"].concat();
     let whip = b"\x28\x01\0\0\0\0\xf9\x02\x01\0\0\0a\0\0\0\0\0\0\0\0\0\x02Whip\0\x10\0".to_vec();
-    let agility = b"\x01My Agility level is <.\0\x02\x02\x02\x64\0\x01\x03\x01\0\x04\0\x10\0".to_vec();
+    let agility =
+        b"\x01My Agility level is <.\0\x02\x02\x02\x64\0\x01\x03\x01\0\x04\0\x10\0".to_vec();
     Records::from([
         (
             17,
@@ -46,15 +47,22 @@ fn container(data: &[u8], compression: u8) -> Vec<u8> {
     let mut bzip2 = Vec::new();
     let mut gzip = Vec::new();
     let body = match compression {
-        1 => bzip2::write::BzEncoder::new(&mut bzip2, bzip2::Compression::new(1)).write_all(data).map(|()| 4),
-        2 => {
-            flate2::write::GzEncoder::new(&mut gzip, flate2::Compression::fast()).write_all(data).map(|()| 0)
-        }
+        1 => bzip2::write::BzEncoder::new(&mut bzip2, bzip2::Compression::new(1))
+            .write_all(data)
+            .map(|()| 4),
+        2 => flate2::write::GzEncoder::new(&mut gzip, flate2::Compression::fast())
+            .write_all(data)
+            .map(|()| 0),
         _ => return [&[0][..], &(data.len() as u32).to_be_bytes(), data].concat(),
     };
     let body = &[bzip2, gzip].concat()[body.unwrap()..];
-    [&[compression][..], &(body.len() as u32).to_be_bytes(), &(data.len() as u32).to_be_bytes(), body]
-        .concat()
+    [
+        &[compression][..],
+        &(body.len() as u32).to_be_bytes(),
+        &(data.len() as u32).to_be_bytes(),
+        body,
+    ]
+    .concat()
 }
 
 /// Several files are stored in two chunks.
@@ -70,7 +78,8 @@ fn group(files: &[(u16, Vec<u8>)]) -> Vec<u8> {
             let piece = <[_; 2]>::from(file.split_at(file.len() / 2))[chunk];
             data.extend(piece);
             table.extend(
-                (piece.len() as i32 - std::mem::replace(&mut previous, piece.len() as i32)).to_be_bytes(),
+                (piece.len() as i32 - std::mem::replace(&mut previous, piece.len() as i32))
+                    .to_be_bytes(),
             );
         }
     }
@@ -82,12 +91,27 @@ fn store(disk: &mut Disk, index: u8, group: u16, stored: &[u8]) {
     let first = sectors.len() as u32 / 520;
     for (part, piece) in (0u16..).zip(stored.chunks(512)) {
         let next = (first + u32::from(part) + 1).to_be_bytes();
-        sectors.extend([&group.to_be_bytes()[..], &part.to_be_bytes(), &next[1..], &[index], piece].concat());
+        sectors.extend(
+            [
+                &group.to_be_bytes()[..],
+                &part.to_be_bytes(),
+                &next[1..],
+                &[index],
+                piece,
+            ]
+            .concat(),
+        );
         sectors.resize(sectors.len().next_multiple_of(520), 0);
     }
     let entries = disk.entry(format!("idx{index}")).or_default();
     entries.resize(usize::from(group) * 6, 0);
-    entries.extend([&(stored.len() as u32).to_be_bytes()[1..], &first.to_be_bytes()[1..]].concat());
+    entries.extend(
+        [
+            &(stored.len() as u32).to_be_bytes()[1..],
+            &first.to_be_bytes()[1..],
+        ]
+        .concat(),
+    );
 }
 
 fn build(records: &Records, compression: u8, protocol: u8) -> Disk {
@@ -114,9 +138,22 @@ fn build(records: &Records, compression: u8, protocol: u8) -> Disk {
             store(&mut disk, *index, *id, &[packed, vec![0, 1]].concat());
         }
         table.extend(vec![0; 4 * groups.len()]);
-        table.extend(groups.iter().flat_map(|(_, files)| (files.len() as u16).to_be_bytes()));
-        table.extend(groups.iter().flat_map(|(_, files)| deltas(files.iter().map(|file| file.0).collect())));
-        store(&mut disk, 255, (*index).into(), &container(&table, compression));
+        table.extend(
+            groups
+                .iter()
+                .flat_map(|(_, files)| (files.len() as u16).to_be_bytes()),
+        );
+        table.extend(
+            groups
+                .iter()
+                .flat_map(|(_, files)| deltas(files.iter().map(|file| file.0).collect())),
+        );
+        store(
+            &mut disk,
+            255,
+            (*index).into(),
+            &container(&table, compression),
+        );
     }
     disk
 }
@@ -124,7 +161,10 @@ fn build(records: &Records, compression: u8, protocol: u8) -> Disk {
 fn open(disk: &Disk) -> anyhow::Result<Game> {
     let folder = tempfile::tempdir()?;
     for (suffix, bytes) in disk {
-        std::fs::write(folder.path().join(format!("main_file_cache.{suffix}")), bytes)?;
+        std::fs::write(
+            folder.path().join(format!("main_file_cache.{suffix}")),
+            bytes,
+        )?;
     }
     read(folder.path())
 }
@@ -134,19 +174,34 @@ fn every_compression_and_protocol_reads_alike() {
     for (compression, protocol) in [(0, 5), (1, 6), (2, 7)] {
         let game = open(&build(&records(), compression, protocol)).unwrap();
         assert_eq!(
-            (game.phrases[&1].slots[0].to_string(), &game.phrases[&1].replies),
+            (
+                game.phrases[&1].slots[0].to_string(),
+                &game.phrases[&1].replies
+            ),
             ("<SkillLevel:16>".into(), &vec![612, 1])
         );
         assert_eq!(
-            (game.phrases[&0x8005].text.as_str(), &game.phrases[&0x8005].replies),
+            (
+                game.phrases[&0x8005].text.as_str(),
+                &game.phrases[&0x8005].replies
+            ),
             ("How are you?", &vec![0x8006])
         );
         assert_eq!(
-            (game.options[&260].texts[&8].as_str(), game.options[&260].texts[&2].as_str()),
+            (
+                game.options[&260].texts[&8].as_str(),
+                game.options[&260].texts[&2].as_str()
+            ),
             ("iron", "a–b?")
         );
-        assert_eq!((game.items[&4151].name.as_deref(), game.items[&4152].is_copy), (Some("Whip"), true));
-        assert_eq!((game.npcs[&130].name.as_deref(), &game.menus[&0].phrases), (Some("Hans"), &vec![1]));
+        assert_eq!(
+            (game.items[&4151].name.as_deref(), game.items[&4152].is_copy),
+            (Some("Whip"), true)
+        );
+        assert_eq!(
+            (game.npcs[&130].name.as_deref(), &game.menus[&0].phrases),
+            (Some("Hans"), &vec![1])
+        );
     }
 }
 

@@ -16,10 +16,10 @@ pub fn add(data: &Data, names: &mut Names, knowledge: &mut Sheet, import: &mut I
     for (row, skill) in rows(data, "chat_skills") {
         let id = names.id_for("skill", row);
         // Where `activity` is a phrase, the built-in rules already say it.
-        let activity =
-            skill["activity"].as_str().filter(|text| !text.is_empty() && !text.contains(['<', '.']));
-        *names.entry("skill", &id) =
-            json!({ "aka": skill["aka"], "facts": activity.map(|text| json!({ "activity": text })) });
+        let activity = skill["activity"]
+            .as_str()
+            .filter(|text| !text.is_empty() && !text.contains(['<', '.']));
+        *names.entry("skill", &id) = json!({ "aka": skill["aka"], "facts": activity.map(|text| json!({ "activity": text })) });
         let phrase = skill["advice"].as_str().filter(|text| !text.is_empty());
         let spot = |pair: &Value| {
             let text = pair[1].as_str().map(|text| text.replace('_', " "));
@@ -34,7 +34,8 @@ fn add_intents(data: &Data, import: &mut Import) {
     let mut intents = BTreeMap::<String, [Vec<&str>; 2]>::new();
     for (_, name, values) in data.sections("intents") {
         let [examples, patterns] = intents.entry(slug(name)).or_default();
-        examples.extend(texts(&values["examples"]).filter(|_| !["unknown", "annoyed"].contains(&name)));
+        examples
+            .extend(texts(&values["examples"]).filter(|_| !["unknown", "annoyed"].contains(&name)));
         patterns.extend(texts(&values["quick_chat"]));
     }
     if intents.is_empty() {
@@ -49,7 +50,10 @@ fn add_intents(data: &Data, import: &mut Import) {
     import.add_file("void.intents.toml", sheet.into_text());
     import.note(format!(
         "Read {} example(s) of {} intent(s).",
-        intents.values().map(|intent| intent[0].len()).sum::<usize>(),
+        intents
+            .values()
+            .map(|intent| intent[0].len())
+            .sum::<usize>(),
         intents.len()
     ));
 }
@@ -57,7 +61,9 @@ fn add_intents(data: &Data, import: &mut Import) {
 fn add_words(data: &Data, names: &mut Names, import: &mut Import) {
     let is_one_word = |word: &str| !slug(word).is_empty() && !slug(word).contains('_');
     let stop_words = rows(data, "chat_stop_words").flat_map(|(_, row)| texts(&row["words"]));
-    names.stop_words.extend(stop_words.filter(|word| is_one_word(word)).map(slug));
+    names
+        .stop_words
+        .extend(stop_words.filter(|word| is_one_word(word)).map(slug));
     let mut sheet = Sheet::default();
     for table in ["slang", "smileys"] {
         let words = rows(data, &format!("chat_{table}"))
@@ -83,5 +89,7 @@ fn add_words(data: &Data, names: &mut Names, import: &mut Import) {
 
 fn rows<'a>(data: &'a Data, table: &str) -> impl Iterator<Item = (&'a str, &'a Value)> {
     data.sections("tables")
-        .filter_map(move |(_, name, values)| Some((name.strip_prefix(table)?.strip_prefix('.')?, values)))
+        .filter_map(move |(_, name, values)| {
+            Some((name.strip_prefix(table)?.strip_prefix('.')?, values))
+        })
 }

@@ -19,7 +19,12 @@ pub type Mistake = (usize, &'static str);
 pub fn parse(text: &str) -> Result<Vec<Section>, Mistake> {
     let mut parser = Parser(text);
     let sections = parser.sections();
-    sections.map_err(|cause| (text[..text.len() - parser.0.len()].matches('\n').count() + 1, cause))
+    sections.map_err(|cause| {
+        (
+            text[..text.len() - parser.0.len()].matches('\n').count() + 1,
+            cause,
+        )
+    })
 }
 
 /// The text that is left.
@@ -31,13 +36,22 @@ impl<'a> Parser<'a> {
         let mut parent = "";
         while self.skip_space() {
             if self.eat('[') {
-                let name = self.take_until(|letter| letter == ']' || letter == '\n').trim();
+                let name = self
+                    .take_until(|letter| letter == ']' || letter == '\n')
+                    .trim();
                 if !self.eat(']') || name.len() > MAX_NAME_BYTES {
                     return Err("a section's name has no `]`, or is too long");
                 }
                 parent = if name.starts_with('.') { parent } else { name };
-                let name = if name.starts_with('.') { format!("{parent}{name}") } else { name.into() };
-                sections.push(Section { name, values: Map::new().into() });
+                let name = if name.starts_with('.') {
+                    format!("{parent}{name}")
+                } else {
+                    name.into()
+                };
+                sections.push(Section {
+                    name,
+                    values: Map::new().into(),
+                });
             } else {
                 let (key, value) = self.pair(0)?;
                 if let Some(section) = sections.last_mut() {
@@ -52,7 +66,8 @@ impl<'a> Parser<'a> {
         let key = if self.0.starts_with(['"', '\'']) {
             self.text()?
         } else {
-            self.take_until(|letter| letter.is_whitespace() || letter == '=').into()
+            self.take_until(|letter| letter.is_whitespace() || letter == '=')
+                .into()
         };
         self.0 = self.0.trim_start_matches([' ', '\t']);
         if key.is_empty() || !self.eat('=') {
@@ -68,12 +83,16 @@ impl<'a> Parser<'a> {
         } else if self.eat('[') {
             Ok(self.items(']', |parser| parser.value(depth + 1))?.into())
         } else if self.eat('{') {
-            Ok(self.items('}', |parser| parser.pair(depth + 1))?.into_iter().collect())
+            Ok(self
+                .items('}', |parser| parser.pair(depth + 1))?
+                .into_iter()
+                .collect())
         } else if self.0.starts_with(['"', '\'']) {
             Ok(self.text()?.into())
         } else {
-            let word =
-                self.take_until(|letter| letter.is_whitespace() || ",]}#".contains(letter)).replace('_', "");
+            let word = self
+                .take_until(|letter| letter.is_whitespace() || ",]}#".contains(letter))
+                .replace('_', "");
             let number = word
                 .parse::<i64>()
                 .map(Value::from)
@@ -129,7 +148,10 @@ impl<'a> Parser<'a> {
     }
 
     fn eat(&mut self, letter: char) -> bool {
-        self.0.strip_prefix(letter).map(|rest| self.0 = rest).is_some()
+        self.0
+            .strip_prefix(letter)
+            .map(|rest| self.0 = rest)
+            .is_some()
     }
 
     fn take_until(&mut self, is_end: impl Fn(char) -> bool) -> &'a str {
@@ -152,8 +174,11 @@ mod tests {
 
     #[test]
     fn it_reads_what_standard_toml_rejects() {
-        let sections: Vec<_> =
-            parse(SAMPLE).unwrap().into_iter().map(|section| json!([section.name, section.values])).collect();
+        let sections: Vec<_> = parse(SAMPLE)
+            .unwrap()
+            .into_iter()
+            .map(|section| json!([section.name, section.values]))
+            .collect();
         let row = json!({"say": "a \"b\" \\n", "at": {"x": 1.5, "y": -2}, "list": ["é", true]});
         assert_eq!(
             sections,
@@ -163,7 +188,10 @@ mod tests {
                 json!(["dagger_p++.row", {}])
             ]
         );
-        assert_eq!(parse("[a]\n\nb = \"open\n"), Err((3, "a text has no closing quote")));
+        assert_eq!(
+            parse("[a]\n\nb = \"open\n"),
+            Err((3, "a text has no closing quote"))
+        );
         assert_eq!(
             parse(&format!("a = {}", "[".repeat(100_000))),
             Err((1, "lists and maps are nested too deeply"))

@@ -20,7 +20,9 @@ use super::json::list;
 use super::names::Names;
 use super::output::{Import, Sheet, slug};
 
-const KINDS: [&str; 7] = ["items", "npcs", "quests", "areas", "shops", "tables", "intents"];
+const KINDS: [&str; 7] = [
+    "items", "npcs", "quests", "areas", "shops", "tables", "intents",
+];
 const MAX_FOLDER_ENTRIES: usize = 200_000;
 const MAX_TEXT_BYTES: usize = 64 << 20;
 
@@ -60,7 +62,9 @@ fn read(folder: &Path, import: &mut Import) -> Result<Data> {
     // Hidden folders hold Void's own caches.
     let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
     for (count, entry) in walk
-        .filter_entry(|entry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.'))
+        .filter_entry(|entry| {
+            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+        })
         .enumerate()
     {
         ensure!(
@@ -69,20 +73,40 @@ fn read(folder: &Path, import: &mut Import) -> Result<Data> {
         );
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().to_lowercase();
-        let Some(stem) = name.strip_suffix(".toml").filter(|_| entry.path().is_file()) else { continue };
-        let Some(kind) = KINDS.iter().find(|kind| stem.rsplit('.').next() == Some(kind)) else {
+        let Some(stem) = name
+            .strip_suffix(".toml")
+            .filter(|_| entry.path().is_file())
+        else {
+            continue;
+        };
+        let Some(kind) = KINDS
+            .iter()
+            .find(|kind| stem.rsplit('.').next() == Some(kind))
+        else {
             other_count += 1;
             continue;
         };
         let text = read_text(entry.path())?;
-        let sections = groml::parse(&text)
-            .map_err(|(line, cause)| Fault::at_line(&entry.path().display().to_string(), line, cause))?;
-        let place = entry.path().strip_prefix(folder)?.parent().unwrap_or(Path::new(""));
-        data.0.entry(kind).or_default().extend(sections.into_iter().map(|section| (place.into(), section)));
+        let sections = groml::parse(&text).map_err(|(line, cause)| {
+            Fault::at_line(&entry.path().display().to_string(), line, cause)
+        })?;
+        let place = entry
+            .path()
+            .strip_prefix(folder)?
+            .parent()
+            .unwrap_or(Path::new(""));
+        data.0
+            .entry(kind)
+            .or_default()
+            .extend(sections.into_iter().map(|section| (place.into(), section)));
         read_count += 1;
         size += text.len();
     }
-    ensure!(read_count > 0, "{} has no Void files, such as *.items.toml", folder.display());
+    ensure!(
+        read_count > 0,
+        "{} has no Void files, such as *.items.toml",
+        folder.display()
+    );
     import.note(format!(
         "Read {read_count} file(s); skipped {other_count} of kinds that say nothing about chat."
     ));
@@ -100,8 +124,13 @@ fn add_numbered(
     let mut copy_count = 0;
     let mut unnumbered_count = 0;
     for (_, name, values) in data.sections(&format!("{kind}s")) {
-        let id = values["id"].as_u64().or_else(|| values["id"].as_str()?.trim().parse().ok());
-        match id.and_then(|id| u32::try_from(id).ok()).filter(|_| !slug(name).is_empty()) {
+        let id = values["id"]
+            .as_u64()
+            .or_else(|| values["id"].as_str()?.trim().parse().ok());
+        match id
+            .and_then(|id| u32::try_from(id).ok())
+            .filter(|_| !slug(name).is_empty())
+        {
             Some(_) if kind == "item" && (name.ends_with("_noted") || name.ends_with("_lent")) => {
                 copy_count += 1;
             }

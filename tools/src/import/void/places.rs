@@ -24,17 +24,24 @@ pub fn add(
     // By place: the centre of each of its areas, and whether that is its own teleport.
     let mut centres = BTreeMap::<String, Vec<(bool, [f64; 2])>>::new();
     for (folder, name, area) in data.sections("areas") {
-        if let (Some(place), Some(x), Some(y @ ..SURFACE_EDGE)) =
-            (places_of(folder).next(), middle(&area["x"]), middle(&area["y"]))
-        {
-            centres.entry(place.clone()).or_default().push((name == format!("{place}_teleport"), [x, y]));
+        if let (Some(place), Some(x), Some(y @ ..SURFACE_EDGE)) = (
+            places_of(folder).next(),
+            middle(&area["x"]),
+            middle(&area["y"]),
+        ) {
+            centres
+                .entry(place.clone())
+                .or_default()
+                .push((name == format!("{place}_teleport"), [x, y]));
         }
     }
     for (place, centres) in centres {
         let is_known = names.known.entity("location", &place).is_some();
         // A folder named `agility` is no place.
         if !is_known
-            && ["skill", "minigame", "npc"].iter().any(|kind| names.known.entity(kind, &place).is_some())
+            && ["skill", "minigame", "npc"]
+                .iter()
+                .any(|kind| names.known.entity(kind, &place).is_some())
         {
             continue;
         }
@@ -44,30 +51,44 @@ pub fn add(
             .or(centres.get(centres.len() / 2).filter(|_| !is_known))
             .map(|(_, [x, y])| json!({ "x": *x as i64, "y": *y as i64 }));
         let id = names.id_for("location", &place);
-        *names.entry("location", &id) = json!({ "name": (!is_known).then(|| title(&place)), "tile": tile });
+        *names.entry("location", &id) =
+            json!({ "name": (!is_known).then(|| title(&place)), "tile": tile });
     }
 
     let mut sources = BTreeMap::<&str, Vec<Value>>::new();
     // A shop's free samples are a shop of their own, and one whose stock grows is several with numbers.
-    for (folder, shop, values) in data.sections("shops").filter(|(_, shop, _)| !shop.ends_with("_sample")) {
+    for (folder, shop, values) in data
+        .sections("shops")
+        .filter(|(_, shop, _)| !shop.ends_with("_sample"))
+    {
         let shop = shop.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '_');
         let place = places_of(folder)
             .map(|place| names.id_for("location", &place))
             .find(|id| names.has("location", id) || names.known.entity("location", id).is_some());
-        let name =
-            values["title"].as_str().map_or_else(|| title(shop), |title| title.trim_end_matches('.').into());
+        let name = values["title"]
+            .as_str()
+            .map_or_else(|| title(shop), |title| title.trim_end_matches('.').into());
         let text = match &place {
-            Some(place) if !slug(&name).contains(place.as_str()) => format!("{name} in {}", title(place)),
+            Some(place) if !slug(&name).contains(place.as_str()) => {
+                format!("{name} in {}", title(place))
+            }
             _ => name,
         };
         let stocked = list(&values["defaults"])
             .filter(|stock| stock["amount"] != 0)
             .filter_map(|stock| items.get(stock["id"].as_str()?));
         // A shop at the far end of the world is no better an answer than one that was chosen for the item.
-        let stocked =
-            stocked.filter(|item| names.known.entity("item", item).is_none_or(|known| known.id() != *item));
+        let stocked = stocked.filter(|item| {
+            names
+                .known
+                .entity("item", item)
+                .is_none_or(|known| known.id() != *item)
+        });
         for item in stocked {
-            sources.entry(item).or_default().push(json!({ "text": text, "place": place }));
+            sources
+                .entry(item)
+                .or_default()
+                .push(json!({ "text": text, "place": place }));
         }
     }
     knowledge.table("source.item");
@@ -96,12 +117,20 @@ fn places_of(folder: &Path) -> impl Iterator<Item = String> {
 
 fn middle(coordinates: &Value) -> Option<f64> {
     let numbers = || list(coordinates).filter_map(Value::as_f64);
-    Some(numbers().reduce(f64::min)?.midpoint(numbers().reduce(f64::max)?))
+    Some(
+        numbers()
+            .reduce(f64::min)?
+            .midpoint(numbers().reduce(f64::max)?),
+    )
 }
 
 fn title(id: &str) -> String {
     let capitalise = |word: &str| {
-        word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>()
+        word.chars()
+            .take(1)
+            .flat_map(char::to_uppercase)
+            .chain(word.chars().skip(1))
+            .collect::<String>()
     };
     id.split('_').map(capitalise).collect::<Vec<_>>().join(" ")
 }

@@ -16,7 +16,10 @@ pub fn add(data: &Data, names: &mut Names, knowledge: &mut Sheet) {
     let mut starts = BTreeMap::new();
     for (_, section, quest) in data.sections("quests") {
         let name = quest["name"].as_str().unwrap_or(section);
-        let known = names.known.entity("quest", name).or_else(|| names.known.entity("quest", section));
+        let known = names
+            .known
+            .entity("quest", name)
+            .or_else(|| names.known.entity("quest", section));
         let is_known = known.is_some();
         let id = known.map_or_else(|| slug(section), |known| known.id().into());
         *names.entry("quest", &id) =
@@ -34,7 +37,9 @@ pub fn add(data: &Data, names: &mut Names, knowledge: &mut Sheet) {
 
 /// "Talk to Elena in Ardougne." becomes "with Elena in Ardougne", less its later clauses if it is too long.
 fn start_text(start_point: &str) -> Option<String> {
-    let whom = OPENINGS.iter().find_map(|opening| start_point.strip_prefix(opening))?;
+    let whom = OPENINGS
+        .iter()
+        .find_map(|opening| start_point.strip_prefix(opening))?;
     let mut text = format!("with {}", whom.trim_end().trim_end_matches('.'));
     while text.chars().count() > MAX_START_LENGTH {
         text.truncate(text.rfind(", ")?);

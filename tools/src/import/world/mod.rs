@@ -40,8 +40,10 @@ pub fn import(path: &Path) -> Result<Import> {
         "{name}: expected `npcs`, `creatures`, a `rootNode` or `characters`"
     );
 
-    let mut import =
-        Import::new(format!("world-{}", slug(&path.file_stem().unwrap_or_default().to_string_lossy())));
+    let mut import = Import::new(format!(
+        "world-{}",
+        slug(&path.file_stem().unwrap_or_default().to_string_lossy())
+    ));
     import.note(format!(
         "Read {} NPC(s), {} room(s) and {} case(s).",
         world.npcs.len(),
@@ -55,7 +57,9 @@ pub fn import(path: &Path) -> Result<Import> {
     let host = json!({ "items": world.items, "flags": world.flags, "clues": clues });
     import.add_file(
         "world.npcs.toml",
-        to_toml(json!({ "host": host, "room": world.rooms, "case": world.cases, "npc": world.npcs }))?,
+        to_toml(
+            json!({ "host": host, "room": world.rooms, "case": world.cases, "npc": world.npcs }),
+        )?,
     );
     Ok(import)
 }

@@ -13,8 +13,16 @@ impl World {
         let mut characters = Vec::new();
         gather(json, "rootNode", &mut trees);
         gather(json, "characterName", &mut characters);
-        let usual = trees.iter().chain(&characters).chain([&json]).find_map(|part| text(&part["scenarioId"]));
-        let case_of = |part: &Value| text(&part["scenarioId"]).or(usual.clone()).unwrap_or("mystery".into());
+        let usual = trees
+            .iter()
+            .chain(&characters)
+            .chain([&json])
+            .find_map(|part| text(&part["scenarioId"]));
+        let case_of = |part: &Value| {
+            text(&part["scenarioId"])
+                .or(usual.clone())
+                .unwrap_or("mystery".into())
+        };
         for tree in trees {
             let id = text(&tree["npcId"]).context("a conversation tree has no `npcId`")?;
             let case = case_of(tree);
@@ -29,15 +37,21 @@ impl World {
         }
         characters.sort_by_key(|character| character["displayOrder"].as_i64());
         for character in characters {
-            let roles = [("isMurderer", "murderer"), ("isVictim", "victim"), ("isQuestGiver", "quest_giver")];
+            let roles = [
+                ("isMurderer", "murderer"),
+                ("isVictim", "victim"),
+                ("isQuestGiver", "quest_giver"),
+            ];
             let traits: Vec<_> = match &character["personalityTraits"] {
-                Value::Object(map) => {
-                    map.iter().map(|(key, value)| value.as_str().unwrap_or(key).into()).collect()
-                }
+                Value::Object(map) => map
+                    .iter()
+                    .map(|(key, value)| value.as_str().unwrap_or(key).into())
+                    .collect(),
                 traits => list(traits).cloned().collect(),
             };
-            let id =
-                text(&character["characterId"]).or(text(&character["characterName"])).unwrap_or_default();
+            let id = text(&character["characterId"])
+                .or(text(&character["characterName"]))
+                .unwrap_or_default();
             self.case(&case_of(character))["characters"][id] = json!({
                 "name": character["characterName"],
                 "title": character["characterTitle"],
@@ -54,7 +68,8 @@ impl World {
             let id = text(&clue["clueId"]).or(text(&clue["id"])).unwrap_or(key);
             let [name, points_at] = [["clueName", "name"], ["relatedNpcId", "pointsAt"]]
                 .map(|keys| keys.iter().find_map(|key| text(&clue[key])));
-            self.case(&case_of(clue))["clues"][&id] = json!({ "name": name, "points_at": points_at });
+            self.case(&case_of(clue))["clues"][&id] =
+                json!({ "name": name, "points_at": points_at });
             self.listed.insert(id);
         }
         Ok(())
@@ -74,10 +89,15 @@ impl World {
             // Named by its question, so that players' progress survives a change elsewhere in the tree.
             let stem: String = slug(&said).chars().take(40).collect();
             let mut names = (1..).map(|number| {
-                if number == 1 && !stem.is_empty() { stem.clone() } else { format!("{stem}_{number}") }
+                if number == 1 && !stem.is_empty() {
+                    stem.clone()
+                } else {
+                    format!("{stem}_{number}")
+                }
             });
-            let next =
-                names.find(|name| !nodes.contains_key(name)).filter(|_| option["nextNode"].is_object());
+            let next = names
+                .find(|name| !nodes.contains_key(name))
+                .filter(|_| option["nextNode"].is_object());
             if let Some(next) = &next {
                 self.add_node(&option["nextNode"], next.clone(), case, nodes)?;
             }
@@ -113,15 +133,24 @@ impl World {
 fn reward(value: &Value) -> Result<Value> {
     match value {
         Value::String(json) if json.trim().is_empty() => Ok(Value::Null),
-        Value::String(json) => {
-            reward(&serde_json::from_str(json).with_context(|| format!("the reward {json:?} is not JSON"))?)
-        }
+        Value::String(json) => reward(
+            &serde_json::from_str(json)
+                .with_context(|| format!("the reward {json:?} is not JSON"))?,
+        ),
         Value::Object(map) => {
-            let is_nested = |value: &Value| value.is_object() || list(value).any(|item| !item.is_string());
+            let is_nested =
+                |value: &Value| value.is_object() || list(value).any(|item| !item.is_string());
             Ok(map
                 .iter()
                 .map(|(key, value)| {
-                    (key, if is_nested(value) { value.to_string().into() } else { value.clone() })
+                    (
+                        key,
+                        if is_nested(value) {
+                            value.to_string().into()
+                        } else {
+                            value.clone()
+                        },
+                    )
                 })
                 .collect())
         }
