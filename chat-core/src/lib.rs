@@ -16,51 +16,58 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod addressing;
-mod check;
-mod content;
-mod conversation;
-mod engine;
-mod entities;
-mod memory;
-pub mod message;
-mod normaliser;
-mod npc;
+// Each of these uses only those above it.
 mod ordered;
-mod outbox;
-mod pack;
-mod persona;
-pub mod quick_chat;
-mod replies;
-mod roster;
-mod settings;
-mod tagger;
-
 mod text;
-mod understanding;
 
+pub mod message;
+
+mod pack;
+
+mod language;
+
+pub mod quick_chat;
+
+mod world;
+
+mod rules;
+
+mod routing;
+
+mod bots;
+
+mod npcs;
+
+mod content;
+
+mod engine;
+
+mod check;
+
+pub use bots::{Context, Reply};
 pub use check::CheckReport;
 pub use content::{Content, ContentBuilder};
-pub use conversation::{Conversation, Turn};
 pub use engine::{Engine, SnapshotError, Stats};
-pub use entities::Entity;
-pub use memory::PlayerMemory;
+pub use language::Utterance;
+pub use language::entities::Entity;
+pub use language::tagger::Tag;
+pub use message::settings::{Settings, SettingsError, Speech};
 pub use message::{ActorUpdate, Chat, Event, EventError, Fact, Host, Output, Tick, Tile};
 pub use pack::{Fault, Faults, Pack, Severity};
-pub use persona::{Persona, Style};
-pub use replies::{Addressed, Context, Date, Reply};
-pub use roster::Actor;
-pub use settings::{Settings, SettingsError, Speech};
-pub use tagger::Tag;
-pub use understanding::Utterance;
+pub use rules::Addressed;
+pub use world::calendar::Date;
+pub use world::conversation::{Conversation, PastTurn as Turn};
+pub use world::long_term::PlayerMemory;
+pub use world::persona::{Persona, Style};
+pub use world::roster::Actor;
 
 /// What the other botchat crates need. Like everything hidden from these docs, it may change in any release.
 #[doc(hidden)]
 pub mod tooling {
     pub use crate::content::{Corpus, TaggedWord};
+    pub use crate::language::Labelled;
     pub use crate::pack::read_text;
     pub use crate::text::{slug, suggestion, with_suggestion};
-    pub use crate::understanding::Labelled;
 }
 
 /// Runs the Rust examples in the README and the docs.

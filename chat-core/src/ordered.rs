@@ -28,6 +28,18 @@ pub(crate) fn touch<K: Hash + Eq, V: Default>(map: &mut OrderedMap<K, V>, key: K
     }
 }
 
+/// Like `touch`, but drops the oldest entries to keep the map within a limit.
+pub(crate) fn touch_within<K: Hash + Eq, V: Default>(
+    map: &mut OrderedMap<K, V>,
+    key: K,
+    limit: usize,
+) -> &mut V {
+    while map.len() >= limit.max(1) && !map.contains_key(&key) {
+        map.pop_front();
+    }
+    touch(map, key)
+}
+
 /// Stores the map as a list of pairs, since JSON has only unordered maps with text keys.
 pub(crate) fn serialize<K: Serialize, V: Serialize, S: Serializer>(
     map: &OrderedMap<K, V>,

@@ -67,28 +67,6 @@ pub fn slug(text: &str) -> SmolStr {
     words(&fold(text)).collect::<Vec<_>>().join("_").into()
 }
 
-/// What a plural may be the plural of, as a stem and an ending.
-pub(crate) fn singulars(word: &str) -> impl Iterator<Item = (&str, &'static str)> {
-    const ENDINGS: [(&str, &str); 5] = [
-        ("s", ""),
-        ("es", ""),
-        ("ies", "y"),
-        ("ves", "f"),
-        ("ves", "fe"),
-    ];
-    let endings = if word.ends_with('s') && !word.ends_with("ss") {
-        &ENDINGS[..]
-    } else {
-        &[]
-    };
-    endings.iter().filter_map(move |&(plural, singular)| {
-        let stem = word.strip_suffix(plural)?;
-        let takes_es = stem.ends_with(['s', 'x', 'z', 'h', 'o']);
-        (stem.len() + singular.len() >= 3 && (plural != "es" || takes_es))
-            .then_some((stem, singular))
-    })
-}
-
 /// Whether one letter added, dropped, changed or swapped with its neighbour turns `a` into `b`.
 /// Unlike a general edit distance, this allocates nothing.
 pub(crate) fn one_typo_apart(a: &str, b: &str) -> bool {

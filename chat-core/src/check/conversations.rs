@@ -5,11 +5,11 @@ use std::sync::Arc;
 use crate::content::Content;
 use crate::content::scenes::Test;
 use crate::engine::Engine;
+use crate::message::settings::Settings;
 use crate::message::{Chat, Event, Output, QuickChat, Say, Tick};
 use crate::pack::Fault;
 use crate::pack::files::{StepEntry, Texts};
 use crate::quick_chat::{Choice, Direction};
-use crate::settings::Settings;
 use crate::text::{Pattern, fold, slug};
 
 const SEED_COUNT: u64 = 8;

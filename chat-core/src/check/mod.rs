@@ -5,8 +5,8 @@ mod conversations;
 use std::sync::Arc;
 
 use crate::content::{Content, ContentBuilder};
+use crate::message::settings::Settings;
 use crate::pack::{Fault, Severity};
-use crate::settings::Settings;
 
 /// What came of [`ContentBuilder::check`].
 #[derive(Debug, Clone, Default)]

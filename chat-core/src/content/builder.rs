@@ -8,9 +8,10 @@ use super::corpus::Corpus;
 use super::model_cache::{CachedModel, load_or_train};
 use super::sources::Sources;
 use super::{Content, entities, intents, knowledge, npcs, patterns, phrases, rules, scenes, words};
+use crate::bots::{Context, Handler};
+use crate::language::{Language, Lexicon};
 use crate::pack::{Faults, Origin, Pack};
-use crate::replies::{Context, Handler, Vocabulary};
-use crate::understanding::{Language, Lexicon};
+use crate::rules::Vocabulary;
 
 /// Gathers packs and Rust handlers, and builds [`Content`] from them.
 #[derive(Clone, Default)]
@@ -74,13 +75,14 @@ impl ContentBuilder {
             .as_deref()
             .map(|folder| CachedModel::start_loading(folder, &examples));
 
-        let book = phrases::compile(&mut sources, &entities);
+        let book = phrases::compile(&mut sources, &lexicon);
         let knowledge = knowledge::compile(&mut sources, &book, compass);
         let phrase_intents = patterns::compile(&mut sources, &declared.patterns, &book);
         let vocabulary = Vocabulary {
             entities: &entities,
             knowledge: &knowledge,
             intents: &declared.intents,
+            is_for_npc: false,
         };
         let compiler = rules::Compiler {
             vocabulary,
@@ -89,7 +91,7 @@ impl ContentBuilder {
             disabled_intents: &declared.disabled,
         };
         let triggers = compiler.compile(&mut sources, &self.handlers);
-        let script = npcs::compile(&mut sources, &lexicon);
+        let script = npcs::compile(&mut sources, &lexicon, vocabulary);
         let scenes = scenes::compile(&mut sources);
         let mut warnings = sources.finish()?;
 

@@ -1,6 +1,6 @@
 //! Measures how well examples teach the classifier.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,11 +8,11 @@ use botchat_model::evaluation::{Report, split_position};
 use botchat_model::{Example, Model, TrainError, Training};
 
 use super::data_set;
-use crate::entities::Entities;
-use crate::normaliser::WordTables;
+use crate::language::entities::Entities;
+use crate::language::intent::Intents;
+use crate::language::normaliser::WordTables;
+use crate::language::{Labelled, Language, Lexicon, Utterance};
 use crate::pack::Faults;
-use crate::understanding::intent::Intents;
-use crate::understanding::{Labelled, Language, Lexicon, Utterance};
 
 /// The packs' examples, with the word tables and names needed to read any others.
 pub struct Corpus {
@@ -68,6 +68,18 @@ impl Corpus {
             )
         };
         lines.iter().map(prepare).collect()
+    }
+
+    /// The `test` lines that a model would not see as one of the `train` lines.
+    pub fn unseen(&self, train: &[Labelled], test: &[Labelled]) -> Vec<Labelled> {
+        let prepared = self.prepare(train, &[train, test].concat());
+        let (trained, tested) = prepared.split_at(train.len());
+        let trained: HashSet<_> = trained.iter().map(|example| &example.tokens).collect();
+        let unseen = test
+            .iter()
+            .zip(tested)
+            .filter(|(_, example)| !trained.contains(&example.tokens));
+        unseen.map(|(line, _)| line.clone()).collect()
     }
 
     /// Trains on `train` alone, and adds what the model makes of each `test` line to the report.

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::intents::{self, MAX_EXAMPLE_BYTES};
 use super::sources::Sources;
-use crate::entities::Entities;
+use crate::language::Labelled;
+use crate::language::entities::Entities;
 use crate::pack::{Fault, Faults, Pack, read_text};
 use crate::text::slug;
-use crate::understanding::Labelled;
 
 const MAX_FAULT_COUNT: usize = 20;
 const MAX_TITLE_ROWS: usize = 10;

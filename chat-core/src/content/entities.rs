@@ -6,7 +6,7 @@ use ahash::AHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::sources::Sources;
-use crate::entities::{Entities, Entity, Kind, NUMBER};
+use crate::language::entities::{Entities, Entity, Kind, NUMBER};
 use crate::pack::Origin;
 use crate::pack::files::{EntityEntry, TypeEntry};
 use crate::text::{slug, suggestion};

@@ -8,12 +8,12 @@ use smol_str::SmolStr;
 use toml::Spanned;
 
 use super::sources::Sources;
-use crate::entities::Entities;
+use crate::language::Labelled;
+use crate::language::entities::Entities;
+use crate::language::intent::{ANNOYED, Intent, Intents, OTHER, UNKNOWN};
 use crate::pack::files::{IntentEntry, Texts};
 use crate::pack::{Origin, Reader, Severity};
 use crate::text::{slug, suggestion};
-use crate::understanding::Labelled;
-use crate::understanding::intent::{ANNOYED, Intent, Intents, OTHER, UNKNOWN};
 
 pub(crate) const MAX_EXAMPLE_BYTES: usize = 4000;
 

@@ -10,7 +10,7 @@ use crate::message::Fact;
 use crate::pack::files::{KnowledgeRow, Text};
 use crate::pack::{Entry, Origin, Reader, Severity};
 use crate::quick_chat::PhraseBook;
-use crate::replies::{Knowledge, Row, Table};
+use crate::rules::{Knowledge, Row, Table};
 use crate::text::{slug, suggestion};
 
 pub(super) fn compile(sources: &mut Sources, book: &PhraseBook, compass: Vec<String>) -> Knowledge {

@@ -7,7 +7,7 @@ mod entities;
 mod intents;
 mod knowledge;
 mod model_cache;
-mod npc_checks;
+
 mod npcs;
 mod patterns;
 mod phrase_checks;
@@ -25,13 +25,15 @@ pub use builder::ContentBuilder;
 pub use corpus::{Corpus, TaggedWord};
 use smol_str::SmolStr;
 
-use crate::entities::Entity;
+use crate::bots::{Bots, Triggers};
+use crate::language::entities::Entity;
+use crate::language::{Language, Utterance};
 use crate::message::{Event, Tile, Weighted};
-use crate::npc::{Matcher, Script};
+use crate::npcs::Npcs;
+use crate::npcs::script::Script;
 use crate::pack::{Fault, Faults, Pack};
 use crate::quick_chat::PhraseBook;
-use crate::replies::{Knowledge, Triggers};
-use crate::understanding::{Language, Utterance};
+use crate::rules::{Knowledge, Reference};
 
 /// Checked packs, with their trained model. Build it once, and share it between engines.
 pub struct Content {
@@ -126,14 +128,14 @@ impl Content {
 
     /// An NPC's dialogue as a Mermaid diagram.
     pub fn dialogue_graph(&self, npc: &str) -> Option<String> {
-        let name = self.matcher().words(npc);
+        let name = self.scripted_npcs().matcher().words(npc);
         self.script
             .npc(npc)
             .or_else(|| {
                 self.script
                     .npcs
                     .iter()
-                    .find(|npc| npc.names.contains(&name))
+                    .find(|npc| npc.names.spoken.contains(&name))
             })
             .map(|npc| npc.graph())
     }
@@ -143,19 +145,12 @@ impl Content {
         self.script
             .npcs
             .iter()
-            .map(|npc| (npc.id.as_str(), npc.name()))
+            .map(|npc| (npc.id.as_str(), npc.name.as_str()))
     }
 
     /// Where a room of the `*.npcs.toml` files is on the map.
     pub fn room_tile(&self, room: &str) -> Option<Tile> {
-        self.script.rooms.get(room)?.tile
-    }
-
-    pub(crate) fn matcher(&self) -> Matcher<'_> {
-        Matcher {
-            script: &self.script,
-            lexicon: &self.language.lexicon,
-        }
+        self.script.room_tiles.get(room).copied()
     }
 
     /// Where the model is cached, unless there is no cache or it could not be written.
@@ -166,6 +161,29 @@ impl Content {
     /// The faults that did not stop it from loading.
     pub fn warnings(&self) -> &[Fault] {
         &self.warnings
+    }
+
+    pub(crate) fn reference(&self) -> Reference<'_> {
+        Reference {
+            language: &self.language,
+            book: &self.book,
+            phrase_intents: &self.phrase_intents,
+            knowledge: &self.knowledge,
+        }
+    }
+
+    pub(crate) fn bots(&self) -> Bots<'_> {
+        Bots {
+            reference: self.reference(),
+            triggers: &self.triggers,
+        }
+    }
+
+    pub(crate) fn scripted_npcs(&self) -> Npcs<'_> {
+        Npcs {
+            script: &self.script,
+            reference: self.reference(),
+        }
     }
 }
 

@@ -9,6 +9,20 @@ use crate::pack::Severity;
 use crate::quick_chat::{PhraseBook, phrase_key};
 use crate::text::Pattern;
 
+/// A pattern's claim to a phrase. Of several, the greatest wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Claim<'a> {
+    pack: usize,
+    precision: Precision,
+    intent: &'a SmolStr,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Precision {
+    LiteralBytes(usize),
+    Exact,
+}
+
 /// The intent of each phrase that a pattern covers.
 pub(super) fn compile(
     sources: &mut Sources,
@@ -24,20 +38,24 @@ pub(super) fn compile(
                 .faults
                 .push(origin.fault(Severity::Mistake, message));
         }
-        let literal_length = if text.contains('*') {
-            text.replace('*', "").len()
+        let precision = if text.contains('*') {
+            Precision::LiteralBytes(text.replace('*', "").len())
         } else {
-            usize::MAX
+            Precision::Exact
         };
         for id in matches.into_iter().flatten() {
-            let rank = (*pack, literal_length, intent);
+            let rank = Claim {
+                pack: *pack,
+                precision,
+                intent,
+            };
             best.entry(id)
                 .and_modify(|rival| *rival = rank.max(*rival))
                 .or_insert(rank);
         }
     }
     best.into_iter()
-        .map(|(id, (.., intent))| (id, intent.clone()))
+        .map(|(id, claim)| (id, claim.intent.clone()))
         .collect()
 }
 

@@ -1,10 +1,9 @@
 //! Compiles `*.phrases.toml`.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::sources::Sources;
-use crate::entities::Entities;
+use crate::language::Lexicon;
 use crate::pack::files::{PhraseEntry, Text};
 use crate::pack::{Entry, Origin, Reader};
 use crate::quick_chat::{Phrase, PhraseBook};
@@ -12,8 +11,8 @@ use crate::text::slug;
 
 const MAX_TEXT_BYTES: usize = 500;
 
-pub(super) fn compile(sources: &mut Sources, entities: &Arc<Entities>) -> PhraseBook {
-    let mut book = PhraseBook::new(entities.clone());
+pub(super) fn compile(sources: &mut Sources, lexicon: &Lexicon) -> PhraseBook {
+    let mut book = PhraseBook::new(lexicon.entities.clone(), lexicon.tagger.plurals.clone());
     let mut origins = Vec::<(u16, Origin)>::new();
     // The pack that last wrote each option list. A later pack's list replaces it, as keys may have moved.
     let mut list_packs = BTreeMap::new();

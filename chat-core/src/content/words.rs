@@ -3,17 +3,19 @@
 use smol_str::SmolStr;
 
 use super::sources::Sources;
-use crate::normaliser::WordTables;
+use crate::language::normaliser::WordTables;
+use crate::language::plurals::Plurals;
 use crate::pack::files::{Text, Texts};
-use crate::pack::{Entry, Reader};
+use crate::pack::{Entry, Pack, Reader};
 use crate::text::{fold, words};
 
-const KEYS: [&str; 5] = [
+const KEYS: [&str; 6] = [
     "slang",
     "smileys",
     "number_suffixes",
     "stop_words",
     "compass",
+    "plurals",
 ];
 const MAX_MEANING_BYTES: usize = 100;
 
@@ -21,6 +23,7 @@ const MAX_MEANING_BYTES: usize = 100;
 pub(super) fn compile(sources: &mut Sources) -> (WordTables, Vec<String>) {
     let mut tables = WordTables::default();
     let mut compass = Vec::new();
+    let mut plurals = None;
     sources.each_entry("words", |_, reader, entry| match entry.id().as_str() {
         "slang" => {
             for entry in reader.children(entry) {
@@ -58,9 +61,36 @@ pub(super) fn compile(sources: &mut Sources) -> (WordTables, Vec<String>) {
             ),
             None => {}
         },
+        "plurals" => plurals = read_plurals(reader, &entry),
         _ => reader.report_unknown_key(&entry, &KEYS),
     });
+    tables.plurals = plurals.unwrap_or_else(english_plurals);
     (tables, compass)
+}
+
+fn read_plurals<'a>(reader: &mut Reader<'a>, entry: &Entry<'a>) -> Option<Plurals> {
+    let plurals: Plurals = reader.read(entry)?;
+    if plurals.entry_count() > Plurals::MAX_ENTRY_COUNT {
+        let message = format!(
+            "[plurals] may list {} endings at most",
+            Plurals::MAX_ENTRY_COUNT
+        );
+        reader.report(entry.origin.error(message));
+        return None;
+    }
+    Some(plurals.folded())
+}
+
+/// Packs that say nothing of plurals get those of `base`, even where it is not loaded.
+fn english_plurals() -> Plurals {
+    let base = Vec::from_iter(Pack::builtin("base"));
+    let mut plurals = None;
+    Sources::open(&base).each_entry("words", |_, reader, entry| {
+        if entry.id() == "plurals" {
+            plurals = read_plurals(reader, &entry);
+        }
+    });
+    plurals.unwrap_or_default()
 }
 
 fn one_word(text: &str, reader: &mut Reader, entry: &Entry) -> Option<SmolStr> {

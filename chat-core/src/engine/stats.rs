@@ -25,6 +25,10 @@ impl Stats {
             .map(|(intent, count)| (intent.as_str(), *count))
     }
 
+    pub(super) fn count_dropped(&mut self, count: usize) {
+        self.dropped += count as u64;
+    }
+
     pub(super) fn count_message(&mut self, intent: &str) {
         self.messages += 1;
         *self.intents.entry(intent.into()).or_default() += 1;

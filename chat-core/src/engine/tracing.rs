@@ -1,50 +1,58 @@
-//! Starts the traces that hosts ask for.
+//! Writes the traces that hosts ask for.
 
-use super::Engine;
-use crate::message::{Chat, ErrorCode, EventError, Output, Trace, TracedEntity};
-use crate::tagger::Tag;
+use crate::language::tagger::Tag;
+use crate::message::{ErrorCode, EventError, Trace, TracedEntity};
+use crate::routing::{Reason, Turn};
+use crate::rules::Reference;
+use crate::world::WorldState;
+use crate::world::outbox::Outbox;
 
-const MAX_TRACES_PER_TICK: usize = 1000;
-
-impl Engine {
-    pub(super) fn check_room_to_trace(&self, is_traced: bool) -> Result<(), EventError> {
-        if is_traced && self.world.traces.len() >= MAX_TRACES_PER_TICK {
-            return Err(EventError::new(
-                ErrorCode::Limit,
-                format!("at most {MAX_TRACES_PER_TICK} lines a tick can be traced"),
-            ));
-        }
-        Ok(())
+pub(super) fn check_room(is_traced: bool, world: &WorldState) -> Result<(), EventError> {
+    let limit = Outbox::MAX_TRACE_COUNT;
+    if is_traced && world.outbox.traces.len() >= limit {
+        return Err(EventError::new(
+            ErrorCode::Limit,
+            format!("at most {limit} lines a tick can be traced"),
+        ));
     }
+    Ok(())
+}
 
-    /// How `self.utterance` was understood.
-    pub(super) fn start_trace(&self, from: &str, text: &str) -> Trace {
-        let utterance = &self.utterance;
-        let (top_intents, tagged) = self.content.language.explain(utterance);
-        let entity = |tag: &Tag| TracedEntity {
-            kind: tag.kind().into(),
-            id: tag.id().into(),
-        };
-        Trace {
-            from: from.into(),
-            text: text.into(),
-            tokens: utterance.tokens().map(String::from).collect(),
-            entities: utterance.entities().iter().map(entity).collect(),
-            intent: utterance.intent(self.world.settings.threshold).into(),
-            top_intents,
-            tagged,
-            ..Trace::default()
-        }
+/// What was said and, if the classifier has a part in the answer, how it was understood.
+pub(super) fn start(
+    turn: &Turn,
+    is_classified: bool,
+    reference: Reference,
+    world: &WorldState,
+) -> Trace {
+    let said = Trace {
+        from: turn.envelope.from.into(),
+        text: turn.stimulus.text().unwrap_or_default().into(),
+        ..Trace::default()
+    };
+    if !is_classified {
+        return said;
     }
+    let utterance = &*turn.utterance;
+    let (top_intents, tagged) = reference.language.explain(utterance);
+    let entity = |tag: &Tag| TracedEntity {
+        kind: tag.kind().into(),
+        id: tag.id().into(),
+    };
+    Trace {
+        tokens: utterance.tokens().map(String::from).collect(),
+        entities: utterance.entities().iter().map(entity).collect(),
+        intent: utterance.intent(world.settings.threshold).into(),
+        top_intents,
+        tagged,
+        ..said
+    }
+}
 
-    pub(super) fn trace_line_for_npc(&mut self, chat: &Chat) {
-        let trace = Trace {
-            from: chat.from.clone(),
-            text: chat.text.clone(),
-            reason: "the line was for a scripted NPC".into(),
-            due: Some(self.world.tick.saturating_add(1)),
-            ..Trace::default()
-        };
-        self.world.traces.push(Output::Trace(trace.into()));
+pub(super) fn finish(mut trace: Trace, reason: &Reason, world: &mut WorldState) {
+    trace.reason = reason.to_string();
+    if *reason == Reason::ForNpc {
+        trace.due = Some(world.next_tick());
     }
+    world.outbox.traces.push(trace);
 }

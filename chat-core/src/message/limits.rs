@@ -20,7 +20,9 @@ impl Tile {
 }
 
 impl Event {
-    pub(crate) fn validate(&self) -> Checked {
+    /// Makes the checks that need nothing but the event. The service does so before it touches its store.
+    #[doc(hidden)]
+    pub fn validate(&self) -> Checked {
         match self {
             Self::Host(host) => {
                 texts("actions", host.actions.as_deref(), MAX_MAP_ENTRIES)?;

@@ -8,6 +8,7 @@ mod json;
 mod limits;
 mod npc;
 mod output;
+pub(crate) mod settings;
 mod trace;
 
 pub use actor::{ActorUpdate, Changes, Fact, Tile};

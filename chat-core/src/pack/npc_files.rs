@@ -1,10 +1,11 @@
-//! The entries of `*.npcs.toml`, as written. The engine runs them as they are.
+//! The entries of `*.npcs.toml`, as written.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::Deref;
 
 use hashlink::LinkedHashMap;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
 use smol_str::SmolStr;
 use toml::Spanned;
 
@@ -37,6 +38,46 @@ impl std::borrow::Borrow<SmolStr> for Id {
     }
 }
 
+/// A text, or a list of them with conditions. It is empty where the pack has none.
+#[derive(Default)]
+pub(crate) struct NpcText(pub Vec<ConditionalText>);
+
+#[derive(Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a table such as { when = [\"flags.met\"], text = \"You again.\" }"
+)]
+pub(crate) struct ConditionalText {
+    #[serde(default)]
+    pub when: Vec<Spanned<String>>,
+    pub text: String,
+}
+
+impl<'de> Deserialize<'de> for NpcText {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
+}
+
+impl<'de> de::Visitor<'de> for NpcText {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a text, or a list of tables with `when` and `text`")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
+        Ok(Self(vec![ConditionalText {
+            when: Vec::new(),
+            text: text.into(),
+        }]))
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Self, A::Error> {
+        Vec::deserialize(de::value::SeqAccessDeserializer::new(items)).map(Self)
+    }
+}
+
 pub(crate) type Reward = BTreeMap<String, Fact>;
 
 #[derive(Deserialize, Default)]
@@ -57,7 +98,7 @@ pub(crate) struct Room {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct NpcEntry {
     pub name: Option<String>,
-    pub description: Option<String>,
+    pub description: NpcText,
     pub keywords: Texts,
     pub room: Option<SmolStr>,
     pub tile: Option<Tile>,
@@ -66,7 +107,7 @@ pub(crate) struct NpcEntry {
     pub movement: Option<Spanned<Movement>>,
     pub accepts_item: Option<Id>,
     pub gives_item: Option<Id>,
-    pub accept_message: Option<String>,
+    pub accept_message: NpcText,
     pub sets_flag: Option<Id>,
     pub once: bool,
     pub case: Option<Id>,
@@ -78,8 +119,8 @@ pub(crate) struct NpcEntry {
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Dialogue {
-    pub greeting: Option<String>,
-    pub default: Option<String>,
+    pub greeting: NpcText,
+    pub default: NpcText,
     pub sets_flag: Option<Id>,
     pub topics: LinkedHashMap<Id, Spanned<Topic>>,
 }
@@ -89,11 +130,14 @@ pub(crate) struct Dialogue {
 pub(crate) struct Topic {
     #[serde(default)]
     pub keywords: Texts,
-    pub text: String,
+    pub text: NpcText,
+    #[serde(default)]
+    pub when: Vec<Spanned<String>>,
     pub sets_flag: Option<Id>,
     pub requires_flag: Option<Id>,
     pub requires_item: Option<Id>,
-    pub locked_text: Option<String>,
+    #[serde(default)]
+    pub locked_text: NpcText,
     #[serde(default)]
     pub leads_to: Vec<Id>,
 }
@@ -106,8 +150,10 @@ pub(crate) struct Movement {
     pub schedule: Vec<Step>,
     pub trigger_flag: Option<Id>,
     pub destination: Option<SmolStr>,
-    pub depart_msg: Option<String>,
-    pub arrive_msg: Option<String>,
+    #[serde(default)]
+    pub depart_msg: NpcText,
+    #[serde(default)]
+    pub arrive_msg: NpcText,
 }
 
 #[derive(Deserialize, PartialEq, Clone, Copy)]
@@ -129,8 +175,8 @@ pub(crate) struct Step {
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Node {
-    pub description: String,
-    pub text: String,
+    pub description: NpcText,
+    pub text: NpcText,
     pub options: Vec<Spanned<Question>>,
 }
 
@@ -145,6 +191,8 @@ pub(crate) struct Question {
     #[serde(default)]
     pub requires: Vec<Id>,
     pub level: Option<u32>,
+    #[serde(default)]
+    pub when: Vec<Spanned<String>>,
     pub reward: Option<Reward>,
     pub farewell: Option<bool>,
 }
@@ -154,8 +202,8 @@ pub(crate) struct Question {
 pub(crate) struct Case {
     pub clues_needed: Option<usize>,
     pub reward: Option<Reward>,
-    pub solved_text: Option<String>,
-    pub failed_text: Option<String>,
+    pub solved_text: NpcText,
+    pub failed_text: NpcText,
     pub clues: LinkedHashMap<Id, Spanned<Clue>>,
     pub characters: LinkedHashMap<Id, Spanned<Character>>,
 }
@@ -172,10 +220,10 @@ pub(crate) struct Clue {
 pub(crate) struct Character {
     pub name: String,
     pub title: Option<String>,
-    pub description: Option<String>,
+    pub description: NpcText,
     pub traits: Texts,
-    pub relationship: Option<String>,
-    pub alibi: Option<String>,
+    pub relationship: NpcText,
+    pub alibi: NpcText,
     pub role: CharacterRole,
     pub npc: Option<Id>,
     pub portrait: Option<String>,

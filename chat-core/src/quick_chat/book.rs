@@ -6,10 +6,10 @@ use std::sync::Arc;
 use ahash::AHashMap;
 use smol_str::SmolStr;
 
-use super::{Direction, Phrase, SlotType};
-use crate::entities::{Entities, ITEM};
+use super::{Direction, OptionList, Phrase, SlotType};
+use crate::language::entities::{Entities, ITEM};
+use crate::language::plurals::Plurals;
 use crate::message::EncodedPhrase;
-use crate::text::{fold, slug, words};
 
 /// The Quick Chat phrases that the packs hold.
 #[derive(Default)]
@@ -25,6 +25,7 @@ pub struct PhraseBook {
     /// Which fact holds each variable.
     pub(crate) variables: AHashMap<String, SmolStr>,
     pub(crate) entities: Arc<Entities>,
+    pub(super) plurals: Plurals,
 }
 
 /// One page of the game's Quick Chat menu.
@@ -40,18 +41,11 @@ pub struct Menu {
     pub phrases: Vec<u16>,
 }
 
-/// The texts that a slot's values stand for.
-#[derive(Debug, Clone, Default)]
-pub struct OptionList {
-    /// By key: the text, and the stems of its words.
-    options: BTreeMap<u32, (String, Vec<SmolStr>)>,
-    pub(crate) default: Option<String>,
-}
-
 impl PhraseBook {
-    pub(crate) fn new(entities: Arc<Entities>) -> Self {
+    pub(crate) fn new(entities: Arc<Entities>, plurals: Plurals) -> Self {
         Self {
             entities,
+            plurals,
             ..Self::default()
         }
     }
@@ -95,12 +89,10 @@ impl PhraseBook {
             let key = u32::try_from(value).ok();
             if let Some(list) = slot.option_list() {
                 let list = self.options(list);
-                let option = key
-                    .and_then(|key| list?.options.get(&key))
-                    .map(|option| &option.0);
+                let option = key.and_then(|key| list?.text(key));
                 *text += option
-                    .or_else(|| list?.default.as_ref())
-                    .map_or("null", String::as_str);
+                    .or_else(|| list?.default.as_deref())
+                    .unwrap_or("null");
             } else if matches!(slot.kind, SlotType::AllItems | SlotType::TradeItems) {
                 text.extend(
                     key.and_then(|key| self.entities.with_game_id(ITEM, key))
@@ -189,58 +181,4 @@ pub(crate) fn phrase_key(text: &str) -> String {
         in_slot |= letter == '<';
     }
     key
-}
-
-impl OptionList {
-    /// Every key and its text. A negative key fits only a slot of four bytes.
-    pub fn iter(&self) -> impl Iterator<Item = (i32, &str)> {
-        self.options
-            .iter()
-            .map(|(key, option)| (key.cast_signed(), option.0.as_str()))
-    }
-
-    pub(crate) fn insert(&mut self, key: u32, text: String) {
-        let stems = stems(&text);
-        self.options.insert(key, (text, stems));
-    }
-
-    /// The option that is called any of these names, else the longest whose words are all in one of them.
-    pub(crate) fn key_for<'a>(&self, names: impl Iterator<Item = &'a str>) -> Option<u32> {
-        let mut partial: Option<(usize, u32)> = None;
-        for name in names {
-            let name_stems = stems(name);
-            let mut alike = self
-                .options
-                .iter()
-                .filter(|(_, option)| option.1 == name_stems)
-                .peekable();
-            if let Some(&(&first, _)) = alike.peek() {
-                return Some(
-                    alike
-                        .find(|(_, option)| slug(&option.0) == slug(name))
-                        .map_or(first, |(key, _)| *key),
-                );
-            }
-            for (&key, (_, option_stems)) in &self.options {
-                if option_stems.len() > partial.map_or(0, |(length, _)| length)
-                    && option_stems.iter().all(|stem| name_stems.contains(stem))
-                {
-                    partial = Some((option_stems.len(), key));
-                }
-            }
-        }
-        partial.map(|(_, key)| key)
-    }
-}
-
-/// The words, cut so that a singular and its plural are equal.
-fn stems(text: &str) -> Vec<SmolStr> {
-    let stem = |word: &str| {
-        let cut = word
-            .trim_end_matches('s')
-            .trim_end_matches('e')
-            .trim_end_matches(['i', 'y', 'v', 'f']);
-        SmolStr::from(if cut.len() >= 2 { cut } else { word })
-    };
-    words(&fold(text)).map(stem).collect()
 }

@@ -138,7 +138,7 @@ impl Slot {
     }
 
     /// The key in `[variables]` that says which fact fills it.
-    pub(super) fn variable(&self) -> Option<String> {
+    pub(crate) fn variable(&self) -> Option<String> {
         let [first, second] = self.parameters;
         Some(match self.kind {
             SlotType::Varp => format!("varp.{first}"),

@@ -110,7 +110,8 @@ fn hearers_come_from_the_list_then_the_room_then_everyone() {
 
     world.send(json!({"type": "player", "id": "p", "room": "inn", "tile": null}));
     world.update("far", json!({"room": "inn"}));
-    assert_eq!(world.answerer("hi ivy"), "far");
+    assert_eq!(world.answerer("hi ivy"), "nobody");
+    assert_eq!(world.answerer("hi"), "far");
     world.send(json!({"type": "player", "id": "p", "room": null}));
     assert_eq!(world.answerer("hi ivy"), "ivy");
 }

@@ -9,6 +9,7 @@ mod handlers;
 mod harness;
 mod language;
 mod npcs;
+mod one_engine;
 mod packs;
 mod quick_chat;
 mod replies;

@@ -9,13 +9,14 @@ use smol_str::{SmolStr, format_smolstr};
 
 use super::phrase_checks::unknown_phrase;
 use super::sources::Sources;
+use crate::bots::{Handler, Reply, Rule, Triggers};
+use crate::language::Lexicon;
 use crate::ordered::OrderedMap;
 use crate::pack::files::RuleEntry;
 use crate::pack::{Fault, Origin, Reader, Severity};
 use crate::quick_chat::PhraseBook;
-use crate::replies::{Condition, Handler, Reply, Rule, Triggers, Vocabulary};
+use crate::rules::{Condition, Vocabulary};
 use crate::text::{slug, suggestion};
-use crate::understanding::Lexicon;
 
 pub(super) struct Compiler<'a> {
     pub vocabulary: Vocabulary<'a>,

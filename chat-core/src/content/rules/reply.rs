@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::Compiler;
+use crate::bots::{ActionTemplate, Kind, Reply};
 use crate::content::patterns;
 use crate::content::phrase_checks::check_phrase;
 use crate::message::Fact;
+use crate::message::settings::Settings;
 use crate::pack::files::ReplyEntry;
 use crate::pack::{Fault, Origin, Severity};
-use crate::persona::Style;
-use crate::replies::{Kind, Reply, Request, Template};
-use crate::settings::Settings;
+use crate::rules::Template;
 use crate::text::slug;
+use crate::world::persona::Style;
 
 const MAX_TEXT_BYTES: usize = 4000;
 
@@ -118,13 +119,13 @@ impl Compiler<'_> {
         }
     }
 
-    fn request(&self, mut args: BTreeMap<String, Fact>) -> Result<Request, String> {
+    fn request(&self, mut args: BTreeMap<String, Fact>) -> Result<ActionTemplate, String> {
         let Some((_, Fact::Text(action))) =
             args.extract_if(.., |key, _| slug(key) == "action").next()
         else {
             return Err("`then` needs an `action`, as in { action = \"follow\" }".into());
         };
-        let mut request = Request {
+        let mut request = ActionTemplate {
             action: action.trim().into(),
             fixed: BTreeMap::new(),
             computed: Vec::new(),

@@ -1,0 +1,170 @@
+//! Turns one reply into the line that this bot would say, if it can say it at all.
+
+use smol_str::SmolStr;
+
+use super::draw::Drawn;
+use super::{ActionTemplate, Kind, Reply};
+use crate::message::Fact;
+use crate::message::settings::Speech;
+use crate::rules::{Exchange, Filler, Situation, Template};
+use crate::world::conversation::Line;
+use crate::world::outbox::PlannedAction;
+use crate::world::pacing::Habits;
+
+/// A reply with its values filled in.
+pub(super) struct Chosen {
+    pub line: Line,
+    pub is_excuse: bool,
+    pub question: Option<SmolStr>,
+    pub follow_up: Option<SmolStr>,
+    pub action: Option<PlannedAction>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Unusable {
+    #[error("there is nothing to repeat")]
+    NothingToRepeat,
+    #[error("the bot has been seen to type")]
+    HasTyped,
+    #[error("the bot has said that it cannot type")]
+    HasExcused,
+    #[error("a value is missing")]
+    MissingValue,
+    #[error("it is empty or starts with a command prefix")]
+    LooksLikeCommand,
+    #[error("it is too long or is not one line")]
+    TooLong,
+    #[error("the book has no such phrase")]
+    UnknownPhrase,
+    #[error("{0}")]
+    UnfilledSlot(String),
+    #[error("the host has not declared its action")]
+    UndeclaredAction,
+    #[error("the bot cannot get there")]
+    UnreachablePlace,
+}
+
+pub(super) struct Wording<'a> {
+    pub situation: Situation<'a>,
+    pub exchange: &'a Exchange<'a>,
+    pub habits: Habits,
+}
+
+impl Wording<'_> {
+    pub fn work_out(&self, reply: &Reply) -> Result<Drawn, Unusable> {
+        let action = reply
+            .request
+            .as_ref()
+            .map(|request| self.action(request))
+            .transpose()?;
+        let line = match &reply.kind {
+            Kind::Silence => return Ok(Drawn::Silence),
+            Kind::Repeat => self.last_line().ok_or(Unusable::NothingToRepeat)?,
+            Kind::Typed(text) => self.typed(text, reply.exact)?,
+            Kind::Phrase(text) => self.phrase(text, &reply.with)?,
+        };
+        let book = self.situation.reference.book;
+        let phrase = line
+            .quick_chat
+            .as_ref()
+            .and_then(|encoded| book.get(encoded.phrase));
+        let is_excuse = phrase.is_some_and(|phrase| phrase.excuse);
+        if is_excuse && self.habits.has_typed {
+            return Err(Unusable::HasTyped);
+        } else if line.quick_chat.is_none() && self.habits.has_excused {
+            return Err(Unusable::HasExcused);
+        }
+        Ok(Drawn::Line(Chosen {
+            line,
+            is_excuse,
+            question: reply.question.clone(),
+            follow_up: reply.follow_up.clone(),
+            action,
+        }))
+    }
+
+    /// The settings or the book may have changed since the line was said.
+    fn last_line(&self) -> Option<Line> {
+        let line = self.exchange.conversation.last_line.as_ref()?;
+        let barred = if line.quick_chat.is_some() {
+            Speech::Typed
+        } else {
+            Speech::QuickChat
+        };
+        let can_repeat = self.situation.world.settings.speech != barred
+            && self
+                .situation
+                .reference
+                .book
+                .can_decode(line.quick_chat.as_ref());
+        can_repeat.then(|| line.clone())
+    }
+
+    fn typed(&self, text: &Template, exact: bool) -> Result<Line, Unusable> {
+        let settings = &self.situation.world.settings;
+        let text = text.render(&self.situation).ok_or(Unusable::MissingValue)?;
+        let text = if exact {
+            text.trim().into()
+        } else {
+            self.exchange.bot.persona.retype(text.trim())
+        };
+        let first = text.chars().next();
+        if first.is_none_or(|first| settings.command_prefixes.contains(first)) {
+            Err(Unusable::LooksLikeCommand)
+        } else if text.chars().count() > settings.max_chat_length || text.contains(char::is_control)
+        {
+            Err(Unusable::TooLong)
+        } else {
+            Ok(Line {
+                text,
+                quick_chat: None,
+            })
+        }
+    }
+
+    fn phrase(&self, text: &Template, with: &[Template]) -> Result<Line, Unusable> {
+        let book = self.situation.reference.book;
+        let text = text.render(&self.situation).ok_or(Unusable::MissingValue)?;
+        let phrase = book.find(&text).ok_or(Unusable::UnknownPhrase)?;
+        let choices = with
+            .iter()
+            .map(|value| Some(value.value(&self.situation)?.into_choice()));
+        let choices: Vec<_> = choices
+            .collect::<Option<_>>()
+            .ok_or(Unusable::MissingValue)?;
+        let filler = Filler {
+            book,
+            speaker: self.exchange.bot,
+        };
+        let (text, encoded) = filler
+            .say(phrase, &choices)
+            .map_err(Unusable::UnfilledSlot)?;
+        Ok(Line {
+            text,
+            quick_chat: Some(encoded),
+        })
+    }
+
+    fn action(&self, request: &ActionTemplate) -> Result<PlannedAction, Unusable> {
+        if !self.situation.can(&request.action) {
+            return Err(Unusable::UndeclaredAction);
+        }
+        let mut args = request.fixed.clone();
+        for (key, template) in &request.computed {
+            let value = template
+                .value(&self.situation)
+                .ok_or(Unusable::MissingValue)?;
+            args.insert(key.clone(), value.into_fact());
+        }
+        let host = &self.situation.world.host;
+        match args.get("place") {
+            Some(Fact::Text(place)) if !host.can_reach(self.exchange.bot, place) => {
+                Err(Unusable::UnreachablePlace)
+            }
+            _ => Ok(PlannedAction {
+                name: request.action.clone(),
+                args,
+            }),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Hands each kind of event to the part that deals with it.
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::{Engine, time, turns};
+use crate::message::{ActorUpdate, ErrorCode, Event, EventError, Host, Output, Tick};
+use crate::world::calendar::Date;
+use crate::world::roster::Role;
+
+/// The short way for most events: a known actor has moved, and no NPC could notice. Says whether it was one.
+pub(super) fn take_step(engine: &mut Engine, event: &Event) -> bool {
+    let (role, update) = match event {
+        Event::Bot(update) => (Role::Bot, update),
+        Event::Player(update) if engine.content.script.npcs.is_empty() => (Role::Player, update),
+        _ => return false,
+    };
+    match update.as_step() {
+        Some(tile) if tile.is_in_range() => engine.world.roster.step(role, &update.id, tile),
+        _ => false,
+    }
+}
+
+pub(super) fn handle(engine: &mut Engine, event: Event) -> Result<Vec<Output>, EventError> {
+    event.validate()?;
+    let npcs = engine.content.scripted_npcs();
+    let world = &mut engine.world;
+    match event {
+        Event::Chat(chat) => turns::hear_chat(engine, &chat)?,
+        Event::QuickChat(chat) => turns::hear_quick_chat(engine, &chat)?,
+        Event::GameEvent(event) => turns::witness(engine, &event)?,
+        Event::ActionFailed(failure) => turns::apologise(engine, failure)?,
+        Event::Interact(click) => npcs.click(&click, world)?,
+        Event::Npc(update) => npcs.put(update, world)?,
+        Event::Grant(grant) => npcs.grant(&grant, world)?,
+        Event::ResetCase(reset) => npcs.reset_case(&reset, world)?,
+        Event::Bot(update) => update_actor(engine, Role::Bot, update)?,
+        Event::Player(update) => update_actor(engine, Role::Player, update)?,
+        Event::Leave(actor) => world.leave(&actor.id),
+        Event::Forget(player) => engine.stats.count_dropped(world.forget(&player.id)),
+        Event::Reset => engine.stats.count_dropped(world.empty_roster()),
+        Event::Host(host) => configure(engine, host)?,
+        Event::Tick(tick) => return pass_time(engine, &tick),
+    }
+    Ok(Vec::new())
+}
+
+fn update_actor(engine: &mut Engine, role: Role, update: ActorUpdate) -> Result<(), EventError> {
+    let entities = &engine.content.language.lexicon.entities;
+    let world = &mut engine.world;
+    let npcs = engine.content.scripted_npcs();
+    if npcs.is_empty() {
+        return world.update_actor(role, update, entities);
+    }
+    npcs.check_id_is_free(&update.id, world)?;
+    let start = (role == Role::Player).then(|| npcs.starting_point(&update.id, world));
+    world.update_actor(role, update, entities)?;
+    if let Some(start) = start {
+        npcs.notice_move(start, world);
+    }
+    Ok(())
+}
+
+fn configure(engine: &mut Engine, host: Host) -> Result<(), EventError> {
+    let seed = host.seed;
+    let entities = &engine.content.language.lexicon.entities;
+    let dropped_count = engine.world.configure(host, &engine.ceiling, entities)?;
+    engine.stats.count_dropped(dropped_count);
+    if let Some(seed) = seed {
+        engine.random = ChaCha8Rng::seed_from_u64(seed);
+    }
+    Ok(())
+}
+
+fn pass_time(engine: &mut Engine, tick: &Tick) -> Result<Vec<Output>, EventError> {
+    if let Some(now) = &tick.now {
+        let date = Date::parse(now).map_err(|cause| EventError::new(ErrorCode::Invalid, cause))?;
+        engine.world.date = Some(date);
+    }
+    Ok(time::advance(engine, tick.count))
+}

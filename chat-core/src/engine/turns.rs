@@ -1,0 +1,195 @@
+//! Takes what is said or done through one turn: understood, routed, answered, queued.
+
+use std::collections::BTreeMap;
+
+use super::{Engine, tracing};
+use crate::message::{ActionFailed, Chat, ErrorCode, EventError, Fact, GameEvent, QuickChat};
+use crate::npcs::Encounter;
+use crate::quick_chat::Direction;
+use crate::routing::{Audience, Envelope, Reason, Route, Router, Stimulus, Turn};
+use crate::rules::Filler;
+use crate::text::slug;
+use crate::world::WorldState;
+
+const ACTION_FAILED: &str = "action_failed";
+
+pub(super) fn hear_chat(engine: &mut Engine, chat: &Chat) -> Result<(), EventError> {
+    let envelope = Envelope {
+        from: &chat.from,
+        to: chat.to.as_deref(),
+        heard_by: chat.heard_by.as_deref(),
+        channel: chat.channel.as_deref(),
+    };
+    check_length(&chat.text, &engine.world)?;
+    take_turn(engine, envelope, Stimulus::Typed(&chat.text), chat.trace)?;
+    engine
+        .content
+        .scripted_npcs()
+        .count_action(&chat.from, &mut engine.world);
+    Ok(())
+}
+
+pub(super) fn hear_quick_chat(engine: &mut Engine, chat: &QuickChat) -> Result<(), EventError> {
+    let envelope = Envelope {
+        from: &chat.from,
+        to: chat.to.as_deref(),
+        heard_by: chat.heard_by.as_deref(),
+        channel: chat.channel.as_deref(),
+    };
+    let text = &shown_text(engine, chat)?;
+    take_turn(
+        engine,
+        envelope,
+        Stimulus::Phrase {
+            id: chat.phrase,
+            text,
+        },
+        chat.trace,
+    )
+}
+
+pub(super) fn witness(engine: &mut Engine, event: &GameEvent) -> Result<(), EventError> {
+    let envelope = Envelope {
+        from: &event.actor,
+        to: None,
+        heard_by: event.heard_by.as_deref(),
+        channel: None,
+    };
+    react(engine, envelope, &event.event, &event.args)
+}
+
+pub(super) fn apologise(engine: &mut Engine, mut failure: ActionFailed) -> Result<(), EventError> {
+    failure
+        .args
+        .insert("action".into(), Fact::Text(failure.action));
+    let envelope = Envelope {
+        from: &failure.to,
+        to: Some(&failure.from),
+        heard_by: None,
+        channel: failure.channel.as_deref(),
+    };
+    react(engine, envelope, ACTION_FAILED, &failure.args)
+}
+
+fn react(
+    engine: &mut Engine,
+    envelope: Envelope,
+    event: &str,
+    args: &BTreeMap<String, Fact>,
+) -> Result<(), EventError> {
+    let name = &slug(event);
+    if engine.content.bots().reacts_to(name) {
+        take_turn(engine, envelope, Stimulus::Event { name, args }, false)
+    } else {
+        engine.world.roster.require(envelope.from)?;
+        check_addressee(envelope, &engine.world)
+    }
+}
+
+fn take_turn(
+    engine: &mut Engine,
+    envelope: Envelope,
+    stimulus: Stimulus,
+    is_traced: bool,
+) -> Result<(), EventError> {
+    let Engine {
+        content,
+        world,
+        random,
+        stats,
+        buffers,
+        ..
+    } = engine;
+    let reference = content.reference();
+    let npcs = content.scripted_npcs();
+    tracing::check_room(is_traced, world)?;
+    let speaker = world.roster.require(envelope.from)?;
+    let mut encounter = if npcs.may_be_for_one(envelope, stimulus, world) {
+        npcs.listen(speaker, envelope.channel, world)?
+    } else {
+        check_addressee(envelope, world)?;
+        None
+    };
+
+    let audience = Audience::new(world, speaker, envelope);
+    let mut turn = Turn::understand(envelope, stimulus, &audience, reference, buffers);
+    let route = Router {
+        audience,
+        reference,
+    }
+    .route(&turn, encounter.as_ref(), random);
+
+    let is_classified =
+        stimulus.text().is_some() && !speaker.is_bot() && !matches!(route, Route::Npc(_));
+    if is_classified {
+        stats.count_message(turn.utterance.intent(world.settings.threshold));
+    }
+    let mut trace = is_traced.then(|| tracing::start(&turn, is_classified, reference, world));
+    let cue = match route {
+        Route::Bot(cue) => Ok(cue),
+        Route::Nobody(reason) => Err(reason),
+        Route::Npc(request) => {
+            if let Some(encounter) = &mut encounter {
+                encounter.answer(request);
+            }
+            Err(Reason::ForNpc)
+        }
+    };
+    if let Some(changes) = encounter.map(Encounter::finish) {
+        npcs.commit(changes, world);
+    }
+    let reason = match cue {
+        Ok(cue) => {
+            let answered = content
+                .bots()
+                .answer(&mut turn, cue, world, random, trace.as_mut());
+            stats.count_dropped(answered.dropped_count);
+            answered.reason
+        }
+        Err(reason) => reason,
+    };
+    if let Some(trace) = trace {
+        tracing::finish(trace, &reason, world);
+    }
+    Ok(())
+}
+
+pub(super) fn shown_text(engine: &Engine, chat: &QuickChat) -> Result<String, EventError> {
+    let book = &engine.content.book;
+    let speaker = engine.world.roster.require(&chat.from)?;
+    let id = chat.phrase;
+    let Some(phrase) = book.get(id) else {
+        let message =
+            format!("the book has no phrase {id}; import the game's own, or send `text` too");
+        let text = chat
+            .text
+            .as_ref()
+            .ok_or_else(|| EventError::new(ErrorCode::UnknownPhrase, message))?;
+        return check_length(text, &engine.world).map(|()| text.clone());
+    };
+    let invalid =
+        |error| EventError::new(ErrorCode::Invalid, format!("data for phrase {id}: {error}"));
+    let mut values = phrase
+        .decode(&chat.data, Direction::ToServer)
+        .map_err(invalid)?;
+    for (value, slot) in values.iter_mut().zip(phrase.slots()) {
+        *value = value.or_else(|| Filler { book, speaker }.own_value(slot));
+    }
+    Ok(book.render(phrase, &values))
+}
+
+fn check_addressee(envelope: Envelope, world: &WorldState) -> Result<(), EventError> {
+    envelope
+        .to
+        .map_or(Ok(()), |id| world.roster.require(id).map(drop))
+}
+
+fn check_length(text: &str, world: &WorldState) -> Result<(), EventError> {
+    let limit = world.settings.max_chat_length;
+    if text.len() > limit && text.chars().nth(limit).is_some() {
+        let length = text.chars().count();
+        let message = format!("the line has {length} characters, and max_chat_length is {limit}");
+        return Err(EventError::new(ErrorCode::TooLong, message));
+    }
+    Ok(())
+}

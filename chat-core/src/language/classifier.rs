@@ -1,0 +1,133 @@
+//! From tagged tokens to an intent.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use botchat_model::{Model, Prediction};
+
+use super::intent::{AFFIRM, DENY, FOLLOW_UP, Intents, OTHER, UNKNOWN, is_specific};
+use super::utterance::tagged;
+use super::{Lexicon, Utterance};
+use crate::message::Weighted;
+
+/// How sure the model must be of both clauses before one is set aside.
+const CLAUSE_CONFIDENCE: f32 = 0.7;
+
+pub(crate) struct Language {
+    pub lexicon: Lexicon,
+    pub model: Model,
+    pub intents: Arc<Intents>,
+}
+
+impl Language {
+    pub fn understand(&self, text: &str, utterance: &mut Utterance) {
+        self.lexicon.read(text, utterance);
+        self.classify(utterance);
+    }
+
+    pub fn classify(&self, utterance: &mut Utterance) {
+        let whole = 0..utterance.tokens.len();
+        if whole.is_empty() {
+            utterance.intent = UNKNOWN.into();
+            utterance.confidence = 0.0;
+            utterance.clause = whole;
+            return;
+        }
+        let prediction = self.predict(utterance, whole.clone());
+        let (clause, prediction) = self
+            .main_clause(utterance, prediction)
+            .unwrap_or((whole, prediction));
+        utterance.intent = self.label(prediction).into();
+        utterance.confidence = prediction.confidence;
+        utterance.clause = clause;
+        self.lexicon
+            .hints
+            .apply(utterance, &self.intents.get(&utterance.intent).about);
+    }
+
+    /// After a yes/no question, "yes we do, most days" is a yes, unless it names something or is a
+    /// request of its own.
+    pub fn read_as_answer(&self, utterance: &mut Utterance, threshold: f32) {
+        let intent = utterance.intent(threshold);
+        let is_set_off = utterance.tokens.pauses().next() == Some(1);
+        let names_nothing = utterance.tags.iter().all(|tag| tag.number().is_some());
+        let is_open = !is_specific(intent) || (is_set_off && ![AFFIRM, DENY].contains(&intent));
+        if utterance.tokens.len() > 1 && names_nothing && is_open {
+            let first_word = self.predict(utterance, 0..1);
+            if first_word.confidence >= CLAUSE_CONFIDENCE
+                && [AFFIRM, DENY].contains(&self.label(first_word))
+            {
+                utterance.settle(self.label(first_word));
+            }
+        }
+    }
+
+    /// In "hi, whats ur lvl" and "ty, bye", a person answers the part that is not an aside.
+    fn main_clause(
+        &self,
+        utterance: &mut Utterance,
+        whole: Prediction,
+    ) -> Option<(Range<usize>, Prediction)> {
+        let is_aside = |prediction: Prediction| self.intents.get(self.label(prediction)).aside;
+        let pause = utterance.tokens.pauses().next()?;
+        if whole.confidence >= CLAUSE_CONFIDENCE && !is_aside(whole) {
+            return None;
+        }
+        let [first, second] = [0..pause, pause..utterance.tokens.len()]
+            .map(|clause| (clause.clone(), self.predict(utterance, clause)));
+        let (aside, main) = if is_aside(first.1) {
+            (first, second)
+        } else {
+            (second, first)
+        };
+        let stands_alone = !is_aside(main.1) && ![OTHER, FOLLOW_UP].contains(&self.label(main.1));
+        let is_sure = aside.1.confidence.min(main.1.confidence) >= CLAUSE_CONFIDENCE;
+        (is_aside(aside.1) && stands_alone && is_sure).then_some(main)
+    }
+
+    /// The three likeliest intents, and how much confidence each token adds to the first.
+    pub fn explain(&self, utterance: &Utterance) -> (Vec<Weighted>, Vec<Weighted>) {
+        if utterance.clause.is_empty() {
+            return (
+                vec![Weighted {
+                    name: utterance.intent.to_string(),
+                    weight: utterance.confidence,
+                }],
+                Vec::new(),
+            );
+        }
+        let words: Vec<_> =
+            tagged(&utterance.tokens, &utterance.tags, utterance.clause.clone()).collect();
+        let mut scratch = utterance.scratch.clone();
+        let top = self.model.predict(words.iter().copied(), &mut scratch);
+        let weigh = |(label, name): (usize, &String)| Weighted {
+            name: name.clone(),
+            weight: scratch.confidence_in(label),
+        };
+        let mut intents: Vec<_> = self.model.labels().iter().enumerate().map(weigh).collect();
+        intents.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        intents.truncate(3);
+        let influence = |(index, word): (usize, &&str)| {
+            self.model.predict(
+                words[..index].iter().chain(&words[index + 1..]).copied(),
+                &mut scratch,
+            );
+            Weighted {
+                name: (*word).into(),
+                weight: top.confidence - scratch.confidence_in(top.label),
+            }
+        };
+        (intents, words.iter().enumerate().map(influence).collect())
+    }
+
+    fn predict(&self, utterance: &mut Utterance, clause: Range<usize>) -> Prediction {
+        self.model.predict(
+            tagged(&utterance.tokens, &utterance.tags, clause),
+            &mut utterance.scratch,
+        )
+    }
+
+    fn label(&self, prediction: Prediction) -> &str {
+        &self.model.labels()[prediction.label]
+    }
+}

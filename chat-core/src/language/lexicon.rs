@@ -1,0 +1,130 @@
+//! From text to tagged tokens: everything before the model.
+
+use std::sync::Arc;
+
+use botchat_model::Example;
+use smol_str::SmolStr;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Utterance;
+use super::entities::Entities;
+use super::hints::Hints;
+use super::normaliser::{Normaliser, WordTables};
+use super::tagger::Tagger;
+
+/// A line and the intent that it means.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Labelled {
+    /// The intent.
+    pub intent: SmolStr,
+    /// The line as written, perhaps with placeholders.
+    pub text: String,
+}
+
+impl Labelled {
+    /// Labels a line.
+    pub fn new(intent: &str, text: impl Into<String>) -> Self {
+        Self {
+            intent: intent.into(),
+            text: text.into(),
+        }
+    }
+}
+
+pub(crate) struct Lexicon {
+    pub normaliser: Normaliser,
+    pub tagger: Tagger,
+    pub entities: Arc<Entities>,
+    pub(super) hints: Hints,
+}
+
+impl Lexicon {
+    /// Also returns each example as the model will see it.
+    pub fn new(
+        tables: &WordTables,
+        entities: &Arc<Entities>,
+        examples: &[Labelled],
+    ) -> (Self, Vec<Example>) {
+        let names = entities
+            .kinds
+            .iter()
+            .flat_map(|kind| &kind.entities)
+            .flat_map(|entity| entity.names());
+        let normaliser = Normaliser::new(
+            tables,
+            examples
+                .iter()
+                .map(|example| example.text.as_str())
+                .chain(names),
+        );
+        let tagger = Tagger::new(entities.clone(), tables, &normaliser);
+        let hints = Hints::new(entities, &normaliser);
+        let mut lexicon = Self {
+            normaliser,
+            tagger,
+            entities: entities.clone(),
+            hints,
+        };
+        let mut utterance = Utterance::default();
+        let mut prepared = Vec::with_capacity(examples.len());
+        for example in examples {
+            // Every word of an example is a training word, and those are never typos.
+            lexicon.read_example(&example.text, false, &mut utterance);
+            let mut tokens = String::with_capacity(example.text.len() + 8);
+            let intent_bit = intent_bit(&example.intent);
+            for token in utterance.tagged() {
+                lexicon.tagger.count_example_word(token, intent_bit);
+                tokens.extend([if tokens.is_empty() { "" } else { " " }, token]);
+            }
+            prepared.push(Example::new(example.intent.as_str(), tokens));
+        }
+        (lexicon, prepared)
+    }
+
+    /// Normalises and tags a line of chat.
+    pub fn read(&self, text: &str, utterance: &mut Utterance) {
+        self.normaliser.normalise(text, &mut utterance.tokens);
+        self.tagger
+            .tag(&utterance.tokens, true, &mut utterance.tags);
+    }
+
+    /// Normalises and tags a line that may have placeholders.
+    pub fn read_example(&self, text: &str, allow_typos: bool, utterance: &mut Utterance) {
+        self.normaliser.normalise_example(
+            text,
+            |name| self.entities.placeholder(name),
+            &mut utterance.tokens,
+        );
+        self.tagger
+            .tag(&utterance.tokens, allow_typos, &mut utterance.tags);
+    }
+
+    /// Whether a folded word is too common in chat to be taken for somebody's name.
+    pub fn is_everyday(&self, word: &str) -> bool {
+        self.tagger.is_everyday(word) || self.normaliser.is_slang(word)
+    }
+
+    /// Whether a word outside any entity is rare, or is not one that such lines have: "cooking", in a
+    /// question about levels in a game with no such skill.
+    pub fn has_stray_word(&self, utterance: &Utterance) -> bool {
+        let intent_bit = intent_bit(&utterance.intent);
+        let is_expected =
+            |word| self.normaliser.is_slang(word) || self.tagger.is_usual_in(word, intent_bit);
+        utterance
+            .tagged()
+            .any(|word| word.starts_with(char::is_alphabetic) && !is_expected(word))
+    }
+
+    /// Whether a word outside any entity is in no pack.
+    pub fn has_unfamiliar_word(&self, utterance: &Utterance) -> bool {
+        utterance
+            .tagged()
+            .any(|word| word.starts_with(char::is_alphabetic) && !self.tagger.knows(word))
+    }
+}
+
+/// Intents that share a bit pool their words, which only makes fewer of them stray.
+fn intent_bit(intent: &str) -> u128 {
+    1 << (xxh3_64(intent.as_bytes()) % 128)
+}

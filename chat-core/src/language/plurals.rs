@@ -1,0 +1,90 @@
+//! Which words are the plurals of which, as the packs say.
+
+use serde::Deserialize;
+
+/// A shorter singular is more likely another word: "yes" is not the plural of "ye".
+const MIN_SINGULAR_LENGTH: usize = 3;
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table with `endings`")]
+pub(crate) struct Plurals {
+    /// The commonest first.
+    endings: Vec<Ending>,
+    /// A word that ends in one of these is no plural.
+    except: Vec<String>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Ending {
+    plural: String,
+    #[serde(default)]
+    singular: String,
+    /// If there are any, the stem must end in one of them.
+    #[serde(default)]
+    after: Vec<String>,
+}
+
+/// What a plural may be the plural of, in two pieces so that nothing is allocated.
+#[derive(Clone, Copy)]
+pub(crate) struct Singular<'a> {
+    pub stem: &'a str,
+    pub ending: &'a str,
+}
+
+impl Plurals {
+    pub const MAX_ENTRY_COUNT: usize = 100;
+
+    pub fn entry_count(&self) -> usize {
+        let ending_sizes = self.endings.iter().map(|ending| 1 + ending.after.len());
+        self.except.len() + ending_sizes.sum::<usize>()
+    }
+
+    /// The same table as it must be to match folded words.
+    pub fn folded(mut self) -> Self {
+        let ending_texts = self.endings.iter_mut().flat_map(|ending| {
+            let pair = [&mut ending.plural, &mut ending.singular];
+            pair.into_iter().chain(&mut ending.after)
+        });
+        for text in ending_texts.chain(&mut self.except) {
+            *text = crate::text::fold(text.trim());
+        }
+        self
+    }
+
+    pub fn singulars<'a>(&'a self, word: &'a str) -> impl Iterator<Item = Singular<'a>> {
+        self.endings.iter().filter_map(move |ending| {
+            let stem = without_ending(word, &ending.plural)?;
+            let fits = (ending.after.is_empty() || ends_with_any(stem, &ending.after))
+                && stem.len() + ending.singular.len() >= MIN_SINGULAR_LENGTH
+                && !ends_with_any(word, &self.except);
+            fits.then_some(Singular {
+                stem,
+                ending: &ending.singular,
+            })
+        })
+    }
+
+    /// Whether two words are the same, or one is the plural of the other.
+    pub fn are_one_word(&self, a: &str, b: &str) -> bool {
+        a == b || self.is_plural_of(a, b) || self.is_plural_of(b, a)
+    }
+
+    fn is_plural_of(&self, plural: &str, word: &str) -> bool {
+        self.singulars(plural)
+            .any(|singular| word.strip_prefix(singular.stem) == Some(singular.ending))
+    }
+}
+
+/// Most words fail on their last byte, which is quicker to compare than a whole ending.
+fn without_ending<'a>(word: &'a str, ending: &str) -> Option<&'a str> {
+    if word.as_bytes().last() == ending.as_bytes().last() {
+        word.strip_suffix(ending)
+    } else {
+        None
+    }
+}
+
+fn ends_with_any(word: &str, endings: &[String]) -> bool {
+    endings.iter().any(|ending| word.ends_with(ending))
+}

@@ -1,0 +1,352 @@
+//! One thing that a player does to an NPC, and the one line that answers it.
+//!
+//! An encounter only reads the world. It gathers its changes, which are written back when it is finished.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use smol_str::SmolStr;
+
+use super::script::Reward;
+use super::{Npc, Npcs, Script, voice};
+use crate::language::matching::Matcher;
+use crate::message::{Action, MenuOption, Milestone, MilestoneKind, NpcLine, Output, Say};
+use crate::rules::{Alternatives, Condition, Reference, Situation};
+use crate::world::WorldState;
+use crate::world::npc_state::Talk;
+use crate::world::progress::{Dealings, Progress};
+use crate::world::roster::Actor;
+
+/// Speaks the system messages that are about no NPC.
+const NARRATOR: &str = "narrator";
+
+pub(crate) struct Encounter<'a> {
+    pub(super) script: &'a Script,
+    pub(super) matcher: Matcher<'a>,
+    pub(super) world: &'a WorldState,
+    pub(super) player: &'a Actor,
+    reference: Reference<'a>,
+    channel: Option<&'a str>,
+
+    pub(super) progress: Cow<'a, Progress>,
+    world_flags: Cow<'a, BTreeSet<SmolStr>>,
+    pub(super) talk: Option<Talk>,
+    /// The case whose suspects were listed just before this line.
+    pub(super) awaited_accusation: Option<SmolStr>,
+    /// The player has addressed an NPC, and did not merely walk by or get a grant.
+    pub(super) is_addressed: bool,
+    pub(super) taken_item: Option<SmolStr>,
+
+    pub(super) line: DraftLine<'a>,
+    outputs: Vec<Output>,
+}
+
+/// The line that is being put together.
+#[derive(Default)]
+pub(super) struct DraftLine<'a> {
+    /// Who answers, and the `intent` of the answer.
+    speaker: Option<(&'a str, &'static str)>,
+    speech: Vec<String>,
+    /// What a host with a menu need not show.
+    pub prompt: Vec<String>,
+    pub options: Vec<MenuOption>,
+    /// The progress and actions that come with it.
+    effects: Vec<Output>,
+}
+
+/// What an encounter has changed.
+pub(crate) struct Changes {
+    pub(super) player: SmolStr,
+    pub(super) talk: Option<Talk>,
+    /// The NPC is now the player's partner.
+    pub(super) is_partner: bool,
+    pub(super) progress: Option<Progress>,
+    pub(super) world_flags: Option<BTreeSet<SmolStr>>,
+    pub(super) taken_item: Option<SmolStr>,
+    pub(super) outputs: Vec<Output>,
+}
+
+impl<'a> Encounter<'a> {
+    pub(super) fn new(
+        npcs: Npcs<'a>,
+        world: &'a WorldState,
+        player: &'a Actor,
+        channel: Option<&'a str>,
+    ) -> Self {
+        let long_term = &world.memory.long_term;
+        let mut encounter = Self {
+            script: npcs.script,
+            matcher: npcs.matcher(),
+            world,
+            player,
+            reference: npcs.reference,
+            channel,
+            progress: Cow::Borrowed(long_term.progress(&player.id)),
+            world_flags: Cow::Borrowed(long_term.world_flags()),
+            talk: world.npcs.talks.get(&player.id).cloned(),
+            awaited_accusation: None,
+            is_addressed: false,
+            taken_item: None,
+            line: DraftLine::default(),
+            outputs: Vec::new(),
+        };
+        if encounter.has_talk_lapsed() {
+            encounter.end_talk();
+        }
+        encounter
+    }
+
+    pub fn finish(mut self) -> Changes {
+        self.flush();
+        Changes {
+            player: self.player.id.clone(),
+            is_partner: self.is_addressed && self.talk.is_some(),
+            talk: self.talk,
+            progress: if_changed(self.progress),
+            world_flags: if_changed(self.world_flags),
+            taken_item: self.taken_item,
+            outputs: self.outputs,
+        }
+    }
+
+    /// Ends the line so far, and queues it with its effects.
+    pub(super) fn flush(&mut self) {
+        let DraftLine {
+            speaker,
+            speech,
+            prompt,
+            options,
+            effects,
+        } = std::mem::take(&mut self.line);
+        if let Some((from, intent)) = speaker.filter(|_| !self.world.settings.muted) {
+            let whole = [&speech[..], &prompt[..]].concat();
+            let parts = NpcLine {
+                speech: voice::plain(&speech),
+                ssml: voice::ssml(&whole),
+                options,
+            };
+            let text = voice::plain(&whole);
+            let say = Say::by_npc(
+                self.world.next_tick(),
+                from,
+                &self.player.id,
+                intent,
+                text,
+                parts,
+            );
+            self.outputs.push(Output::Say(Say {
+                channel: self.channel.map(String::from),
+                ..say
+            }));
+            if let Some(talk) = &mut self.talk {
+                talk.active_at = self.world.tick;
+            }
+        }
+        self.outputs.extend(effects);
+    }
+
+    /// Says who answers. With no NPC, the narrator does.
+    pub(super) fn answer_as(&mut self, npc: Option<&'a Npc>, intent: &'static str) {
+        self.line.speaker = Some((npc.map_or(NARRATOR, |npc| &npc.id), intent));
+    }
+
+    pub(super) fn holds(&self, conditions: &[Condition]) -> bool {
+        Condition::all_hold(conditions, &self.situation())
+    }
+
+    pub(super) fn render(&self, text: &Alternatives) -> Option<String> {
+        text.render(&self.situation(), &[])
+    }
+
+    pub(super) fn message(&self, key: &str, arguments: &[(&str, &str)]) -> String {
+        self.script.message(key, arguments, &self.situation())
+    }
+
+    pub(super) fn say(&mut self, text: String) {
+        self.line.speech.push(text);
+    }
+
+    /// Says a text, if the pack has one that fits.
+    pub(super) fn narrate(&mut self, text: &Alternatives) {
+        self.line.speech.extend(self.render(text));
+    }
+
+    pub(super) fn say_aloud(&mut self, npc: &Npc, text: &str) {
+        self.say(voice::in_voice(text, npc.voice.as_deref()));
+    }
+
+    pub(super) fn tell(&mut self, key: &str, arguments: &[(&str, &str)]) {
+        self.say(self.message(key, arguments));
+    }
+
+    pub(super) fn tell_of(&mut self, key: &str, npc: &Npc) {
+        self.tell(key, &[("npc", &npc.name)]);
+    }
+
+    pub(super) fn offer(
+        &mut self,
+        key: impl ToString,
+        text: impl Into<String>,
+        asked: bool,
+    ) -> &mut MenuOption {
+        self.line.options.push_mut(MenuOption {
+            key: key.to_string(),
+            text: text.into(),
+            asked,
+            portrait: None,
+        })
+    }
+
+    /// "2: the pie".
+    pub(super) fn numbered(&self, number: usize, option: &str) -> String {
+        self.message(
+            "option",
+            &[("number", &number.to_string()), ("option", option)],
+        )
+    }
+
+    /// "A, or B".
+    pub(super) fn either(&self, choices: impl Iterator<Item = String>) -> String {
+        choices
+            .collect::<Vec<_>>()
+            .join(&self.message("choice_separator", &[]))
+    }
+
+    /// The NPC of the open talk.
+    pub(super) fn talk_npc(&self) -> Option<&'a Npc> {
+        self.script.npc(&self.talk.as_ref()?.npc)
+    }
+
+    pub(super) fn is_near(&self, npc: &Npc) -> bool {
+        npc.place(&self.world.npcs)
+            .is_near(self.player, self.world.settings.npc_reach)
+    }
+
+    /// Starts a talk, unless the player is already in one with this NPC.
+    pub(super) fn turn_to(&mut self, npc: &Npc) {
+        if self.talk.as_ref().is_none_or(|talk| talk.npc != npc.key) {
+            self.end_talk();
+            self.talk = Some(Talk {
+                npc: npc.key.clone(),
+                ..Talk::default()
+            });
+        }
+    }
+
+    pub(super) fn end_talk(&mut self) {
+        let npc = self.talk_npc();
+        self.awaited_accusation = None;
+        if let (Some(talk), Some(npc)) = (self.talk.take(), npc)
+            && !talk.path.is_empty()
+        {
+            self.dealings_mut(npc).is_interviewed = true;
+            self.reach(MilestoneKind::Interview, &npc.id);
+        }
+    }
+
+    pub(super) fn dealings(&self, npc: &Npc) -> Option<&Dealings> {
+        self.progress.npcs.get(&npc.key)
+    }
+
+    pub(super) fn dealings_mut(&mut self, npc: &Npc) -> &mut Dealings {
+        self.progress
+            .to_mut()
+            .npcs
+            .entry(npc.key.clone())
+            .or_default()
+    }
+
+    pub(super) fn set_flag(&mut self, flag: &SmolStr) {
+        let is_world_wide = self.script.is_world_flag(flag, &self.world.settings);
+        if is_world_wide && !self.world_flags.contains(flag) {
+            self.world_flags.to_mut().insert(flag.clone());
+        } else if !is_world_wide && !self.progress.flags.contains(flag) {
+            self.progress.to_mut().flags.insert(flag.clone());
+        } else {
+            return;
+        }
+        self.reach(MilestoneKind::Flag, flag);
+    }
+
+    pub(super) fn clear_flag(&mut self, flag: &str) {
+        if self.world_flags.contains(flag) {
+            self.world_flags.to_mut().remove(flag);
+        }
+        if self.progress.flags.contains(flag) {
+            self.progress.to_mut().flags.remove(flag);
+        }
+    }
+
+    pub(super) fn reveal(&mut self, clue: &SmolStr) {
+        if !self.progress.clues.contains(clue) {
+            self.progress.to_mut().clues.insert(clue.clone());
+            self.reach(MilestoneKind::Clue, clue);
+        }
+    }
+
+    pub(super) fn reach(&mut self, kind: MilestoneKind, name: &str) {
+        self.line.effects.push(Output::Progress(Milestone {
+            tick: self.world.next_tick(),
+            player: Some(self.player.id.to_string()),
+            kind,
+            name: name.into(),
+        }));
+    }
+
+    pub(super) fn pay_once(&mut self, npc: Option<&Npc>, source: String, reward: &Reward) {
+        if self.progress.to_mut().rewards.insert(source.clone()) {
+            self.act(npc, "reward", reward.clone(), Some(&source));
+        }
+    }
+
+    /// `source` makes the action's key, for those that must happen only once.
+    pub(super) fn act(
+        &mut self,
+        npc: Option<&Npc>,
+        action: &str,
+        args: Reward,
+        source: Option<&str>,
+    ) {
+        let to = self.player.id.to_string();
+        self.line.effects.push(Output::Action(Action {
+            tick: self.world.next_tick(),
+            from: npc.map_or(NARRATOR, |npc| &npc.id).into(),
+            key: source.map(|source| format!("{to}/{source}")),
+            to,
+            action: action.into(),
+            args,
+        }));
+    }
+
+    fn situation(&self) -> Situation<'_> {
+        Situation {
+            reference: self.reference,
+            world: self.world,
+            speaker: self.player,
+            progress: &self.progress,
+            world_flags: &self.world_flags,
+            channel: self.channel,
+            exchange: None,
+        }
+    }
+
+    /// An interview waits longer than other talk. Neither outlasts walking away.
+    fn has_talk_lapsed(&self) -> bool {
+        let Some(talk) = &self.talk else { return false };
+        let settings = &self.world.settings;
+        let patience_ms = if talk.path.is_empty() {
+            settings.question_ms
+        } else {
+            settings.session_gap_ms
+        };
+        let is_stale = self.world.tick.saturating_sub(talk.active_at) > settings.ticks(patience_ms);
+        is_stale || !self.talk_npc().is_some_and(|npc| self.is_near(npc))
+    }
+}
+
+fn if_changed<T: Clone>(value: Cow<T>) -> Option<T> {
+    match value {
+        Cow::Owned(changed) => Some(changed),
+        Cow::Borrowed(_) => None,
+    }
+}

@@ -1,0 +1,44 @@
+//! Scripted NPCs. `reading` finds what a line asks of one, and an `Encounter` answers it from `topics`,
+//! `trades`, `interview` or `cases`.
+
+mod cases;
+mod commands;
+mod encounter;
+mod events;
+mod graph;
+mod interview;
+mod menu;
+mod movement;
+mod reading;
+mod requests;
+pub(crate) mod script;
+mod topics;
+mod trades;
+mod voice;
+mod whereabouts;
+
+pub(crate) use encounter::Encounter;
+
+use crate::language::matching::Matcher;
+use crate::rules::Reference;
+use script::{Npc, Script};
+
+/// The content by which NPCs answer and move.
+#[derive(Clone, Copy)]
+pub(crate) struct Npcs<'a> {
+    pub script: &'a Script,
+    pub reference: Reference<'a>,
+}
+
+impl<'a> Npcs<'a> {
+    pub fn is_empty(self) -> bool {
+        self.script.npcs.is_empty()
+    }
+
+    pub fn matcher(self) -> Matcher<'a> {
+        Matcher {
+            commands: &self.script.commands,
+            lexicon: &self.reference.language.lexicon,
+        }
+    }
+}

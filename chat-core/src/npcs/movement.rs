@@ -1,0 +1,200 @@
+//! Patrols, and moves that a flag sets off.
+
+use smol_str::SmolStr;
+
+use super::script::{Course, Movement, PatrolStep};
+use super::{Npc, Npcs};
+use crate::message::{Action, NpcLine, Output, Say};
+use crate::rules::{Alternatives, Situation};
+use crate::world::WorldState;
+use crate::world::npc_state::Place;
+use crate::world::roster::Actor;
+
+/// One NPC's move to a room, whose outputs are due on `tick`.
+struct Move<'a> {
+    npc: &'a Npc,
+    movement: &'a Movement,
+    room: &'a SmolStr,
+    tick: u64,
+}
+
+impl<'a> Npcs<'a> {
+    /// Unless turns go by the clock, whatever a player does is one.
+    pub fn count_action(self, player: &str, world: &mut WorldState) {
+        if !self.script.movers.is_empty()
+            && world.settings.patrol_turn_ms == 0
+            && world
+                .roster
+                .get(player)
+                .is_some_and(|actor| !actor.is_bot())
+        {
+            self.move_patrols(world.next_tick(), world);
+        }
+    }
+
+    /// The tick of the patrols' next turn, if turns go by the clock.
+    pub fn next_timed_turn(self, world: &WorldState) -> Option<u64> {
+        let length = world.settings.ticks(world.settings.patrol_turn_ms);
+        let has_timed_turns = length > 0 && !self.script.movers.is_empty();
+        has_timed_turns.then(|| (world.tick - world.tick % length).saturating_add(length))
+    }
+
+    /// Lets one turn pass for every patrol.
+    pub fn move_patrols(self, tick: u64, world: &mut WorldState) {
+        for (npc, movement) in self.movers() {
+            if let Course::Patrol(steps) = &movement.course
+                && let Some(room) = self.advance_patrol(npc, steps, world)
+            {
+                self.walk(
+                    Move {
+                        npc,
+                        movement,
+                        room,
+                        tick,
+                    },
+                    world,
+                );
+            }
+        }
+    }
+
+    pub fn pull_triggers(self, world: &mut WorldState) {
+        let tick = world.next_tick();
+        for (npc, movement) in self.movers() {
+            if let Course::Triggered {
+                flag,
+                destination: room,
+            } = &movement.course
+                && world.memory.long_term.world_flags().contains(flag)
+                && !world.npcs.triggered.contains(&npc.key)
+            {
+                world.npcs.triggered.insert(npc.key.clone());
+                self.walk(
+                    Move {
+                        npc,
+                        movement,
+                        room,
+                        tick,
+                    },
+                    world,
+                );
+            }
+        }
+    }
+
+    fn movers(self) -> impl Iterator<Item = (&'a Npc, &'a Movement)> {
+        let npcs = self
+            .script
+            .movers
+            .iter()
+            .map(|index| &self.script.npcs[*index]);
+        npcs.filter_map(|npc| Some((npc, npc.movement.as_ref()?)))
+    }
+
+    /// The room that the NPC goes on to, if it is time to.
+    fn advance_patrol(
+        self,
+        npc: &Npc,
+        steps: &'a [PatrolStep],
+        world: &mut WorldState,
+    ) -> Option<&'a SmolStr> {
+        let (index, turns) = world
+            .npcs
+            .patrols
+            .get(&npc.key)
+            .copied()
+            .unwrap_or_default();
+        let turns = turns.saturating_add(1);
+        // A reload may have shortened the schedule.
+        let current = index % steps.len();
+        let next = (current + 1) % steps.len();
+        let is_occupied = |room: &SmolStr| {
+            !players_at(&self.script.place(Some(room.clone()), None), world).is_empty()
+        };
+        let goes_on =
+            turns > steps[current].duration && !steps[next].blocking_rooms.iter().any(is_occupied);
+        let progress = if goes_on { (next, 1) } else { (index, turns) };
+        world.npcs.patrols.insert(npc.key.clone(), progress);
+        goes_on.then_some(&steps[next].room)
+    }
+
+    fn walk(self, step: Move, world: &mut WorldState) {
+        let from = step.npc.place(&world.npcs).clone();
+        let to = self.script.place(Some(step.room.clone()), None);
+        if from == to {
+            return;
+        }
+        world.npcs.put(&step.npc.key, to.clone());
+        if world.outbox.is_full() {
+            return;
+        }
+        let mut outputs = vec![Output::Action(Action {
+            tick: step.tick,
+            from: step.npc.id.to_string(),
+            to: String::new(),
+            action: "move".into(),
+            args: [("room".into(), step.room.as_str().into())].into(),
+            key: None,
+        })];
+        if !world.settings.muted {
+            for player in players_at(&from, world) {
+                outputs.push(self.announce(
+                    &step,
+                    "departs",
+                    &step.movement.departure,
+                    player,
+                    world,
+                ));
+            }
+            for player in players_at(&to, world) {
+                outputs.push(self.announce(
+                    &step,
+                    "arrives",
+                    &step.movement.arrival,
+                    player,
+                    world,
+                ));
+            }
+        }
+        world.outbox.immediate.extend(outputs);
+    }
+
+    /// `intent` is also the system message for an NPC with no text of its own.
+    fn announce(
+        self,
+        step: &Move,
+        intent: &str,
+        text: &Alternatives,
+        player: &Actor,
+        world: &WorldState,
+    ) -> Output {
+        let situation = Situation::new(self.reference, world, player);
+        let message = || {
+            self.script
+                .message(intent, &[("npc", &step.npc.name)], &situation)
+        };
+        let text = text.render(&situation, &[]).unwrap_or_else(message);
+        let line = NpcLine {
+            speech: text.clone(),
+            ..NpcLine::default()
+        };
+        Output::Say(Say::by_npc(
+            step.tick,
+            &step.npc.id,
+            &player.id,
+            intent,
+            text,
+            line,
+        ))
+    }
+}
+
+/// The players in a place's room, and those with no room who are about its tile; by id.
+fn players_at<'a>(place: &Place, world: &'a WorldState) -> Vec<&'a Actor> {
+    let distance = world.settings.join_in_distance;
+    let mut players = world
+        .roster
+        .players_at(place.room.as_ref(), place.tile, distance);
+    players.sort_by_key(|player| &player.id);
+    players
+}

@@ -1,0 +1,156 @@
+//! What a player can want of an NPC, and which part of it answers.
+
+use super::script::Question;
+use super::{Encounter, Npc};
+use crate::language::matching::Words;
+use crate::message::{Interact, Verb};
+use smol_str::SmolStr;
+
+pub(crate) struct Request<'a> {
+    /// The NPC that the host addressed the line to, which the player turns to first.
+    pub(super) addressee: Option<&'a Npc>,
+    pub(super) wish: Wish<'a>,
+}
+
+pub(super) enum Wish<'a> {
+    Do {
+        npc: &'a Npc,
+        verb: Verb,
+        value: Words,
+    },
+    /// With no NPC, it is for a case that the player has clues in.
+    Accuse {
+        npc: Option<&'a Npc>,
+        suspect: Words,
+    },
+    Choose {
+        npc: &'a Npc,
+        node: SmolStr,
+        question: &'a Question,
+    },
+    GoOnWithInterview {
+        text: String,
+        line: Words,
+    },
+    GoOnWithTopics {
+        npc: &'a Npc,
+        line: Words,
+    },
+    /// The rest cannot be granted, and get a system message.
+    Absent(&'a Npc),
+    Ambiguous(Vec<&'a Npc>),
+    NoSuchNpc,
+    NobodyHere,
+}
+
+impl<'a> Encounter<'a> {
+    pub fn answer(&mut self, request: Request<'a>) {
+        self.is_addressed = true;
+        if let Some(npc) = request.addressee {
+            self.turn_to(npc);
+        }
+        match request.wish {
+            Wish::Do { npc, verb, value } => self.perform(npc, verb, &value),
+            Wish::Accuse { npc, suspect } => self.accuse(npc, &suspect),
+            Wish::Choose {
+                npc,
+                node,
+                question,
+            } => self.ask(npc, &node, question),
+            Wish::GoOnWithInterview { text, line } => self.go_on_with_interview(&text, &line),
+            Wish::GoOnWithTopics { npc, line } => {
+                self.go_on_with_topics(npc, &line, request.addressee.is_some())
+            }
+            Wish::Absent(npc) => {
+                self.is_addressed = false;
+                self.answer_as(Some(npc), "not_nearby");
+                self.tell_of("not_nearby", npc);
+            }
+            Wish::Ambiguous(npcs) => self.ask_which(&npcs),
+            Wish::NoSuchNpc => self.narrate_message("no_such_npc", &[]),
+            Wish::NobodyHere => self.narrate_message("nobody_here", &[]),
+        }
+    }
+
+    pub(super) fn click(&mut self, click: &Interact) {
+        let Some(npc) = self.script.npc(&click.to) else {
+            return;
+        };
+        let wish = if self.is_near(npc) {
+            Wish::Do {
+                npc,
+                verb: click.verb,
+                value: self.matcher.words(&click.value),
+            }
+        } else {
+            Wish::Absent(npc)
+        };
+        self.answer(Request {
+            addressee: None,
+            wish,
+        });
+    }
+
+    /// The player has joined, or is on another square or in another room.
+    pub(super) fn arrive(&mut self) {
+        if self.is_interviewing() {
+            self.end_talk();
+        }
+        for npc in self.script.npcs_near(self.player, 0, &self.world.npcs) {
+            let place = npc.place(&self.world.npcs);
+            if npc.has_interview() && (place.room.is_some() || place.tile.is_some()) {
+                let has_met = self.dealings(npc).is_some_and(|past| past.is_interviewed);
+                self.answer_as(Some(npc), "presence");
+                self.tell_of(
+                    if has_met {
+                        "presence"
+                    } else {
+                        "first_presence"
+                    },
+                    npc,
+                );
+                self.flush();
+            }
+        }
+    }
+
+    fn perform(&mut self, npc: &'a Npc, verb: Verb, value: &[String]) {
+        match verb {
+            Verb::Talk if npc.has_interview() && !npc.is_creature => self.interview(npc, value),
+            Verb::Talk => self.talk_about(npc, value),
+            Verb::Examine => self.examine(npc),
+            Verb::Give => self.give(npc, value),
+            Verb::Confront => self.confront(npc, value),
+            Verb::Accuse => self.accuse(Some(npc), value),
+            Verb::Choose => self.pick_option(npc, value),
+            Verb::Leave => self.take_leave(),
+        }
+    }
+
+    /// A click on one of the options that came with the last line.
+    fn pick_option(&mut self, npc: &'a Npc, key: &[String]) {
+        self.turn_to(npc);
+        self.expect_answer();
+        if self.names_awaited_suspect(key) {
+            self.accuse(Some(npc), key);
+        } else if self.is_interviewing() {
+            self.press(&key.join(" "));
+        } else {
+            self.go_on_with_topics(npc, key, true);
+        }
+    }
+
+    fn ask_which(&mut self, npcs: &[&Npc]) {
+        const MAX_NAMED_COUNT: usize = 5;
+        let names = npcs
+            .iter()
+            .take(MAX_NAMED_COUNT)
+            .map(|npc| npc.name.clone());
+        self.narrate_message("which_npc", &[("choices", &self.either(names))]);
+    }
+
+    fn narrate_message(&mut self, key: &str, arguments: &[(&str, &str)]) {
+        self.answer_as(None, "talk");
+        self.tell(key, arguments);
+    }
+}

@@ -1,0 +1,248 @@
+//! Everything that the packs say about NPCs, compiled: names are words, and locks are conditions.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ahash::AHashMap;
+use smol_str::SmolStr;
+
+use crate::language::matching::{Commands, Words};
+use crate::language::names::Names;
+use crate::message::settings::Settings;
+use crate::message::{Fact, Tile};
+use crate::ordered::OrderedMap;
+use crate::rules::{Alternatives, Condition, Situation};
+use crate::text::slug;
+use crate::world::npc_state::{NpcState, Place};
+
+/// The node at which an interview opens.
+pub(crate) const START: SmolStr = SmolStr::new_inline("start");
+/// An interview ends after this many choices.
+pub(crate) const MAX_DEPTH: usize = 50;
+
+pub(crate) type Reward = BTreeMap<String, Fact>;
+
+#[derive(Default)]
+pub(crate) struct Script {
+    /// In file order.
+    pub npcs: Vec<Npc>,
+    /// By the slug of an id.
+    pub npc_indexes: AHashMap<SmolStr, usize>,
+    pub room_tiles: BTreeMap<SmolStr, Tile>,
+    pub cases: BTreeMap<SmolStr, Case>,
+    pub clue_names: AHashMap<SmolStr, String>,
+    pub trigger_flags: BTreeSet<SmolStr>,
+    /// The indexes of the NPCs that move.
+    pub movers: Vec<usize>,
+    pub messages: AHashMap<SmolStr, Alternatives>,
+    pub commands: Commands,
+}
+
+pub(crate) struct Npc {
+    /// As written.
+    pub id: SmolStr,
+    /// The id's slug, which progress and cases use.
+    pub key: SmolStr,
+    pub name: String,
+    pub names: Names,
+    /// Where it is until it moves, or the host puts it elsewhere.
+    pub home: Place,
+    pub is_creature: bool,
+    pub voice: Option<String>,
+    pub description: Alternatives,
+    pub greeting: Alternatives,
+    /// Set when a player is greeted.
+    pub greeting_flag: Option<SmolStr>,
+    /// Its answer to a line with no topic.
+    pub default: Alternatives,
+    pub topics: Vec<Topic>,
+    pub trade: Option<Trade>,
+    pub movement: Option<Movement>,
+    /// The case that it is part of, by its own `case` or as a character.
+    pub case: Option<SmolStr>,
+    /// In file order.
+    pub nodes: OrderedMap<SmolStr, Node>,
+}
+
+/// What a player needs before something is open to them.
+#[derive(Default)]
+pub(crate) struct Lock {
+    pub conditions: Vec<Condition>,
+    /// The same in words, for a diagram.
+    pub notes: Vec<String>,
+}
+
+pub(crate) struct Topic {
+    pub id: SmolStr,
+    /// Its id is one of them.
+    pub keywords: Vec<Words>,
+    pub text: Alternatives,
+    pub lock: Lock,
+    pub locked_text: Alternatives,
+    pub sets_flag: Option<SmolStr>,
+    pub leads_to: Vec<SmolStr>,
+    /// The topics that lead to this one. If there are any, one must have been heard.
+    pub ways_in: Vec<SmolStr>,
+}
+
+pub(crate) struct Trade {
+    /// As the pack names it.
+    pub takes: SmolStr,
+    pub gives: Option<SmolStr>,
+    pub text: Alternatives,
+    pub sets_flag: Option<SmolStr>,
+    pub is_once: bool,
+}
+
+pub(crate) struct Movement {
+    pub course: Course,
+    pub departure: Alternatives,
+    pub arrival: Alternatives,
+}
+
+pub(crate) enum Course {
+    /// Never empty.
+    Patrol(Vec<PatrolStep>),
+    Triggered {
+        flag: SmolStr,
+        destination: SmolStr,
+    },
+}
+
+pub(crate) struct PatrolStep {
+    pub room: SmolStr,
+    pub duration: u32,
+    /// A player in any of these rooms holds up entering this step.
+    pub blocking_rooms: Vec<SmolStr>,
+}
+
+pub(crate) struct Node {
+    pub description: Alternatives,
+    pub text: Alternatives,
+    pub questions: Vec<Question>,
+}
+
+pub(crate) struct Question {
+    pub text: String,
+    pub wordings: Vec<Words>,
+    /// What records that it was asked. It survives the questions being reordered.
+    pub mark: String,
+    pub lock: Lock,
+    pub next: Option<SmolStr>,
+    pub reveals: Option<SmolStr>,
+    pub reward: Option<Reward>,
+    pub is_farewell: bool,
+}
+
+pub(crate) struct Case {
+    pub id: SmolStr,
+    pub clues_needed: usize,
+    pub reward: Option<Reward>,
+    pub solved_text: Alternatives,
+    pub failed_text: Alternatives,
+    pub clues: Vec<Clue>,
+    pub characters: Vec<Character>,
+}
+
+pub(crate) struct Clue {
+    pub id: SmolStr,
+    pub wordings: Vec<Words>,
+    pub points_at: Option<SmolStr>,
+}
+
+pub(crate) struct Character {
+    pub id: SmolStr,
+    pub name: String,
+    pub wordings: Vec<Words>,
+    pub part: Part,
+    pub npc: Option<SmolStr>,
+    pub description: Alternatives,
+    pub relationship: Alternatives,
+    pub alibi: Alternatives,
+    pub main_trait: Option<String>,
+    pub portrait: Option<String>,
+}
+
+/// What a character is in its case.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Part {
+    Innocent,
+    Culprit,
+    Victim,
+    QuestGiver,
+}
+
+impl Script {
+    pub fn npc(&self, id: &str) -> Option<&Npc> {
+        self.npc_indexes
+            .get(&slug(id))
+            .map(|index| &self.npcs[*index])
+    }
+
+    /// With no tile of its own, a place has its room's.
+    pub fn place(&self, room: Option<SmolStr>, tile: Option<Tile>) -> Place {
+        let tile = tile.or_else(|| self.room_tiles.get(room.as_ref()?).copied());
+        Place { room, tile }
+    }
+
+    pub fn case_of(&self, npc: &Npc) -> Option<&Case> {
+        self.cases.get(npc.case.as_ref()?)
+    }
+
+    pub fn character_of(&self, npc: &Npc) -> Option<&Character> {
+        let mut characters = self.case_of(npc)?.characters.iter();
+        characters.find(|character| character.npc.as_ref() == Some(&npc.key))
+    }
+
+    pub fn quest_giver(&self, case: &Case) -> Option<&Npc> {
+        let giver = case
+            .characters
+            .iter()
+            .find(|character| character.part == Part::QuestGiver)?;
+        self.npc(giver.npc.as_ref()?)
+    }
+
+    pub fn is_world_flag(&self, flag: &SmolStr, settings: &Settings) -> bool {
+        self.trigger_flags.contains(flag)
+            || settings
+                .world_flags
+                .iter()
+                .any(|listed| slug(listed) == *flag)
+    }
+
+    pub fn clue_name(&self, clue: &SmolStr) -> String {
+        self.clue_names
+            .get(clue)
+            .cloned()
+            .unwrap_or_else(|| clue.replace('_', " "))
+    }
+
+    /// A system message with its `{arguments}` filled in.
+    pub fn message(&self, key: &str, arguments: &[(&str, &str)], situation: &Situation) -> String {
+        match self.messages.get(key) {
+            Some(message) => message.render(situation, arguments).unwrap_or_default(),
+            None => key.into(),
+        }
+    }
+}
+
+impl Npc {
+    pub fn place<'a>(&'a self, state: &'a NpcState) -> &'a Place {
+        state.places.get(&self.key).unwrap_or(&self.home)
+    }
+
+    pub fn has_interview(&self) -> bool {
+        self.nodes.contains_key(&START)
+    }
+
+    pub fn topic(&self, id: &str) -> Option<&Topic> {
+        self.topics.iter().find(|topic| topic.id == id)
+    }
+}
+
+impl Case {
+    pub fn suspects(&self) -> impl Iterator<Item = &Character> {
+        let is_suspect =
+            |character: &&Character| matches!(character.part, Part::Innocent | Part::Culprit);
+        self.characters.iter().filter(is_suspect)
+    }
+}

@@ -1,0 +1,142 @@
+//! Descriptions, greetings and topics.
+
+use smol_str::SmolStr;
+
+use super::script::Topic;
+use super::{Encounter, Npc};
+use crate::language::matching::Words;
+
+/// How well a keyword fits a line, the worst first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct KeywordFit {
+    length: usize,
+    /// A keyword typed as it is beats one of the same length that needs a typo.
+    is_exact: bool,
+}
+
+impl<'a> Encounter<'a> {
+    pub(super) fn examine(&mut self, npc: &'a Npc) {
+        self.answer_as(Some(npc), "examine");
+        let character = self.script.character_of(npc);
+        match self
+            .render(&npc.description)
+            .or_else(|| self.render(&character?.description))
+        {
+            Some(description) => self.say(description),
+            None => self.tell_of("no_description", npc),
+        }
+        if let Some(character) = character {
+            self.narrate(&character.relationship);
+        }
+    }
+
+    /// Greets if the line is empty.
+    pub(super) fn talk_about(&mut self, npc: &'a Npc, line: &[String]) {
+        let topic = self.topic_in(npc, line);
+        let is_greeting = topic.is_none() && self.matcher.gist(line).is_empty();
+        self.turn_to(npc);
+        self.answer_as(Some(npc), if is_greeting { "greet" } else { "topic" });
+        if npc.is_creature {
+            return self.tell_of("no_dialogue", npc);
+        }
+        match topic {
+            Some(topic) if self.is_unlocked(npc, topic) => self.explain(npc, topic),
+            Some(topic) => self.say_or_default(npc, self.render(&topic.locked_text)),
+            None if is_greeting => self.greet(npc),
+            None => self.say_or_default(npc, None),
+        }
+        for topic in &npc.topics {
+            if self.is_unlocked(npc, topic) {
+                self.offer(
+                    &topic.id,
+                    topic.id.replace('_', " "),
+                    self.has_heard(npc, &topic.id),
+                );
+            }
+        }
+    }
+
+    /// A line with no command in it, to the NPC that the player is talking to.
+    pub(super) fn go_on_with_topics(&mut self, npc: &'a Npc, line: &[String], is_addressed: bool) {
+        let is_miss = self.asks_about_nothing(npc, line);
+        if let Some(talk) = &mut self.talk {
+            talk.has_missed = is_miss;
+        }
+        let is_goodbye = is_miss && self.matcher.is_command(line, "goodbye");
+        let line = if self.matcher.is_command(line, "hello") {
+            &[]
+        } else {
+            line
+        };
+        if is_goodbye {
+            self.take_leave();
+        } else if is_addressed && npc.has_interview() {
+            self.interview(npc, line);
+        } else {
+            self.talk_about(npc, line);
+        }
+    }
+
+    pub(super) fn asks_about_nothing(&self, npc: &'a Npc, line: &[String]) -> bool {
+        self.topic_in(npc, line).is_none() && self.matcher.split(line, "about").is_none()
+    }
+
+    /// The topic with the longest keyword in the line, then the first in its file.
+    pub(super) fn topic_in(&self, npc: &'a Npc, line: &[String]) -> Option<&'a Topic> {
+        let fit = |keyword: &Words| {
+            let start = self.matcher.position(line, keyword)?;
+            Some(KeywordFit {
+                length: keyword.join(" ").len(),
+                is_exact: line[start..].starts_with(keyword),
+            })
+        };
+        let with_fit =
+            |topic: &'a Topic| Some((topic.keywords.iter().filter_map(fit).max()?, topic));
+        let fits = npc.topics.iter().rev().filter_map(with_fit);
+        fits.max_by_key(|(fit, _)| *fit).map(|(_, topic)| topic)
+    }
+
+    /// The flag is set after the greeting is chosen, so that a first meeting can have its own.
+    fn greet(&mut self, npc: &Npc) {
+        self.say_or_default(npc, self.render(&npc.greeting));
+        if let Some(flag) = &npc.greeting_flag {
+            self.set_flag(flag);
+        }
+    }
+
+    fn explain(&mut self, npc: &Npc, topic: &Topic) {
+        let next_topics = topic.leads_to.iter().filter_map(|id| npc.topic(id));
+        let opened = next_topics.filter(|next| !self.is_led_to(npc, next));
+        let opened: Vec<_> = opened.map(|next| next.id.replace('_', " ")).collect();
+        self.say_or_default(npc, self.render(&topic.text));
+        self.dealings_mut(npc).heard_topics.insert(topic.id.clone());
+        if !opened.is_empty() {
+            self.line
+                .prompt
+                .push(self.message("topics_opened", &[("topics", &opened.join(", "))]));
+        }
+        if let Some(flag) = &topic.sets_flag {
+            self.set_flag(flag);
+        }
+    }
+
+    fn say_or_default(&mut self, npc: &Npc, text: Option<String>) {
+        match text.or_else(|| self.render(&npc.default)) {
+            Some(text) => self.say_aloud(npc, &text),
+            None => self.tell_of("no_dialogue", npc),
+        }
+    }
+
+    fn is_unlocked(&self, npc: &Npc, topic: &Topic) -> bool {
+        self.is_led_to(npc, topic) && self.holds(&topic.lock.conditions)
+    }
+
+    fn is_led_to(&self, npc: &Npc, topic: &Topic) -> bool {
+        topic.ways_in.is_empty() || topic.ways_in.iter().any(|way| self.has_heard(npc, way))
+    }
+
+    fn has_heard(&self, npc: &Npc, topic: &SmolStr) -> bool {
+        self.dealings(npc)
+            .is_some_and(|past| past.heard_topics.contains(topic))
+    }
+}

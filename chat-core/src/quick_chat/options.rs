@@ -1,0 +1,79 @@
+//! The lists of texts that a slot's values stand for.
+
+use std::collections::BTreeMap;
+
+use smol_str::SmolStr;
+
+use crate::language::plurals::Plurals;
+use crate::text::{fold, slug, words};
+
+/// The texts that a slot's values stand for.
+#[derive(Debug, Clone, Default)]
+pub struct OptionList {
+    options: BTreeMap<u32, Label>,
+    pub(crate) default: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+struct Label {
+    text: String,
+    words: Vec<SmolStr>,
+}
+
+impl OptionList {
+    /// Every key and its text. A negative key fits only a slot of four bytes.
+    pub fn iter(&self) -> impl Iterator<Item = (i32, &str)> {
+        self.options
+            .iter()
+            .map(|(key, label)| (key.cast_signed(), label.text.as_str()))
+    }
+
+    pub(crate) fn text(&self, key: u32) -> Option<&str> {
+        Some(&self.options.get(&key)?.text)
+    }
+
+    pub(crate) fn insert(&mut self, key: u32, text: String) {
+        let words = folded_words(&text);
+        self.options.insert(key, Label { text, words });
+    }
+
+    /// The option that is called any of these names, else the longest whose words are all in one of them.
+    pub(super) fn key_for<'a>(
+        &self,
+        names: impl Iterator<Item = &'a str>,
+        plurals: &Plurals,
+    ) -> Option<u32> {
+        let is_same = |a: &SmolStr, b: &SmolStr| {
+            a.as_bytes().first() == b.as_bytes().first() && plurals.are_one_word(a, b)
+        };
+        let mut partial_key = None;
+        let mut partial_length = 0;
+        for name in names {
+            let name_words = folded_words(name);
+            let is_alike = |label: &Label| {
+                label.words.len() == name_words.len()
+                    && label
+                        .words
+                        .iter()
+                        .zip(&name_words)
+                        .all(|(a, b)| is_same(a, b))
+            };
+            let alike = self.options.iter().filter(|(_, label)| is_alike(label));
+            if let Some((key, _)) = alike.min_by_key(|(_, label)| slug(&label.text) != slug(name)) {
+                return Some(*key);
+            }
+            let is_in_name = |word| name_words.iter().any(|other| is_same(word, other));
+            for (key, label) in &self.options {
+                if label.words.len() > partial_length && label.words.iter().all(is_in_name) {
+                    partial_key = Some(*key);
+                    partial_length = label.words.len();
+                }
+            }
+        }
+        partial_key
+    }
+}
+
+fn folded_words(text: &str) -> Vec<SmolStr> {
+    words(&fold(text)).map(SmolStr::from).collect()
+}

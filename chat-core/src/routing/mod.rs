@@ -1,0 +1,199 @@
+//! Decides who a line is for: one bot, a scripted NPC, or nobody. It changes nothing in the world.
+
+mod audience;
+mod mentions;
+mod naming;
+mod reason;
+mod turn;
+mod volunteers;
+
+use rand_chacha::ChaCha8Rng;
+
+pub(crate) use audience::Audience;
+use audience::Partner;
+pub(crate) use reason::Reason;
+pub(crate) use turn::{Buffers, Envelope, Stimulus, Turn};
+
+use crate::language::intent::NOT_YOU;
+use crate::rules::{Addressed, Reference};
+use crate::world::WorldState;
+use crate::world::pacing::{NearbyLines, Venue};
+use crate::world::roster::{Actor, Visit};
+
+pub(crate) enum Route<NpcRequest> {
+    Bot(Cue),
+    Npc(NpcRequest),
+    Nobody(Reason),
+}
+
+/// One bot's call to answer one player.
+pub(crate) struct Cue {
+    pub bot: Visit,
+    pub player: Visit,
+    pub addressed: Addressed,
+    pub venue: Venue,
+    pub nearby_lines: NearbyLines,
+}
+
+/// The scripted NPCs, as far as routing needs to know them.
+pub(crate) trait NpcListener {
+    type Request;
+
+    /// What the line asks of an NPC, if it is for one.
+    fn claim(&self, line: &OfferedLine) -> Option<Self::Request>;
+}
+
+/// A typed line, with what routing has found out about it.
+#[derive(Clone, Copy)]
+pub(crate) struct OfferedLine<'a> {
+    pub text: &'a str,
+    pub envelope: Envelope<'a>,
+    /// The name by which it calls a bot or a player who hears it.
+    pub called_name: Option<&'a str>,
+    pub mentions_a_hearer: bool,
+    /// The NPC of the open talk is the partner, so it also takes lines that it does not understand.
+    pub is_npc_partner: bool,
+}
+
+pub(crate) struct Router<'a> {
+    pub audience: Audience<'a>,
+    pub reference: Reference<'a>,
+}
+
+impl<'a> Router<'a> {
+    pub fn route<Npcs: NpcListener>(
+        &self,
+        turn: &Turn,
+        npcs: Option<&Npcs>,
+        random: &mut ChaCha8Rng,
+    ) -> Route<Npcs::Request> {
+        if self.audience.speaker.is_bot() {
+            return Route::Nobody(Reason::SpokenByBot);
+        } else if self.audience.world.settings.muted {
+            return Route::Nobody(Reason::Muted);
+        }
+        let partner = self.audience.partner(turn.utterance);
+        if let Some(request) = npcs.and_then(|npcs| npcs.claim(&offer(turn, partner)?)) {
+            return Route::Npc(request);
+        }
+        match self.pick_bot(turn, partner.and_then(Partner::bot), random) {
+            Ok(cue) => Route::Bot(cue),
+            Err(reason) => Route::Nobody(reason),
+        }
+    }
+
+    fn pick_bot(
+        &self,
+        turn: &Turn,
+        partner: Option<&'a Actor>,
+        random: &mut ChaCha8Rng,
+    ) -> Result<Cue, Reason> {
+        let Audience { world, speaker, .. } = self.audience;
+        let WorldState {
+            settings,
+            outbox,
+            tick,
+            ..
+        } = world;
+        let envelope = turn.envelope;
+        let venue = Venue::of(
+            speaker,
+            envelope.heard_by.is_some() || envelope.to.is_some(),
+        );
+        let lines_near = |limit| outbox.pacing.lines_near(&venue, limit, *tick, settings);
+
+        let line_limit = settings.area_lines_per_minute;
+        let (bot, addressed, nearby_lines) = if let Some(bot) = self.addressee(turn, partner)? {
+            (bot, Addressed::ByName, lines_near(line_limit))
+        } else if let Some(bot) = partner {
+            (bot, Addressed::AsPartner, lines_near(line_limit))
+        } else {
+            self.check_invites_strangers(turn)?;
+            // Half of an area's lines are kept for players who address a bot.
+            let line_limit = line_limit.div_ceil(2);
+            let nearby_lines = lines_near(line_limit);
+            if nearby_lines.count >= line_limit {
+                return Err(Reason::AreaIsBusy);
+            }
+            (
+                volunteers::find(&self.audience, random)?,
+                Addressed::Nearby,
+                nearby_lines,
+            )
+        };
+        Ok(Cue {
+            bot: bot.this_visit(),
+            player: speaker.this_visit(),
+            addressed,
+            venue,
+            nearby_lines,
+        })
+    }
+
+    /// The bot that the host or the line names. Whoever is named answers, or nobody does.
+    fn addressee(
+        &self,
+        turn: &Turn,
+        partner: Option<&'a Actor>,
+    ) -> Result<Option<&'a Actor>, Reason> {
+        let Audience { world, speaker, .. } = self.audience;
+        let actor = if let Some(id) = turn.envelope.to {
+            world.roster.get(id).ok_or(Reason::AddresseeDidNotHear)?
+        } else if let Some(call) = &turn.naming.call {
+            let called = world.roster.at(call.actor).ok_or(Reason::OneHasLeft)?;
+            // In "not you, I meant Ivy", the name is not that of the bot being told.
+            let is_redirect = turn.utterance.intent(world.settings.threshold) == NOT_YOU;
+            match partner {
+                Some(partner) if is_redirect => partner,
+                _ if !call.is_heard => return Err(Reason::TooFar(called.name().into())),
+                _ => called,
+            }
+        } else {
+            return Ok(None);
+        };
+        if !actor.is_bot() {
+            Err(Reason::ForAnotherPlayer)
+        } else if !self.audience.hears(actor) {
+            Err(Reason::AddresseeDidNotHear)
+        } else if world.memory.are_estranged(actor, speaker) {
+            Err(Reason::Estranged)
+        } else {
+            Ok(Some(actor))
+        }
+    }
+
+    fn check_invites_strangers(&self, turn: &Turn) -> Result<(), Reason> {
+        let settings = &self.audience.world.settings;
+        let utterance = &*turn.utterance;
+        let is_event = turn.stimulus.event_args().is_some();
+        let is_question_of_the_book = utterance.tokens.last() == Some("?")
+            && turn.stimulus.unpatterned_phrase(self.reference).is_some();
+        let intents = &self.reference.language.intents;
+        if is_event || is_question_of_the_book {
+            Ok(())
+        } else if intents.get(utterance.intent(settings.threshold)).closed {
+            Err(Reason::NotForStrangers)
+        } else if utterance.confidence < settings.unaddressed_threshold {
+            Err(Reason::TooDoubtfulToJoinIn)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// NPCs hear typed lines only.
+fn offer<'t>(turn: &'t Turn, partner: Option<Partner>) -> Option<OfferedLine<'t>> {
+    let Stimulus::Typed(text) = turn.stimulus else {
+        return None;
+    };
+    let call = turn.naming.call.as_ref();
+    Some(OfferedLine {
+        text,
+        envelope: turn.envelope,
+        called_name: call
+            .filter(|call| call.is_heard)
+            .map(|call| call.name.as_str()),
+        mentions_a_hearer: turn.naming.mentions_a_hearer,
+        is_npc_partner: call.is_none() && matches!(partner, Some(Partner::Npc)),
+    })
+}

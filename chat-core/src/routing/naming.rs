@@ -1,0 +1,298 @@
+//! Tells a name used as a name from the same word used for what it means.
+
+use std::cmp::Reverse;
+
+use super::Audience;
+use super::audience::Partner;
+use super::mentions::{Mention, Mentions};
+use crate::language::intent::{GREET, is_specific};
+use crate::language::names::NameFit;
+use crate::language::{Language, Utterance};
+use crate::text::words;
+use crate::world::roster::{Nearness, Roster, Slot};
+
+/// How much confidence a line may lose with a word gone, for that word to have been a name.
+const CONFIDENCE_SLACK: f32 = 0.05;
+
+/// What a line says of who it is for.
+#[derive(Default)]
+pub(super) struct Naming {
+    pub call: Option<Call>,
+    /// It holds the name of somebody who hears it, if only to talk about them.
+    pub mentions_a_hearer: bool,
+}
+
+/// A name that is used to address somebody.
+pub(super) struct Call {
+    pub actor: Slot,
+    /// Folded, as typed.
+    pub name: String,
+    pub is_heard: bool,
+}
+
+/// Of mentions that overlap, the least is believed.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct MentionRank {
+    start: usize,
+    end: Reverse<usize>,
+    fit: NameFit,
+    is_not_partner: bool,
+    nearness: Nearness,
+}
+
+/// A line, cut around a name.
+struct Cut<'a> {
+    before: &'a str,
+    name: &'a str,
+    after: &'a str,
+}
+
+struct Reader<'a> {
+    language: &'a Language,
+    roster: &'a Roster,
+    /// The folded line.
+    line: &'a str,
+    partner: Option<Slot>,
+    threshold: f32,
+}
+
+/// `utterance` comes in as the whole line. If that calls a hearer, it leaves without the name.
+pub(super) fn read(
+    mentions: Mentions,
+    audience: &Audience,
+    language: &Language,
+    utterance: &mut Utterance,
+    rest: &mut Utterance,
+) -> Naming {
+    let mentions_a_hearer = !mentions.of_hearers.is_empty();
+    if !mentions_a_hearer && (mentions.of_others.is_empty() || audience.has_addressee) {
+        return Naming::default();
+    }
+    let roster = &audience.world.roster;
+    let partner = audience.partner(utterance).and_then(Partner::bot);
+    let reader = Reader {
+        language,
+        roster,
+        line: mentions.line,
+        partner: partner.and_then(|bot| roster.slot(&bot.id)),
+        threshold: audience.world.settings.unaddressed_threshold,
+    };
+    let call = if mentions_a_hearer {
+        reader.call_to_hearer(mentions.of_hearers, utterance, rest)
+    } else {
+        reader.call_to_absentee(&mentions.of_others, utterance, rest)
+    };
+    Naming {
+        call,
+        mentions_a_hearer,
+    }
+}
+
+impl Reader<'_> {
+    fn call_to_hearer(
+        &self,
+        mentions: Vec<Mention>,
+        whole: &mut Utterance,
+        rest: &mut Utterance,
+    ) -> Option<Call> {
+        for mention in self.unambiguous(mentions) {
+            let cut = self.cut(&mention);
+            if !self.may_be_address(&mention, &cut) {
+                continue;
+            }
+            self.language.understand(&cut.without_name(), rest);
+            if self.is_plain_name(cut.name) || self.is_address(&mention, &cut, whole, rest) {
+                std::mem::swap(whole, rest);
+                if whole.tokens().all(|token| token == "?") {
+                    whole.settle(GREET);
+                }
+                return Some(Call {
+                    actor: mention.actor.slot,
+                    name: cut.name.into(),
+                    is_heard: true,
+                });
+            }
+        }
+        None
+    }
+
+    /// In a large world nearly any rare word is somebody's name, so this needs more than a call to a hearer.
+    fn call_to_absentee(
+        &self,
+        mentions: &[Mention],
+        whole: &Utterance,
+        rest: &mut Utterance,
+    ) -> Option<Call> {
+        for mention in mentions {
+            let cut = self.cut(mention);
+            if !(cut.is_first() || cut.is_last()) || !self.is_plain_name(cut.name) {
+                continue;
+            }
+            self.language.understand(&cut.without_name(), rest);
+            let is_no_word = words(cut.name).any(|word| !self.language.lexicon.tagger.knows(word));
+            let is_call = if cut.is_first() {
+                is_no_word || cut.is_called() || self.stands_alone(whole, rest)
+            } else {
+                self.stands_alone(whole, rest) && !self.lacks_its_topic(rest)
+            };
+            if is_call {
+                return Some(Call {
+                    actor: mention.actor.slot,
+                    name: cut.name.into(),
+                    is_heard: false,
+                });
+            }
+        }
+        None
+    }
+
+    /// One mention for each stretch of the line, bots first. A part of several names counts only for the
+    /// partner.
+    fn unambiguous(&self, mut mentions: Vec<Mention>) -> Vec<Mention> {
+        let is_partner = |mention: &Mention| Some(mention.actor.slot) == self.partner;
+        mentions.sort_by_key(|mention| MentionRank {
+            start: mention.bytes.start,
+            end: Reverse(mention.bytes.end),
+            fit: mention.fit,
+            is_not_partner: !is_partner(mention),
+            nearness: mention.actor.nearness(),
+        });
+        let mut kept = Vec::new();
+        let mut end = 0;
+        for rivals in mentions.chunk_by(|a, b| a.bytes == b.bytes) {
+            let best = &rivals[0];
+            let is_clear = rivals.len() == 1 || best.fit == NameFit::Whole || is_partner(best);
+            if best.bytes.start >= end && is_clear {
+                end = best.bytes.end;
+                kept.push(best.clone());
+            }
+        }
+        kept.sort_by_key(|mention| !self.is_bot(mention));
+        kept
+    }
+
+    /// A word in the middle may be talk about somebody. Only a bot's unmistakable name counts there.
+    fn may_be_address(&self, mention: &Mention, cut: &Cut) -> bool {
+        let is_at_an_end = cut.is_first() || cut.is_last();
+        if self.is_bot(mention) {
+            is_at_an_end || self.is_plain_name(cut.name)
+        } else {
+            is_at_an_end && self.is_plain_name(cut.name)
+        }
+    }
+
+    /// For a name that is also a word. `rest` is the line without it.
+    fn is_address(
+        &self,
+        mention: &Mention,
+        cut: &Cut,
+        whole: &Utterance,
+        rest: &Utterance,
+    ) -> bool {
+        if self.is_the_topic(whole, rest) {
+            return false;
+        }
+        let is_everyday = self.is_everyday(cut.name);
+        if cut.is_first() && cut.is_last() {
+            return self.partner.is_none() && !is_everyday;
+        } else if cut.is_called() {
+            return true;
+        } else if !self.stands_alone(whole, rest) {
+            return false;
+        }
+        let is_several_words = words(cut.name).nth(1).is_some();
+        if is_everyday && !is_several_words {
+            return self.partner.is_none() && (cut.is_first() || rest.intent == GREET);
+        }
+        let has_other_partner = self
+            .partner
+            .is_some_and(|partner| partner != mention.actor.slot);
+        let is_set_off =
+            cut.before.trim_end().ends_with(',') || rest.intent == GREET || is_several_words;
+        cut.is_first() || is_set_off || !has_other_partner || !self.is_a_subject(whole, rest)
+    }
+
+    fn cut(&self, mention: &Mention) -> Cut<'_> {
+        Cut {
+            before: &self.line[..mention.bytes.start],
+            name: &self.line[mention.bytes.clone()],
+            after: &self.line[mention.bytes.end..],
+        }
+    }
+
+    fn is_bot(&self, mention: &Mention) -> bool {
+        self.roster
+            .at(mention.actor.slot)
+            .is_some_and(|actor| actor.is_bot())
+    }
+
+    fn is_everyday(&self, name: &str) -> bool {
+        let is_number = name.bytes().all(|byte| byte.is_ascii_digit());
+        is_number || words(name).all(|word| self.language.lexicon.is_everyday(word))
+    }
+
+    /// Whether it can be nothing but a name.
+    fn is_plain_name(&self, name: &str) -> bool {
+        let lexicon = &self.language.lexicon;
+        let is_word = |word| lexicon.is_everyday(word) || lexicon.tagger.is_in_a_name(word);
+        !self.is_everyday(name) && !words(name).all(is_word)
+    }
+
+    fn stands_alone(&self, whole: &Utterance, rest: &Utterance) -> bool {
+        is_specific(rest.intent(self.threshold))
+            && rest.confidence >= whole.confidence - CONFIDENCE_SLACK
+    }
+
+    /// In "where is zanaris", the rare word at the end is what is asked about, whoever has it for a name.
+    fn lacks_its_topic(&self, rest: &Utterance) -> bool {
+        let about = &self.language.intents.get(&rest.intent).about;
+        !about.is_empty() && about.iter().all(|kind| rest.first(kind).is_none())
+    }
+
+    /// Skills and places end many lines ("nice mining"), so as names they are not enough to take over a
+    /// conversation.
+    fn is_a_subject(&self, whole: &Utterance, rest: &Utterance) -> bool {
+        let last = whole
+            .tags
+            .last()
+            .filter(|_| whole.tags.len() > rest.tags.len());
+        last.is_some_and(|tag| {
+            self.language
+                .lexicon
+                .entities
+                .kind(&tag.kind)
+                .is_some_and(|kind| kind.typos)
+        })
+    }
+
+    /// In "where can i get a shark", cutting the word loses the very thing that is asked about.
+    fn is_the_topic(&self, whole: &Utterance, rest: &Utterance) -> bool {
+        let about = &self
+            .language
+            .intents
+            .get(whole.intent(self.threshold))
+            .about;
+        about
+            .iter()
+            .any(|kind| whole.first(kind).is_some() && rest.first(kind).is_none())
+    }
+}
+
+impl Cut<'_> {
+    fn is_first(&self) -> bool {
+        words(self.before).next().is_none()
+    }
+
+    fn is_last(&self) -> bool {
+        words(self.after).next().is_none()
+    }
+
+    /// As in "ivy, ..." and "ivy: ...".
+    fn is_called(&self) -> bool {
+        self.is_first() && !self.is_last() && self.after.starts_with([',', ':'])
+    }
+
+    fn without_name(&self) -> String {
+        [self.before, self.after].join(" ")
+    }
+}

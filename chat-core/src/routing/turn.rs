@@ -1,0 +1,149 @@
+//! One line, on its way through the engine.
+
+use std::collections::BTreeMap;
+
+use super::audience::Audience;
+use super::mentions::Scanner;
+use super::naming::{self, Naming};
+use crate::language::Utterance;
+use crate::language::entities::{Entities, NUMBER};
+use crate::language::intent::UNKNOWN;
+use crate::language::tagger::Tag;
+use crate::message::Fact;
+use crate::quick_chat::Phrase;
+use crate::rules::Reference;
+
+/// Who says a thing, and who to. The speaker may be a bot.
+#[derive(Clone, Copy)]
+pub(crate) struct Envelope<'a> {
+    pub from: &'a str,
+    /// Missing if the host has addressed it to nobody in particular.
+    pub to: Option<&'a str>,
+    pub heard_by: Option<&'a [String]>,
+    pub channel: Option<&'a str>,
+}
+
+/// What the speaker said or did.
+#[derive(Clone, Copy)]
+pub(crate) enum Stimulus<'a> {
+    Typed(&'a str),
+    Phrase {
+        id: u16,
+        text: &'a str,
+    },
+    Event {
+        name: &'a str,
+        args: &'a BTreeMap<String, Fact>,
+    },
+}
+
+/// A line that has been understood, and is ready to be routed and answered.
+pub(crate) struct Turn<'a> {
+    pub envelope: Envelope<'a>,
+    pub stimulus: Stimulus<'a>,
+    /// Without the name of the actor that it calls.
+    pub utterance: &'a mut Utterance,
+    pub(super) naming: Naming,
+}
+
+/// Working space that is reused from line to line.
+#[derive(Default)]
+pub(crate) struct Buffers {
+    utterance: Utterance,
+    spare_utterance: Utterance,
+    scanner: Scanner,
+}
+
+impl<'a> Turn<'a> {
+    pub fn understand(
+        envelope: Envelope<'a>,
+        stimulus: Stimulus<'a>,
+        audience: &Audience,
+        reference: Reference,
+        buffers: &'a mut Buffers,
+    ) -> Self {
+        let Buffers {
+            utterance,
+            spare_utterance,
+            scanner,
+        } = buffers;
+        let language = reference.language;
+        let mut naming = Naming::default();
+        match stimulus {
+            // Bots never classify each other's lines, so they cannot talk each other into a loop.
+            _ if audience.speaker.is_bot() => settle_unspoken(utterance, UNKNOWN, Vec::new()),
+            Stimulus::Typed(text) => {
+                language.understand(text, utterance);
+                let mentions = scanner.scan(text, audience, &language.lexicon);
+                naming = naming::read(mentions, audience, language, utterance, spare_utterance);
+            }
+            Stimulus::Phrase { id, text } => {
+                language.lexicon.read(text, utterance);
+                match reference.phrase_intents.get(&id) {
+                    Some(intent) => utterance.settle(intent),
+                    None => language.classify(utterance),
+                }
+            }
+            Stimulus::Event { name, args } => {
+                settle_unspoken(utterance, name, tags_in(args, reference.entities()));
+            }
+        }
+        Self {
+            envelope,
+            stimulus,
+            utterance,
+            naming,
+        }
+    }
+}
+
+impl<'a> Stimulus<'a> {
+    /// As others see it. An event has none.
+    pub fn text(self) -> Option<&'a str> {
+        match self {
+            Self::Typed(text) | Self::Phrase { text, .. } => Some(text),
+            Self::Event { .. } => None,
+        }
+    }
+
+    pub fn phrase(self) -> Option<u16> {
+        match self {
+            Self::Phrase { id, .. } => Some(id),
+            _ => None,
+        }
+    }
+
+    pub fn event_args(self) -> Option<&'a BTreeMap<String, Fact>> {
+        match self {
+            Self::Event { args, .. } => Some(args),
+            _ => None,
+        }
+    }
+
+    /// A phrase that the book suggests replies for, and that no intent claims.
+    pub fn unpatterned_phrase(self, reference: Reference<'_>) -> Option<&Phrase> {
+        let id = self
+            .phrase()
+            .filter(|id| !reference.phrase_intents.contains_key(id))?;
+        reference
+            .book
+            .get(id)
+            .filter(|phrase| !phrase.replies.is_empty())
+    }
+}
+
+fn settle_unspoken(utterance: &mut Utterance, intent: &str, tags: Vec<Tag>) {
+    utterance.tokens.clear();
+    utterance.tags = tags;
+    utterance.settle(intent);
+}
+
+/// An event's argument that is named after a type of entity counts as said.
+fn tags_in(args: &BTreeMap<String, Fact>, entities: &Entities) -> Vec<Tag> {
+    let tag = |(key, value): (&String, &Fact)| match value {
+        Fact::Text(name) => Some(Tag::unspoken(key, entities.find(key, name)?.id())),
+        Fact::Integer(number) if key == NUMBER => Some(Tag::unspoken(NUMBER, &number.to_string())),
+        _ => None,
+    };
+    args.iter().filter_map(tag).collect()
+}

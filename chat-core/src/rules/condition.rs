@@ -1,0 +1,226 @@
+//! One test in a rule's `when`.
+
+use smol_str::SmolStr;
+
+use super::path::{ActorField, Path, Plain};
+use super::value::Value;
+use super::{Situation, Vocabulary};
+use crate::language::entities::NUMBER;
+use crate::language::normaliser::{Normaliser, Tokens};
+use crate::text::{slug, suggestion};
+
+#[derive(Debug)]
+pub(crate) struct Condition {
+    negated: bool,
+    test: Test,
+}
+
+#[derive(Debug)]
+enum Test {
+    Present(Path),
+    Equals(Path, Vec<Operand>),
+    Compares(Path, Comparison, Operand),
+    HasWords(Vec<Vec<String>>),
+}
+
+type Comparison = fn(&f64, &f64) -> bool;
+
+#[derive(Debug)]
+enum Operand {
+    Number(f64),
+    Text(String),
+    Value(Path),
+}
+
+impl Condition {
+    pub fn parse(
+        text: &str,
+        vocabulary: Vocabulary,
+        normaliser: &Normaliser,
+    ) -> Result<Self, String> {
+        let text = text
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .to_lowercase();
+        let (mut negated, text) = text
+            .strip_prefix("not ")
+            .map_or((false, text.as_str()), |rest| (true, rest));
+        if let Some(runs) = text.strip_prefix("words has ") {
+            if vocabulary.is_for_npc {
+                return Err("an NPC cannot use `words has`; give a topic `keywords`".into());
+            }
+            let runs = runs
+                .split('|')
+                .map(|run| normalised(run, normaliser))
+                .collect::<Result<_, _>>()?;
+            return Ok(Self {
+                negated,
+                test: Test::HasWords(runs),
+            });
+        }
+        let is_operator = |letter| matches!(letter, '=' | '<' | '>' | '!');
+        let (name, rest) = text.split_at(text.find(is_operator).unwrap_or(text.len()));
+        let (operator, operands) = rest.split_at(
+            rest.find(|letter| !is_operator(letter))
+                .unwrap_or(rest.len()),
+        );
+        let path = Path::parse(name, vocabulary)?;
+        let compare = |comparison: Comparison| match Operand::parse(operands, None, vocabulary)? {
+            Operand::Text(text) => Err(format!(
+                "`{operator}` needs a number or a {{value}}, not `{text}`"
+            )),
+            operand => Ok(Test::Compares(path.clone(), comparison, operand)),
+        };
+        let test = match operator {
+            "" => Test::Present(path),
+            "=" | "==" | "!=" => {
+                negated ^= operator == "!=";
+                let operands = operands
+                    .split('|')
+                    .map(|text| Operand::parse(text, Some(&path), vocabulary));
+                let operands = operands.collect::<Result<_, _>>()?;
+                Test::Equals(path, operands)
+            }
+            "<" => compare(f64::lt)?,
+            "<=" => compare(f64::le)?,
+            ">" => compare(f64::gt)?,
+            ">=" => compare(f64::ge)?,
+            _ => {
+                return Err(format!(
+                    "unknown comparison `{operator}`; use =, <, <=, > or >="
+                ));
+            }
+        };
+        Ok(Self { negated, test })
+    }
+
+    pub fn has_flag(flag: SmolStr) -> Self {
+        Self::that(Test::Present(Path::Flag(flag)))
+    }
+
+    pub fn has_clue(clue: SmolStr) -> Self {
+        Self::that(Test::Present(Path::Clue(clue)))
+    }
+
+    pub fn has_item(item: SmolStr) -> Self {
+        Self::that(Test::Present(Path::Speaker(ActorField::Item(item))))
+    }
+
+    pub fn has_story_level(level: u32) -> Self {
+        let own_level = Path::Speaker(ActorField::StoryLevel);
+        Self::that(Test::Compares(
+            own_level,
+            f64::ge,
+            Operand::Number(level.into()),
+        ))
+    }
+
+    pub fn all_hold(conditions: &[Self], situation: &Situation) -> bool {
+        conditions
+            .iter()
+            .all(|condition| condition.holds(situation))
+    }
+
+    fn that(test: Test) -> Self {
+        Self {
+            negated: false,
+            test,
+        }
+    }
+
+    fn holds(&self, situation: &Situation) -> bool {
+        let holds = match &self.test {
+            Test::Present(path) => situation
+                .value(path)
+                .is_some_and(|value| !matches!(value, Value::Flag(false))),
+            Test::Equals(path, operands) => situation.value(path).is_some_and(|value| {
+                operands
+                    .iter()
+                    .filter_map(|operand| operand.value(situation))
+                    .any(|other| value.equals(&other))
+            }),
+            Test::Compares(path, comparison, operand) => {
+                let sides = || {
+                    Some((
+                        situation.value(path)?.number()?,
+                        operand.value(situation)?.number()?,
+                    ))
+                };
+                sides().is_some_and(|(left, right)| comparison(&left, &right))
+            }
+            Test::HasWords(runs) => situation.exchange.is_some_and(|exchange| {
+                runs.iter()
+                    .any(|run| exchange.utterance.tokens.contains_run(run))
+            }),
+        };
+        holds != self.negated
+    }
+}
+
+impl Operand {
+    /// If it is to equal `path`, a text must be something that the path can be.
+    fn parse(text: &str, path: Option<&Path>, vocabulary: Vocabulary) -> Result<Self, String> {
+        let text = text.trim();
+        if let Some(name) = text
+            .strip_prefix('{')
+            .and_then(|text| text.strip_suffix('}'))
+        {
+            return Path::parse(name, vocabulary).map(Self::Value);
+        } else if let Some(number) = text.parse().ok().filter(|number: &f64| number.is_finite()) {
+            return Ok(Self::Number(number));
+        } else if text.is_empty() {
+            return Err("a comparison has nothing on its right".into());
+        }
+        let choices: Vec<&str> = match path {
+            Some(Path::Entity {
+                kind, fact: None, ..
+            }) if kind != NUMBER => {
+                if let Some(entity) = vocabulary.entities.find(kind, text) {
+                    return Ok(Self::Text(entity.id().into()));
+                }
+                if vocabulary.entities.switched_off.contains(text) {
+                    return Ok(Self::Text(text.into()));
+                }
+                vocabulary
+                    .entities
+                    .kind(kind)
+                    .iter()
+                    .flat_map(|kind| &kind.entities)
+                    .map(|entity| entity.id())
+                    .collect()
+            }
+            Some(Path::Plain(Plain::Intent | Plain::LastIntent)) => {
+                vocabulary.intents.names().collect()
+            }
+            Some(Path::Plain(Plain::Addressed)) => vec!["name", "partner", "nearby"],
+            _ => return Ok(Self::Text(slug(text).into())),
+        };
+        if choices.contains(&text) {
+            Ok(Self::Text(text.into()))
+        } else {
+            Err(format!(
+                "this value is never `{text}`{}",
+                suggestion(text, choices)
+            ))
+        }
+    }
+
+    fn value<'a>(&'a self, situation: &Situation<'a>) -> Option<Value<'a>> {
+        match self {
+            Self::Number(number) => Some(Value::Number(*number)),
+            Self::Text(text) => Some(Value::text(text)),
+            Self::Value(path) => situation.value(path),
+        }
+    }
+}
+
+fn normalised(run: &str, normaliser: &Normaliser) -> Result<Vec<String>, String> {
+    let mut tokens = Tokens::default();
+    normaliser.normalise(run, &mut tokens);
+    if tokens.is_empty() {
+        Err("`words has` lists an empty word".into())
+    } else {
+        Ok(tokens.iter().map(String::from).collect())
+    }
+}

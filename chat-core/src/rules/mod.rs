@@ -1,0 +1,20 @@
+//! Values, conditions and templates: the one small language in which packs write for bots and NPCs.
+
+mod alternatives;
+mod condition;
+mod filling;
+mod knowledge;
+mod lookup;
+mod path;
+mod situation;
+mod template;
+mod value;
+
+pub(crate) use alternatives::{Alternative, Alternatives};
+pub(crate) use condition::Condition;
+pub(crate) use filling::Filler;
+pub(crate) use knowledge::{Knowledge, Row, Table};
+pub(crate) use path::{Scope, Vocabulary};
+pub use situation::Addressed;
+pub(crate) use situation::{Exchange, Reference, Situation};
+pub(crate) use template::Template;

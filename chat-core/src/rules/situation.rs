@@ -1,0 +1,99 @@
+//! All that a condition or a template can see.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ahash::AHashMap;
+use smol_str::SmolStr;
+
+use super::Knowledge;
+use crate::language::entities::Entities;
+use crate::language::{Language, Utterance};
+use crate::message::Fact;
+use crate::quick_chat::PhraseBook;
+use crate::world::WorldState;
+use crate::world::conversation::Conversation;
+use crate::world::outbox::IGNORE;
+use crate::world::progress::Progress;
+use crate::world::roster::Actor;
+
+/// Why this bot is the one to answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Addressed {
+    /// The player named it, or the host set `to`.
+    ByName,
+    /// It was already talking with the player.
+    AsPartner,
+    /// It is close, and joins in.
+    Nearby,
+}
+
+/// The parts of the content in which things are looked up.
+#[derive(Clone, Copy)]
+pub(crate) struct Reference<'a> {
+    pub language: &'a Language,
+    pub book: &'a PhraseBook,
+    /// The intent of each phrase that a `quick_chat` pattern covers.
+    pub phrase_intents: &'a AHashMap<u16, SmolStr>,
+    pub knowledge: &'a Knowledge,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Situation<'a> {
+    pub reference: Reference<'a>,
+    pub world: &'a WorldState,
+    pub speaker: &'a Actor,
+    /// These two are apart from `world`, as an NPC's line sees the changes that it has just made.
+    pub progress: &'a Progress,
+    pub world_flags: &'a BTreeSet<SmolStr>,
+    pub channel: Option<&'a str>,
+    /// Missing when an NPC answers.
+    pub exchange: Option<&'a Exchange<'a>>,
+}
+
+/// One bot, and the line that it is answering.
+pub(crate) struct Exchange<'a> {
+    pub bot: &'a Actor,
+    pub addressed: Addressed,
+    pub conversation: &'a Conversation,
+    pub utterance: &'a Utterance,
+    pub intent: &'a str,
+    pub phrase: Option<u16>,
+    pub event: Option<&'a BTreeMap<String, Fact>>,
+    /// One random number for the whole message, so that every rule sees the same luck.
+    pub roll: u32,
+}
+
+impl<'a> Reference<'a> {
+    pub fn entities(self) -> &'a Entities {
+        &self.language.lexicon.entities
+    }
+}
+
+impl<'a> Situation<'a> {
+    pub fn new(reference: Reference<'a>, world: &'a WorldState, speaker: &'a Actor) -> Self {
+        let long_term = &world.memory.long_term;
+        Self {
+            reference,
+            world,
+            speaker,
+            progress: long_term.progress(&speaker.id),
+            world_flags: long_term.world_flags(),
+            channel: None,
+            exchange: None,
+        }
+    }
+
+    /// Whether the bot may ask for an action.
+    pub fn can(&self, action: &str) -> bool {
+        let is_declared = |exchange: &Exchange| self.world.host.allow(exchange.bot, action);
+        action == IGNORE || self.exchange.is_some_and(is_declared)
+    }
+}
+
+impl Exchange<'_> {
+    /// From the roll's high bits; its low bits pick knowledge rows.
+    pub fn chance(&self) -> f32 {
+        (self.roll >> 8) as f32 / (1 << 24) as f32
+    }
+}

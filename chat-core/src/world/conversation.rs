@@ -1,0 +1,245 @@
+//! What one bot remembers of its talk with one player.
+
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use crate::message::EncodedPhrase;
+
+use crate::language::Utterance;
+use crate::language::intent::{ANNOYED, Intents};
+use crate::message::settings::Settings;
+
+const TURN_COUNT: usize = 8;
+/// Anyone may ask twice. Only a third time is rude.
+const FORGIVEN_REPEATS: usize = 1;
+
+/// The short-term memory of one bot and one player. It holds none of the player's text.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Conversation {
+    turns: Vec<PastTurn>,
+    /// The last entity of each type, as its type and id.
+    topic: Vec<(SmolStr, SmolStr)>,
+    pub(crate) subject: Option<Subject>,
+    /// A yes/no question, and when it was asked.
+    question: Option<(SmolStr, u64)>,
+    pub(crate) last_line: Option<Line>,
+    annoyance: u32,
+    annoyed_at: u64,
+    pub(crate) warned: bool,
+    pub(crate) sessions: u32,
+    pub(crate) active_at: u64,
+}
+
+/// One line, from either side.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct PastTurn {
+    intent: SmolStr,
+    tick: u64,
+    /// Of the player's line, or of the one that the bot answers.
+    fingerprint: u32,
+    by_bot: bool,
+}
+
+/// A line that a bot says.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Line {
+    pub text: String,
+    pub quick_chat: Option<EncodedPhrase>,
+}
+
+/// A reply, and what saying it means for the conversation.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Answer {
+    pub line: Line,
+    pub intent: SmolStr,
+    /// Of the line that it answers.
+    pub fingerprint: u32,
+    pub question: Option<SmolStr>,
+    pub follow_up: Option<SmolStr>,
+}
+
+/// What a follow-up would lean on.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Subject {
+    /// The player said something with this intent.
+    Heard(SmolStr),
+    /// The bot asked something, which "you?" turns into this intent.
+    Asked(SmolStr),
+}
+
+impl PastTurn {
+    /// What the player meant, or what the bot answered.
+    pub fn intent(&self) -> &str {
+        &self.intent
+    }
+
+    /// Whether the bot said it.
+    pub fn is_by_bot(&self) -> bool {
+        self.by_bot
+    }
+
+    /// When it was said.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+}
+
+impl Conversation {
+    /// The last eight lines of this session, oldest first.
+    pub fn turns(&self) -> &[PastTurn] {
+        &self.turns
+    }
+
+    /// The id of the last entity of this type that the player named in this session.
+    pub fn topic(&self, kind: &str) -> Option<&str> {
+        self.topics()
+            .find(|topic| topic.0 == kind)
+            .map(|topic| topic.1)
+    }
+
+    /// The type and id of every topic.
+    pub fn topics(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.topic
+            .iter()
+            .map(|(kind, id)| (kind.as_str(), id.as_str()))
+    }
+
+    /// 1 on a first meeting, and one more after each long gap.
+    pub fn sessions(&self) -> u32 {
+        self.sessions
+    }
+
+    /// Rude messages that the bot has not yet forgotten.
+    pub fn annoyance(&self) -> u32 {
+        self.annoyance
+    }
+
+    /// The name of the bot's last yes/no question, if the player has not moved on from it.
+    pub fn question(&self) -> Option<&str> {
+        self.question.as_ref().map(|question| question.0.as_str())
+    }
+
+    pub(crate) fn awaits_answer(&self, tick: u64, settings: &Settings) -> bool {
+        self.question
+            .as_ref()
+            .is_some_and(|(_, at)| tick.saturating_sub(*at) <= settings.ticks(settings.question_ms))
+    }
+
+    /// Lets the time since the last line pass. `sessions_so_far` is what long-term memory has.
+    pub(crate) fn resume(&mut self, tick: u64, sessions_so_far: u32, settings: &Settings) {
+        let forgotten = tick.saturating_sub(self.annoyed_at)
+            / settings.ticks(settings.annoyance_fade_ms).max(1);
+        if forgotten > 0 {
+            self.annoyance = self
+                .annoyance
+                .saturating_sub(forgotten.try_into().unwrap_or(u32::MAX));
+            self.annoyed_at = tick;
+            self.warned = false;
+        }
+        if self.sessions == 0
+            || tick.saturating_sub(self.active_at) >= settings.ticks(settings.session_gap_ms)
+        {
+            let Self {
+                annoyance,
+                annoyed_at,
+                warned,
+                ..
+            } = *self;
+            *self = Self {
+                annoyance,
+                annoyed_at,
+                warned,
+                sessions: sessions_so_far.saturating_add(1),
+                ..Self::default()
+            };
+        }
+        if !self.awaits_answer(tick, settings) {
+            self.question = None;
+        }
+        self.active_at = tick;
+    }
+
+    /// Counts one more rude message, and says how many there now are.
+    pub(crate) fn take_offence(&mut self) -> u32 {
+        self.annoyance = self.annoyance.saturating_add(1);
+        self.annoyed_at = self.active_at;
+        self.annoyance
+    }
+
+    /// The name of the question that was waiting, which now no longer is.
+    pub(crate) fn close_question(&mut self) -> Option<SmolStr> {
+        self.question.take().map(|(name, _)| name)
+    }
+
+    /// Drops a topic that the line asks about but does not name, if it has a stray word that may be what
+    /// it names.
+    pub(crate) fn doubt_topic(&mut self, about: &[SmolStr], has_stray_word: impl Fn() -> bool) {
+        self.topic
+            .retain(|(kind, _)| !about.contains(kind) || !has_stray_word());
+    }
+
+    pub(crate) fn record_heard(
+        &mut self,
+        intent: &SmolStr,
+        utterance: &Utterance,
+        intents: &Intents,
+    ) {
+        self.push(PastTurn {
+            intent: intent.clone(),
+            tick: self.active_at,
+            fingerprint: utterance.fingerprint(),
+            by_bot: false,
+        });
+        // A "yes" must accept what was offered, not something that was mentioned since.
+        if self.question.is_none() {
+            for tag in &utterance.tags {
+                self.topic.retain(|(kind, _)| *kind != tag.kind);
+                self.topic.reserve_exact(1);
+                self.topic.push((tag.kind.clone(), tag.id.clone()));
+            }
+        }
+        self.subject.take_if(|subject| {
+            matches!(subject, Subject::Asked(_)) && !intents.get(intent).repeatable
+        });
+        if !intents.get(intent).follow_ups.is_empty() {
+            self.subject = Some(Subject::Heard(intent.clone()));
+        }
+    }
+
+    pub(crate) fn record_said(&mut self, answer: Answer, tick: u64) {
+        self.warned |= answer.intent == ANNOYED;
+        self.push(PastTurn {
+            intent: answer.intent,
+            tick,
+            fingerprint: answer.fingerprint,
+            by_bot: true,
+        });
+        self.question = answer
+            .question
+            .map(|name| (name, tick))
+            .or(self.question.take());
+        self.subject = answer.follow_up.map(Subject::Asked).or(self.subject.take());
+        self.last_line = Some(answer.line);
+        self.active_at = tick;
+    }
+
+    /// Repeating a line is only rude if the bot has answered it.
+    pub(crate) fn is_nagging(&self, fingerprint: u32, settings: &Settings) -> bool {
+        let since = self
+            .active_at
+            .saturating_sub(settings.ticks(settings.question_ms));
+        let answers = self
+            .turns
+            .iter()
+            .filter(|turn| turn.by_bot && turn.fingerprint == fingerprint && turn.tick >= since);
+        answers.count() > FORGIVEN_REPEATS
+    }
+
+    fn push(&mut self, turn: PastTurn) {
+        self.turns
+            .drain(..self.turns.len().saturating_sub(TURN_COUNT - 1));
+        self.turns.reserve_exact(1);
+        self.turns.push(turn);
+    }
+}

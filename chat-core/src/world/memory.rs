@@ -1,0 +1,88 @@
+//! Everything that is remembered, within the limits of the settings.
+
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use super::attention::Attention;
+use super::conversation::Conversation;
+use super::long_term::LongTerm;
+use super::roster::Actor;
+use crate::message::settings::Settings;
+use crate::ordered::{self, OrderedMap};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Memory {
+    /// By bot and player, idlest first.
+    #[serde(with = "ordered")]
+    conversations: OrderedMap<(SmolStr, SmolStr), Conversation>,
+    /// By player, for as long as they stay.
+    #[serde(with = "ordered")]
+    attention: OrderedMap<SmolStr, Attention>,
+    pub long_term: LongTerm,
+}
+
+impl Memory {
+    pub fn conversation(&self, bot: &SmolStr, player: &SmolStr) -> Option<&Conversation> {
+        self.conversations.get(&(bot.clone(), player.clone()))
+    }
+
+    pub fn conversation_count(&self) -> usize {
+        self.conversations.len()
+    }
+
+    /// The conversation, made if need be, and now the last to be dropped.
+    pub fn conversation_mut(
+        &mut self,
+        bot: &SmolStr,
+        player: &SmolStr,
+        settings: &Settings,
+    ) -> &mut Conversation {
+        let pair = (bot.clone(), player.clone());
+        ordered::touch_within(&mut self.conversations, pair, settings.max_conversations)
+    }
+
+    pub fn attention(&self, player: &str) -> Option<&Attention> {
+        self.attention.get(player)
+    }
+
+    pub fn attention_mut(&mut self, player: &SmolStr) -> &mut Attention {
+        ordered::touch(&mut self.attention, player.clone())
+    }
+
+    /// Whether either of the two ignores the other. A list from the host overrules the bot's memory.
+    pub fn are_estranged(&self, bot: &Actor, player: &Actor) -> bool {
+        let bot_ignores = match &bot.ignores {
+            Some(list) => list.contains(&player.id),
+            None => {
+                let known = self.long_term.acquaintance(&bot.id, &player.id);
+                known.is_some_and(|known| known.ignoring)
+            }
+        };
+        let player_ignores = player
+            .ignores
+            .as_ref()
+            .is_some_and(|list| list.contains(&bot.id));
+        bot_ignores || player_ignores
+    }
+
+    pub fn expire(&mut self, tick: u64, settings: &Settings) {
+        let idle = settings.ticks(settings.idle_ms);
+        ordered::expire(&mut self.conversations, |conversation| {
+            tick.saturating_sub(conversation.active_at) >= idle
+        });
+    }
+
+    /// Conversations stay, so that logging out does not wipe the slate.
+    pub fn leave(&mut self, id: &str) {
+        self.attention.remove(id);
+    }
+
+    pub fn leave_all(&mut self) {
+        self.attention.clear();
+    }
+
+    pub fn forget(&mut self, player: &str) {
+        self.conversations.retain(|(_, id), _| id != player);
+        self.long_term.forget(player);
+    }
+}

@@ -1,0 +1,150 @@
+//! All that changes as a world runs, as plain data that names content by id.
+
+pub(crate) mod attention;
+pub(crate) mod calendar;
+pub(crate) mod conversation;
+pub(crate) mod long_term;
+pub(crate) mod memory;
+pub(crate) mod npc_state;
+pub(crate) mod outbox;
+pub(crate) mod pacing;
+pub(crate) mod persona;
+pub(crate) mod progress;
+pub(crate) mod roster;
+
+use serde::{Deserialize, Serialize};
+
+use crate::language::entities::Entities;
+use crate::message::settings::Settings;
+use crate::message::{ActorUpdate, ErrorCode, EventError, Host};
+use calendar::Date;
+use memory::Memory;
+use npc_state::NpcState;
+use outbox::Outbox;
+use roster::{Actor, Role, Roster, place_ids};
+
+#[derive(Default)]
+pub(crate) struct WorldState {
+    pub tick: u64,
+    pub date: Option<Date>,
+    pub settings: Settings,
+    pub host: Abilities,
+    /// How many actors have ever joined.
+    pub visit_count: u64,
+    pub roster: Roster,
+    pub memory: Memory,
+    pub outbox: Outbox,
+    pub npcs: NpcState,
+}
+
+/// What the host has declared that it can do.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Abilities {
+    pub actions: Vec<String>,
+    pub places: Option<Vec<String>>,
+}
+
+impl WorldState {
+    /// When whatever is not delayed goes out.
+    pub fn next_tick(&self) -> u64 {
+        self.tick.saturating_add(1)
+    }
+
+    /// Sets the time, and forgets what has expired by then.
+    pub fn move_to(&mut self, tick: u64) {
+        self.tick = tick;
+        self.memory.expire(tick, &self.settings);
+        self.outbox.pacing.expire(tick, &self.settings);
+    }
+
+    /// Takes all of a `host` event but its seed. Says how many waiting replies that dropped.
+    pub fn configure(
+        &mut self,
+        host: Host,
+        ceiling: &Settings,
+        entities: &Entities,
+    ) -> Result<usize, EventError> {
+        if let Some(changes) = &host.settings {
+            let settings = self
+                .settings
+                .with_changes(changes)
+                .and_then(|settings| settings.within(ceiling));
+            self.settings = settings.map_err(|error| {
+                EventError::new(ErrorCode::Invalid, format!("settings: {error}"))
+            })?;
+        }
+        if let Some(actions) = host.actions {
+            self.host.actions = actions;
+        }
+        if let Some(places) = host.places {
+            self.host.places = Some(place_ids(places, entities));
+        }
+        Ok(if self.settings.muted {
+            self.outbox.drop_replies(|_| true)
+        } else {
+            0
+        })
+    }
+
+    /// Adds an actor, or changes one.
+    pub fn update_actor(
+        &mut self,
+        role: Role,
+        update: ActorUpdate,
+        entities: &Entities,
+    ) -> Result<(), EventError> {
+        if let Some(tile) = update.as_step()
+            && self.roster.step(role, &update.id, tile)
+        {
+            return Ok(());
+        }
+        let count_before = self.roster.len();
+        self.roster.update(
+            role,
+            update,
+            entities,
+            self.visit_count,
+            self.settings.max_actors,
+        )?;
+        if self.roster.len() > count_before {
+            self.visit_count = self.visit_count.wrapping_add(1);
+        }
+        Ok(())
+    }
+
+    pub fn leave(&mut self, id: &str) {
+        self.roster.remove(id);
+        self.memory.leave(id);
+        self.outbox.pacing.leave(id);
+        self.npcs.talks.remove(id);
+    }
+
+    /// Erases a player. Says how many waiting replies that dropped.
+    pub fn forget(&mut self, player: &str) -> usize {
+        self.leave(player);
+        self.memory.forget(player);
+        self.roster.remove_from_ignore_lists(player);
+        self.outbox.forget(player)
+    }
+
+    /// Everyone leaves. Says how many waiting replies that dropped.
+    pub fn empty_roster(&mut self) -> usize {
+        self.roster = Roster::default();
+        self.memory.leave_all();
+        self.npcs.talks.clear();
+        self.outbox.pacing = Default::default();
+        self.outbox.drop_replies(|_| true)
+    }
+}
+
+impl Abilities {
+    pub fn allow(&self, bot: &Actor, action: &str) -> bool {
+        let lists = |actions: &Vec<String>| actions.iter().any(|declared| declared == action);
+        lists(&self.actions) && bot.actions.as_ref().is_none_or(lists)
+    }
+
+    pub fn can_reach(&self, bot: &Actor, place: &String) -> bool {
+        let mut lists = [&self.places, &bot.places].into_iter().flatten();
+        lists.all(|places| places.contains(place))
+    }
+}

@@ -1,0 +1,103 @@
+//! Where scripted NPCs have got to, and who is talking to which.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
+
+use ahash::AHashMap;
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use super::roster::Actor;
+use crate::message::Tile;
+
+#[derive(Default)]
+pub(crate) struct NpcState {
+    /// By NPC, for those that have left the place that their pack gives them.
+    pub places: BTreeMap<SmolStr, Place>,
+    /// By NPC: its step, and the turns that it has spent there.
+    pub patrols: BTreeMap<SmolStr, (usize, u32)>,
+    /// The NPCs that have made the move that a flag sets off.
+    pub triggered: BTreeSet<SmolStr>,
+    /// By player.
+    pub talks: BTreeMap<SmolStr, Talk>,
+    /// Built when it is next needed, after any move or reload.
+    pub index: OnceLock<SpotIndex>,
+}
+
+/// NPCs, by their position in the content.
+#[derive(Default)]
+pub(crate) struct SpotIndex {
+    pub by_spot: AHashMap<Spot, Vec<usize>>,
+    pub unplaced: Vec<usize>,
+}
+
+impl NpcState {
+    pub fn put(&mut self, npc: &SmolStr, place: Place) {
+        self.places.insert(npc.clone(), place);
+        self.index.take();
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Place {
+    pub room: Option<SmolStr>,
+    pub tile: Option<Tile>,
+}
+
+/// A room, or one square of the map.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Spot {
+    Room(SmolStr),
+    Square(i32, i32, i32),
+}
+
+/// One player's conversation with one NPC.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Talk {
+    pub npc: SmolStr,
+    /// The nodes from `start` to the current one; empty outside an interview.
+    pub path: Vec<SmolStr>,
+    pub page: usize,
+    pub depth: usize,
+    /// The last answer led nowhere, so the path has already gone back up.
+    pub has_gone_back: bool,
+    /// The last line asked about no topic.
+    pub has_missed: bool,
+    /// The case whose suspects have just been listed.
+    pub accusing: Option<SmolStr>,
+    pub active_at: u64,
+}
+
+impl Spot {
+    pub fn of(actor: &Actor) -> Option<Self> {
+        actor
+            .room
+            .clone()
+            .map(Self::Room)
+            .or(actor.tile.map(Self::square))
+    }
+
+    pub fn square(tile: Tile) -> Self {
+        Self::Square(tile.x.floor() as i32, tile.y.floor() as i32, tile.plane)
+    }
+}
+
+impl Place {
+    /// `reach` counts steps north, south, east and west.
+    pub fn is_near(&self, player: &Actor, reach: u32) -> bool {
+        match (
+            self.room.as_ref().zip(player.room.as_ref()),
+            self.tile.zip(player.tile),
+        ) {
+            (Some((here, there)), _) => here == there,
+            (None, Some((here, there))) => {
+                let steps = (here.x.floor() - there.x.floor()).abs()
+                    + (here.y.floor() - there.y.floor()).abs();
+                here.plane == there.plane && steps <= reach as f32
+            }
+            (None, None) => {
+                (self.room.is_none() && self.tile.is_none()) || Spot::of(player).is_none()
+            }
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! What bots have lately said, and where, which keeps them from flooding and from repeating each other.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use super::conversation::Line;
+use super::roster::{Actor, Cell};
+use crate::message::Tile;
+use crate::message::settings::Settings;
+use crate::ordered::{self, OrderedMap};
+
+const MINUTE_MS: u32 = 60_000;
+/// How many of its own lines a bot remembers beyond the last minute's, so as not to repeat them.
+const REMEMBERED_LINE_COUNT: usize = 8;
+const AVOIDED_NEARBY_LINE_COUNT: usize = 16;
+/// An area is never wider than this, however far chat carries.
+const MAX_AREA_RADIUS: f32 = 32.0;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Pacing {
+    #[serde(with = "ordered")]
+    bots: OrderedMap<SmolStr, BotLog>,
+    #[serde(with = "ordered")]
+    areas: OrderedMap<Area, VecDeque<(Spoken, Option<Tile>)>>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct BotLog {
+    lines: VecDeque<Spoken>,
+    has_typed: bool,
+    excused_at: Option<u64>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Spoken {
+    tick: u64,
+    hash: u32,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Area {
+    Room(SmolStr),
+    Cell(Cell),
+    Everywhere,
+}
+
+/// Where a player is being answered.
+pub(crate) struct Venue {
+    area: Option<Area>,
+    tile: Option<Tile>,
+}
+
+/// What bots have said around a venue in the last minute, or are about to.
+#[derive(Default)]
+pub(crate) struct NearbyLines {
+    pub count: usize,
+    latest: Vec<Spoken>,
+}
+
+/// How a bot has lately spoken, which it must stay true to.
+#[derive(Default, Clone, Copy)]
+pub(crate) struct Habits {
+    pub has_typed: bool,
+    /// It has claimed that it cannot type.
+    pub has_excused: bool,
+}
+
+/// A line that a bot is going to say.
+pub(crate) struct Booking<'a> {
+    pub bot: &'a SmolStr,
+    pub line: &'a Line,
+    pub is_excuse: bool,
+    pub venue: Venue,
+    pub due: u64,
+}
+
+impl Venue {
+    /// A host that gives no position but lists the hearers has areas that we cannot see.
+    pub fn of(player: &Actor, has_listed_hearers: bool) -> Self {
+        let room = player.room.clone().map(Area::Room);
+        let area = room.or(player.tile.map(|tile| Area::Cell(Cell::of(tile))));
+        Self {
+            area: area.or((!has_listed_hearers).then_some(Area::Everywhere)),
+            tile: player.tile,
+        }
+    }
+}
+
+impl Pacing {
+    /// Stops counting at `limit` lines, as no bot will speak then.
+    pub fn lines_near(
+        &self,
+        venue: &Venue,
+        limit: usize,
+        tick: u64,
+        settings: &Settings,
+    ) -> NearbyLines {
+        let minute = settings.ticks(MINUTE_MS);
+        let radius = settings.earshot.min(MAX_AREA_RADIUS);
+        let mut nearby = NearbyLines::default();
+        let mut add = |area: &Area, centre: Option<Tile>| {
+            let room = limit - nearby.count;
+            let is_near = |tile: Option<Tile>| {
+                centre
+                    .zip(tile)
+                    .is_none_or(|(a, b)| a.distance(b) <= radius)
+            };
+            let Some(lines) = (room > 0).then(|| self.areas.get(area)).flatten() else {
+                return;
+            };
+            let recent = lines
+                .iter()
+                .rev()
+                .filter(|(line, tile)| line.is_within(minute, tick) && is_near(*tile));
+            for (index, (line, _)) in recent.take(room).enumerate() {
+                nearby.count += 1;
+                if index < AVOIDED_NEARBY_LINE_COUNT {
+                    nearby.latest.push(*line);
+                }
+            }
+        };
+        match (&venue.area, venue.tile) {
+            (Some(Area::Cell(_)), Some(tile)) => {
+                for cell in Cell::near(tile, radius, usize::MAX).into_iter().flatten() {
+                    add(&Area::Cell(cell), Some(tile));
+                }
+            }
+            (Some(area), _) => add(area, None),
+            (None, _) => {}
+        }
+        nearby
+    }
+
+    /// When the bot could start on another reply, unless it is over its limit or too far behind.
+    pub fn free_at(&self, bot: &str, tick: u64, settings: &Settings) -> Option<u64> {
+        let lines = self.bots.get(bot).into_iter().flat_map(|log| &log.lines);
+        let start = lines
+            .clone()
+            .next_back()
+            .map_or(tick, |last| last.tick.max(tick));
+        let recent_count = lines
+            .filter(|line| line.is_within(settings.ticks(MINUTE_MS), start))
+            .count();
+        let is_in_time = start - tick <= settings.ticks(settings.max_backlog_ms);
+        (is_in_time && recent_count < settings.bot_lines_per_minute).then_some(start)
+    }
+
+    pub fn habits(&self, bot: &str, tick: u64, settings: &Settings) -> Habits {
+        let is_fresh = |at: u64| tick.saturating_sub(at) < settings.ticks(settings.session_gap_ms);
+        self.bots
+            .get(bot)
+            .map_or_else(Habits::default, |log| Habits {
+                has_typed: log.has_typed,
+                has_excused: log.excused_at.is_some_and(is_fresh),
+            })
+    }
+
+    /// When this line was last said by the bot or near it.
+    pub fn last_said(&self, text: &str, bot: &str, nearby: &NearbyLines) -> Option<u64> {
+        let hash = hash(text);
+        let own = self.bots.get(bot).into_iter().flat_map(|log| &log.lines);
+        let same = own.chain(&nearby.latest).filter(|line| line.hash == hash);
+        same.map(|line| line.tick).max()
+    }
+
+    pub fn book(&mut self, booking: Booking, tick: u64, settings: &Settings) {
+        let Booking {
+            bot,
+            line,
+            is_excuse,
+            venue,
+            due,
+        } = booking;
+        let minute = settings.ticks(MINUTE_MS);
+        let spoken = Spoken {
+            tick: due,
+            hash: hash(&line.text),
+        };
+        let log = ordered::touch(&mut self.bots, bot.clone());
+        while log.lines.len() >= REMEMBERED_LINE_COUNT && !log.lines[0].is_within(minute, tick) {
+            log.lines.pop_front();
+        }
+        log.lines.push_back(spoken);
+        log.has_typed |= line.quick_chat.is_none();
+        log.excused_at = is_excuse.then_some(due).or(log.excused_at);
+        if let Some(area) = venue.area {
+            let lines = ordered::touch(&mut self.areas, area);
+            while lines
+                .pop_front_if(|(line, _)| !line.is_within(minute, tick))
+                .is_some()
+            {}
+            lines.push_back((spoken, venue.tile));
+        }
+    }
+
+    pub fn expire(&mut self, tick: u64, settings: &Settings) {
+        let minute = settings.ticks(MINUTE_MS);
+        let idle = settings.ticks(settings.idle_ms.max(MINUTE_MS));
+        ordered::expire(&mut self.bots, |log| {
+            !log.lines
+                .iter()
+                .rev()
+                .take(1)
+                .any(|line| line.is_within(idle, tick))
+        });
+        ordered::expire(&mut self.areas, |lines| {
+            !lines
+                .iter()
+                .rev()
+                .any(|(line, _)| line.is_within(minute, tick))
+        });
+    }
+
+    pub fn leave(&mut self, bot: &str) {
+        self.bots.remove(bot);
+    }
+}
+
+impl Spoken {
+    fn is_within(&self, span: u64, tick: u64) -> bool {
+        tick.saturating_sub(self.tick) < span
+    }
+}
+
+/// The ticks that a person would take over a line: `beats` to react, and more for its length.
+pub(crate) fn delay(line: &Line, beats: u32, settings: &Settings) -> u64 {
+    let per_beat = if line.quick_chat.is_some() {
+        settings.quick_chat_per_beat
+    } else {
+        settings.typed_per_beat
+    };
+    let beats = beats + (line.text.chars().count() / per_beat) as u32;
+    settings
+        .ticks(beats.saturating_mul(settings.beat_ms))
+        .max(1)
+}
+
+/// FNV-1a. It is the same for a line in any case and punctuation, as bots retype lines their own way.
+fn hash(text: &str) -> u32 {
+    let is_smiley = !text.contains(char::is_alphanumeric);
+    let bytes = text
+        .bytes()
+        .filter(|byte| is_smiley || byte.is_ascii_alphanumeric() || !byte.is_ascii());
+    bytes.fold(0x811c_9dc5, |hash, byte| {
+        (hash ^ u32::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0193)
+    })
+}

@@ -1,0 +1,345 @@
+//! Who is in the world, and who hears whom.
+
+mod actor;
+mod groups;
+
+use ahash::AHashMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use smol_str::SmolStr;
+use xxhash_rust::xxh3::xxh3_64;
+
+pub use actor::Actor;
+pub(crate) use actor::{Role, Visit, place_ids};
+pub(crate) use groups::{Cell, Groups};
+
+use crate::language::entities::Entities;
+use crate::language::names::{NameFit, lookup_keys};
+use crate::message::{ActorUpdate, ErrorCode, EventError, Tile};
+
+/// An actor's index on the roster, for as long as it stays.
+pub(crate) type Slot = u32;
+
+/// A name is filed under its whole, and under up to three of its words.
+const KEYS_PER_NAME: u32 = 4;
+
+#[derive(Default)]
+pub(crate) struct Roster {
+    slots: AHashMap<SmolStr, Slot>,
+    actors: Vec<Option<Actor>>,
+    /// The little that a step or a search of a crowd needs, packed apart from the actors.
+    outlines: Vec<Outline>,
+    free_slots: Vec<Slot>,
+    last_updated: Slot,
+    /// These two are by role.
+    by_cell: [Groups<Cell>; 2],
+    by_room: [Groups<SmolStr>; 2],
+    /// Bots with neither a tile nor a room.
+    unplaced: Groups<()>,
+    /// Each member is a slot times `KEYS_PER_NAME`, plus 0 for the whole name or more for a word.
+    by_name: Groups<u64>,
+}
+
+#[derive(Default)]
+struct Outline {
+    id: SmolStr,
+    /// Missing for a free slot.
+    role: Option<Role>,
+    tile: Option<Tile>,
+    id_hash: u32,
+    /// Whose update came after this actor's last one.
+    updated_next: Slot,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Hearer {
+    pub slot: Slot,
+    /// 0 where either side has no tile.
+    pub distance: f32,
+    /// Breaks ties the same way whatever the order of the roster.
+    pub id_hash: u32,
+}
+
+/// The closer of two hearers is the less.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Nearness {
+    distance_bits: u32,
+    id_hash: u32,
+}
+
+impl Hearer {
+    pub fn nearness(self) -> Nearness {
+        Nearness {
+            distance_bits: self.distance.to_bits(),
+            id_hash: self.id_hash,
+        }
+    }
+}
+
+impl Roster {
+    pub fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn slot(&self, id: &str) -> Option<Slot> {
+        self.slots.get(id).copied()
+    }
+
+    pub fn at(&self, slot: Slot) -> Option<&Actor> {
+        self.actors.get(slot as usize)?.as_ref()
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Actor> {
+        self.at(self.slot(id)?)
+    }
+
+    /// The actor, unless it has left since that visit.
+    pub fn still_on(&self, visit: &Visit) -> Option<&Actor> {
+        self.get(&visit.id)
+            .filter(|actor| actor.visit == visit.number)
+    }
+
+    pub fn require(&self, id: &str) -> Result<&Actor, EventError> {
+        self.get(id).ok_or_else(|| {
+            let message =
+                format!("`{id}` is not on the roster; send a `bot` or `player` event for it first");
+            EventError::new(ErrorCode::UnknownActor, message)
+        })
+    }
+
+    pub fn hearer(&self, slot: Slot, speaker: &Actor) -> Hearer {
+        let Outline { tile, id_hash, .. } = self.outlines[slot as usize];
+        Hearer {
+            slot,
+            id_hash,
+            distance: speaker
+                .tile
+                .zip(tile)
+                .map_or(0.0, |(here, there)| here.distance(there)),
+        }
+    }
+
+    /// Everyone who has this folded text, without spaces, as their whole name or else as a word of it.
+    pub fn named(&self, text: &str, fit: NameFit) -> impl Iterator<Item = Slot> {
+        self.by_name
+            .get(&name_key(text, fit))
+            .iter()
+            .map(|member| member / KEYS_PER_NAME)
+    }
+
+    /// Adds to an ignore list that the host has sent.
+    pub fn add_ignore(&mut self, id: &str, ignored: &SmolStr) {
+        let actor = self
+            .slot(id)
+            .and_then(|slot| self.actors[slot as usize].as_mut());
+        if let Some(list) = actor.and_then(|actor| actor.ignores.as_mut()) {
+            list.insert(ignored.clone());
+        }
+    }
+
+    pub fn remove_from_ignore_lists(&mut self, id: &str) {
+        for list in self
+            .actors
+            .iter_mut()
+            .flatten()
+            .filter_map(|actor| actor.ignores.as_mut())
+        {
+            list.remove(id);
+        }
+    }
+
+    /// Moves an actor of this role from one tile to another. Says whether there was such an actor.
+    pub fn step(&mut self, role: Role, id: &str, to: Tile) -> bool {
+        let Some(slot) = self.slot_to_update(id) else {
+            return false;
+        };
+        let outline = &mut self.outlines[slot as usize];
+        let Some(from) = outline.tile.filter(|_| outline.role == Some(role)) else {
+            return false;
+        };
+        outline.tile = Some(to);
+        if let Some(actor) = &mut self.actors[slot as usize] {
+            actor.tile = Some(to);
+        }
+        if Cell::of(from) != Cell::of(to) {
+            self.by_cell[role as usize].remove(&Cell::of(from), slot);
+            self.by_cell[role as usize].insert(Cell::of(to), slot);
+        }
+        true
+    }
+
+    /// Adds or changes an actor. A new one gets the number `visit`.
+    pub fn update(
+        &mut self,
+        role: Role,
+        update: ActorUpdate,
+        entities: &Entities,
+        visit: u64,
+        max_actors: usize,
+    ) -> Result<(), EventError> {
+        let slot = self.slot(&update.id);
+        let Some((slot, actor)) =
+            slot.and_then(|slot| Some((slot, self.actors[slot as usize].as_mut()?)))
+        else {
+            if self.len() >= max_actors {
+                let message = format!("the roster is full: max_actors is {max_actors}");
+                return Err(EventError::new(ErrorCode::Limit, message));
+            }
+            let mut actor = Actor::new(&update.id, role, visit);
+            actor.apply(update, entities)?;
+            self.insert(actor);
+            return Ok(());
+        };
+
+        let is_renamed = update
+            .name
+            .as_ref()
+            .is_some_and(|name| name.as_deref() != actor.name.as_deref());
+        self.index(slot, false, is_renamed);
+        let actor = self.actors[slot as usize].as_mut();
+        let applied = actor.map_or(Ok(()), |actor| {
+            actor.apply(update, entities).map(|()| actor.role = role)
+        });
+        self.index(slot, true, is_renamed);
+        applied
+    }
+
+    pub fn remove(&mut self, id: &str) {
+        if let Some(slot) = self.slots.remove(id) {
+            self.index(slot, false, true);
+            self.actors[slot as usize] = None;
+            self.outlines[slot as usize] = Outline::default();
+            self.free_slots.push(slot);
+        }
+    }
+
+    /// Visits at least the bots that hear the speaker from within `distance`, in no set order.
+    pub fn each_bot_near(&self, speaker: &Actor, distance: f32, mut visit: impl FnMut(&[Slot])) {
+        match (&speaker.room, speaker.tile) {
+            (Some(room), _) => visit(self.by_room[Role::Bot as usize].get(room)),
+            (None, Some(tile)) => {
+                self.by_cell[Role::Bot as usize].each_near(tile, distance, &mut visit)
+            }
+            (None, None) => {
+                let bots = (0..)
+                    .zip(&self.actors)
+                    .filter(|(_, actor)| actor.as_ref().is_some_and(Actor::is_bot));
+                for (slot, _) in bots {
+                    visit(&[slot]);
+                }
+                return;
+            }
+        }
+        visit(self.unplaced.get(&()));
+    }
+
+    /// The players in a room, and those with no room who are within `distance` of a tile.
+    pub fn players_at(
+        &self,
+        room: Option<&SmolStr>,
+        tile: Option<Tile>,
+        distance: f32,
+    ) -> Vec<&Actor> {
+        let in_room = room
+            .into_iter()
+            .flat_map(|room| self.by_room[Role::Player as usize].get(room));
+        let mut players: Vec<_> = in_room.filter_map(|slot| self.at(*slot)).collect();
+        if let Some(tile) = tile {
+            let is_about = |player: &&Actor| {
+                player.room.is_none() && player.tile.is_some_and(|at| at.distance(tile) <= distance)
+            };
+            self.by_cell[Role::Player as usize].each_near(tile, distance, |slots| {
+                players.extend(
+                    slots
+                        .iter()
+                        .filter_map(|slot| self.at(*slot))
+                        .filter(is_about),
+                );
+            });
+        }
+        players
+    }
+
+    pub fn take_item(&mut self, id: &str, item: &str) {
+        let actor = self
+            .slot(id)
+            .and_then(|slot| self.actors[slot as usize].as_mut());
+        if let Some(count) = actor.and_then(|actor| actor.items.get_mut(item)) {
+            *count = count.saturating_sub(1);
+        }
+    }
+
+    /// A game goes through its actors in the same order every tick. Guessing the next one from the
+    /// last tick saves a hash lookup, which in a large world is a cache miss.
+    fn slot_to_update(&mut self, id: &str) -> Option<Slot> {
+        let guess = self.outlines.get(self.last_updated as usize)?.updated_next;
+        let slot = if self.outlines[guess as usize].id == id {
+            guess
+        } else {
+            self.slot(id)?
+        };
+        self.outlines[self.last_updated as usize].updated_next = slot;
+        self.last_updated = slot;
+        Some(slot)
+    }
+
+    fn insert(&mut self, actor: Actor) {
+        let slot = self.free_slots.pop().unwrap_or_else(|| {
+            self.actors.push(None);
+            self.outlines.push(Outline::default());
+            (self.actors.len() - 1) as Slot
+        });
+        self.outlines[slot as usize].id_hash = xxh3_64(actor.id.as_bytes()) as u32;
+        self.outlines[slot as usize].id = actor.id.clone();
+        self.slots.insert(actor.id.clone(), slot);
+        self.actors[slot as usize] = Some(actor);
+        self.index(slot, true, true);
+    }
+
+    /// Files an actor under its place and perhaps its name, or takes it out again.
+    fn index(&mut self, slot: Slot, is_filed: bool, with_name: bool) {
+        let Some(actor) = &self.actors[slot as usize] else {
+            return;
+        };
+        self.outlines[slot as usize].tile = actor.tile;
+        self.outlines[slot as usize].role = Some(actor.role);
+        let role = actor.role as usize;
+        if let Some(tile) = actor.tile {
+            self.by_cell[role].set(Cell::of(tile), slot, is_filed);
+        }
+        match &actor.room {
+            Some(room) => self.by_room[role].set(room.clone(), slot, is_filed),
+            None if actor.tile.is_none() && actor.is_bot() => self.unplaced.set((), slot, is_filed),
+            None => {}
+        }
+        if with_name {
+            for (index, (text, fit)) in (0..KEYS_PER_NAME).zip(lookup_keys(actor.name())) {
+                self.by_name
+                    .set(name_key(&text, fit), slot * KEYS_PER_NAME + index, is_filed);
+            }
+        }
+    }
+}
+
+fn name_key(text: &str, fit: NameFit) -> u64 {
+    xxh3_64(text.as_bytes()) ^ fit as u64
+}
+
+/// Only the actors are stored; the indexes follow from them.
+impl Serialize for Roster {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut actors: Vec<_> = self.actors.iter().flatten().collect();
+        actors.sort_by_key(|actor| actor.visit);
+        serializer.collect_seq(actors)
+    }
+}
+
+impl<'de> Deserialize<'de> for Roster {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut roster = Self::default();
+        for actor in Vec::<Actor>::deserialize(deserializer)? {
+            roster.remove(&actor.id);
+            roster.insert(actor);
+        }
+        Ok(roster)
+    }
+}
