@@ -57,6 +57,10 @@ impl Memories {
 
     /// Call this before the engine gets an event. It waits if the event needs a record that is on its way.
     pub async fn before(&mut self, event: &Event, engine: &mut Engine) {
+        // A bot needs no record, and an event that the engine will refuse must not touch one.
+        if matches!(event, Event::Bot(_)) || event.validate().is_err() {
+            return;
+        }
         match event {
             Event::Player(player)
                 if engine.actor(&player.id).is_none_or(|actor| actor.is_bot()) =>
