@@ -44,17 +44,17 @@ pub(crate) struct Sequence {
 
 impl Batch {
     /// A bad event spoils only itself.
-    pub fn parse(body: &[u8]) -> Result<Self, Refusal> {
+    pub fn parse(body: &[u8]) -> Result<Self, HttpError> {
         let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
         let batch: Result<NumberedBatch<&RawValue>, _> = match body.trim_ascii_start().first() {
             Some(b'{') => serde_json::from_slice(body),
             _ => serde_json::from_slice(body).map(|events| NumberedBatch { seq: None, events }),
         };
         let batch = batch.map_err(|error| {
-            Refusal::malformed(format!("expected a JSON array of events: {error}"))
+            HttpError::malformed(format!("expected a JSON array of events: {error}"))
         })?;
         if batch.events.len() > MAX_EVENT_COUNT {
-            return Err(Refusal::limit(
+            return Err(HttpError::limit(
                 StatusCode::PAYLOAD_TOO_LARGE,
                 "the events in a batch",
                 MAX_EVENT_COUNT,
@@ -105,7 +105,7 @@ pub(crate) struct Health {
 /// A request that is refused whole.
 #[derive(Debug, Serialize, JsonSchema)]
 #[schemars(rename = "RequestError")]
-pub(crate) struct Refusal {
+pub(crate) struct HttpError {
     #[serde(skip)]
     status: StatusCode,
     /// Always `error`.
@@ -116,7 +116,7 @@ pub(crate) struct Refusal {
     message: String,
 }
 
-impl Refusal {
+impl HttpError {
     pub fn new(status: StatusCode, code: &'static str, message: impl Into<String>) -> Self {
         Self {
             status,
@@ -159,7 +159,7 @@ impl Refusal {
     }
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
         (self.status, Json(self)).into_response()
     }

@@ -5,7 +5,7 @@ use schemars::SchemaGenerator;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
-use crate::protocol::{Health, NumberedBatch, NumberedOutputs, Refusal};
+use crate::protocol::{Health, HttpError, NumberedBatch, NumberedOutputs};
 use crate::reload::Reloaded;
 
 /// The JSON Schema of every message: an `Event` or an `Output`.
@@ -38,7 +38,7 @@ pub fn openapi() -> Value {
     ];
     let refused = body(
         "The request is refused whole",
-        json!(generator.subschema_for::<Refusal>()),
+        json!(generator.subschema_for::<HttpError>()),
     );
     let reloaded = json!(generator.subschema_for::<Reloaded>());
     let health = body(

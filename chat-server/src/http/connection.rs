@@ -14,7 +14,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_io_timeout::TimeoutStream;
 use tower_layer::Layer;
 
-use crate::protocol::Refusal;
+use crate::protocol::HttpError;
 use crate::settings::ServiceSettings;
 
 const PAUSE: Duration = Duration::from_millis(100);
@@ -65,7 +65,8 @@ async fn serve(stream: TcpStream, router: Router, seat: Seat, timeout: Duration)
 }
 
 async fn turn_away(mut stream: TcpStream, limit: usize) {
-    let body = Refusal::limit(StatusCode::SERVICE_UNAVAILABLE, "max_connections", limit).to_json();
+    let body =
+        HttpError::limit(StatusCode::SERVICE_UNAVAILABLE, "max_connections", limit).to_json();
     let head =
         "HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\ncontent-type: application/json";
     let farewell = async {

@@ -11,7 +11,7 @@ use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
 
 use super::App;
-use crate::protocol::Refusal;
+use crate::protocol::HttpError;
 use crate::settings::ServiceSettings;
 
 pub(super) async fn check(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
@@ -23,7 +23,7 @@ pub(super) async fn check(State(app): State<Arc<App>>, request: Request, next: N
             .map(|value: &header::HeaderValue| value.to_str().unwrap_or_default())
     };
     let forbidden =
-        |message| Refusal::new(StatusCode::FORBIDDEN, "forbidden", message).into_response();
+        |message| HttpError::new(StatusCode::FORBIDDEN, "forbidden", message).into_response();
     let host = text(header::HOST).unwrap_or_default();
     // A site can point its own name at loopback, which would make its pages look like ours.
     // Elsewhere we cannot know our names, and the token stands guard instead.
@@ -37,12 +37,12 @@ pub(super) async fn check(State(app): State<Arc<App>>, request: Request, next: N
     let path = request.uri().path();
     let is_open = ["/healthz", "/"].contains(&path) || path.starts_with("/page/");
     if !is_open && !has_token(settings, headers) {
-        let refusal = Refusal::new(
+        let failure = HttpError::new(
             StatusCode::UNAUTHORIZED,
             "unauthorised",
             "send the token as `Authorization: Bearer TOKEN`",
         );
-        return ([(header::WWW_AUTHENTICATE, "Bearer")], refusal).into_response();
+        return ([(header::WWW_AUTHENTICATE, "Bearer")], failure).into_response();
     }
     next.run(request).await
 }

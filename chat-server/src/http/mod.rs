@@ -19,7 +19,7 @@ pub(crate) use connection::accept;
 
 use crate::metrics::Metrics;
 use crate::play::Playground;
-use crate::protocol::{Batch, Health, Refusal};
+use crate::protocol::{Batch, Health, HttpError};
 use crate::reload::Reloader;
 use crate::schema::{message_schema, openapi};
 use crate::settings::ServiceSettings;
@@ -40,9 +40,10 @@ pub(crate) struct App {
 }
 
 impl App {
-    fn teacher(&self) -> Result<&Teacher, Refusal> {
-        let missing =
-            || Refusal::not_found("the page needs `botchat play`, or the setting collect_unknown");
+    fn teacher(&self) -> Result<&Teacher, HttpError> {
+        let missing = || {
+            HttpError::not_found("the page needs `botchat play`, or the setting collect_unknown")
+        };
         self.teacher.as_deref().ok_or_else(missing)
     }
 }
@@ -62,7 +63,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/play/socket", get(visitor::upgrade))
         .route("/v1/teach", get(teaching::review).post(teaching::teach))
         .route("/v1/teach/undo", post(teaching::undo))
-        .fallback(async || Refusal::not_found("no such route; see /v1/openapi.json"))
+        .fallback(async || HttpError::not_found("no such route; see /v1/openapi.json"))
         .layer(middleware::from_fn_with_state(app.clone(), guard::check))
         .with_state(app)
 }
@@ -71,7 +72,7 @@ async fn events(
     State(app): State<Arc<App>>,
     Path(world): Path<String>,
     body: Body,
-) -> Result<Response, Refusal> {
+) -> Result<Response, HttpError> {
     let batch = Batch::parse(&read_body(body, &app.settings).await?)?;
     let answer = app.worlds.open(&world)?.apply(batch).await?;
     Ok(([(header::CONTENT_TYPE, "application/json")], answer).into_response())
@@ -82,9 +83,9 @@ async fn close_world(State(app): State<Arc<App>>, Path(world): Path<String>) -> 
     StatusCode::NO_CONTENT
 }
 
-async fn reload(State(app): State<Arc<App>>) -> Result<Response, Refusal> {
+async fn reload(State(app): State<Arc<App>>) -> Result<Response, HttpError> {
     let busy = || {
-        Refusal::new(
+        HttpError::new(
             StatusCode::TOO_MANY_REQUESTS,
             "limit",
             "too many reloads are waiting",
@@ -134,7 +135,7 @@ async fn metrics(State(app): State<Arc<App>>) -> Response {
         .into_response()
 }
 
-async fn read_body(body: Body, settings: &ServiceSettings) -> Result<Bytes, Refusal> {
+async fn read_body(body: Body, settings: &ServiceSettings) -> Result<Bytes, HttpError> {
     match tokio::time::timeout(
         settings.client_timeout(),
         axum::body::to_bytes(body, settings.max_body_bytes),
@@ -143,12 +144,12 @@ async fn read_body(body: Body, settings: &ServiceSettings) -> Result<Bytes, Refu
     {
         Ok(Ok(bytes)) => Ok(bytes),
         // The only other cause is a broken connection, which nobody is there to hear about.
-        Ok(Err(_)) => Err(Refusal::limit(
+        Ok(Err(_)) => Err(HttpError::limit(
             StatusCode::PAYLOAD_TOO_LARGE,
             "max_body_bytes",
             settings.max_body_bytes,
         )),
-        Err(_) => Err(Refusal::new(
+        Err(_) => Err(HttpError::new(
             StatusCode::REQUEST_TIMEOUT,
             "timeout",
             "the body took longer than client_timeout_ms",

@@ -7,22 +7,22 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
 use super::App;
-use crate::protocol::Refusal;
+use crate::protocol::HttpError;
 
 #[derive(rust_embed::Embed)]
 #[folder = "page/"]
 struct Page;
 
-pub(super) async fn index(app: State<Arc<App>>) -> Result<Response, Refusal> {
+pub(super) async fn index(app: State<Arc<App>>) -> Result<Response, HttpError> {
     file(app, Path("index.html".into())).await
 }
 
 pub(super) async fn file(
     State(app): State<Arc<App>>,
     Path(name): Path<String>,
-) -> Result<Response, Refusal> {
+) -> Result<Response, HttpError> {
     app.teacher()?;
-    let file = Page::get(&name).ok_or_else(|| Refusal::not_found("no such file"))?;
+    let file = Page::get(&name).ok_or_else(|| HttpError::not_found("no such file"))?;
     let kind = match name.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",

@@ -11,7 +11,7 @@ use tokio::time::{Instant, interval_at};
 
 use super::App;
 use super::connection::Seat;
-use crate::protocol::{Batch, Refusal};
+use crate::protocol::{Batch, HttpError};
 use crate::settings::ServiceSettings;
 use crate::world::Handle;
 
@@ -35,7 +35,7 @@ pub(super) async fn upgrade(
     Query(options): Query<Options>,
     Extension(seat): Extension<Seat>,
     upgrade: WebSocketUpgrade,
-) -> Result<Response, Refusal> {
+) -> Result<Response, HttpError> {
     let world = app.worlds.open(&world)?;
     let limit = app.settings.max_body_bytes;
     Ok(upgrade
@@ -105,5 +105,5 @@ async fn answer(body: &[u8], world: &Handle) -> String {
     let answer = async { world.apply(Batch::parse(body)?).await };
     answer
         .await
-        .unwrap_or_else(|refusal| format!("[{}]", refusal.to_json()))
+        .unwrap_or_else(|failure| format!("[{}]", failure.to_json()))
 }

@@ -8,10 +8,10 @@ use axum::extract::State;
 use serde_json::{Value, json};
 
 use super::{App, read_body};
-use crate::protocol::Refusal;
+use crate::protocol::HttpError;
 use crate::teach::Learnt;
 
-pub(super) async fn review(State(app): State<Arc<App>>) -> Result<Json<Value>, Refusal> {
+pub(super) async fn review(State(app): State<Arc<App>>) -> Result<Json<Value>, HttpError> {
     let teacher = app.teacher()?;
     let content = app.reloader.content.borrow().clone();
     let unknowns = teacher.unknowns.clone();
@@ -32,12 +32,12 @@ pub(super) async fn review(State(app): State<Arc<App>>) -> Result<Json<Value>, R
 pub(super) async fn teach(
     State(app): State<Arc<App>>,
     body: Body,
-) -> Result<Json<Learnt>, Refusal> {
+) -> Result<Json<Learnt>, HttpError> {
     let lesson = serde_json::from_slice(&read_body(body, &app.settings).await?)
-        .map_err(|error| Refusal::malformed(error.to_string()))?;
+        .map_err(|error| HttpError::malformed(error.to_string()))?;
     app.teacher()?.teach(lesson, &app.reloader).await.map(Json)
 }
 
-pub(super) async fn undo(State(app): State<Arc<App>>) -> Result<Json<Learnt>, Refusal> {
+pub(super) async fn undo(State(app): State<Arc<App>>) -> Result<Json<Learnt>, HttpError> {
     app.teacher()?.undo(&app.reloader).await.map(Json)
 }

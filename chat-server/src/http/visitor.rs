@@ -11,7 +11,7 @@ use axum::response::Response;
 use super::App;
 use super::connection::Seat;
 use crate::play::Playground;
-use crate::protocol::Refusal;
+use crate::protocol::HttpError;
 
 const MAX_COMMAND_BYTES: usize = 8192;
 
@@ -19,11 +19,11 @@ pub(super) async fn upgrade(
     State(app): State<Arc<App>>,
     Extension(seat): Extension<Seat>,
     upgrade: WebSocketUpgrade,
-) -> Result<Response, Refusal> {
+) -> Result<Response, HttpError> {
     let playground = app
         .playground
         .clone()
-        .ok_or_else(|| Refusal::not_found("the demo world needs `botchat play`"))?;
+        .ok_or_else(|| HttpError::not_found("the demo world needs `botchat play`"))?;
     Ok(upgrade
         .protocols(["bearer"])
         .max_message_size(MAX_COMMAND_BYTES)
@@ -45,8 +45,8 @@ async fn play(mut socket: WebSocket, playground: &Playground) -> Option<()> {
                 match serde_json::from_str(&text) {
                     Ok(command) => playground.send(number, command).await,
                     Err(error) => {
-                        let refusal = Refusal::malformed(error.to_string());
-                        socket.send(Message::text(refusal.to_json())).await.ok()?;
+                        let failure = HttpError::malformed(error.to_string());
+                        socket.send(Message::text(failure.to_json())).await.ok()?;
                     }
                 }
             }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::Mutex;
 pub(crate) use unknowns::Unknowns;
 
-use crate::protocol::Refusal;
+use crate::protocol::HttpError;
 use crate::reload::Reloader;
 
 const FILE_NAME: &str = "taught.intents.toml";
@@ -65,16 +65,16 @@ impl Teacher {
         }
     }
 
-    pub async fn teach(&self, lesson: Lesson, reloader: &Reloader) -> Result<Learnt, Refusal> {
+    pub async fn teach(&self, lesson: Lesson, reloader: &Reloader) -> Result<Learnt, HttpError> {
         // In an example, braces would make a placeholder.
         let lesson = Lesson {
             text: lesson.text.trim().replace('{', "(").replace('}', ")"),
             ..lesson
         };
         if !reloader.content.borrow().intents().contains(&lesson.intent) {
-            return Err(refusal("there is no such intent; add it to a pack first"));
+            return Err(failure("there is no such intent; add it to a pack first"));
         } else if lesson.text.is_empty() || lesson.text.chars().count() > MAX_TEXT_LENGTH {
-            return Err(refusal(format!(
+            return Err(failure(format!(
                 "a line has 1 to {MAX_TEXT_LENGTH} characters"
             )));
         }
@@ -86,11 +86,11 @@ impl Teacher {
         Ok(learnt)
     }
 
-    pub async fn undo(&self, reloader: &Reloader) -> Result<Learnt, Refusal> {
+    pub async fn undo(&self, reloader: &Reloader) -> Result<Learnt, HttpError> {
         let mut history = self.history.lock().await;
         let lesson = history
             .pop()
-            .ok_or_else(|| refusal("there is nothing to undo"))?;
+            .ok_or_else(|| failure("there is nothing to undo"))?;
         self.change(&lesson, false, reloader).await
     }
 
@@ -99,25 +99,25 @@ impl Teacher {
         lesson: &Lesson,
         is_added: bool,
         reloader: &Reloader,
-    ) -> Result<Learnt, Refusal> {
+    ) -> Result<Learnt, HttpError> {
         let file = self
             .file
             .as_ref()
-            .ok_or_else(|| refusal("there is no pack to write to; start with --pack DIR"))?;
-        let in_file = |cause: String| refusal(format!("{}: {cause}", file.display()));
+            .ok_or_else(|| failure("there is no pack to write to; start with --pack DIR"))?;
+        let in_file = |cause: String| failure(format!("{}: {cause}", file.display()));
         // This also refuses packs that are already broken, before anything is written.
-        let accuracy_before = accuracy(reloader).await.map_err(refusal)?;
+        let accuracy_before = accuracy(reloader).await.map_err(failure)?;
         let before = file
             .exists()
             .then(|| read_text(file))
             .transpose()
-            .map_err(|fault| refusal(fault.to_string()))?;
+            .map_err(|fault| failure(fault.to_string()))?;
         let after = lessons::edited(before.as_deref(), &lesson.intent, &lesson.text, is_added)
             .map_err(in_file)?;
         lessons::save(file, &after).map_err(|error| in_file(error.to_string()))?;
         let (reloaded, accuracy_after) = tokio::join!(reloader.reload(), accuracy(reloader));
         if let Some(failed) = reloaded.filter(|result| !result.reloaded) {
-            return Err(refusal(format!(
+            return Err(failure(format!(
                 "the file was changed, but the packs do not load: {}",
                 failed.faults.join("; ")
             )));
@@ -131,7 +131,7 @@ impl Teacher {
         let confidence = utterance.confidence();
         Ok(Learnt {
             accuracy_before,
-            accuracy_after: accuracy_after.map_err(refusal)?,
+            accuracy_after: accuracy_after.map_err(failure)?,
             intent,
             confidence,
         })
@@ -156,6 +156,6 @@ async fn accuracy(reloader: &Reloader) -> Result<f64, String> {
         .map_err(|error| error.to_string())?
 }
 
-fn refusal(message: impl Into<String>) -> Refusal {
-    Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid", message)
+fn failure(message: impl Into<String>) -> HttpError {
+    HttpError::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid", message)
 }

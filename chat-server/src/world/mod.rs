@@ -21,7 +21,7 @@ use tokio::time::{Instant, sleep};
 
 use crate::clock::Clock;
 use crate::metrics::Metrics;
-use crate::protocol::{self, Batch, Refusal, Sequence};
+use crate::protocol::{self, Batch, HttpError, Sequence};
 use crate::settings::ServiceSettings;
 use crate::store::Store;
 use crate::teach::Teacher;
@@ -32,7 +32,7 @@ const EVENTS_PER_TURN: usize = 4096;
 const CHORE_INTERVAL: Duration = Duration::from_millis(500);
 
 enum Command {
-    Batch(Batch, oneshot::Sender<Result<String, Refusal>>),
+    Batch(Batch, oneshot::Sender<Result<String, HttpError>>),
     /// Keep time, and push outputs here.
     KeepTime(mpsc::Sender<String>),
     Close,
@@ -48,7 +48,7 @@ pub(crate) struct Commons {
     pub teacher: Option<Arc<Teacher>>,
 }
 
-struct World {
+struct WorldTask {
     name: Arc<str>,
     engine: Engine,
     commons: Arc<Commons>,
@@ -61,7 +61,7 @@ struct World {
     reported_actor_count: usize,
 }
 
-impl World {
+impl WorldTask {
     fn new(name: Arc<str>, commons: Arc<Commons>) -> Result<Self, SettingsError> {
         let mut content = commons.content.clone();
         let current = content.borrow_and_update().clone();
@@ -107,7 +107,7 @@ impl World {
             .dec_by(self.reported_actor_count as i64);
     }
 
-    async fn apply(&mut self, batch: Batch) -> Result<String, Refusal> {
+    async fn apply(&mut self, batch: Batch) -> Result<String, HttpError> {
         if let Some((new, (last, answer))) = batch.sequence.zip(self.last_batch.as_ref()) {
             if new == *last {
                 return Ok(answer.clone());
@@ -118,7 +118,7 @@ impl World {
                     "seq {} is not above the last, {}, and this is not that batch again",
                     new.number, last.number
                 );
-                return Err(Refusal::new(
+                return Err(HttpError::new(
                     StatusCode::CONFLICT,
                     "stale_sequence",
                     message,

@@ -9,8 +9,8 @@ use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 
-use super::{Command, Commons, World};
-use crate::protocol::{Batch, Refusal};
+use super::{Command, Commons, WorldTask};
+use crate::protocol::{Batch, HttpError};
 
 const MAX_NAME_LENGTH: usize = 64;
 /// How many ticks' outputs may wait for a socket.
@@ -37,15 +37,15 @@ impl Worlds {
         }
     }
 
-    pub fn open(&self, name: &str) -> Result<Handle, Refusal> {
+    pub fn open(&self, name: &str) -> Result<Handle, HttpError> {
         let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte);
         if !(1..=MAX_NAME_LENGTH).contains(&name.len()) || !name.bytes().all(is_allowed) {
-            return Err(Refusal::malformed(format!(
+            return Err(HttpError::malformed(format!(
                 "a world's name has 1 to {MAX_NAME_LENGTH} letters, digits, `_`, `-` or `.`"
             )));
         }
         let mut live = self.live.lock();
-        let live = live.as_mut().ok_or_else(Refusal::closed)?;
+        let live = live.as_mut().ok_or_else(HttpError::closed)?;
         // A world's task ends early only if a Rust handler panics. It then starts afresh.
         if let Some((handle, used_at)) = live
             .get_mut(name)
@@ -55,7 +55,7 @@ impl Worlds {
             return Ok(handle.clone());
         }
         if live.len() >= self.commons.settings.max_worlds && !live.contains_key(name) {
-            return Err(Refusal::limit(
+            return Err(HttpError::limit(
                 StatusCode::SERVICE_UNAVAILABLE,
                 "max_worlds",
                 self.commons.settings.max_worlds,
@@ -102,10 +102,10 @@ impl Worlds {
         }
     }
 
-    fn start(&self, name: Arc<str>) -> Result<Handle, Refusal> {
+    fn start(&self, name: Arc<str>) -> Result<Handle, HttpError> {
         tracing::info!(world = &*name, "opened a world");
-        let world = World::new(name, self.commons.clone()).map_err(|error| {
-            Refusal::new(
+        let world = WorldTask::new(name, self.commons.clone()).map_err(|error| {
+            HttpError::new(
                 StatusCode::INTERNAL_SERVER_ERROR,
                 "invalid",
                 error.to_string(),
@@ -119,19 +119,19 @@ impl Worlds {
 
 impl Handle {
     /// Once queued, a batch is applied whole, even if its client hangs up.
-    pub async fn apply(&self, batch: Batch) -> Result<String, Refusal> {
+    pub async fn apply(&self, batch: Batch) -> Result<String, HttpError> {
         let (reply, answer) = oneshot::channel();
         self.0
             .try_send(Command::Batch(batch, reply))
             .map_err(|error| match error {
-                mpsc::error::TrySendError::Full(_) => Refusal::limit(
+                mpsc::error::TrySendError::Full(_) => HttpError::limit(
                     StatusCode::TOO_MANY_REQUESTS,
                     "max_queued_batches",
                     self.0.max_capacity(),
                 ),
-                mpsc::error::TrySendError::Closed(_) => Refusal::closed(),
+                mpsc::error::TrySendError::Closed(_) => HttpError::closed(),
             })?;
-        answer.await.map_err(|_| Refusal::closed())?
+        answer.await.map_err(|_| HttpError::closed())?
     }
 
     /// Has the service keep time. The outputs end when the clock is lost.

@@ -15,7 +15,7 @@ use super::json::parse;
 use super::output::{Import, slug, to_toml};
 
 #[derive(Default)]
-struct World {
+struct Adventure {
     npcs: Map<String, Value>,
     rooms: Map<String, Value>,
     cases: Map<String, Value>,
@@ -31,7 +31,7 @@ struct World {
 
 pub fn import(path: &Path) -> Result<Import> {
     let name = path.display().to_string();
-    let mut world = World::default();
+    let mut world = Adventure::default();
     let json = parse(&name, &read_text(path)?)?;
     world.add_rooms_and_npcs(&json);
     world.add_mystery(&json).context(name.clone())?;

@@ -3,11 +3,11 @@
 use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value, json};
 
-use super::World;
+use super::Adventure;
 use crate::import::json::{entries, gather, list, text};
 use crate::import::output::slug;
 
-impl World {
+impl Adventure {
     pub fn add_mystery(&mut self, json: &Value) -> Result<()> {
         let mut trees = Vec::new();
         let mut characters = Vec::new();

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::World;
+use super::Adventure;
 use crate::import::json::{entries, list, pick};
 
-impl World {
+impl Adventure {
     pub fn add_rooms_and_npcs(&mut self, json: &Value) {
         for (table, is_creature) in [("npcs", false), ("creatures", true)] {
             for (id, npc) in entries(&json[table]).filter(|(_, npc)| npc.get("rootNode").is_none())
