@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use botchat_core::Utterance;
+use botchat_core::tooling::Labelled;
 use botchat_model::evaluation::Report;
 
 use crate::harness::{CONTENT, builtin};
@@ -28,17 +29,15 @@ fn near_copies_fall_on_the_same_side_of_a_split() {
     let positions = builtin()
         .corpus()
         .unwrap()
-        .split_positions(&lines.map(|line| botchat_core::tooling::Labelled::new("x", line)));
+        .split_positions(&lines.map(|line| Labelled::new("x", line)));
     assert_eq!(positions, [positions[0]; 3]);
 }
 
 #[test]
 fn the_separate_test_set_keeps_its_figures() {
-    let lines = builtin()
-        .corpus()
-        .unwrap()
-        .read(Path::new("tests/chat/test.tsv"))
-        .unwrap();
+    let corpus = builtin().corpus().unwrap();
+    let lines = corpus.read(Path::new("tests/chat/test.tsv")).unwrap();
+    let lines = corpus.unseen(corpus.examples(), &lines);
     let (off_topic, on_topic): (Vec<_>, Vec<_>) =
         lines.iter().partition(|line| line.intent == "other");
     let mut utterance = Utterance::default();
@@ -56,10 +55,18 @@ fn the_separate_test_set_keeps_its_figures() {
         .filter(|line| !["other", "unknown"].contains(&intent(&line.text).as_str()))
         .count() as f64
         / off_topic.len() as f64;
-    assert!(lines.len() >= 1000 && off_topic.len() * 3 >= lines.len());
-    assert!(right >= 0.97, "{right}");
+    assert!(on_topic.len() >= 300 && off_topic.len() >= 300);
+    assert!(right >= 0.93, "{right}");
     // Any edit to the examples reshuffles training, which moves this by up to a point.
-    assert!(taken <= 0.04, "{taken}");
+    assert!(taken <= 0.05, "{taken}");
+}
+
+#[test]
+fn a_line_that_the_model_sees_as_a_training_example_is_not_a_test() {
+    let labelled = |text| Labelled::new("x", text);
+    let train = [labelled("whats ur mining lvl")];
+    let test = ["What's your FISHING level", "what is your best skill"].map(labelled);
+    assert_eq!(builtin().corpus().unwrap().unseen(&train, &test), test[1..]);
 }
 
 #[test]

@@ -91,6 +91,7 @@ struct Observer {
     grudges: BTreeSet<(String, String)>,
     answered_channels: BTreeSet<String>,
     paid_keys: BTreeSet<String>,
+    payment_count: usize,
     ignore_count: usize,
 }
 
@@ -106,9 +107,13 @@ impl Observer {
                     .extend(list.iter().map(|whom| (update.id.clone(), whom.clone())));
             }
             Event::Leave(actor) => self.grudges.retain(|(who, _)| *who != actor.id),
-            Event::Forget(actor) => self
-                .grudges
-                .retain(|(who, whom)| *who != actor.id && *whom != actor.id),
+            Event::Forget(actor) => {
+                self.grudges
+                    .retain(|(who, whom)| *who != actor.id && *whom != actor.id);
+                // An erased player is a new one, who may earn everything again.
+                let own_keys = format!("{}/", actor.id);
+                self.paid_keys.retain(|key| !key.starts_with(&own_keys));
+            }
             Event::Reset => self.grudges.clear(),
             _ => {}
         }
@@ -130,7 +135,12 @@ impl Observer {
                 self.grudges.insert((action.from, action.to));
                 self.ignore_count += 1;
             }
-            Output::Action(action) => self.paid_keys.extend(action.key),
+            Output::Action(action) => {
+                if let Some(key) = action.key {
+                    self.payment_count += 1;
+                    assert!(self.paid_keys.insert(key.clone()), "{key} was paid twice");
+                }
+            }
             _ => {}
         }
     }
@@ -200,7 +210,7 @@ fn the_engine_keeps_its_promises() {
     let counts = [
         observer.answered_channels.len(),
         observer.ignore_count,
-        observer.paid_keys.len(),
+        observer.payment_count,
     ];
     println!(
         "answers, ignores and payments: {counts:?}; the largest snapshot: {largest_snapshot} bytes"

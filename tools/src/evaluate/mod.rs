@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use botchat_core::tooling::{Corpus, Labelled};
 use botchat_model::evaluation::Report;
-use summary::Summary;
+use summary::{Method, Summary};
 
 use crate::progress;
 use crate::setup::Setup;
@@ -54,13 +54,7 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
     let method = if args.test.is_empty() {
         hold_out(&corpus, &examples, args.folds, &mut report)?
     } else {
-        corpus.evaluate(
-            &examples,
-            &read(&args.test)?.concat(),
-            &mut report,
-            &mut progress::training(),
-        )?;
-        format!("trained on {} examples", examples.len())
+        test_on(&corpus, &examples, &read(&args.test)?.concat(), &mut report)?
     };
 
     let trained: std::collections::HashSet<_> = examples
@@ -104,21 +98,55 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
     Ok(())
 }
 
+/// Tests on the lines that are not also training examples, and describes how.
+fn test_on(
+    corpus: &Corpus,
+    examples: &[Labelled],
+    lines: &[Labelled],
+    report: &mut Report,
+) -> Result<Method> {
+    let unseen = corpus.unseen(examples, lines);
+    let also_in_training = lines.len() - unseen.len();
+    let trained = format!("trained on {} examples", examples.len());
+    let (tested, description) = if unseen.is_empty() {
+        (
+            lines,
+            format!("{trained}; every line is one of them, so this says nothing of new lines"),
+        )
+    } else {
+        (
+            &unseen[..],
+            format!(
+                "{trained}; {also_in_training} more lines are also training examples, and are left out"
+            ),
+        )
+    };
+    corpus.evaluate(examples, tested, report, &mut progress::training())?;
+    Ok(Method {
+        description,
+        also_in_training,
+    })
+}
+
 /// Tests on a part of the examples, or on each of several parts in turn, and describes how.
 fn hold_out(
     corpus: &Corpus,
     examples: &[Labelled],
     folds: Option<u32>,
     report: &mut Report,
-) -> Result<String> {
+) -> Result<Method> {
     corpus.hold_out(examples, folds, report, &mut progress::training())?;
     ensure!(
         !report.outcomes().is_empty(),
         "there are too few examples to hold any out; try --folds or --test"
     );
-    Ok(match folds {
+    let description = match folds {
         Some(count) => format!("{count}-fold cross-validation"),
         None => format!("held out of {} examples", examples.len()),
+    };
+    Ok(Method {
+        description,
+        also_in_training: 0,
     })
 }
 

@@ -9,12 +9,20 @@ use serde::Serialize;
 const OTHER: &str = "other";
 const SHOWN_PAIR_COUNT: usize = 10;
 
+/// How the tested lines were chosen.
+pub struct Method {
+    pub description: String,
+    pub also_in_training: usize,
+}
+
 #[derive(Serialize)]
 pub struct Summary {
     /// Of the top intent, before the threshold.
     pub accuracy: f64,
     pub tested: usize,
     pub method: String,
+    /// How many lines of the test files are also training examples.
+    pub also_in_training: usize,
     pub threshold: f32,
     /// The share of lines not labelled `other` that are right and reach the threshold.
     pub on_topic_right: Option<f64>,
@@ -62,7 +70,7 @@ struct Tagged {
 impl Summary {
     pub fn new(
         report: &Report,
-        method: String,
+        method: Method,
         threshold: f32,
         tagged_words: Vec<TaggedWord>,
     ) -> Self {
@@ -116,7 +124,8 @@ impl Summary {
         Self {
             accuracy: report.accuracy(),
             tested: report.outcomes().len(),
-            method,
+            method: method.description,
+            also_in_training: method.also_in_training,
             threshold,
             on_topic_right: among(false, &Outcome::is_right),
             off_topic_taken: among(true, &|outcome| !outcome.is_right()),

@@ -61,6 +61,7 @@ fn http_and_sockets_give_what_replay_gives() {
         .map(Value::to_string)
         .collect();
     let expected = json!(run("replay -", lines.join("\n")).json_lines());
+    assert_eq!(expected.as_array().unwrap().len(), 3, "{expected}");
     assert_eq!(server.events("one", &batch), expected);
     let mut socket = server.socket("two", "");
     socket.send(batch.to_string().into()).unwrap();
@@ -132,11 +133,9 @@ fn repeating_a_numbered_batch_applies_nothing_twice() {
         (&first["seq"], server.events("w", &batch)),
         (&json!(5), first.clone())
     );
-    assert!(
-        server.events("w", &json!({"seq": 6, "events": says(&["hello"])}))["outputs"][0]["tick"]
-            .as_u64()
-            < Some(24)
-    );
+    let second = server.events("w", &json!({"seq": 6, "events": says(&["hello"])}));
+    let tick = second["outputs"][0]["tick"].as_u64().expect("a reply");
+    assert!((13..=24).contains(&tick), "{second}");
     for stale in [batch, json!({"seq": 6, "events": []})] {
         assert_eq!(
             server
@@ -519,4 +518,20 @@ fn a_store_of_version_1_opens_whole() {
         (news.as_array().unwrap().len(), &news[0]["name"]),
         (1, &json!("new"))
     );
+}
+
+#[test]
+fn a_refused_event_leaves_the_worlds_flags_alone() {
+    let home = folder::<&str>(&[]);
+    let options = r#"--set world_flags=["bell"]"#;
+    let ring = json!([{"type": "grant", "flags": ["bell"]}, {"type": "tick"}]);
+    let server = Server::start(&home, options);
+    assert_eq!(server.events("w", &ring)[0]["name"], "bell");
+    for kind in ["forget", "leave", "player"] {
+        let refused = server.events("w", &json!([{"type": kind, "id": ""}]));
+        assert_eq!(refused[0]["code"], "invalid");
+        assert_eq!(server.events("w", &ring), json!([]), "{kind}");
+    }
+    server.stop("TERM");
+    assert_eq!(Server::start(&home, options).events("w", &ring), json!([]));
 }
