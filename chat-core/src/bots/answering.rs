@@ -1,22 +1,19 @@
-//! Has the chosen bot think of a reply, and queues it.
+//! Has the chosen bot think of a reply to each part of a line, and queues it.
 
-use rand::{Rng, RngExt};
 use rand_chacha::ChaCha8Rng;
-use smol_str::format_smolstr;
+use smol_str::{SmolStr, format_smolstr};
 
 use super::Triggers;
-use super::draw::{Draw, Drawn};
-use super::meaning::{self, Meaning};
-use super::wording::{Chosen, Wording};
-use crate::language::intent::{ANNOYED, NOT_YOU};
-use crate::message::{Trace, TracedCandidate};
-use crate::routing::{Cue, Reason, Stimulus, Turn};
-use crate::rules::{Addressed, Exchange, Reference, Situation};
+use super::inference::Inference;
+use super::thinking::{Heard, Scheduled, Thought};
+use crate::language::intent::NOT_YOU;
+use crate::message::Trace;
+use crate::routing::{Cue, Reason, Turn};
+use crate::rules::{Addressed, Reference};
 use crate::world::WorldState;
-use crate::world::conversation::{Answer, Conversation};
+use crate::world::conversation::Answer;
 use crate::world::outbox::Waiting;
-use crate::world::pacing::{self, Booking};
-use crate::world::roster::Actor;
+use crate::world::pacing::Booking;
 
 /// The content by which bots answer.
 #[derive(Clone, Copy)]
@@ -32,19 +29,6 @@ pub(crate) struct Answered {
     pub dropped_count: usize,
 }
 
-/// What a bot has made of a line, before any of it is written into the world.
-struct Thought {
-    /// A copy, as a bot that only overheard and says nothing remembers nothing.
-    conversation: Conversation,
-    meaning: Meaning,
-    reply: Result<Scheduled, Reason>,
-}
-
-struct Scheduled {
-    chosen: Chosen,
-    due: u64,
-}
-
 impl Bots<'_> {
     pub fn reacts_to(self, event: &str) -> bool {
         self.triggers
@@ -54,149 +38,58 @@ impl Bots<'_> {
     pub fn answer(
         self,
         turn: &mut Turn,
-        cue: Cue,
+        mut cue: Cue,
         world: &mut WorldState,
         random: &mut ChaCha8Rng,
         mut trace: Option<&mut Trace>,
     ) -> Answered {
-        let candidates = trace.as_mut().map(|trace| &mut trace.candidates);
-        let Some(thought) = self.think(turn, &cue, world, random, candidates) else {
-            return Answered {
-                reason: Reason::OneHasLeft,
-                dropped_count: 0,
+        let mut parts = self.reference.language.parts(turn.utterance);
+        let is_split = !parts.is_empty();
+        let whole = (!is_split).then_some(&mut *turn.utterance);
+        let mut answered = Answered {
+            reason: Reason::OneHasLeft,
+            dropped_count: 0,
+        };
+        for utterance in whole.into_iter().chain(&mut parts) {
+            let mut heard = Heard {
+                stimulus: turn.stimulus,
+                channel: turn.envelope.channel,
+                utterance,
             };
-        };
-        if let Some(trace) = trace {
-            trace.bot = Some(cue.bot.id.to_string());
-            trace.intent = thought.meaning.intent.to_string();
-            trace.due = thought.reply.as_ref().ok().map(|reply| reply.due);
-        }
-        self.commit(thought, turn, cue, world)
-    }
-
-    fn think(
-        self,
-        turn: &mut Turn,
-        cue: &Cue,
-        world: &WorldState,
-        random: &mut ChaCha8Rng,
-        candidates: Option<&mut Vec<TracedCandidate>>,
-    ) -> Option<Thought> {
-        let WorldState {
-            roster,
-            outbox,
-            settings,
-            tick,
-            ..
-        } = world;
-        let bot = roster.get(&cue.bot.id)?;
-        let speaker = roster.get(&cue.player.id)?;
-        let mut conversation = resume(bot, speaker, world);
-        let meaning = self.read_in_context(turn, &mut conversation, bot, world);
-
-        let exchange = Exchange {
-            bot,
-            addressed: cue.addressed,
-            conversation: &conversation,
-            utterance: turn.utterance,
-            intent: &meaning.intent,
-            phrase: turn.stimulus.phrase(),
-            event: turn.stimulus.event_args(),
-            roll: random.next_u32(),
-        };
-        let situation = Situation {
-            channel: turn.envelope.channel,
-            exchange: Some(&exchange),
-            ..Situation::new(self.reference, world, speaker)
-        };
-        let has_room = cue.nearby_lines.count < settings.area_lines_per_minute;
-        let start = outbox
-            .pacing
-            .free_at(&bot.id, *tick, settings)
-            .filter(|_| has_room);
-        let reply = start.ok_or(Reason::OverLimit).and_then(|start| {
-            let habits = outbox.pacing.habits(&bot.id, *tick, settings);
-            let draw = Draw {
-                wording: Wording {
-                    situation,
-                    exchange: &exchange,
-                    habits,
-                },
-                nearby_lines: &cue.nearby_lines,
-                random,
-                candidates,
+            let candidates = trace.as_mut().map(|trace| &mut trace.candidates);
+            let Some(thought) = self.think(&mut heard, &cue, world, random, candidates) else {
+                break;
             };
-            let chosen = self.draw_reply(draw, turn.stimulus, &meaning)?;
-            let beats = 1 + u32::from(random.random::<bool>());
-            let due = start.saturating_add(pacing::delay(&chosen.line, beats, settings));
-            Ok(Scheduled { chosen, due })
-        });
-        Some(Thought {
-            conversation,
-            meaning,
-            reply,
-        })
-    }
-
-    fn read_in_context(
-        self,
-        turn: &mut Turn,
-        conversation: &mut Conversation,
-        bot: &Actor,
-        world: &WorldState,
-    ) -> Meaning {
-        let language = self.reference.language;
-        let settings = &world.settings;
-        if conversation.question().is_some() && matches!(turn.stimulus, Stimulus::Typed(_)) {
-            language.read_as_answer(turn.utterance, settings.threshold);
+            if let Some(trace) = &mut trace {
+                explain(&thought, is_split.then_some(&heard), &cue, trace);
+            }
+            let has_acted = matches!(&thought.reply, Ok(reply) if reply.chosen.action.is_some());
+            let last = self.commit(thought, &heard, &mut cue, world);
+            answered.dropped_count += last.dropped_count;
+            if !matches!(answered.reason, Reason::BotAnswers(_)) {
+                answered.reason = last.reason;
+            }
+            // A second action would undo the first.
+            if has_acted {
+                break;
+            }
         }
-        let meaning = match turn.stimulus {
-            Stimulus::Event { name, .. } => Meaning::plain(name),
-            _ => meaning::interpret(
-                turn.utterance,
-                conversation,
-                &bot.persona,
-                &language.intents,
-                settings,
-            ),
-        };
-        let about = &language.intents.get(&meaning.intent).about;
-        conversation.doubt_topic(about, || language.lexicon.has_stray_word(turn.utterance));
-        meaning
+        answered
     }
 
-    /// Tries the most particular source of replies first.
-    fn draw_reply(
+    fn commit(
         self,
-        mut draw: Draw,
-        stimulus: Stimulus,
-        meaning: &Meaning,
-    ) -> Result<Chosen, Reason> {
-        let on =
-            |trigger: &str, draw: &mut Draw| draw.among_responders(self.triggers.get(trigger)?);
-        let drawn = match stimulus {
-            Stimulus::Event { name, .. } => on(&format_smolstr!("event:{name}"), &mut draw),
-            _ if meaning.intent == ANNOYED => on(ANNOYED, &mut draw),
-            _ => (meaning
-                .answer
-                .as_ref()
-                .and_then(|trigger| on(trigger, &mut draw)))
-            .or_else(|| on(&format_smolstr!("phrase:{}", stimulus.phrase()?), &mut draw))
-            .or_else(|| draw.among_suggestions(stimulus.unpatterned_phrase(self.reference)?))
-            .or_else(|| on(&meaning.intent, &mut draw)),
-        };
-        match drawn {
-            Some(Drawn::Line(chosen)) => Ok(chosen),
-            Some(Drawn::Silence) => Err(Reason::ChoseSilence),
-            None => Err(Reason::NoUsableReply),
-        }
-    }
-
-    fn commit(self, thought: Thought, turn: &Turn, cue: Cue, world: &mut WorldState) -> Answered {
+        thought: Thought,
+        heard: &Heard,
+        cue: &mut Cue,
+        world: &mut WorldState,
+    ) -> Answered {
         let Thought {
             mut conversation,
             meaning,
+            impressions,
             reply,
+            ..
         } = thought;
         let WorldState {
             memory,
@@ -205,79 +98,96 @@ impl Bots<'_> {
             tick,
             ..
         } = world;
+        let (bot, player) = (&cue.bot.id, &cue.player.id);
         if reply.is_ok() || cue.addressed != Addressed::Nearby {
-            conversation.record_heard(
-                &meaning.intent,
-                turn.utterance,
-                &self.reference.language.intents,
-            );
-            *memory.conversation_mut(&cue.bot.id, &cue.player.id, settings) = conversation;
+            let intents = &self.reference.language.intents;
+            conversation.record_heard(&meaning.intent, heard.utterance, intents);
+            *memory.conversation_mut(bot, player, settings) = conversation;
+            if !impressions.is_empty() {
+                impressions.write_to(memory.long_term.meet(bot, player, settings));
+            }
         }
         let mut dropped_count = usize::from(matches!(reply, Err(Reason::OverLimit)));
+        let is_by_name = cue.addressed == Addressed::ByName;
         if meaning.intent == NOT_YOU {
             let until = tick.saturating_add(settings.ticks(settings.not_you_ms));
-            memory
-                .attention_mut(&cue.player.id)
-                .send_back(&cue.bot.id, until);
+            memory.attention_mut(player).send_back(bot, until);
             dropped_count += outbox.drop_replies(|reply| {
                 reply.bot == cue.bot && reply.addressee.as_ref() == Some(&cue.player)
             });
-        } else if reply.is_ok() || cue.addressed == Addressed::ByName {
-            memory
-                .attention_mut(&cue.player.id)
-                .turn_to(&cue.bot.id, *tick);
+        } else if reply.is_ok() || is_by_name {
+            memory.attention_mut(player).turn_to(bot, is_by_name, *tick);
         }
-        let Scheduled { chosen, due } = match reply {
-            Ok(scheduled) => scheduled,
-            Err(reason) => {
-                return Answered {
-                    reason,
-                    dropped_count,
-                };
+        let reason = match reply {
+            Ok(scheduled) => {
+                self.queue(scheduled, meaning.intent, heard, cue, world);
+                Reason::BotAnswers(cue.addressed)
             }
+            Err(reason) => reason,
         };
+        Answered {
+            reason,
+            dropped_count,
+        }
+    }
 
+    fn queue(
+        self,
+        scheduled: Scheduled,
+        intent: SmolStr,
+        heard: &Heard,
+        cue: &mut Cue,
+        world: &mut WorldState,
+    ) {
+        let Scheduled {
+            mut chosen,
+            topics,
+            due,
+        } = scheduled;
         let booking = Booking {
             bot: &cue.bot.id,
             line: &chosen.line,
             is_excuse: chosen.is_excuse,
-            venue: cue.venue,
+            venue: cue.venue.clone(),
             due,
         };
-        outbox.pacing.book(booking, *tick, settings);
+        world
+            .outbox
+            .pacing
+            .book(booking, world.tick, &world.settings);
+        cue.nearby_lines.count += 1;
+        if chosen.opening.expects.is_empty() {
+            let subject = chosen.follow_up.as_ref().unwrap_or(&intent);
+            let usual = &self.reference.language.intents.get(subject).expects;
+            chosen.opening.expects.clone_from(usual);
+        }
         let waiting = Waiting {
-            bot: cue.bot,
-            addressee: Some(cue.player),
+            bot: cue.bot.clone(),
+            addressee: Some(cue.player.clone()),
             answer: Answer {
                 line: chosen.line,
-                intent: meaning.intent,
-                fingerprint: turn.utterance.fingerprint(),
+                intent,
+                fingerprint: heard.utterance.fingerprint(),
                 question: chosen.question,
                 follow_up: chosen.follow_up,
+                opening: chosen.opening,
+                topics,
             },
             action: chosen.action,
-            channel: turn.envelope.channel.map(String::from),
+            channel: heard.channel.map(String::from),
         };
-        outbox.delay_until(due, waiting);
-        Answered {
-            reason: Reason::BotAnswers(cue.addressed),
-            dropped_count,
-        }
+        world.outbox.delay_until(due, waiting);
     }
 }
 
-/// A copy of the two's conversation, with the time since its last line let pass.
-fn resume(bot: &Actor, player: &Actor, world: &WorldState) -> Conversation {
-    let memory = &world.memory;
-    let mut conversation = memory
-        .conversation(&bot.id, &player.id)
-        .cloned()
-        .unwrap_or_default();
-    let known = memory.long_term.acquaintance(&bot.id, &player.id);
-    conversation.resume(
-        world.tick,
-        known.map_or(0, |known| known.sessions),
-        &world.settings,
-    );
-    conversation
+/// `part` is missing if the thought is of the whole line.
+fn explain(thought: &Thought, part: Option<&Heard>, cue: &Cue, trace: &mut Trace) {
+    trace.bot = Some(cue.bot.id.to_string());
+    trace.intent = thought.meaning.intent.to_string();
+    let due = thought.reply.as_ref().ok().map(|reply| reply.due);
+    trace.due = due.or(trace.due);
+    let words = part.map(|part| part.utterance.tokens().collect::<Vec<_>>().join(" "));
+    let part = words.map(Inference::Part);
+    let inferences = part.iter().chain(&thought.inferences);
+    trace.context.extend(inferences.map(Inference::to_string));
 }

@@ -3,6 +3,7 @@
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
+use super::impressions::Impressions;
 use super::wording::{Chosen, Wording};
 use super::{Context, Kind, Reply, Responders};
 use crate::message::TracedCandidate;
@@ -13,7 +14,7 @@ use crate::rules::{Condition, Template};
 use crate::world::pacing::NearbyLines;
 
 pub(super) enum Drawn {
-    Line(Chosen),
+    Line(Box<Chosen>),
     Silence,
 }
 
@@ -21,6 +22,8 @@ pub(super) struct Draw<'a> {
     pub wording: Wording<'a>,
     pub nearby_lines: &'a NearbyLines,
     pub random: &'a mut ChaCha8Rng,
+    /// Gathered from the rules whose conditions hold.
+    pub impressions: &'a mut Impressions,
     /// Where to note every reply that was offered, for a trace.
     pub candidates: Option<&'a mut Vec<TracedCandidate>>,
 }
@@ -64,6 +67,7 @@ impl Draw<'_> {
         for rule in &responders.rules {
             if Condition::all_hold(&rule.conditions, &situation) {
                 replies.extend(&rule.replies);
+                self.impressions.add(rule, &situation);
             }
         }
         replies.extend(&context.replies);
@@ -165,7 +169,7 @@ impl Draw<'_> {
 
     fn weight(&self, reply: &Reply) -> f32 {
         let situation = &self.wording.situation;
-        let persona = &self.wording.exchange.bot.persona;
+        let persona = &self.wording.exchange.persona;
         let liking_for_means = match (&reply.kind, situation.world.settings.speech) {
             (Kind::Typed(_), Speech::QuickChat) | (Kind::Phrase(_), Speech::Typed) => 0.0,
             (Kind::Typed(_), Speech::Mixed) if !situation.reference.book.is_empty() => {
@@ -177,12 +181,9 @@ impl Draw<'_> {
     }
 
     fn traced(&self, reply: &Reply, chosen: bool) -> TracedCandidate {
-        let written = match &reply.kind {
-            Kind::Phrase(text) | Kind::Typed(text) => text.text.clone(),
-            Kind::Repeat | Kind::Silence => String::new(),
-        };
+        let written = reply.kind.text().to_owned();
         let (text, quick_chat, unusable) = match self.wording.work_out(reply) {
-            Ok(Drawn::Line(Chosen { line, .. })) => (line.text, line.quick_chat, None),
+            Ok(Drawn::Line(chosen)) => (chosen.line.text, chosen.line.quick_chat, None),
             Ok(Drawn::Silence) => (written, None, None),
             Err(cause) => (written, None, Some(cause.to_string())),
         };

@@ -13,6 +13,7 @@ pub(super) struct Meaning {
     pub intent: SmolStr,
     /// A trigger such as `yes:lead`, if the line answers the bot's question.
     pub answer: Option<SmolStr>,
+    pub is_insult: bool,
 }
 
 impl Meaning {
@@ -20,6 +21,7 @@ impl Meaning {
         Self {
             intent: intent.into(),
             answer: None,
+            is_insult: false,
         }
     }
 }
@@ -36,10 +38,15 @@ pub(super) fn interpret(
     let is_insult = traits.rude && utterance.confidence >= settings.rude_threshold;
     let is_nagging =
         !traits.repeatable && conversation.is_nagging(utterance.fingerprint(), settings);
-    if is_insult || is_nagging {
+    let may_offend = !utterance.feeling.needs_care();
+    let is_insult = is_insult && may_offend;
+    if is_insult || (is_nagging && may_offend) {
         let annoyance = conversation.take_offence();
         if annoyance as f32 >= persona.patience {
-            return Meaning::plain(ANNOYED);
+            return Meaning {
+                is_insult,
+                ..Meaning::plain(ANNOYED)
+            };
         }
     }
     let answer = match heard {
@@ -66,6 +73,7 @@ pub(super) fn interpret(
     Meaning {
         intent: followed.unwrap_or_else(|| heard.into()),
         answer,
+        is_insult,
     }
 }
 
@@ -77,7 +85,7 @@ fn follow_up(subject: &Subject, utterance: &Utterance, intents: &Intents) -> Opt
     let fitting = choices
         .iter()
         .find(|intent| is_about(intent, utterance, intents));
-    let names_nothing = utterance.tags.iter().all(|tag| tag.number().is_some());
+    let names_nothing = utterance.things().next().is_none();
     fitting
         .or(choices.first().filter(|_| names_nothing))
         .cloned()

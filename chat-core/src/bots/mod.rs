@@ -3,29 +3,47 @@
 mod answering;
 mod context;
 mod draw;
+mod errands;
+mod impressions;
+mod inference;
 mod meaning;
+mod own_things;
+mod reading;
 mod reply;
 mod saying;
+mod sources;
+mod thinking;
 mod wording;
 
 use std::sync::Arc;
 
 use ahash::AHashMap;
-use smol_str::SmolStr;
+use smol_str::{SmolStr, format_smolstr};
 
 pub(crate) use answering::Bots;
 pub use context::Context;
+pub(crate) use errands::end_finished_errands;
 pub use reply::Reply;
 pub(crate) use reply::{ActionTemplate, Kind};
 pub(crate) use saying::say;
 
-use crate::rules::Condition;
+use crate::rules::{Condition, Template};
 
 pub(crate) type Handler = Arc<dyn Fn(&mut Context) + Send + Sync>;
 
+#[derive(Default)]
 pub(crate) struct Rule {
     pub conditions: Vec<Condition>,
     pub replies: Vec<Reply>,
+    /// These two take effect whenever the conditions hold, whichever reply is drawn.
+    pub notes: Vec<Note>,
+    pub regard: i8,
+}
+
+/// Something to remember of the player.
+pub(crate) struct Note {
+    pub name: SmolStr,
+    pub value: Template,
 }
 
 /// Everything that answers one trigger.
@@ -35,5 +53,11 @@ pub(crate) struct Responders {
     pub handlers: Vec<Handler>,
 }
 
-/// By trigger: an intent, `yes:NAME`, `no:NAME`, `event:NAME` or `phrase:ID`.
+/// By trigger: an intent, `yes:NAME`, `no:NAME`, `event:NAME`, `phrase:ID`, `form:NAME`, `feeling:NAME`
+/// or a rejoinder's.
 pub(crate) type Triggers = AHashMap<SmolStr, Responders>;
+
+/// `key` is the intent or the form of the player's line.
+pub(crate) fn rejoinder_trigger(set: &str, key: &str) -> SmolStr {
+    format_smolstr!("after:{set}:{key}")
+}

@@ -8,6 +8,8 @@ use crate::message::Fact;
 use crate::pack::Origin;
 use crate::rules::Template;
 use crate::text::slug;
+use crate::world::conversation::Opening;
+use crate::world::errands;
 use crate::world::persona::Style;
 
 /// A candidate reply. A [`Context`](crate::Context) makes one, and these methods adjust it.
@@ -21,6 +23,7 @@ pub struct Reply {
     pub(crate) exact: bool,
     pub(crate) question: Option<SmolStr>,
     pub(crate) follow_up: Option<SmolStr>,
+    pub(crate) opening: Opening,
     pub(crate) request: Option<ActionTemplate>,
     pub(crate) origin: Origin,
     pub(crate) rule: Option<SmolStr>,
@@ -38,8 +41,19 @@ pub(crate) enum Kind {
 #[derive(Debug, Clone)]
 pub(crate) struct ActionTemplate {
     pub action: SmolStr,
+    pub is_errand: bool,
     pub fixed: BTreeMap<String, Fact>,
     pub computed: Vec<(String, Template)>,
+}
+
+impl Kind {
+    /// As written.
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Phrase(text) | Self::Typed(text) => &text.text,
+            Self::Repeat | Self::Silence => "",
+        }
+    }
 }
 
 impl Reply {
@@ -53,6 +67,7 @@ impl Reply {
             exact: false,
             question: None,
             follow_up: None,
+            opening: Opening::default(),
             request: None,
             origin,
             rule: None,
@@ -115,6 +130,7 @@ impl Reply {
             .collect();
         self.request = Some(ActionTemplate {
             action: action.into(),
+            is_errand: errands::lasts(action),
             fixed,
             computed: Vec::new(),
         });

@@ -2,9 +2,11 @@
 
 use smol_str::SmolStr;
 
+use super::errands;
 use crate::message::{Action, Output, Say};
 use crate::world::WorldState;
 use crate::world::conversation::Answer;
+use crate::world::errands::STOP;
 use crate::world::outbox::{IGNORE, Waiting};
 
 /// Says whether it could, as things may have changed while the reply waited.
@@ -25,6 +27,14 @@ pub(crate) fn say(reply: Waiting, world: &mut WorldState, outputs: &mut Vec<Outp
 
     let from = reply.bot.id;
     let to = reply.addressee.map(|visit| visit.id);
+    if let Some((action, player)) = reply.action.as_ref().zip(to.as_ref()) {
+        // Another player may have been quicker to ask.
+        if (action.is_errand || action.name == STOP) && world.memory.errands.is_busy(&from, player)
+        {
+            return false;
+        }
+        errands::record(action, &from, player, &mut world.memory.errands);
+    }
     let to_text = || to.as_deref().unwrap_or_default().to_owned();
     let line = reply.answer.line.clone();
     outputs.push(Output::Say(Say {

@@ -4,11 +4,13 @@ use smol_str::SmolStr;
 
 use super::draw::Drawn;
 use super::{ActionTemplate, Kind, Reply};
+use crate::language::normaliser::Tokens;
 use crate::message::Fact;
 use crate::message::settings::Speech;
 use crate::rules::{Exchange, Filler, Situation, Template};
-use crate::world::conversation::Line;
-use crate::world::outbox::PlannedAction;
+use crate::world::conversation::{Line, Opening};
+use crate::world::errands::STOP;
+use crate::world::outbox::{IGNORE, PlannedAction};
 use crate::world::pacing::Habits;
 
 /// A reply with its values filled in.
@@ -17,6 +19,7 @@ pub(super) struct Chosen {
     pub is_excuse: bool,
     pub question: Option<SmolStr>,
     pub follow_up: Option<SmolStr>,
+    pub opening: Opening,
     pub action: Option<PlannedAction>,
 }
 
@@ -42,6 +45,12 @@ pub(super) enum Unusable {
     UndeclaredAction,
     #[error("the bot cannot get there")]
     UnreachablePlace,
+    #[error("the bot is on an errand for another player")]
+    Busy,
+    #[error("the line is too doubtful to act on")]
+    TooDoubtfulToAct,
+    #[error("it is a joke, and the talk is grave")]
+    Tactless,
 }
 
 pub(super) struct Wording<'a> {
@@ -73,14 +82,32 @@ impl Wording<'_> {
             return Err(Unusable::HasTyped);
         } else if line.quick_chat.is_none() && self.habits.has_excused {
             return Err(Unusable::HasExcused);
+        } else if self.exchange.conversation.is_grave && self.is_joke(&line) {
+            return Err(Unusable::Tactless);
         }
-        Ok(Drawn::Line(Chosen {
+        Ok(Drawn::Line(Box::new(Chosen {
             line,
             is_excuse,
             question: reply.question.clone(),
             follow_up: reply.follow_up.clone(),
+            opening: reply.opening.clone(),
             action,
-        }))
+        })))
+    }
+
+    fn is_joke(&self, line: &Line) -> bool {
+        let lexicon = &self.situation.reference.language.lexicon;
+        let mut tokens = Tokens::default();
+        lexicon.normaliser.normalise(&line.text, &mut tokens);
+        lexicon.grammar.has_laughter(&tokens)
+    }
+
+    /// Stopping does no harm, so it needs no more confidence than a remark.
+    fn is_sure_enough_for(&self, action: &str) -> bool {
+        let utterance = self.exchange.utterance;
+        let threshold = self.situation.world.settings.action_threshold;
+        [STOP, IGNORE].contains(&action)
+            || (utterance.confidence >= threshold && !utterance.is_negated)
     }
 
     /// The settings or the book may have changed since the line was said.
@@ -146,8 +173,12 @@ impl Wording<'_> {
     }
 
     fn action(&self, request: &ActionTemplate) -> Result<PlannedAction, Unusable> {
-        if !self.situation.can(&request.action) {
+        if (request.is_errand || request.action == STOP) && self.situation.is_busy() {
+            return Err(Unusable::Busy);
+        } else if !self.situation.can(&request.action) {
             return Err(Unusable::UndeclaredAction);
+        } else if !self.is_sure_enough_for(&request.action) {
+            return Err(Unusable::TooDoubtfulToAct);
         }
         let mut args = request.fixed.clone();
         for (key, template) in &request.computed {
@@ -164,6 +195,7 @@ impl Wording<'_> {
             _ => Ok(PlannedAction {
                 name: request.action.clone(),
                 args,
+                is_errand: request.is_errand,
             }),
         }
     }

@@ -180,6 +180,17 @@ fn check(step: &StepEntry, outputs: &[Output]) -> Result<(), String> {
             format!("a reply unlike {:?}", patterns.0),
         )?;
     }
+    if let Some(kind) = &step.alert {
+        let alert = outputs.iter().find_map(|output| match output {
+            Output::Alert(alert) => Some(alert.kind.name()),
+            _ => None,
+        });
+        let raised = alert.unwrap_or("none");
+        expect(
+            raised == slug(kind),
+            format!("the alert `{kind}` (not `{raised}`)"),
+        )?;
+    }
     match step.action.as_deref() {
         Some("none") => expect(actions.is_empty(), format!("no action (not {actions:?})")),
         Some(action) => expect(actions.contains(&action), format!("the action `{action}`")),

@@ -5,13 +5,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::corpus::Corpus;
+use super::manner::Lessons;
 use super::model_cache::{CachedModel, load_or_train};
 use super::sources::Sources;
-use super::{Content, entities, intents, knowledge, npcs, patterns, phrases, rules, scenes, words};
+use super::{
+    Content, entities, intents, knowledge, npcs, patterns, phrases, rules, scenes, traits, words,
+};
 use crate::bots::{Context, Handler};
-use crate::language::{Language, Lexicon};
+use crate::language::{Language, Lexicon, Manner};
 use crate::pack::{Faults, Origin, Pack};
-use crate::rules::Vocabulary;
+use crate::rules::{Traits, Vocabulary};
 
 /// Gathers packs and Rust handlers, and builds [`Content`] from them.
 #[derive(Clone, Default)]
@@ -74,6 +77,9 @@ impl ContentBuilder {
             .model_cache
             .as_deref()
             .map(|folder| CachedModel::start_loading(folder, &examples));
+        let cache = self.model_cache.as_deref();
+        let forms = Lessons::of_forms(&mut sources, &lexicon, cache);
+        let feelings = Lessons::of_feelings(&mut sources, &lexicon, cache);
 
         let book = phrases::compile(&mut sources, &lexicon);
         let knowledge = knowledge::compile(&mut sources, &book, compass);
@@ -82,7 +88,14 @@ impl ContentBuilder {
             entities: &entities,
             knowledge: &knowledge,
             intents: &declared.intents,
+            forms: &forms.labels,
+            traits: &Traits::new(),
             is_for_npc: false,
+        };
+        let traits = traits::compile(&mut sources, &lexicon, vocabulary);
+        let vocabulary = Vocabulary {
+            traits: &traits,
+            ..vocabulary
         };
         let compiler = rules::Compiler {
             vocabulary,
@@ -96,9 +109,14 @@ impl ContentBuilder {
         let mut warnings = sources.finish()?;
 
         let (model, model_file) = load_or_train(&examples, cached, &mut warnings, progress)?;
+        let manner = Manner {
+            forms: forms.into_model(&mut warnings)?,
+            feelings: feelings.into_model(&mut warnings)?,
+        };
         let language = Language {
             lexicon,
             model,
+            manner,
             intents: Arc::new(declared.intents),
         };
         let example_count = examples.len();
@@ -107,6 +125,7 @@ impl ContentBuilder {
             book,
             phrase_intents,
             knowledge,
+            traits,
             triggers,
             scenes,
             script,

@@ -11,7 +11,7 @@ use super::data_set;
 use crate::language::entities::Entities;
 use crate::language::intent::Intents;
 use crate::language::normaliser::WordTables;
-use crate::language::{Labelled, Language, Lexicon, Utterance};
+use crate::language::{Labelled, Language, Lexicon, Manner, Utterance};
 use crate::pack::Faults;
 
 /// The packs' examples, with the word tables and names needed to read any others.
@@ -95,6 +95,7 @@ impl Corpus {
         let language = Language {
             lexicon,
             model,
+            manner: Manner::default(),
             intents: self.intents.clone(),
         };
         let mut utterance = Utterance::default();

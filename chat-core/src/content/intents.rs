@@ -39,7 +39,8 @@ struct Draft {
     intent: Intent,
     examples: Vec<Written>,
     patterns: Vec<Written>,
-    follow_ups_origin: Option<Origin>,
+    /// The intents that its keys name, to check once all are known.
+    references: Vec<(SmolStr, Origin)>,
 }
 
 pub(super) fn compile(sources: &mut Sources, entities: &Entities) -> Declared {
@@ -86,25 +87,11 @@ pub(super) fn compile(sources: &mut Sources, entities: &Entities) -> Declared {
         draft.merge(written, pack, reader, entities);
     });
 
-    for draft in drafts.values() {
-        let is_known =
-            |name: &SmolStr| drafts.contains_key(name) || declared.disabled.contains(name);
-        for name in draft
-            .intent
-            .follow_ups
-            .iter()
-            .filter(|name| !is_known(name))
-        {
-            let message = format!(
-                "unknown intent `{name}`{}",
-                suggestion(name, drafts.keys().map(SmolStr::as_str))
-            );
-            sources.faults.extend(
-                draft
-                    .follow_ups_origin
-                    .iter()
-                    .map(|origin| origin.error(&message)),
-            );
+    for (name, origin) in drafts.values().flat_map(|draft| &draft.references) {
+        if !drafts.contains_key(name) && !declared.disabled.contains(name) {
+            let hint = suggestion(name, drafts.keys().map(SmolStr::as_str));
+            let message = format!("unknown intent `{name}`{hint}");
+            sources.faults.push(origin.error(message));
         }
     }
     for (name, mut draft) in drafts {
@@ -121,10 +108,10 @@ pub(super) fn compile(sources: &mut Sources, entities: &Entities) -> Declared {
                 .into_iter()
                 .map(|pattern| (name.clone(), pattern)),
         );
-        draft
-            .intent
-            .follow_ups
-            .retain(|name| !declared.disabled.contains(name));
+        let is_on = |name: &SmolStr| !declared.disabled.contains(name);
+        draft.intent.follow_ups.retain(is_on);
+        draft.intent.expects.retain(is_on);
+        draft.intent.negated = draft.intent.negated.filter(is_on);
         declared.intents.0.insert(name, draft.intent);
     }
     declared
@@ -163,9 +150,26 @@ impl Draft {
                 reader.report(origin.error(unknown_type(kind)));
             }
         }
-        if let Some(follow_ups) = written.follow_ups {
-            self.follow_ups_origin = Some(reader.origin(follow_ups.span()));
-            intent.follow_ups = ids(follow_ups);
+        intent.earned = written.earned.unwrap_or(intent.earned);
+        intent.ends_errand = written.ends_errand.unwrap_or(intent.ends_errand);
+        if let Some(gist) = written.gist {
+            intent.gist = Some(gist.trim().into());
+        }
+        let lists = [
+            (written.follow_ups, &mut intent.follow_ups),
+            (written.expects, &mut intent.expects),
+        ];
+        for (names, list) in lists {
+            let Some(names) = names else { continue };
+            let origin = reader.origin(names.span());
+            *list = ids(names);
+            let references = list.iter().map(|name| (name.clone(), origin.clone()));
+            self.references.extend(references);
+        }
+        if let Some(negated) = written.negated {
+            let name = slug(negated.get_ref());
+            intent.negated = Some(name.clone());
+            self.references.push((name, reader.origin(negated.span())));
         }
         for example in written.examples {
             let origin = reader.origin(example.span());

@@ -6,8 +6,8 @@ mod data_set;
 mod entities;
 mod intents;
 mod knowledge;
+mod manner;
 mod model_cache;
-
 mod npcs;
 mod patterns;
 mod phrase_checks;
@@ -15,6 +15,7 @@ mod phrases;
 mod rules;
 pub(crate) mod scenes;
 mod sources;
+mod traits;
 mod words;
 
 use std::collections::BTreeSet;
@@ -33,7 +34,7 @@ use crate::npcs::Npcs;
 use crate::npcs::script::Script;
 use crate::pack::{Fault, Faults, Pack};
 use crate::quick_chat::PhraseBook;
-use crate::rules::{Knowledge, Reference};
+use crate::rules::{Knowledge, Reference, Traits};
 
 /// Checked packs, with their trained model. Build it once, and share it between engines.
 pub struct Content {
@@ -42,6 +43,7 @@ pub struct Content {
     /// The intent of each phrase that a `quick_chat` pattern covers.
     pub(crate) phrase_intents: AHashMap<u16, SmolStr>,
     pub(crate) knowledge: Knowledge,
+    pub(crate) traits: Traits,
     pub(crate) triggers: Triggers,
     pub(crate) scenes: scenes::Scenes,
     pub(crate) script: Script,
@@ -169,6 +171,7 @@ impl Content {
             book: &self.book,
             phrase_intents: &self.phrase_intents,
             knowledge: &self.knowledge,
+            traits: &self.traits,
         }
     }
 

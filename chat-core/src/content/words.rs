@@ -3,19 +3,23 @@
 use smol_str::SmolStr;
 
 use super::sources::Sources;
+use crate::language::feeling::Feeling;
+use crate::language::grammar::GrammarTable;
 use crate::language::normaliser::WordTables;
 use crate::language::plurals::Plurals;
 use crate::pack::files::{Text, Texts};
 use crate::pack::{Entry, Pack, Reader};
 use crate::text::{fold, words};
 
-const KEYS: [&str; 6] = [
+const KEYS: [&str; 8] = [
     "slang",
     "smileys",
     "number_suffixes",
     "stop_words",
     "compass",
     "plurals",
+    "grammar",
+    "cues",
 ];
 const MAX_MEANING_BYTES: usize = 100;
 
@@ -62,10 +66,40 @@ pub(super) fn compile(sources: &mut Sources) -> (WordTables, Vec<String>) {
             None => {}
         },
         "plurals" => plurals = read_plurals(reader, &entry),
+        "grammar" => {
+            let mut table: GrammarTable = reader.read(&entry).unwrap_or_default();
+            for list in table.lists() {
+                list.retain(|run| is_short(run, reader, &entry));
+            }
+            tables.grammar.extend(table);
+        }
+        "cues" => {
+            for entry in reader.children(entry) {
+                tables.cues.extend(cues(reader, &entry));
+            }
+        }
         _ => reader.report_unknown_key(&entry, &KEYS),
     });
     tables.plurals = plurals.unwrap_or_else(english_plurals);
     (tables, compass)
+}
+
+fn cues<'a>(reader: &mut Reader<'a>, entry: &Entry<'a>) -> Vec<(String, Feeling)> {
+    let Some(feeling) = Feeling::named(&entry.id()) else {
+        reader.report_unknown_key(entry, &Feeling::ALL.map(Feeling::name));
+        return Vec::new();
+    };
+    let Texts(mut runs) = reader.read(entry).unwrap_or_default();
+    runs.retain(|run| is_short(run, reader, entry));
+    runs.iter().map(|run| (fold(run.trim()), feeling)).collect()
+}
+
+fn is_short(run: &str, reader: &mut Reader, entry: &Entry) -> bool {
+    if run.len() > MAX_MEANING_BYTES {
+        let message = format!("a run of words may have {MAX_MEANING_BYTES} bytes at most");
+        reader.report(entry.origin.error(message));
+    }
+    run.len() <= MAX_MEANING_BYTES
 }
 
 fn read_plurals<'a>(reader: &mut Reader<'a>, entry: &Entry<'a>) -> Option<Plurals> {

@@ -22,6 +22,9 @@ pub(super) fn advance(engine: &mut Engine, tick_count: u64) -> Vec<Output> {
             &mut outputs,
         );
         let world = &mut engine.world;
+        if !world.memory.errands.is_empty() {
+            bots::end_finished_errands(world, engine.content.reference().entities(), &mut outputs);
+        }
         if patrol_turn == Some(world.tick) {
             engine
                 .content

@@ -43,6 +43,8 @@ pub(super) fn start(
         tokens: utterance.tokens().map(String::from).collect(),
         entities: utterance.entities().iter().map(entity).collect(),
         intent: utterance.intent(world.settings.threshold).into(),
+        form: utterance.form().into(),
+        feeling: utterance.feeling().into(),
         top_intents,
         tagged,
         ..said

@@ -6,7 +6,7 @@ use super::{Engine, tracing};
 use crate::message::{ActionFailed, Chat, ErrorCode, EventError, Fact, GameEvent, QuickChat};
 use crate::npcs::Encounter;
 use crate::quick_chat::Direction;
-use crate::routing::{Audience, Envelope, Reason, Route, Router, Stimulus, Turn};
+use crate::routing::{Audience, Envelope, Overheard, Reason, Route, Router, Stimulus, Turn};
 use crate::rules::Filler;
 use crate::text::slug;
 use crate::world::WorldState;
@@ -59,16 +59,21 @@ pub(super) fn witness(engine: &mut Engine, event: &GameEvent) -> Result<(), Even
 }
 
 pub(super) fn apologise(engine: &mut Engine, mut failure: ActionFailed) -> Result<(), EventError> {
-    failure
-        .args
-        .insert("action".into(), Fact::Text(failure.action));
+    let action = Fact::Text(failure.action.clone());
+    failure.args.insert("action".into(), action);
     let envelope = Envelope {
         from: &failure.to,
         to: Some(&failure.from),
         heard_by: None,
         channel: failure.channel.as_deref(),
     };
-    react(engine, envelope, ACTION_FAILED, &failure.args)
+    react(engine, envelope, ACTION_FAILED, &failure.args)?;
+    let errands = &mut engine.world.memory.errands;
+    let errand = errands.between(&failure.from, &failure.to);
+    if errand.is_some_and(|errand| errand.action == failure.action) {
+        errands.end(&failure.from);
+    }
+    Ok(())
 }
 
 fn react(
@@ -113,11 +118,12 @@ fn take_turn(
 
     let audience = Audience::new(world, speaker, envelope);
     let mut turn = Turn::understand(envelope, stimulus, &audience, reference, buffers);
-    let route = Router {
+    let router = Router {
         audience,
         reference,
-    }
-    .route(&turn, encounter.as_ref(), random);
+    };
+    let route = router.route(&turn, encounter.as_ref(), random);
+    let overheard = Overheard::new(&turn, &route, &router);
 
     let is_classified =
         stimulus.text().is_some() && !speaker.is_bot() && !matches!(route, Route::Npc(_));
@@ -128,6 +134,7 @@ fn take_turn(
     let cue = match route {
         Route::Bot(cue) => Ok(cue),
         Route::Nobody(reason) => Err(reason),
+        Route::Player(companion) => Err(companion.reason()),
         Route::Npc(request) => {
             if let Some(encounter) = &mut encounter {
                 encounter.answer(request);
@@ -138,6 +145,7 @@ fn take_turn(
     if let Some(changes) = encounter.map(Encounter::finish) {
         npcs.commit(changes, world);
     }
+    overheard.record(world);
     let reason = match cue {
         Ok(cue) => {
             let answered = content

@@ -4,25 +4,51 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use botchat_model::{Model, Prediction};
+use smol_str::SmolStr;
 
-use super::intent::{AFFIRM, DENY, FOLLOW_UP, Intents, OTHER, UNKNOWN, is_specific};
+use super::intent::{AFFIRM, DENY, FOLLOW_UP, INSULT, Intents, OTHER, UNKNOWN, is_specific};
 use super::utterance::tagged;
-use super::{Lexicon, Utterance};
+use super::{Lexicon, Manner, Utterance};
 use crate::message::Weighted;
 
 /// How sure the model must be of both clauses before one is set aside.
 const CLAUSE_CONFIDENCE: f32 = 0.7;
+/// How sure it must be of the words after a negation, for them to be what is negated.
+const NEGATED_CONFIDENCE: f32 = 0.5;
+/// An intent that a bot expects has its confidence multiplied by this.
+const EXPECTED_FAVOUR: f32 = 3.0;
 
 pub(crate) struct Language {
     pub lexicon: Lexicon,
     pub model: Model,
+    pub manner: Manner,
     pub intents: Arc<Intents>,
 }
 
 impl Language {
     pub fn understand(&self, text: &str, utterance: &mut Utterance) {
+        self.find_intent(text, utterance);
+        self.read_manner(utterance);
+    }
+
+    pub fn find_intent(&self, text: &str, utterance: &mut Utterance) {
         self.lexicon.read(text, utterance);
         self.classify(utterance);
+    }
+
+    /// Finds the form and the feeling. An abusive line is an insult, whatever else it seemed to be.
+    pub fn read_manner(&self, utterance: &mut Utterance) {
+        let is_rude = self.intents.get(&utterance.intent).rude;
+        let is_civil = is_specific(&utterance.intent) && !is_rude;
+        let civil_confidence = if is_civil { utterance.confidence } else { 0.0 };
+        self.manner.read_form(utterance);
+        self.manner
+            .read_feeling(utterance, &self.lexicon.cues, civil_confidence);
+        if utterance.feeling.is_abusive() && is_rude {
+            utterance.confidence = 1.0;
+        } else if utterance.feeling.is_abusive() && self.intents.contains(INSULT) {
+            utterance.settle(INSULT);
+        }
     }
 
     pub fn classify(&self, utterance: &mut Utterance) {
@@ -40,9 +66,57 @@ impl Language {
         utterance.intent = self.label(prediction).into();
         utterance.confidence = prediction.confidence;
         utterance.clause = clause;
+        self.read_negation(utterance, prediction);
         self.lexicon
             .hints
             .apply(utterance, &self.intents.get(&utterance.intent).about);
+    }
+
+    /// "dont stop" has the intent of "stop", which it negates. "dont follow me" has one of its own.
+    fn read_negation(&self, utterance: &mut Utterance, whole: Prediction) {
+        let negation = self.lexicon.grammar.negation(utterance);
+        let rest = negation.map(|place| place.end..utterance.clause.end);
+        utterance.is_negated = rest.filter(|rest| !rest.is_empty()).is_some_and(|rest| {
+            let negated = self.predict(utterance, rest);
+            negated.label == whole.label && negated.confidence >= NEGATED_CONFIDENCE
+        });
+        if utterance.is_negated
+            && let Some(opposite) = &self.intents.get(&utterance.intent).negated
+        {
+            utterance.intent = opposite.clone();
+        }
+    }
+
+    /// Gives the line an expected intent that is not far behind the likeliest. Says whether it did.
+    pub fn favour(&self, utterance: &mut Utterance, expected: &[SmolStr], threshold: f32) -> bool {
+        if expected.is_empty() || utterance.is_settled() || utterance.is_negated {
+            return false;
+        }
+        self.predict(utterance, utterance.clause.clone());
+        let mut best = None;
+        let mut to_beat = utterance.confidence.max(threshold);
+        for intent in expected {
+            let labels = self.model.labels();
+            let Ok(label) = labels.binary_search_by(|label| label.as_str().cmp(intent)) else {
+                continue;
+            };
+            let favoured = EXPECTED_FAVOUR * utterance.scratch.confidence_in(label);
+            if favoured > to_beat {
+                (best, to_beat) = (Some(intent), favoured);
+            }
+        }
+        let Some(intent) = best else {
+            return false;
+        };
+        utterance.intent = intent.clone();
+        utterance.confidence = to_beat.min(1.0);
+        true
+    }
+
+    /// Whether its intent is about some types of thing, and it names none.
+    pub fn lacks_its_topic(&self, utterance: &Utterance) -> bool {
+        let about = &self.intents.get(&utterance.intent).about;
+        !about.is_empty() && about.iter().all(|kind| utterance.first(kind).is_none())
     }
 
     /// After a yes/no question, "yes we do, most days" is a yes, unless it names something or is a

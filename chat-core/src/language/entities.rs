@@ -12,6 +12,7 @@ use crate::text::slug;
 pub(crate) const SKILL: &str = "skill";
 pub(crate) const ITEM: &str = "item";
 pub(crate) const LOCATION: &str = "location";
+pub(crate) const FIRST_NAME: &str = "first_name";
 pub(crate) const NUMBER: &str = "number";
 pub(crate) const NUMBER_PLACEHOLDER: &str = "{number}";
 
@@ -128,7 +129,7 @@ impl Entities {
         self.kinds.iter().find(|kind| kind.name == name)
     }
 
-    pub fn kind_names(&self) -> impl Iterator<Item = &str> {
+    pub fn kind_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.kinds
             .iter()
             .map(|kind| kind.name.as_str())

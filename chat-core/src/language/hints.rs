@@ -1,56 +1,60 @@
 //! Everyday words that stand for an entity once the intent is known: "mine" in "where can i mine".
 
-use ahash::AHashMap;
 use smol_str::SmolStr;
 
 use super::Utterance;
-use crate::language::entities::Entities;
-use crate::language::normaliser::{Normaliser, Tokens};
-use crate::language::tagger::Tag;
+use super::entities::Entities;
+use super::normaliser::Normaliser;
+use super::runs::Runs;
+use super::tagger::Tag;
 
-/// By first word: all of a hint's words, and what they mean.
-pub(crate) struct Hints(AHashMap<String, Vec<(Vec<String>, Tag)>>);
+/// Enough for "swords or bows?".
+const MAX_HINTED_COUNT: usize = 2;
+
+pub(crate) struct Hints(Runs<Tag>);
 
 impl Hints {
     pub fn new(entities: &Entities, normaliser: &Normaliser) -> Self {
-        let mut hints = AHashMap::<_, Vec<_>>::new();
-        let mut tokens = Tokens::default();
+        let mut hints = Vec::new();
         for kind in &entities.kinds {
             for entity in &kind.entities {
-                for hint in &entity.hints {
-                    normaliser.normalise(hint, &mut tokens);
-                    let words: Vec<_> = tokens.iter().map(String::from).collect();
-                    let Some(first) = words.first().cloned() else {
-                        continue;
-                    };
-                    hints
-                        .entry(first)
-                        .or_default()
-                        .push((words, Tag::unspoken(&kind.name, &entity.id)));
-                }
+                let meaning = || Tag::unspoken(&kind.name, &entity.id);
+                hints.extend(entity.hints.iter().map(|hint| (hint.as_str(), meaning())));
             }
         }
-        Self(hints)
+        Self(Runs::new(hints, normaliser))
     }
 
-    /// Adds the first hinted entity of a type that the line is about, unless it names one of those.
+    /// Adds the hinted entities of a type that the line is about, unless it names one of those.
     pub fn apply(&self, utterance: &mut Utterance, about: &[SmolStr]) {
-        if about.is_empty() || utterance.tags.iter().any(|tag| about.contains(&tag.kind)) {
+        let Utterance { tokens, tags, .. } = utterance;
+        if about.is_empty() || tags.iter().any(|tag| about.contains(&tag.kind)) {
             return;
         }
-        let tokens = &utterance.tokens;
-        let mut candidates = tokens
+        let hinted = || self.0.find(tokens).map(|(_, tag)| tag);
+        let Some(kind) = about
             .iter()
-            .filter_map(|token| self.0.get(token))
-            .flatten();
-        let found =
-            candidates.find(|(words, tag)| about.contains(&tag.kind) && tokens.contains_run(words));
-        if let Some((_, tag)) = found {
-            // Past the last token, it stands in for none of them.
-            utterance.tags.push(Tag {
-                tokens: tokens.len()..tokens.len(),
-                ..tag.clone()
-            });
+            .find(|kind| hinted().any(|tag| tag.kind == **kind))
+        else {
+            return;
+        };
+        let named_count = tags.len();
+        for tag in hinted().filter(|tag| tag.kind == *kind) {
+            let added = &tags[named_count..];
+            if added.len() < MAX_HINTED_COUNT && added.iter().all(|other| other.id != tag.id) {
+                // Past the last token, it stands in for none of them.
+                tags.push(Tag {
+                    tokens: tokens.len()..tokens.len(),
+                    ..tag.clone()
+                });
+            }
         }
+    }
+
+    /// Whether the line's first word hints at an entity of this type.
+    pub fn opens_with(&self, kind: &str, utterance: &Utterance) -> bool {
+        let found = self.0.find(&utterance.tokens);
+        let mut at_start = found.take_while(|(place, _)| place.start == 0);
+        at_start.any(|(_, tag)| tag.kind == kind)
     }
 }

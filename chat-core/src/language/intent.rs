@@ -11,6 +11,7 @@ pub(crate) const GREET: &str = "greet";
 pub(crate) const AFFIRM: &str = "affirm";
 pub(crate) const DENY: &str = "deny";
 pub(crate) const FOLLOW_UP: &str = "follow_up";
+pub(crate) const INSULT: &str = "insult";
 pub(crate) const NOT_YOU: &str = "not_you";
 
 #[derive(Debug, Clone, Default)]
@@ -22,6 +23,16 @@ pub(crate) struct Intent {
     pub aside: bool,
     pub about: Vec<SmolStr>,
     pub follow_ups: Vec<SmolStr>,
+    /// What the player is likely to say once the bot has answered it.
+    pub expects: Vec<SmolStr>,
+    /// What a line means that has a negation before it.
+    pub negated: Option<SmolStr>,
+    /// How a bot tells the player that they said it.
+    pub gist: Option<SmolStr>,
+    /// It is for whoever last did something, as thanks are.
+    pub earned: bool,
+    /// It is for the bot on the player's errand, whoever else the player is talking with.
+    pub ends_errand: bool,
 }
 
 #[derive(Debug, Default)]
@@ -37,6 +48,11 @@ impl Intents {
             aside: false,
             about: Vec::new(),
             follow_ups: Vec::new(),
+            expects: Vec::new(),
+            negated: None,
+            gist: None,
+            earned: false,
+            ends_errand: false,
         };
         self.0.get(name).unwrap_or(&MISSING)
     }

@@ -8,8 +8,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Utterance;
 use super::entities::Entities;
+use super::feeling::Feeling;
+use super::grammar::Grammar;
 use super::hints::Hints;
 use super::normaliser::{Normaliser, WordTables};
+use super::runs::Runs;
 use super::tagger::Tagger;
 
 /// A line and the intent that it means.
@@ -36,7 +39,9 @@ pub(crate) struct Lexicon {
     pub normaliser: Normaliser,
     pub tagger: Tagger,
     pub entities: Arc<Entities>,
-    pub(super) hints: Hints,
+    pub hints: Hints,
+    pub grammar: Grammar,
+    pub(super) cues: Runs<Feeling>,
 }
 
 impl Lexicon {
@@ -60,7 +65,11 @@ impl Lexicon {
         );
         let tagger = Tagger::new(entities.clone(), tables, &normaliser);
         let hints = Hints::new(entities, &normaliser);
+        let cues = tables.cues.iter();
+        let cues = cues.map(|(text, feeling)| (text.as_str(), *feeling));
         let mut lexicon = Self {
+            grammar: Grammar::new(&tables.grammar, &normaliser),
+            cues: Runs::new(cues, &normaliser),
             normaliser,
             tagger,
             entities: entities.clone(),
@@ -87,6 +96,8 @@ impl Lexicon {
         self.normaliser.normalise(text, &mut utterance.tokens);
         self.tagger
             .tag(&utterance.tokens, true, &mut utterance.tags);
+        self.grammar.mark_passed_over(utterance);
+        utterance.clear_manner();
     }
 
     /// Normalises and tags a line that may have placeholders.

@@ -1,19 +1,25 @@
 //! What a line means. The normaliser makes tokens, the tagger finds entities among them, and the
-//! classifier gives the intent.
+//! classifier gives the intent, the form and the feeling.
 
 mod classifier;
 pub(crate) mod entities;
+pub(crate) mod feeling;
+pub(crate) mod grammar;
 mod hints;
 pub(crate) mod intent;
 mod lexicon;
+mod manner;
 pub(crate) mod matching;
 pub(crate) mod names;
 pub(crate) mod normaliser;
+mod parts;
 pub(crate) mod plurals;
+mod runs;
 pub(crate) mod tagger;
 mod utterance;
 
 pub(crate) use classifier::Language;
 pub use lexicon::Labelled;
 pub(crate) use lexicon::Lexicon;
+pub(crate) use manner::Manner;
 pub use utterance::Utterance;

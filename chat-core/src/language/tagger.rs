@@ -30,6 +30,8 @@ pub struct Tag {
     pub(crate) id: SmolStr,
     pub(crate) placeholder: SmolStr,
     pub(crate) tokens: Range<usize>,
+    /// The line names it only to set it aside, as in "not mining" and "from Lumbridge".
+    pub(crate) is_passed_over: bool,
 }
 
 impl Tag {
@@ -40,7 +42,22 @@ impl Tag {
             id: id.into(),
             placeholder: SmolStr::default(),
             tokens: 0..0,
+            is_passed_over: false,
         }
+    }
+
+    /// An entity that these tokens stand for, though no pack gives it that name.
+    pub(crate) fn over(tokens: Range<usize>, kind: &str, id: &str) -> Self {
+        Self {
+            placeholder: format_smolstr!("{{{kind}}}"),
+            tokens,
+            ..Self::unspoken(kind, id)
+        }
+    }
+
+    /// Whether it is anything but a number.
+    pub(crate) fn is_thing(&self) -> bool {
+        self.kind != NUMBER
     }
 
     /// Its type, such as `skill` or `number`.
@@ -213,6 +230,15 @@ impl Tagger {
         self.words.contains_key(word)
     }
 
+    /// Whether it could be a slip for a word that the examples often use.
+    pub fn is_near_everyday(&self, text: &str) -> bool {
+        self.words.iter().any(|(known, word)| {
+            word.example_count >= EVERYDAY_COUNT
+                && known.len().abs_diff(text.len()) <= 1
+                && one_typo_apart(known, text)
+        })
+    }
+
     /// Replaces `tags` with what the tokens name, left to right.
     pub fn tag(&self, tokens: &Tokens, allow_typos: bool, tags: &mut Vec<Tag>) {
         tags.clear();
@@ -235,6 +261,7 @@ impl Tagger {
                     id,
                     placeholder: kind.placeholder.clone(),
                     tokens: start..end,
+                    is_passed_over: false,
                 });
             } else if token
                 .bytes()
@@ -247,6 +274,7 @@ impl Tagger {
                     id: token.into(),
                     placeholder,
                     tokens: start..end,
+                    is_passed_over: false,
                 });
             }
             start = end;

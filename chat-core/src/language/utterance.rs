@@ -6,6 +6,7 @@ use botchat_model::Scratch;
 use smol_str::SmolStr;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::feeling::Feeling;
 use super::intent::UNKNOWN;
 use crate::language::normaliser::Tokens;
 use crate::language::tagger::Tag;
@@ -19,6 +20,10 @@ pub struct Utterance {
     pub(crate) confidence: f32,
     /// The tokens that decided the intent: all but an aside, or none if the model was not asked.
     pub(crate) clause: Range<usize>,
+    /// A negation stands before the words that gave the intent.
+    pub(crate) is_negated: bool,
+    pub(crate) form: SmolStr,
+    pub(crate) feeling: Feeling,
     pub(crate) scratch: Scratch,
 }
 
@@ -38,9 +43,10 @@ impl Utterance {
         &self.tags
     }
 
-    /// The first thing of a type that it names.
+    /// The first thing of a type that it names, passing over one that follows "not" or "from".
     pub fn first(&self, kind: &str) -> Option<&Tag> {
-        self.tags.iter().find(|tag| tag.kind == kind)
+        let of_kind = self.tags.iter().filter(|tag| tag.kind == kind);
+        of_kind.min_by_key(|tag| tag.is_passed_over)
     }
 
     /// The likeliest intent, however low the confidence.
@@ -60,6 +66,44 @@ impl Utterance {
     /// From 0 to 1: low both when intents compete and when the line is unlike any example.
     pub fn confidence(&self) -> f32 {
         self.confidence
+    }
+
+    /// What kind of line it is, such as `why` or `news`. Empty if the packs teach no forms.
+    pub fn form(&self) -> &str {
+        &self.form
+    }
+
+    /// `plain`, `good`, `bad`, `grave`, `despair`, `hostile` or `menacing`.
+    pub fn feeling(&self) -> &str {
+        self.feeling.name()
+    }
+
+    /// What it names, other than numbers.
+    pub(crate) fn things(&self) -> impl DoubleEndedIterator<Item = &Tag> {
+        self.tags.iter().filter(|tag| tag.is_thing())
+    }
+
+    pub(crate) fn is_tagged(&self, token: usize) -> bool {
+        self.tags.iter().any(|tag| tag.tokens.contains(&token))
+    }
+
+    /// Adds a tag over tokens that have none.
+    pub(crate) fn insert(&mut self, tag: Tag) {
+        let is_before = |other: &Tag| other.tokens.start < tag.tokens.start;
+        let index = self.tags.partition_point(is_before);
+        self.tags.insert(index, tag);
+    }
+
+    /// Whether its intent came from anything but the model.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.clause.is_empty()
+    }
+
+    /// Forgets how the line before it was read.
+    pub(crate) fn clear_manner(&mut self) {
+        self.is_negated = false;
+        self.form = SmolStr::default();
+        self.feeling = Feeling::Plain;
     }
 
     /// Sets an intent that did not come from the model.

@@ -18,5 +18,5 @@ pub(crate) use limits::MAX_MAP_ENTRIES;
 pub use npc::{
     Grant, Interact, MenuOption, Milestone, MilestoneKind, NpcLine, NpcUpdate, ResetCase, Verb,
 };
-pub use output::{Action, EncodedPhrase, Output, Refusal, Say};
+pub use output::{Action, Alert, AlertKind, EncodedPhrase, Output, Refusal, Say};
 pub use trace::{Trace, TracedCandidate, TracedEntity, Weighted};

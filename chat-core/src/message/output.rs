@@ -22,6 +22,8 @@ pub enum Output {
     Trace(Box<Trace>),
     /// An event in a batch was refused. The others still apply.
     Error(Refusal),
+    /// A player said something that a moderator should see.
+    Alert(Alert),
 }
 
 impl Output {
@@ -33,6 +35,7 @@ impl Output {
             }
             Self::Progress(milestone) => milestone.player.as_deref(),
             Self::Trace(trace) => Some(&trace.from),
+            Self::Alert(alert) => Some(&alert.from),
             Self::Error(_) => None,
         }
     }
@@ -118,6 +121,44 @@ pub struct Action {
     /// For a trade or a reward: the same on every run, and never used twice.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
+}
+
+/// A line that a moderator should see. The host has its text; the engine keeps none.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Alert {
+    /// The first tick after the line.
+    pub tick: u64,
+    /// The player who said it.
+    pub from: String,
+    /// What is the matter.
+    pub kind: AlertKind,
+    /// The channel of the line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub channel: Option<String>,
+}
+
+/// Why a moderator should see a line.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum AlertKind {
+    /// The player talks of harming themselves.
+    Distress,
+    /// The line is hateful or a threat.
+    Abuse,
+}
+
+impl AlertKind {
+    /// Its name in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Distress => "distress",
+            Self::Abuse => "abuse",
+        }
+    }
 }
 
 /// A refused event.

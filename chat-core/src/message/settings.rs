@@ -26,6 +26,10 @@ pub struct Settings {
     pub unaddressed_threshold: f32,
     /// The confidence that a bot needs to take offence.
     pub rude_threshold: f32,
+    /// The confidence that a bot needs to ask the host for an action, other than to stop.
+    pub action_threshold: f32,
+    /// Whether a bot that is asked says that it is one.
+    pub admit_bot: bool,
     /// How far chat carries, in tiles.
     pub earshot: f32,
     /// How close a bot must be to join in unaddressed, in tiles.
@@ -99,6 +103,8 @@ impl Default for Settings {
             threshold: 0.4,
             unaddressed_threshold: 0.7,
             rude_threshold: 0.7,
+            action_threshold: 0.55,
+            admit_bot: false,
             earshot: 15.0,
             join_in_distance: 6.0,
             at_place_distance: 10.0,
@@ -151,6 +157,7 @@ impl Settings {
                 1.0,
             ),
             ("rude_threshold", self.rude_threshold.into(), 0.0, 1.0),
+            ("action_threshold", self.action_threshold.into(), 0.0, 1.0),
             ("earshot", self.earshot.into(), 0.0, 100_000.0),
             (
                 "join_in_distance",

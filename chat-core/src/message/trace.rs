@@ -21,6 +21,15 @@ pub struct Trace {
     pub top_intents: Vec<Weighted>,
     /// The intent that was answered, after follow-ups and annoyance.
     pub intent: String,
+    /// What kind of line it is, such as `why` or `news`.
+    #[serde(default)]
+    pub form: String,
+    /// How it feels, such as `plain` or `grave`.
+    #[serde(default)]
+    pub feeling: String,
+    /// What the bot made of it in their conversation, and what it will remember, as sentences.
+    #[serde(default)]
+    pub context: Vec<String>,
     /// The bot that was chosen to answer.
     pub bot: Option<String>,
     /// Why that bot, or why none.

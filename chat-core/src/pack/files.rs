@@ -20,8 +20,40 @@ pub(crate) struct IntentEntry {
     pub aside: Option<bool>,
     pub about: Option<Spanned<Texts>>,
     pub follow_ups: Option<Spanned<Texts>>,
+    pub expects: Option<Spanned<Texts>>,
+    pub negated: Option<Spanned<String>>,
+    pub gist: Option<String>,
+    pub earned: Option<bool>,
+    pub ends_errand: Option<bool>,
     pub replace: bool,
     pub enabled: Option<bool>,
+}
+
+/// A form or a feeling.
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields, expecting = "a table with `examples`")]
+pub(crate) struct MannerEntry {
+    pub examples: Vec<Spanned<String>>,
+    pub replace: bool,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields, expecting = "a table with `options`")]
+pub(crate) struct TraitEntry {
+    pub options: Vec<Spanned<TraitOptionEntry>>,
+    pub replace: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a table such as { text = \"a quest cape\", why = \"it looks great\" }"
+)]
+pub(crate) struct TraitOptionEntry {
+    pub text: Text,
+    pub why: Option<String>,
+    #[serde(default)]
+    pub when: Texts,
 }
 
 #[derive(Deserialize, Default)]
@@ -72,6 +104,9 @@ pub(crate) struct RuleEntry {
     pub when: Option<Vec<Spanned<String>>>,
     pub priority: Option<i32>,
     pub replies: Vec<Spanned<ReplyEntry>>,
+    pub rejoinders: Option<Spanned<BTreeMap<String, Texts>>>,
+    pub remember: Option<Spanned<BTreeMap<String, Fact>>>,
+    pub regard: Option<i8>,
     pub replace: bool,
     pub enabled: Option<bool>,
 }
@@ -93,7 +128,10 @@ pub(crate) struct ReplyEntry {
     pub exact: bool,
     pub ask: Option<String>,
     pub follow_up: Option<String>,
+    pub expects: Texts,
+    pub rejoinders: BTreeMap<String, Texts>,
     pub then: Option<BTreeMap<String, Fact>>,
+    pub errand: Option<bool>,
 }
 
 #[derive(Deserialize, Default, Clone)]
@@ -137,6 +175,7 @@ pub(crate) struct StepEntry {
     pub not_intent: Option<String>,
     pub by: Option<String>,
     pub action: Option<String>,
+    pub alert: Option<String>,
     pub silent: bool,
 }
 

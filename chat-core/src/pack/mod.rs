@@ -20,12 +20,15 @@ const MAX_FILE_BYTES: u64 = 32 << 20;
 const MAX_PACK_BYTES: usize = 128 << 20;
 const MAX_FOLDER_ENTRIES: usize = 100_000;
 
-pub(crate) const FILE_KINDS: [&str; 9] = [
+pub(crate) const FILE_KINDS: [&str; 12] = [
     "pack",
     "intents",
+    "forms",
+    "feelings",
     "words",
     "entities",
     "knowledge",
+    "self",
     "replies",
     "phrases",
     "npcs",

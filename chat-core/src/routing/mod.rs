@@ -1,19 +1,25 @@
-//! Decides who a line is for: one bot, a scripted NPC, or nobody. It changes nothing in the world.
+//! Decides who a line is for: one bot, a scripted NPC, another player or nobody. Deciding changes nothing in the world.
 
 mod audience;
+mod company;
 mod mentions;
 mod naming;
+mod overheard;
 mod reason;
 mod turn;
+mod unknown_name;
 mod volunteers;
 
 use rand_chacha::ChaCha8Rng;
 
 pub(crate) use audience::Audience;
 use audience::Partner;
+use company::Companion;
+pub(crate) use overheard::Overheard;
 pub(crate) use reason::Reason;
 pub(crate) use turn::{Buffers, Envelope, Stimulus, Turn};
 
+use crate::language::feeling::Feeling;
 use crate::language::intent::NOT_YOU;
 use crate::rules::{Addressed, Reference};
 use crate::world::WorldState;
@@ -23,6 +29,7 @@ use crate::world::roster::{Actor, Visit};
 pub(crate) enum Route<NpcRequest> {
     Bot(Cue),
     Npc(NpcRequest),
+    Player(Companion),
     Nobody(Reason),
 }
 
@@ -72,14 +79,35 @@ impl<'a> Router<'a> {
         } else if self.audience.world.settings.muted {
             return Route::Nobody(Reason::Muted);
         }
-        let partner = self.audience.partner(turn.utterance);
+        let ends_errand = self
+            .reference
+            .language
+            .intents
+            .get(self.intent(turn))
+            .ends_errand;
+        let bot_to_stop = ends_errand.then(|| self.audience.bot_on_errand()).flatten();
+        let partner = bot_to_stop
+            .map(Partner::Bot)
+            .or_else(|| self.audience.partner(turn.utterance));
         if let Some(request) = npcs.and_then(|npcs| npcs.claim(&offer(turn, partner)?)) {
             return Route::Npc(request);
+        } else if let Some(companion) = self.companion(turn, partner) {
+            return Route::Player(companion);
         }
         match self.pick_bot(turn, partner.and_then(Partner::bot), random) {
             Ok(cue) => Route::Bot(cue),
             Err(reason) => Route::Nobody(reason),
         }
+    }
+
+    fn intent<'t>(&self, turn: &'t Turn) -> &'t str {
+        turn.utterance
+            .intent(self.audience.world.settings.threshold)
+    }
+
+    pub fn venue(&self, turn: &Turn) -> Venue {
+        let Envelope { heard_by, to, .. } = turn.envelope;
+        Venue::of(self.audience.speaker, heard_by.is_some() || to.is_some())
     }
 
     fn pick_bot(
@@ -95,16 +123,16 @@ impl<'a> Router<'a> {
             tick,
             ..
         } = world;
-        let envelope = turn.envelope;
-        let venue = Venue::of(
-            speaker,
-            envelope.heard_by.is_some() || envelope.to.is_some(),
-        );
+        let venue = self.venue(turn);
         let lines_near = |limit| outbox.pacing.lines_near(&venue, limit, *tick, settings);
 
         let line_limit = settings.area_lines_per_minute;
         let (bot, addressed, nearby_lines) = if let Some(bot) = self.addressee(turn, partner)? {
             (bot, Addressed::ByName, lines_near(line_limit))
+        } else if turn.naming.opens_with_a_name {
+            return Err(Reason::OpensWithAName);
+        } else if self.is_earned_by_another(turn) {
+            return Err(Reason::EarnedByAnother);
         } else if let Some(bot) = partner {
             (bot, Addressed::AsPartner, lines_near(line_limit))
         } else {
@@ -115,11 +143,9 @@ impl<'a> Router<'a> {
             if nearby_lines.count >= line_limit {
                 return Err(Reason::AreaIsBusy);
             }
-            (
-                volunteers::find(&self.audience, random)?,
-                Addressed::Nearby,
-                nearby_lines,
-            )
+            let is_urgent = turn.utterance.feeling == Feeling::Despair;
+            let bot = volunteers::find(&self.audience, is_urgent, random)?;
+            (bot, Addressed::Nearby, nearby_lines)
         };
         Ok(Cue {
             bot: bot.this_visit(),
@@ -142,7 +168,7 @@ impl<'a> Router<'a> {
         } else if let Some(call) = &turn.naming.call {
             let called = world.roster.at(call.actor).ok_or(Reason::OneHasLeft)?;
             // In "not you, I meant Ivy", the name is not that of the bot being told.
-            let is_redirect = turn.utterance.intent(world.settings.threshold) == NOT_YOU;
+            let is_redirect = self.intent(turn) == NOT_YOU;
             match partner {
                 Some(partner) if is_redirect => partner,
                 _ if !call.is_heard => return Err(Reason::TooFar(called.name().into())),
@@ -169,7 +195,7 @@ impl<'a> Router<'a> {
         let is_question_of_the_book = utterance.tokens.last() == Some("?")
             && turn.stimulus.unpatterned_phrase(self.reference).is_some();
         let intents = &self.reference.language.intents;
-        if is_event || is_question_of_the_book {
+        if is_event || is_question_of_the_book || utterance.feeling.needs_care() {
             Ok(())
         } else if intents.get(utterance.intent(settings.threshold)).closed {
             Err(Reason::NotForStrangers)

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::Audience;
 use super::audience::Partner;
 use super::mentions::{Mention, Mentions};
+use super::unknown_name;
 use crate::language::intent::{GREET, is_specific};
 use crate::language::names::NameFit;
 use crate::language::{Language, Utterance};
@@ -20,6 +21,8 @@ pub(super) struct Naming {
     pub call: Option<Call>,
     /// It holds the name of somebody who hears it, if only to talk about them.
     pub mentions_a_hearer: bool,
+    /// It calls somebody who is not on the roster.
+    pub opens_with_a_name: bool,
 }
 
 /// A name that is used to address somebody.
@@ -66,7 +69,10 @@ pub(super) fn read(
 ) -> Naming {
     let mentions_a_hearer = !mentions.of_hearers.is_empty();
     if !mentions_a_hearer && (mentions.of_others.is_empty() || audience.has_addressee) {
-        return Naming::default();
+        return Naming {
+            opens_with_a_name: unknown_name::opens(utterance, audience, language, rest),
+            ..Naming::default()
+        };
     }
     let roster = &audience.world.roster;
     let partner = audience.partner(utterance).and_then(Partner::bot);
@@ -85,6 +91,7 @@ pub(super) fn read(
     Naming {
         call,
         mentions_a_hearer,
+        opens_with_a_name: false,
     }
 }
 
@@ -100,7 +107,7 @@ impl Reader<'_> {
             if !self.may_be_address(&mention, &cut) {
                 continue;
             }
-            self.language.understand(&cut.without_name(), rest);
+            self.language.find_intent(&cut.without_name(), rest);
             if self.is_plain_name(cut.name) || self.is_address(&mention, &cut, whole, rest) {
                 std::mem::swap(whole, rest);
                 if whole.tokens().all(|token| token == "?") {
@@ -128,12 +135,13 @@ impl Reader<'_> {
             if !(cut.is_first() || cut.is_last()) || !self.is_plain_name(cut.name) {
                 continue;
             }
-            self.language.understand(&cut.without_name(), rest);
+            self.language.find_intent(&cut.without_name(), rest);
             let is_no_word = words(cut.name).any(|word| !self.language.lexicon.tagger.knows(word));
             let is_call = if cut.is_first() {
                 is_no_word || cut.is_called() || self.stands_alone(whole, rest)
             } else {
-                self.stands_alone(whole, rest) && !self.lacks_its_topic(rest)
+                // In "where is zanaris", the last word is what is asked about, whoever has it for a name.
+                self.stands_alone(whole, rest) && !self.language.lacks_its_topic(rest)
             };
             if is_call {
                 return Some(Call {
@@ -175,7 +183,9 @@ impl Reader<'_> {
     fn may_be_address(&self, mention: &Mention, cut: &Cut) -> bool {
         let is_at_an_end = cut.is_first() || cut.is_last();
         if self.is_bot(mention) {
-            is_at_an_end || self.is_plain_name(cut.name)
+            let has_other_partner = self.has_other_partner(mention);
+            is_at_an_end
+                || (self.is_plain_name(cut.name) && (cut.is_set_off() || !has_other_partner))
         } else {
             is_at_an_end && self.is_plain_name(cut.name)
         }
@@ -204,12 +214,15 @@ impl Reader<'_> {
         if is_everyday && !is_several_words {
             return self.partner.is_none() && (cut.is_first() || rest.intent == GREET);
         }
-        let has_other_partner = self
-            .partner
-            .is_some_and(|partner| partner != mention.actor.slot);
+        let has_other_partner = self.has_other_partner(mention);
         let is_set_off =
             cut.before.trim_end().ends_with(',') || rest.intent == GREET || is_several_words;
         cut.is_first() || is_set_off || !has_other_partner || !self.is_a_subject(whole, rest)
+    }
+
+    fn has_other_partner(&self, mention: &Mention) -> bool {
+        self.partner
+            .is_some_and(|partner| partner != mention.actor.slot)
     }
 
     fn cut(&self, mention: &Mention) -> Cut<'_> {
@@ -241,12 +254,6 @@ impl Reader<'_> {
     fn stands_alone(&self, whole: &Utterance, rest: &Utterance) -> bool {
         is_specific(rest.intent(self.threshold))
             && rest.confidence >= whole.confidence - CONFIDENCE_SLACK
-    }
-
-    /// In "where is zanaris", the rare word at the end is what is asked about, whoever has it for a name.
-    fn lacks_its_topic(&self, rest: &Utterance) -> bool {
-        let about = &self.language.intents.get(&rest.intent).about;
-        !about.is_empty() && about.iter().all(|kind| rest.first(kind).is_none())
     }
 
     /// Skills and places end many lines ("nice mining"), so as names they are not enough to take over a
@@ -290,6 +297,15 @@ impl Cut<'_> {
     /// As in "ivy, ..." and "ivy: ...".
     fn is_called(&self) -> bool {
         self.is_first() && !self.is_last() && self.after.starts_with([',', ':'])
+    }
+
+    /// For a name in the middle, as in "hey ivy where..." and "ok thanks. ivy where...".
+    fn is_set_off(&self) -> bool {
+        let is_stop = |letter: char| ",.!?:@".contains(letter);
+        words(self.before).nth(1).is_none()
+            || words(self.name).nth(1).is_some()
+            || self.before.trim_end().ends_with(is_stop)
+            || self.after.starts_with(is_stop)
     }
 
     fn without_name(&self) -> String {

@@ -73,9 +73,10 @@ impl<'a> Turn<'a> {
             // Bots never classify each other's lines, so they cannot talk each other into a loop.
             _ if audience.speaker.is_bot() => settle_unspoken(utterance, UNKNOWN, Vec::new()),
             Stimulus::Typed(text) => {
-                language.understand(text, utterance);
+                language.find_intent(text, utterance);
                 let mentions = scanner.scan(text, audience, &language.lexicon);
                 naming = naming::read(mentions, audience, language, utterance, spare_utterance);
+                language.read_manner(utterance);
             }
             Stimulus::Phrase { id, text } => {
                 language.lexicon.read(text, utterance);
@@ -83,6 +84,7 @@ impl<'a> Turn<'a> {
                     Some(intent) => utterance.settle(intent),
                     None => language.classify(utterance),
                 }
+                language.manner.read_form(utterance);
             }
             Stimulus::Event { name, args } => {
                 settle_unspoken(utterance, name, tags_in(args, reference.entities()));
@@ -135,6 +137,7 @@ impl<'a> Stimulus<'a> {
 fn settle_unspoken(utterance: &mut Utterance, intent: &str, tags: Vec<Tag>) {
     utterance.tokens.clear();
     utterance.tags = tags;
+    utterance.clear_manner();
     utterance.settle(intent);
 }
 

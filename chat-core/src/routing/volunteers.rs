@@ -29,9 +29,10 @@ impl Rank {
     }
 }
 
-/// The closest bot that feels like joining in.
+/// The closest bot that feels like joining in. Any does, if it is urgent.
 pub(super) fn find<'a>(
     audience: &Audience<'a>,
+    is_urgent: bool,
     random: &mut ChaCha8Rng,
 ) -> Result<&'a Actor, Reason> {
     let shortlist = closest_bots(audience, random.next_u32());
@@ -43,7 +44,7 @@ pub(super) fn find<'a>(
         .iter()
         .filter_map(|candidate| roster.at(candidate.slot));
     for bot in bots.filter(|bot| is_able(bot, audience)).take(CHANCE_COUNT) {
-        if random.random::<f32>() < bot.persona.chattiness {
+        if is_urgent || random.random::<f32>() < bot.persona.chattiness {
             return Ok(bot);
         }
     }

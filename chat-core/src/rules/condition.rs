@@ -2,10 +2,11 @@
 
 use smol_str::SmolStr;
 
-use super::path::{ActorField, Path, Plain};
+use super::path::{ActorField, Detail, Path, Plain};
 use super::value::Value;
 use super::{Situation, Vocabulary};
 use crate::language::entities::NUMBER;
+use crate::language::feeling::Feeling;
 use crate::language::normaliser::{Normaliser, Tokens};
 use crate::text::{slug, suggestion};
 
@@ -21,6 +22,8 @@ enum Test {
     Equals(Path, Vec<Operand>),
     Compares(Path, Comparison, Operand),
     HasWords(Vec<Vec<String>>),
+    /// The text of the first value holds that of the second.
+    Mentions(Path, Path),
 }
 
 type Comparison = fn(&f64, &f64) -> bool;
@@ -58,6 +61,15 @@ impl Condition {
                 negated,
                 test: Test::HasWords(runs),
             });
+        }
+        if let Some((whole, part)) = text.split_once(" has {")
+            && let Some(part) = part.strip_suffix('}')
+        {
+            let test = Test::Mentions(
+                Path::parse(whole, vocabulary)?,
+                Path::parse(part, vocabulary)?,
+            );
+            return Ok(Self { negated, test });
         }
         let is_operator = |letter| matches!(letter, '=' | '<' | '>' | '!');
         let (name, rest) = text.split_at(text.find(is_operator).unwrap_or(text.len()));
@@ -149,6 +161,11 @@ impl Condition {
                 };
                 sides().is_some_and(|(left, right)| comparison(&left, &right))
             }
+            Test::Mentions(whole, part) => {
+                let words = |path| Some(format!("_{}_", slug(&situation.value(path)?.shown())));
+                let texts = words(whole).zip(words(part));
+                texts.is_some_and(|(whole, part)| whole.contains(&part))
+            }
             Test::HasWords(runs) => situation.exchange.is_some_and(|exchange| {
                 runs.iter()
                     .any(|run| exchange.utterance.tokens.contains_run(run))
@@ -193,6 +210,14 @@ impl Operand {
             Some(Path::Plain(Plain::Intent | Plain::LastIntent)) => {
                 vocabulary.intents.names().collect()
             }
+            Some(Path::Plain(Plain::Form)) => {
+                vocabulary.forms.iter().map(SmolStr::as_str).collect()
+            }
+            Some(Path::Plain(Plain::Feeling)) => Feeling::ALL.map(Feeling::name).into(),
+            Some(Path::It {
+                detail: Detail::Type,
+                ..
+            }) => vocabulary.entities.kind_names().collect(),
             Some(Path::Plain(Plain::Addressed)) => vec!["name", "partner", "nearby"],
             _ => return Ok(Self::Text(slug(text).into())),
         };

@@ -1,11 +1,12 @@
 //! Finds the value that a path names, in the situation at hand.
 
-use super::path::{ActorField, DatePart, Path, Plain, Scope};
-use super::value::Value;
-use super::{Addressed, Exchange, Situation};
-use crate::language::entities::{Entity, LOCATION, NUMBER, SKILL};
+use super::path::{ActorField, DatePart, Detail, Path, Scope};
+use super::value::{Value, fraction, number};
+use super::{Situation, tastes};
+use crate::language::entities::{Entity, ITEM, LOCATION, NUMBER, SKILL};
 use crate::message::Tile;
-use crate::text::slug;
+use crate::text::{slug, words};
+use crate::world::acquaintance::Acquaintance;
 use crate::world::calendar::Date;
 use crate::world::roster::Actor;
 
@@ -20,7 +21,7 @@ impl<'a> Situation<'a> {
                 scope,
                 kind,
                 fact: None,
-            } => self.entity(*scope, kind).map(Value::Entity),
+            } => Some(self.thing(kind, self.id(*scope, kind)?)),
             Path::Entity {
                 scope,
                 kind,
@@ -29,6 +30,26 @@ impl<'a> Situation<'a> {
                 self.entity(*scope, kind)?.fact(fact)?,
                 entities,
             )),
+            Path::It { scope, detail } => {
+                let (kind, id) = self.it(*scope)?;
+                self.detail(kind, id, detail)
+            }
+            Path::Favourite {
+                kind,
+                is_least,
+                detail,
+            } => {
+                let choose = if *is_least {
+                    tastes::least_favourite
+                } else {
+                    tastes::favourite
+                };
+                let kind = entities.kind(kind)?;
+                self.detail(&kind.name, &choose(self.exchange?.bot, kind)?.id, detail)
+            }
+            Path::Trait(name) => self.trait_value(name),
+            Path::TraitReason(name) => self.trait_reason(name),
+            Path::Note(name) => Some(Value::of_note(self.acquaintance()?.note(name)?, entities)),
             Path::Knowledge { table, column } => {
                 let table = self.reference.knowledge.tables.get(table)?;
                 let id = self.id(Scope::SaidOrTopic, &table.kind)?;
@@ -37,7 +58,7 @@ impl<'a> Situation<'a> {
             }
             Path::Bot(field) => self.actor_value(self.exchange?.bot, field),
             Path::Speaker(field) => self.actor_value(self.speaker, field),
-            Path::Persona(index) => Some(fraction(self.exchange?.bot.persona.traits()[*index])),
+            Path::Persona(index) => Some(fraction(self.exchange?.persona.traits()[*index])),
             Path::Event(key) => {
                 let mut args = self.exchange?.event?.iter();
                 let (_, fact) = args.find(|(name, _)| slug(name) == *key)?;
@@ -57,7 +78,24 @@ impl<'a> Situation<'a> {
         self.reference.entities().find(kind, self.id(scope, kind)?)
     }
 
-    fn id(&self, scope: Scope, kind: &str) -> Option<&'a str> {
+    fn detail(&self, kind: &'a str, id: &'a str, detail: &Detail) -> Option<Value<'a>> {
+        let entities = self.reference.entities();
+        match detail {
+            Detail::Itself => Some(self.thing(kind, id)),
+            Detail::Type => Some(Value::text(kind)),
+            Detail::Fact(fact) => {
+                let fact = entities.find(kind, id)?.fact(fact)?;
+                Some(Value::of_fact(fact, entities))
+            }
+        }
+    }
+
+    pub(super) fn acquaintance(&self) -> Option<&'a Acquaintance> {
+        let long_term = &self.world.memory.long_term;
+        long_term.acquaintance(&self.exchange?.bot.id, &self.speaker.id)
+    }
+
+    pub(super) fn id(&self, scope: Scope, kind: &str) -> Option<&'a str> {
         let exchange = self.exchange?;
         let said = exchange
             .utterance
@@ -75,10 +113,19 @@ impl<'a> Situation<'a> {
     fn actor_value(&self, actor: &'a Actor, field: &ActorField) -> Option<Value<'a>> {
         let entities = self.reference.entities();
         let room_as_place = || entities.find(LOCATION, actor.room()?);
-        let best_level = || actor.levels.iter().max_by_key(|(_, level)| **level);
+        let most_carried = || actor.belongings().max_by_key(|(_, count)| *count);
         match field {
-            ActorField::BestSkill => Some(Value::named(best_level()?.0, entities)),
-            ActorField::BestLevel => Some(number(*best_level()?.1)),
+            ActorField::BestSkill => Some(self.thing(SKILL, actor.best_skill()?)),
+            ActorField::BestLevel => actor.level(actor.best_skill()?).map(number),
+            ActorField::WorstSkill => Some(self.thing(SKILL, actor.worst_skill()?)),
+            ActorField::WorstLevel => actor.level(actor.worst_skill()?).map(number),
+            ActorField::NamedItem => Some(self.thing(ITEM, self.named_belonging(actor)?.0)),
+            ActorField::ItemCount => {
+                let of_topic = || belonging(actor, self.id(Scope::SaidOrTopic, ITEM));
+                Some(number(self.named_belonging(actor).or_else(of_topic)?.1))
+            }
+            ActorField::MainItem => Some(self.thing(ITEM, most_carried()?.0)),
+            ActorField::MainItemCount => Some(number(most_carried()?.1)),
             ActorField::Name => actor.name.as_deref().map(Value::Name),
             ActorField::Room => Some(Value::named(actor.room()?, entities)),
             ActorField::CombatLevel => actor.combat_level.map(number),
@@ -131,63 +178,26 @@ impl<'a> Situation<'a> {
         }
     }
 
-    fn exchange_value(&self, exchange: &'a Exchange<'a>, plain: Plain) -> Option<Value<'a>> {
-        let conversation = exchange.conversation;
-        let answers = || {
-            conversation
-                .turns()
-                .iter()
-                .filter(|turn| turn.is_by_bot())
-                .map(|turn| turn.intent())
+    /// The item of the actor's that the line names, in full or by its last word: "pickaxe".
+    fn named_belonging(&self, actor: &'a Actor) -> Option<(&'a str, u32)> {
+        let utterance = self.exchange?.utterance;
+        let plurals = &self.reference.language.lexicon.tagger.plurals;
+        let is_in_a_longer_name = |index: usize| {
+            let mut names = utterance.tags.iter().map(|tag| &tag.tokens);
+            names.any(|name| name.len() > 1 && name.contains(&index))
         };
-        let journey = || {
-            self.speaker
-                .tile
-                .or(exchange.bot.tile)
-                .zip(self.entity(Scope::SaidOrTopic, LOCATION)?.tile)
+        let is_said = |word: &str| {
+            let mut tokens = utterance.tokens().enumerate();
+            tokens.any(|(index, token)| {
+                plurals.are_one_word(token, word) && !is_in_a_longer_name(index)
+            })
         };
-        Some(match plain {
-            Plain::Direction => journey().and_then(|(from, to)| self.direction(from, to))?,
-            Plain::Distance => journey().map(|(from, to)| number(from.distance(to).round()))?,
-            Plain::Chance => number(exchange.chance()),
-            Plain::Intent => Value::text(exchange.intent),
-            Plain::Confidence => fraction(exchange.utterance.confidence),
-
-            Plain::Phrase => number(exchange.phrase?),
-            Plain::Addressed => Value::text(match exchange.addressed {
-                Addressed::ByName => "name",
-                Addressed::AsPartner => "partner",
-                Addressed::Nearby => "nearby",
-            }),
-            Plain::Unfamiliar => Value::Flag(
-                self.reference
-                    .language
-                    .lexicon
-                    .has_unfamiliar_word(exchange.utterance),
-            ),
-            Plain::Actions => Value::List(
-                self.world
-                    .host
-                    .actions
-                    .iter()
-                    .filter(|name| self.can(name))
-                    .cloned()
-                    .collect(),
-            ),
-            Plain::Sessions => number(conversation.sessions()),
-            Plain::Turns => number(conversation.turns().len() as u32),
-            Plain::Answered => number(
-                answers()
-                    .filter(|intent| *intent == exchange.intent)
-                    .count() as u32,
-            ),
-            Plain::LastIntent => Value::text(answers().next_back()?),
-            Plain::Annoyance => number(conversation.annoyance()),
-            Plain::Warned => Value::Flag(conversation.warned),
-        })
+        let by_last_word = |(id, _): &(&str, u32)| words(id).next_back().is_some_and(is_said);
+        let by_id = belonging(actor, self.id(Scope::Said, ITEM));
+        by_id.or_else(|| actor.belongings().find(by_last_word))
     }
 
-    fn direction(&self, from: Tile, to: Tile) -> Option<Value<'a>> {
+    pub(super) fn direction(&self, from: Tile, to: Tile) -> Option<Value<'a>> {
         let is_there = from.distance(to) <= self.world.settings.at_place_distance;
         self.reference
             .knowledge
@@ -214,11 +224,7 @@ fn date_value<'a>(date: Date, part: DatePart) -> Value<'a> {
     }
 }
 
-fn number<'a>(number: impl Into<f64>) -> Value<'a> {
-    Value::Number(number.into())
-}
-
-/// Rounded, so that a trait set to 0.3 equals the 0.3 in a rule.
-fn fraction<'a>(fraction: f32) -> Value<'a> {
-    Value::Number((f64::from(fraction) * 1e6).round() / 1e6)
+fn belonging<'a>(actor: &'a Actor, id: Option<&str>) -> Option<(&'a str, u32)> {
+    let id = id?;
+    actor.belongings().find(|(own, _)| slug(own) == id)
 }

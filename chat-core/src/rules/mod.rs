@@ -7,7 +7,10 @@ mod knowledge;
 mod lookup;
 mod path;
 mod situation;
+mod talk;
+mod tastes;
 mod template;
+mod traits;
 mod value;
 
 pub(crate) use alternatives::{Alternative, Alternatives};
@@ -18,3 +21,4 @@ pub(crate) use path::{Scope, Vocabulary};
 pub use situation::Addressed;
 pub(crate) use situation::{Exchange, Reference, Situation};
 pub(crate) use template::Template;
+pub(crate) use traits::{TraitOption, Traits};

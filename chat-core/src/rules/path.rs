@@ -2,7 +2,7 @@
 
 use smol_str::SmolStr;
 
-use super::Knowledge;
+use super::{Knowledge, Traits};
 use crate::language::entities::{Entities, ITEM, Kind, SKILL};
 use crate::language::intent::Intents;
 use crate::text::{one_typo_apart, slug, suggestion};
@@ -14,6 +14,8 @@ pub(crate) struct Vocabulary<'a> {
     pub entities: &'a Entities,
     pub knowledge: &'a Knowledge,
     pub intents: &'a Intents,
+    pub forms: &'a [SmolStr],
+    pub traits: &'a Traits,
     /// The text is an NPC's, so it has no bot and no classified line to speak of.
     pub is_for_npc: bool,
 }
@@ -25,6 +27,20 @@ pub(super) enum Path {
         kind: SmolStr,
         fact: Option<SmolStr>,
     },
+    /// The thing that is being talked of, whatever its type.
+    It {
+        scope: Scope,
+        detail: Detail,
+    },
+    Favourite {
+        kind: SmolStr,
+        is_least: bool,
+        detail: Detail,
+    },
+    Trait(SmolStr),
+    TraitReason(SmolStr),
+    /// What the bot remembers of the player.
+    Note(SmolStr),
     Knowledge {
         table: SmolStr,
         column: SmolStr,
@@ -41,6 +57,14 @@ pub(super) enum Path {
     Plain(Plain),
 }
 
+/// What is wanted of a thing.
+#[derive(Debug, Clone)]
+pub(super) enum Detail {
+    Itself,
+    Type,
+    Fact(SmolStr),
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Scope {
     Said,
@@ -55,6 +79,12 @@ pub(super) enum ActorField {
     TotalLevel,
     BestSkill,
     BestLevel,
+    WorstSkill,
+    WorstLevel,
+    NamedItem,
+    ItemCount,
+    MainItem,
+    MainItemCount,
     Level,
     Place,
     Bearing,
@@ -78,11 +108,28 @@ pub(super) enum Plain {
     Phrase,
     Addressed,
     Unfamiliar,
+    Form,
+    Feeling,
+    Negated,
+    WordCount,
+    Sum,
     Actions,
+    Busy,
+    CanReach,
+    CanType,
+    Liking,
+    Preferred,
+    AdmitBot,
     Sessions,
     Turns,
     Answered,
     LastIntent,
+    Gist,
+    Asked,
+    Expects,
+    Errand,
+    Grave,
+    Regard,
     Annoyance,
     Warned,
 }
@@ -105,11 +152,28 @@ const PLAIN: &[(&str, Plain)] = &[
     ("phrase", Plain::Phrase),
     ("addressed", Plain::Addressed),
     ("unfamiliar", Plain::Unfamiliar),
+    ("line.form", Plain::Form),
+    ("line.feeling", Plain::Feeling),
+    ("line.negated", Plain::Negated),
+    ("line.word_count", Plain::WordCount),
+    ("line.sum", Plain::Sum),
     ("bot.actions", Plain::Actions),
+    ("bot.busy", Plain::Busy),
+    ("bot.can_reach", Plain::CanReach),
+    ("bot.can_type", Plain::CanType),
+    ("bot.liking", Plain::Liking),
+    ("bot.preferred", Plain::Preferred),
+    ("settings.admit_bot", Plain::AdmitBot),
     ("conversation.sessions", Plain::Sessions),
     ("conversation.turns", Plain::Turns),
     ("conversation.answered", Plain::Answered),
     ("conversation.last_intent", Plain::LastIntent),
+    ("conversation.gist", Plain::Gist),
+    ("conversation.asked", Plain::Asked),
+    ("conversation.expects", Plain::Expects),
+    ("conversation.errand", Plain::Errand),
+    ("conversation.grave", Plain::Grave),
+    ("conversation.regard", Plain::Regard),
     ("conversation.annoyance", Plain::Annoyance),
     ("conversation.warned", Plain::Warned),
 ];
@@ -122,12 +186,18 @@ const DATE_PARTS: [(&str, DatePart); 5] = [
     ("days_from_easter", DatePart::DaysFromEaster),
 ];
 
-const ACTOR_FIELDS: [(&str, ActorField); 9] = [
+const ACTOR_FIELDS: [(&str, ActorField); 15] = [
     ("name", ActorField::Name),
     ("combat_level", ActorField::CombatLevel),
     ("total_level", ActorField::TotalLevel),
     ("best_skill", ActorField::BestSkill),
     ("best_level", ActorField::BestLevel),
+    ("worst_skill", ActorField::WorstSkill),
+    ("worst_level", ActorField::WorstLevel),
+    ("item", ActorField::NamedItem),
+    ("item_count", ActorField::ItemCount),
+    ("main_item", ActorField::MainItem),
+    ("main_item_count", ActorField::MainItemCount),
     ("level", ActorField::Level),
     ("place", ActorField::Place),
     ("bearing", ActorField::Bearing),
@@ -176,6 +246,16 @@ impl Path {
         };
         match &text.split('.').collect::<Vec<_>>()[..] {
             ["channel"] => Some(Self::Channel),
+            [
+                "bot",
+                rank @ ("favourite" | "least_favourite"),
+                kind,
+                detail @ ..,
+            ] => Some(Self::Favourite {
+                kind: vocabulary.entities.kind(kind)?.name.clone(),
+                is_least: *rank != "favourite",
+                detail: Detail::find(detail)?,
+            }),
             ["bot", field @ ..] => ActorField::find(field, vocabulary.entities).map(Self::Bot),
             ["speaker", field @ ..] => {
                 ActorField::find(field, vocabulary.entities).map(Self::Speaker)
@@ -185,8 +265,12 @@ impl Path {
                 .position(|known| known == name)
                 .map(Self::Persona),
             ["event", key] => Some(Self::Event(slug(key))),
-            ["said", rest @ ..] => entity(Scope::Said, rest),
-            ["topic", rest @ ..] => entity(Scope::Topic, rest),
+            ["said", rest @ ..] => {
+                entity(Scope::Said, rest).or_else(|| Self::it(Scope::Said, rest))
+            }
+            ["topic", rest @ ..] => {
+                entity(Scope::Topic, rest).or_else(|| Self::it(Scope::Topic, rest))
+            }
             [table, column @ ..]
                 if column.len() <= 1 && vocabulary.knowledge.tables.contains_key(*table) =>
             {
@@ -195,22 +279,35 @@ impl Path {
                     column: slug(column.first().unwrap_or(&"text")),
                 })
             }
-            parts => entity(Scope::SaidOrTopic, parts).or_else(|| Self::find_last(parts)),
+            parts => {
+                entity(Scope::SaidOrTopic, parts).or_else(|| Self::find_last(parts, vocabulary))
+            }
         }
     }
 
     /// These give way to a pack's table or entity type of the same name.
-    fn find_last(parts: &[&str]) -> Option<Self> {
+    fn find_last(parts: &[&str], vocabulary: Vocabulary) -> Option<Self> {
+        let known_trait =
+            |name| Some(slug(name)).filter(|name| vocabulary.traits.contains_key(name));
         match parts {
             ["flags", name] => Some(Self::Flag(slug(name))),
             ["clues", name] => Some(Self::Clue(slug(name))),
-            _ => None,
+            ["memory", name] => Some(Self::Note(slug(name))),
+            ["self", name] => known_trait(name).map(Self::Trait),
+            ["self", name, "why"] => known_trait(name).map(Self::TraitReason),
+            _ => Self::it(Scope::SaidOrTopic, parts),
         }
+    }
+
+    fn it(scope: Scope, parts: &[&str]) -> Option<Self> {
+        let detail = Detail::find(parts.strip_prefix(&["it"])?)?;
+        Some(Self::It { scope, detail })
     }
 
     fn names(vocabulary: Vocabulary) -> Vec<String> {
         let mut names: Vec<String> = PLAIN.iter().map(|(name, _)| (*name).into()).collect();
         names.push("channel".into());
+        names.extend(vocabulary.traits.keys().map(|name| format!("self.{name}")));
         names.extend(DATE_PARTS.map(|(name, _)| format!("date.{name}")));
         names.extend(Persona::TRAITS.map(|name| format!("persona.{name}")));
         names.extend(vocabulary.knowledge.tables.keys().map(SmolStr::to_string));
@@ -221,6 +318,17 @@ impl Path {
             names.extend(["", "said.", "topic."].map(|scope| format!("{scope}{kind}")));
         }
         names
+    }
+}
+
+impl Detail {
+    fn find(parts: &[&str]) -> Option<Self> {
+        match parts {
+            [] => Some(Self::Itself),
+            ["type"] => Some(Self::Type),
+            [fact] => Some(Self::Fact(slug(fact))),
+            _ => None,
+        }
     }
 }
 

@@ -5,14 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use ahash::AHashMap;
 use smol_str::SmolStr;
 
-use super::Knowledge;
+use super::{Knowledge, Traits};
 use crate::language::entities::Entities;
 use crate::language::{Language, Utterance};
 use crate::message::Fact;
 use crate::quick_chat::PhraseBook;
 use crate::world::WorldState;
 use crate::world::conversation::Conversation;
+use crate::world::errands::{self, STOP};
 use crate::world::outbox::IGNORE;
+use crate::world::persona::Persona;
 use crate::world::progress::Progress;
 use crate::world::roster::Actor;
 
@@ -36,6 +38,7 @@ pub(crate) struct Reference<'a> {
     /// The intent of each phrase that a `quick_chat` pattern covers.
     pub phrase_intents: &'a AHashMap<u16, SmolStr>,
     pub knowledge: &'a Knowledge,
+    pub traits: &'a Traits,
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +57,8 @@ pub(crate) struct Situation<'a> {
 /// One bot, and the line that it is answering.
 pub(crate) struct Exchange<'a> {
     pub bot: &'a Actor,
+    /// As the bot is towards this player just now.
+    pub persona: Persona,
     pub addressed: Addressed,
     pub conversation: &'a Conversation,
     pub utterance: &'a Utterance,
@@ -87,7 +92,16 @@ impl<'a> Situation<'a> {
     /// Whether the bot may ask for an action.
     pub fn can(&self, action: &str) -> bool {
         let is_declared = |exchange: &Exchange| self.world.host.allow(exchange.bot, action);
-        action == IGNORE || self.exchange.is_some_and(is_declared)
+        let would_end_errand = action == STOP || errands::lasts(action);
+        action == IGNORE
+            || (self.exchange.is_some_and(is_declared) && !(would_end_errand && self.is_busy()))
+    }
+
+    /// Whether the bot is on an errand for another player.
+    pub fn is_busy(&self) -> bool {
+        let errands = &self.world.memory.errands;
+        self.exchange
+            .is_some_and(|exchange| errands.is_busy(&exchange.bot.id, &self.speaker.id))
     }
 }
 

@@ -12,7 +12,7 @@ pub(crate) enum Value<'a> {
     Flag(bool),
     Number(f64),
     Text(Cow<'a, str>),
-    /// An actor's name, which is shown exactly as it is.
+    /// A text that is shown exactly as it is, such as an actor's name.
     Name(&'a str),
     Entity(&'a Entity),
     List(Cow<'a, [String]>),
@@ -37,6 +37,16 @@ impl<'a> Value<'a> {
             Fact::Number(number) => Self::Number(*number),
             Fact::Text(text) => Self::named(text, entities),
             Fact::List(texts) => Self::List(texts.into()),
+        }
+    }
+
+    /// Reads back what [`id`](Self::id) wrote.
+    pub fn of_note(note: &'a str, entities: &'a Entities) -> Self {
+        let is_numeric = note.trim_start_matches('-').starts_with(char::is_numeric);
+        match (note.parse(), note.parse()) {
+            (Ok(flag), _) => Self::Flag(flag),
+            (_, Ok(number)) if is_numeric => Self::Number(number),
+            _ => Self::named(note, entities),
         }
     }
 
@@ -89,7 +99,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    fn id(&self) -> Cow<'a, str> {
+    pub fn id(&self) -> Cow<'a, str> {
         match self {
             Self::Flag(flag) => flag.to_string().into(),
             Self::Number(number) => number.to_string().into(),
@@ -99,4 +109,13 @@ impl<'a> Value<'a> {
             Self::List(texts) => texts.join(", ").into(),
         }
     }
+}
+
+pub(super) fn number<'a>(number: impl Into<f64>) -> Value<'a> {
+    Value::Number(number.into())
+}
+
+/// Rounded, so that a trait set to 0.3 equals the 0.3 in a rule.
+pub(super) fn fraction<'a>(fraction: f32) -> Value<'a> {
+    Value::Number((f64::from(fraction) * 1e6).round() / 1e6)
 }

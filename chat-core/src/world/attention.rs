@@ -1,4 +1,4 @@
-//! Which bots a player is, and is not, talking to.
+//! Whom a player is, and is not, talking to.
 
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
@@ -9,6 +9,12 @@ const MAX_STANDING_BACK: usize = 32;
 pub(crate) struct Attention {
     /// The bot, and when it was last named or last answered.
     partner: Option<(SmolStr, u64)>,
+    /// The player has named that bot, so another player's line cannot draw them away from it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_chosen: bool,
+    /// Another player, and when the two were last seen to be talking.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    companion: Option<(SmolStr, u64)>,
     /// Bots that were told "not you", and until when that holds.
     standing_back: Vec<(SmolStr, u64)>,
 }
@@ -17,6 +23,11 @@ impl Attention {
     /// The bot that the player last talked with, and when.
     pub fn last_bot(&self) -> Option<(&SmolStr, u64)> {
         self.partner.as_ref().map(|(bot, since)| (bot, *since))
+    }
+
+    /// The other player that the player last talked with, and when.
+    pub fn last_companion(&self) -> Option<(&SmolStr, u64)> {
+        self.companion.as_ref().map(|(id, since)| (id, *since))
     }
 
     pub fn is_standing_back(&self, bot: &str, tick: u64) -> bool {
@@ -32,7 +43,10 @@ impl Attention {
         self.turn_away();
     }
 
-    pub fn turn_to(&mut self, bot: &SmolStr, tick: u64) {
+    pub fn turn_to(&mut self, bot: &SmolStr, is_by_name: bool, tick: u64) {
+        let is_same = self.last_bot().is_some_and(|(last, _)| last == bot);
+        self.is_chosen = is_by_name || (is_same && self.is_chosen);
+        self.companion = None;
         self.standing_back
             .retain(|(id, until)| id != bot && tick < *until);
         self.partner = Some((bot.clone(), tick));
@@ -40,6 +54,25 @@ impl Attention {
 
     pub fn turn_away(&mut self) {
         self.partner = None;
+        self.is_chosen = false;
+        self.companion = None;
+    }
+
+    pub fn turn_to_player(&mut self, player: &SmolStr, tick: u64) {
+        self.turn_away();
+        self.companion = Some((player.clone(), tick));
+    }
+
+    /// If the line was surely for this player, it ends a talk that a bot started unasked.
+    pub fn hear_from_player(&mut self, player: &SmolStr, is_sure: bool, tick: u64) {
+        if is_sure && !self.is_chosen {
+            self.partner = None;
+        }
+        self.companion = Some((player.clone(), tick));
+    }
+
+    pub fn forget(&mut self, player: &str) {
+        self.companion.take_if(|(id, _)| id == player);
     }
 
     /// A partner stays one for as long after its own line as after the player's.

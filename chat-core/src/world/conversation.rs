@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use crate::message::EncodedPhrase;
-
+use super::topics::{Topic, Topics};
 use crate::language::Utterance;
 use crate::language::intent::{ANNOYED, Intents};
+use crate::message::EncodedPhrase;
 use crate::message::settings::Settings;
 
 const TURN_COUNT: usize = 8;
@@ -17,12 +17,17 @@ const FORGIVEN_REPEATS: usize = 1;
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Conversation {
     turns: Vec<PastTurn>,
-    /// The last entity of each type, as its type and id.
-    topic: Vec<(SmolStr, SmolStr)>,
+    #[serde(flatten)]
+    pub(crate) topics: Topics,
     pub(crate) subject: Option<Subject>,
     /// A yes/no question, and when it was asked.
     question: Option<(SmolStr, u64)>,
     pub(crate) last_line: Option<Line>,
+    #[serde(default, skip_serializing_if = "Opening::is_empty")]
+    pub(crate) opening: Opening,
+    /// The player has told of real grief or distress in this session.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_grave: bool,
     annoyance: u32,
     annoyed_at: u64,
     pub(crate) warned: bool,
@@ -56,6 +61,26 @@ pub(crate) struct Answer {
     pub fingerprint: u32,
     pub question: Option<SmolStr>,
     pub follow_up: Option<SmolStr>,
+    #[serde(default, skip_serializing_if = "Opening::is_empty")]
+    pub opening: Opening,
+    /// What the line names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub topics: Vec<Topic>,
+}
+
+/// What a bot's line invites the player to say next.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Opening {
+    /// Intents that are favoured in the next line.
+    pub expects: Vec<SmolStr>,
+    /// The name of the set of rejoinders that the line has.
+    pub rejoinders: Option<SmolStr>,
+}
+
+impl Opening {
+    fn is_empty(&self) -> bool {
+        self.expects.is_empty() && self.rejoinders.is_none()
+    }
 }
 
 /// What a follow-up would lean on.
@@ -91,7 +116,7 @@ impl Conversation {
         &self.turns
     }
 
-    /// The id of the last entity of this type that the player named in this session.
+    /// The id of the last entity of this type that either side named in this session.
     pub fn topic(&self, kind: &str) -> Option<&str> {
         self.topics()
             .find(|topic| topic.0 == kind)
@@ -100,7 +125,7 @@ impl Conversation {
 
     /// The type and id of every topic.
     pub fn topics(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.topic
+        self.topics
             .iter()
             .map(|(kind, id)| (kind.as_str(), id.as_str()))
     }
@@ -160,6 +185,12 @@ impl Conversation {
         self.active_at = tick;
     }
 
+    /// Whether the bot's last line was a question of any kind.
+    pub(crate) fn has_asked(&self) -> bool {
+        let line = self.last_line.as_ref();
+        line.is_some_and(|line| line.text.ends_with('?'))
+    }
+
     /// Counts one more rude message, and says how many there now are.
     pub(crate) fn take_offence(&mut self) -> u32 {
         self.annoyance = self.annoyance.saturating_add(1);
@@ -175,8 +206,9 @@ impl Conversation {
     /// Drops a topic that the line asks about but does not name, if it has a stray word that may be what
     /// it names.
     pub(crate) fn doubt_topic(&mut self, about: &[SmolStr], has_stray_word: impl Fn() -> bool) {
-        self.topic
-            .retain(|(kind, _)| !about.contains(kind) || !has_stray_word());
+        if self.topics.iter().any(|(kind, _)| about.contains(kind)) && has_stray_word() {
+            self.topics.drop_types(about);
+        }
     }
 
     pub(crate) fn record_heard(
@@ -193,11 +225,7 @@ impl Conversation {
         });
         // A "yes" must accept what was offered, not something that was mentioned since.
         if self.question.is_none() {
-            for tag in &utterance.tags {
-                self.topic.retain(|(kind, _)| *kind != tag.kind);
-                self.topic.reserve_exact(1);
-                self.topic.push((tag.kind.clone(), tag.id.clone()));
-            }
+            self.topics.update(named_in(utterance));
         }
         self.subject.take_if(|subject| {
             matches!(subject, Subject::Asked(_)) && !intents.get(intent).repeatable
@@ -221,6 +249,8 @@ impl Conversation {
             .or(self.question.take());
         self.subject = answer.follow_up.map(Subject::Asked).or(self.subject.take());
         self.last_line = Some(answer.line);
+        self.opening = answer.opening;
+        self.topics.update(answer.topics);
         self.active_at = tick;
     }
 
@@ -242,4 +272,13 @@ impl Conversation {
         self.turns.reserve_exact(1);
         self.turns.push(turn);
     }
+}
+
+/// The first entity of each type in a line.
+pub(crate) fn named_in(utterance: &Utterance) -> Vec<Topic> {
+    let tags = utterance.tags.iter();
+    let firsts = tags.filter(|tag| utterance.first(&tag.kind) == Some(tag));
+    firsts
+        .map(|tag| (tag.kind.clone(), tag.id.clone()))
+        .collect()
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smol_str::SmolStr;
 
+use super::acquaintance::Acquaintance;
 use super::progress::Progress;
 use crate::message::settings::Settings;
 use crate::ordered::{self, OrderedMap};
@@ -42,14 +43,6 @@ pub struct PlayerMemory {
     progress: Option<Box<Progress>>,
 }
 
-/// What one bot remembers of one player.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Acquaintance {
-    bot: SmolStr,
-    pub sessions: u32,
-    pub ignoring: bool,
-}
-
 impl LongTerm {
     pub fn acquaintance(&self, bot: &str, player: &str) -> Option<&Acquaintance> {
         let bots = &self.players.get(player)?.bots;
@@ -71,10 +64,7 @@ impl LongTerm {
             bots.remove(bots.iter().position(|known| !known.ignoring).unwrap_or(0));
         }
         bots.reserve_exact(1);
-        bots.push_mut(earlier.unwrap_or_else(|| Acquaintance {
-            bot: bot.clone(),
-            ..Acquaintance::default()
-        }))
+        bots.push_mut(earlier.unwrap_or_else(|| Acquaintance::new(bot)))
     }
 
     pub fn progress(&self, player: &str) -> &Progress {

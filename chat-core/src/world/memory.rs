@@ -5,6 +5,8 @@ use smol_str::SmolStr;
 
 use super::attention::Attention;
 use super::conversation::Conversation;
+use super::errands::Errands;
+use super::floor::Floors;
 use super::long_term::LongTerm;
 use super::roster::Actor;
 use crate::message::settings::Settings;
@@ -19,6 +21,10 @@ pub(crate) struct Memory {
     #[serde(with = "ordered")]
     attention: OrderedMap<SmolStr, Attention>,
     pub long_term: LongTerm,
+    #[serde(default)]
+    pub errands: Errands,
+    #[serde(default)]
+    pub floors: Floors,
 }
 
 impl Memory {
@@ -70,19 +76,27 @@ impl Memory {
         ordered::expire(&mut self.conversations, |conversation| {
             tick.saturating_sub(conversation.active_at) >= idle
         });
+        self.floors.expire(tick, settings);
     }
 
     /// Conversations stay, so that logging out does not wipe the slate.
     pub fn leave(&mut self, id: &str) {
         self.attention.remove(id);
+        self.errands.leave(id);
     }
 
     pub fn leave_all(&mut self) {
         self.attention.clear();
+        self.errands = Errands::default();
+        self.floors = Floors::default();
     }
 
     pub fn forget(&mut self, player: &str) {
         self.conversations.retain(|(_, id), _| id != player);
         self.long_term.forget(player);
+        self.floors.forget(player);
+        for attention in self.attention.values_mut() {
+            attention.forget(player);
+        }
     }
 }

@@ -1,8 +1,11 @@
 //! All that changes as a world runs, as plain data that names content by id.
 
+pub(crate) mod acquaintance;
 pub(crate) mod attention;
 pub(crate) mod calendar;
 pub(crate) mod conversation;
+pub(crate) mod errands;
+pub(crate) mod floor;
 pub(crate) mod long_term;
 pub(crate) mod memory;
 pub(crate) mod npc_state;
@@ -11,6 +14,7 @@ pub(crate) mod pacing;
 pub(crate) mod persona;
 pub(crate) mod progress;
 pub(crate) mod roster;
+pub(crate) mod topics;
 
 use serde::{Deserialize, Serialize};
 

@@ -43,6 +43,9 @@ pub(crate) struct PlannedAction {
     #[serde(rename = "action")]
     pub name: SmolStr,
     pub args: BTreeMap<String, Fact>,
+    /// It goes on until it is stopped.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_errand: bool,
 }
 
 impl Waiting {

@@ -41,15 +41,16 @@ struct Spoken {
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Area {
+pub(crate) enum Area {
     Room(SmolStr),
     Cell(Cell),
     Everywhere,
 }
 
 /// Where a player is being answered.
+#[derive(Clone)]
 pub(crate) struct Venue {
-    area: Option<Area>,
+    pub area: Option<Area>,
     tile: Option<Tile>,
 }
 

@@ -119,6 +119,26 @@ impl Persona {
         Ok(())
     }
 
+    /// How the bot is towards a player: never warm to one who has been rude, and less helpful.
+    pub(crate) fn with_regard(self, regard: i8) -> Self {
+        let goodwill = 1.0 + f32::from(regard) / 5.0;
+        Self {
+            friendliness: if regard < 0 { 0.0 } else { self.friendliness },
+            helpfulness: (self.helpfulness * goodwill).clamp(0.0, 1.0),
+            ..self
+        }
+    }
+
+    /// How any bot is with a player in real trouble.
+    pub(crate) fn subdued(self) -> Self {
+        Self {
+            friendliness: 1.0,
+            slang: 0.0,
+            typing: 1.0,
+            ..self
+        }
+    }
+
     pub(crate) fn liking_for(&self, style: Style) -> f32 {
         match style {
             Style::Neutral => 1.0,

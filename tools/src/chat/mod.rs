@@ -224,6 +224,11 @@ impl Session {
                         )?;
                     }
                 }
+                Output::Alert(alert) => writeln!(
+                    io::stdout(),
+                    "* Moderators are alerted: {}",
+                    alert.kind.name()
+                )?,
                 Output::Trace(trace) => {
                     if trace.due.is_none() {
                         eprintln!("(No reply: {}.)", trace.reason);

@@ -32,6 +32,10 @@ pub fn print(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
         trace.intent,
         list(intents.collect())
     )?;
+    writeln!(out, "form:       {}, {}", trace.form, trace.feeling)?;
+    for inference in &trace.context {
+        writeln!(out, "context:    {inference}")?;
+    }
     writeln!(out, "words:      {}", list(words.collect()))?;
     writeln!(
         out,

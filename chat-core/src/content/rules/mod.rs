@@ -1,21 +1,25 @@
 //! Compiles `*.replies.toml`, and joins the rules with the Rust handlers.
 
+mod rejoinders;
 mod reply;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use smol_str::{SmolStr, format_smolstr};
 
+use self::rejoinders::Rejoinders;
 use super::phrase_checks::unknown_phrase;
 use super::sources::Sources;
-use crate::bots::{Handler, Reply, Rule, Triggers};
+use crate::bots::{Handler, Note, Reply, Rule, Triggers};
 use crate::language::Lexicon;
+use crate::language::feeling::Feeling;
+use crate::message::Fact;
 use crate::ordered::OrderedMap;
 use crate::pack::files::RuleEntry;
 use crate::pack::{Fault, Origin, Reader, Severity};
 use crate::quick_chat::PhraseBook;
-use crate::rules::{Condition, Vocabulary};
+use crate::rules::{Condition, Template, Vocabulary};
 use crate::text::{slug, suggestion};
 
 pub(super) struct Compiler<'a> {
@@ -29,7 +33,41 @@ struct Draft {
     on: (Vec<String>, Origin),
     conditions: Vec<Condition>,
     priority: i32,
-    replies: Vec<Reply>,
+    /// Each with its own rejoinders.
+    replies: Vec<(Reply, Rejoinders)>,
+    /// Those of every reply.
+    rejoinders: Rejoinders,
+    notes: BTreeMap<SmolStr, Template>,
+    regard: i8,
+}
+
+impl Draft {
+    /// Files the rejoinders among the triggers.
+    fn into_rule(self, name: &SmolStr, triggers: &mut Triggers) -> Rule {
+        let mut replies = Vec::with_capacity(self.replies.len());
+        for (mut reply, own) in self.replies {
+            reply.priority = self.priority;
+            reply.rule = Some(name.clone());
+            if !own.is_empty() {
+                let set_name = rejoinders::name_for(&reply, name);
+                let mut set = self.rejoinders.clone();
+                set.extend(own);
+                rejoinders::file(&set_name, name, set, triggers);
+                reply.opening.rejoinders = Some(set_name);
+            } else if !self.rejoinders.is_empty() {
+                reply.opening.rejoinders = Some(name.clone());
+            }
+            replies.push(reply);
+        }
+        rejoinders::file(name, name, self.rejoinders, triggers);
+        let notes = self.notes.into_iter();
+        Rule {
+            conditions: self.conditions,
+            replies,
+            notes: notes.map(|(name, value)| Note { name, value }).collect(),
+            regard: self.regard,
+        }
+    }
 }
 
 impl Compiler<'_> {
@@ -61,6 +99,9 @@ impl Compiler<'_> {
                 conditions: Vec::new(),
                 priority: 0,
                 replies: Vec::new(),
+                rejoinders: Rejoinders::new(),
+                notes: BTreeMap::new(),
+                regard: 0,
             });
             self.merge(draft, written, pack, reader);
         });
@@ -68,29 +109,11 @@ impl Compiler<'_> {
         let mut triggers = Triggers::default();
         let mut questions = Vec::new();
         let mut answers = Vec::new();
-        for (
-            name,
-            Draft {
-                on: (on, origin),
-                conditions,
-                priority,
-                mut replies,
-            },
-        ) in drafts
-        {
-            for reply in &mut replies {
-                reply.priority = priority;
-                reply.rule = Some(name.clone());
-            }
-            questions.extend(
-                replies
-                    .iter()
-                    .filter_map(|reply| Some((reply.question.clone()?, reply.origin.clone()))),
-            );
-            let rule = Arc::new(Rule {
-                conditions,
-                replies,
-            });
+        for (name, draft) in drafts {
+            let (on, origin) = draft.on.clone();
+            let rule = Arc::new(draft.into_rule(&name, &mut triggers));
+            let asked = |reply: &Reply| Some((reply.question.clone()?, reply.origin.clone()));
+            questions.extend(rule.replies.iter().filter_map(asked));
             for trigger in on
                 .iter()
                 .filter_map(|text| self.trigger(text, &origin, &mut sources.faults))
@@ -127,6 +150,7 @@ impl Compiler<'_> {
     fn merge(&self, draft: &mut Draft, written: RuleEntry, pack: usize, reader: &mut Reader) {
         if written.replace {
             draft.replies.clear();
+            draft.rejoinders.clear();
         }
         if let Some(on) = written.on {
             draft.on = (on.get_ref().0.clone(), reader.origin(on.span()));
@@ -141,15 +165,43 @@ impl Compiler<'_> {
                 }
             }
         }
+        draft.regard = written.regard.unwrap_or(draft.regard);
+        let mut faults = Vec::new();
+        if let Some(notes) = written.remember {
+            let origin = reader.origin(notes.span());
+            for (name, value) in notes.into_inner() {
+                match self.note(value) {
+                    Ok(value) => drop(draft.notes.insert(slug(&name), value)),
+                    Err(cause) => faults.push(origin.error(cause)),
+                }
+            }
+        }
+        if let Some(table) = written.rejoinders {
+            let origin = reader.origin(table.span());
+            let rejoinders = self.rejoinders(table.into_inner(), &origin, &mut faults);
+            draft.rejoinders.extend(rejoinders);
+        }
         for reply in written.replies {
-            let mut faults = Vec::new();
             let origin = reader.origin(reply.span());
-            let written = reply.into_inner();
-            draft
-                .replies
-                .extend(self.reply(written, pack, &origin, &mut faults));
-            for fault in faults {
-                reader.report(fault);
+            let mut written = reply.into_inner();
+            let table = std::mem::take(&mut written.rejoinders);
+            let rejoinders = self.rejoinders(table, &origin, &mut faults);
+            let reply = self.reply(written, pack, &origin, &mut faults);
+            draft.replies.extend(reply.map(|reply| (reply, rejoinders)));
+        }
+        for fault in faults {
+            reader.report(fault);
+        }
+    }
+
+    fn note(&self, value: Fact) -> Result<Template, String> {
+        match value {
+            Fact::Text(text) => self.template(&text),
+            Fact::Flag(flag) => Ok(Template::literal(flag.to_string())),
+            Fact::Integer(number) => Ok(Template::literal(number.to_string())),
+            Fact::Number(number) => Ok(Template::literal(number.to_string())),
+            Fact::List(_) => {
+                Err("`remember` takes a text, a number or a boolean, not a list".into())
             }
         }
     }
@@ -165,8 +217,16 @@ impl Compiler<'_> {
                 None if self.book.is_retired(name) => Ok(None),
                 None => Err(unknown_phrase(self.book, name)),
             },
+            Some((kind, name)) if kind == "form" => one_of(
+                &kind,
+                name,
+                self.vocabulary.forms.iter().map(SmolStr::as_str),
+            ),
+            Some((kind, name)) if kind == "feeling" => {
+                one_of(&kind, name, Feeling::ALL.map(Feeling::name))
+            }
             Some((kind, _)) => Err(format!(
-                "unknown trigger `{kind}:`; use yes:, no:, event: or phrase:"
+                "unknown trigger `{kind}:`; use yes:, no:, event:, phrase:, form: or feeling:"
             )),
         };
         found.unwrap_or_else(|cause| {
@@ -186,6 +246,20 @@ impl Compiler<'_> {
             "unknown intent `{text}`{}",
             suggestion(&name, intents.names())
         ))
+    }
+}
+
+fn one_of<'a>(
+    kind: &str,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str> + Clone,
+) -> Result<Option<SmolStr>, String> {
+    let name = slug(name);
+    if known.clone().into_iter().any(|known| known == name) {
+        Ok(Some(format_smolstr!("{kind}:{name}")))
+    } else {
+        let hint = suggestion(&name, known);
+        Err(format!("unknown {kind} `{name}`{hint}"))
     }
 }
 

@@ -12,6 +12,8 @@ use crate::pack::files::ReplyEntry;
 use crate::pack::{Fault, Origin, Severity};
 use crate::rules::Template;
 use crate::text::slug;
+use crate::world::conversation::Opening;
+use crate::world::errands;
 use crate::world::persona::Style;
 
 const MAX_TEXT_BYTES: usize = 4000;
@@ -36,7 +38,10 @@ impl Compiler<'_> {
         let follow_up = reported.ok(written
             .follow_up
             .map_or(Ok(None), |intent| self.intent(&intent)));
-        let request = reported.ok(written.then.map(|then| self.request(then)).transpose());
+        let expects = written.expects.0.iter().map(|intent| self.intent(intent));
+        let expects = reported.ok(expects.collect::<Result<Vec<_>, _>>());
+        let request = written.then.map(|then| self.request(then, written.errand));
+        let request = reported.ok(request.transpose());
         let weight = reported.ok(match written.weight.unwrap_or(1.0) {
             weight @ 0.0..=1e9 => Ok(weight),
             weight => Err(format!("the weight is {weight}, and must be from 0 to 1e9")),
@@ -107,19 +112,27 @@ impl Compiler<'_> {
             exact: written.exact,
             question: written.ask.as_deref().map(slug),
             follow_up: follow_up?,
+            opening: Opening {
+                expects: expects?.into_iter().flatten().collect(),
+                rejoinders: None,
+            },
             request: request?,
             ..Reply::new(kind, origin.clone())
         })
     }
 
-    fn template(&self, text: &str) -> Result<Template, String> {
+    pub(super) fn template(&self, text: &str) -> Result<Template, String> {
         match text.len() {
             0..=MAX_TEXT_BYTES => Template::parse(text.trim(), self.vocabulary),
             _ => Err(format!("a text may have {MAX_TEXT_BYTES} bytes at most")),
         }
     }
 
-    fn request(&self, mut args: BTreeMap<String, Fact>) -> Result<ActionTemplate, String> {
+    fn request(
+        &self,
+        mut args: BTreeMap<String, Fact>,
+        is_errand: Option<bool>,
+    ) -> Result<ActionTemplate, String> {
         let Some((_, Fact::Text(action))) =
             args.extract_if(.., |key, _| slug(key) == "action").next()
         else {
@@ -127,6 +140,7 @@ impl Compiler<'_> {
         };
         let mut request = ActionTemplate {
             action: action.trim().into(),
+            is_errand: is_errand.unwrap_or(errands::lasts(action.trim())),
             fixed: BTreeMap::new(),
             computed: Vec::new(),
         };

@@ -10,6 +10,8 @@ use ahash::AHashMap;
 use smol_str::SmolStr;
 pub(crate) use tokens::Tokens;
 
+use super::feeling::Feeling;
+use super::grammar::GrammarTable;
 use super::plurals::Plurals;
 use crate::text::{fold_into, words};
 
@@ -24,6 +26,8 @@ pub(crate) struct WordTables {
     pub number_suffixes: BTreeMap<SmolStr, f64>,
     pub stop_words: BTreeSet<SmolStr>,
     pub plurals: Plurals,
+    pub grammar: GrammarTable,
+    pub cues: BTreeMap<String, Feeling>,
 }
 
 pub(crate) struct Normaliser {
@@ -141,6 +145,7 @@ impl Normaliser {
                 match letter {
                     '?' if tokens.last() != Some("?") => tokens.push("?"),
                     ',' | '.' | '!' | ';' => tokens.pause(),
+                    '+' | '-' | '*' | '/' if is_operator(tokens, rest) => tokens.push(&rest[..1]),
                     _ => {}
                 }
                 letter.len_utf8()
@@ -221,6 +226,12 @@ fn leading_run(text: &str) -> &str {
     &text[..text[ascii..]
         .find(|letter: char| !letter.is_alphanumeric())
         .map_or(text.len(), |more| ascii + more)]
+}
+
+/// Whether the sign that `rest` starts with stands between two numbers.
+fn is_operator(tokens: &Tokens, rest: &str) -> bool {
+    let starts_with_digit = |text: &str| text.starts_with(|letter: char| letter.is_ascii_digit());
+    tokens.last().is_some_and(starts_with_digit) && starts_with_digit(rest[1..].trim_start())
 }
 
 fn is_command(text: &str) -> bool {

@@ -47,11 +47,12 @@ impl Tokens {
 
     /// Whether these words come one after another.
     pub fn contains_run(&self, run: &[String]) -> bool {
-        (0..self.len()).any(|start| {
-            run.iter()
-                .zip(start..)
-                .all(|(word, index)| self.get(index) == Some(word))
-        })
+        (0..self.len()).any(|start| self.has_run_at(start, run))
+    }
+
+    pub fn has_run_at(&self, start: usize, run: &[String]) -> bool {
+        let mut words = run.iter().zip(start..);
+        words.all(|(word, index)| self.get(index) == Some(word))
     }
 
     pub fn clear(&mut self) {

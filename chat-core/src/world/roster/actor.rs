@@ -124,6 +124,22 @@ impl Actor {
         &self.persona
     }
 
+    pub(crate) fn best_skill(&self) -> Option<&SmolStr> {
+        Some(self.levels.iter().max_by_key(|(_, level)| **level)?.0)
+    }
+
+    pub(crate) fn worst_skill(&self) -> Option<&SmolStr> {
+        Some(self.levels.iter().min_by_key(|(_, level)| **level)?.0)
+    }
+
+    /// Its items and their counts. The tool in its hand is one, even if the host does not list it.
+    pub(crate) fn belongings(&self) -> impl Iterator<Item = (&str, u32)> {
+        let tool = self.activity("tool");
+        let unlisted = tool.filter(|tool| self.item_count(&slug(tool)) == 0);
+        let carried = self.items().filter(|(_, count)| *count > 0);
+        carried.chain(unlisted.map(|tool| (tool, 1)))
+    }
+
     pub(crate) fn this_visit(&self) -> Visit {
         Visit {
             id: self.id.clone(),

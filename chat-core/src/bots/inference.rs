@@ -1,0 +1,44 @@
+//! The steps by which a bot reads a line in its conversation, as a trace tells them.
+
+use std::fmt;
+
+use smol_str::SmolStr;
+
+pub(super) enum Inference {
+    /// With the words of the part.
+    Part(String),
+    Expected(SmolStr),
+    Pronoun {
+        kind: SmolStr,
+        id: SmolStr,
+    },
+    Negated,
+    /// With the trigger, where that is not the intent.
+    AnsweredOn(SmolStr),
+    Remembered {
+        name: SmolStr,
+        value: SmolStr,
+    },
+    Regard(i8),
+    Grave,
+}
+
+impl fmt::Display for Inference {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Part(words) => write!(formatter, "\"{words}\" is answered by itself"),
+            Self::Expected(intent) => write!(formatter, "the bot was expecting `{intent}`"),
+            Self::Pronoun { kind, id } => write!(formatter, "the pronoun means {kind}={id}"),
+            Self::Negated => formatter.write_str("the line is negated"),
+            Self::AnsweredOn(trigger) if trigger.starts_with("after:") => {
+                formatter.write_str("the reply is a rejoinder of the bot's last line")
+            }
+            Self::AnsweredOn(trigger) => write!(formatter, "the reply is on `{trigger}`"),
+            Self::Remembered { name, value } => {
+                write!(formatter, "the bot will remember {name}={value}")
+            }
+            Self::Regard(change) => write!(formatter, "the bot's regard changes by {change:+}"),
+            Self::Grave => formatter.write_str("the talk is grave, so the bot makes no jokes"),
+        }
+    }
+}

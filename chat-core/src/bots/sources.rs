@@ -1,0 +1,69 @@
+//! The order in which a bot looks for a reply.
+
+use smol_str::{SmolStr, format_smolstr};
+
+use super::meaning::Meaning;
+use super::rejoinder_trigger;
+use crate::language::Utterance;
+use crate::language::intent::{ANNOYED, UNKNOWN};
+use crate::quick_chat::Phrase;
+use crate::routing::Stimulus;
+use crate::rules::{Addressed, Exchange, Reference};
+use crate::world::conversation::Conversation;
+
+/// A longer question is more than a "why?", though it has that form.
+const MAX_SHORT_LINE_TOKENS: usize = 7;
+
+pub(super) enum Source<'a> {
+    Trigger(SmolStr),
+    /// The replies that the book suggests for a phrase.
+    Suggestions(&'a Phrase),
+}
+
+/// The most particular comes first, and the first with a usable reply answers.
+pub(super) fn in_order<'a>(
+    stimulus: Stimulus,
+    meaning: &Meaning,
+    exchange: &Exchange,
+    reference: Reference<'a>,
+) -> Vec<Source<'a>> {
+    let utterance = exchange.utterance;
+    if let Stimulus::Event { name, .. } = stimulus {
+        return vec![Source::Trigger(format_smolstr!("event:{name}"))];
+    } else if meaning.intent == ANNOYED {
+        return vec![Source::Trigger(ANNOYED.into())];
+    }
+    let mut triggers = vec![
+        format_smolstr!("feeling:{}", utterance.feeling.name()),
+        format_smolstr!("form:{}", utterance.form),
+    ];
+    triggers.extend(meaning.answer.clone());
+    if let Some(set) = &exchange.conversation.opening.rejoinders
+        && !meaning.is_insult
+        && names_nothing_new(utterance, exchange.conversation)
+    {
+        triggers.push(rejoinder_trigger(set, &meaning.intent));
+        if utterance.tokens.len() <= MAX_SHORT_LINE_TOKENS {
+            triggers.push(rejoinder_trigger(set, &utterance.form));
+        }
+    }
+    triggers.extend(stimulus.phrase().map(|id| format_smolstr!("phrase:{id}")));
+
+    let mut sources: Vec<_> = triggers.into_iter().map(Source::Trigger).collect();
+    sources.extend(
+        stimulus
+            .unpatterned_phrase(reference)
+            .map(Source::Suggestions),
+    );
+    sources.push(Source::Trigger(meaning.intent.clone()));
+    // A player who is talking to the bot gets something, even if the intent has nothing for it.
+    if exchange.addressed != Addressed::Nearby && meaning.intent != UNKNOWN {
+        sources.push(Source::Trigger(UNKNOWN.into()));
+    }
+    sources
+}
+
+fn names_nothing_new(utterance: &Utterance, conversation: &Conversation) -> bool {
+    let mut things = utterance.things();
+    things.all(|tag| conversation.topics().any(|(_, id)| id == tag.id))
+}

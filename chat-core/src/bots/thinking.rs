@@ -1,0 +1,206 @@
+//! Has a bot make up its mind about a line, without changing the world.
+
+use rand::{Rng, RngExt};
+use rand_chacha::ChaCha8Rng;
+
+use super::draw::{Draw, Drawn};
+use super::impressions::Impressions;
+use super::inference::Inference;
+use super::meaning::Meaning;
+use super::reading::Reader;
+use super::sources::{self, Source};
+use super::wording::{Chosen, Wording};
+use super::{Bots, own_things};
+use crate::language::Utterance;
+use crate::language::feeling::Feeling;
+use crate::message::TracedCandidate;
+use crate::routing::{Cue, Reason, Stimulus};
+use crate::rules::{Exchange, Situation};
+use crate::world::WorldState;
+use crate::world::conversation::{Conversation, named_in};
+use crate::world::pacing::{self, Habits};
+use crate::world::persona::Persona;
+use crate::world::roster::Actor;
+use crate::world::topics::Topic;
+
+/// A line, or one part of it, that a bot is to answer.
+pub(super) struct Heard<'a> {
+    pub stimulus: Stimulus<'a>,
+    pub channel: Option<&'a str>,
+    pub utterance: &'a mut Utterance,
+}
+
+/// What a bot has made of a line, before any of it is written into the world.
+pub(super) struct Thought {
+    /// A copy, as a bot that only overheard and says nothing remembers nothing.
+    pub conversation: Conversation,
+    pub meaning: Meaning,
+    pub impressions: Impressions,
+    pub inferences: Vec<Inference>,
+    pub reply: Result<Scheduled, Reason>,
+}
+
+pub(super) struct Scheduled {
+    pub chosen: Chosen,
+    pub topics: Vec<Topic>,
+    pub due: u64,
+}
+
+impl Bots<'_> {
+    pub(super) fn think(
+        self,
+        heard: &mut Heard,
+        cue: &Cue,
+        world: &WorldState,
+        random: &mut ChaCha8Rng,
+        candidates: Option<&mut Vec<TracedCandidate>>,
+    ) -> Option<Thought> {
+        let settings = &world.settings;
+        let bot = world.roster.get(&cue.bot.id)?;
+        let speaker = world.roster.get(&cue.player.id)?;
+        let mut conversation = resume(bot, speaker, world);
+        let mut inferences = Vec::new();
+        let mut reader = Reader {
+            language: self.reference.language,
+            bot,
+            settings,
+            inferences: &mut inferences,
+        };
+        let meaning = match heard.stimulus {
+            Stimulus::Event { name, .. } => Meaning::plain(name),
+            _ => reader.read(heard.utterance, &mut conversation),
+        };
+
+        let exchange = Exchange {
+            bot,
+            persona: persona_towards(speaker, bot, &conversation, world),
+            addressed: cue.addressed,
+            conversation: &conversation,
+            utterance: heard.utterance,
+            intent: &meaning.intent,
+            phrase: heard.stimulus.phrase(),
+            event: heard.stimulus.event_args(),
+            roll: random.next_u32(),
+        };
+        let situation = Situation {
+            channel: heard.channel,
+            exchange: Some(&exchange),
+            ..Situation::new(self.reference, world, speaker)
+        };
+        let mut impressions = Impressions::new(meaning.is_insult);
+        let has_room = cue.nearby_lines.count < settings.area_lines_per_minute;
+        let start = world.outbox.pacing.free_at(&bot.id, world.tick, settings);
+        let start = start.filter(|_| has_room).ok_or(Reason::OverLimit);
+        let reply = start.and_then(|start| {
+            let draw = Draw {
+                wording: Wording {
+                    situation,
+                    exchange: &exchange,
+                    habits: habits(&exchange, world),
+                },
+                nearby_lines: &cue.nearby_lines,
+                random,
+                impressions: &mut impressions,
+                candidates,
+            };
+            let chosen = self.draw_reply(draw, heard.stimulus, &meaning, &mut inferences)?;
+            let beats = 1 + u32::from(random.random::<bool>());
+            Ok(Scheduled {
+                topics: self.topics_of(&chosen.line.text, &exchange),
+                due: start.saturating_add(pacing::delay(&chosen.line, beats, settings)),
+                chosen,
+            })
+        });
+        inferences.extend(impressions.inferences());
+        Some(Thought {
+            conversation,
+            meaning,
+            impressions,
+            inferences,
+            reply,
+        })
+    }
+
+    fn draw_reply(
+        self,
+        mut draw: Draw,
+        stimulus: Stimulus,
+        meaning: &Meaning,
+        inferences: &mut Vec<Inference>,
+    ) -> Result<Chosen, Reason> {
+        let sources = sources::in_order(stimulus, meaning, draw.wording.exchange, self.reference);
+        let drawn = sources.into_iter().find_map(|source| match source {
+            Source::Suggestions(phrase) => draw.among_suggestions(phrase),
+            Source::Trigger(trigger) => {
+                let drawn = draw.among_responders(self.triggers.get(&trigger)?)?;
+                if trigger != meaning.intent {
+                    inferences.push(Inference::AnsweredOn(trigger));
+                }
+                Some(drawn)
+            }
+        });
+        match drawn {
+            Some(Drawn::Line(chosen)) => Ok(*chosen),
+            Some(Drawn::Silence) => Err(Reason::ChoseSilence),
+            None => Err(Reason::NoUsableReply),
+        }
+    }
+
+    /// What the bot's own line names. The thing that the player asked about stays the topic of its type.
+    fn topics_of(self, text: &str, exchange: &Exchange) -> Vec<Topic> {
+        let language = self.reference.language;
+        let mut line = Utterance::default();
+        language.lexicon.read_example(text, false, &mut line);
+        own_things::tag(&mut line, exchange.bot, &language.lexicon);
+        line.tags.retain(|tag| tag.is_thing());
+        let about = &language.intents.get(exchange.intent).about;
+        let mut topics = named_in(&line);
+        topics.retain(|(kind, id)| {
+            let mut asked = exchange.utterance.things().filter(|tag| tag.kind == *kind);
+            let is_asked_about = about.contains(kind) && exchange.utterance.first(kind).is_some();
+            !is_asked_about || asked.any(|tag| tag.id == *id)
+        });
+        topics
+    }
+}
+
+/// A copy of the two's conversation, with the time since its last line let pass.
+fn resume(bot: &Actor, player: &Actor, world: &WorldState) -> Conversation {
+    let memory = &world.memory;
+    let mut conversation = memory
+        .conversation(&bot.id, &player.id)
+        .cloned()
+        .unwrap_or_default();
+    let known = memory.long_term.acquaintance(&bot.id, &player.id);
+    conversation.resume(
+        world.tick,
+        known.map_or(0, |known| known.sessions),
+        &world.settings,
+    );
+    conversation
+}
+
+fn persona_towards(
+    player: &Actor,
+    bot: &Actor,
+    conversation: &Conversation,
+    world: &WorldState,
+) -> Persona {
+    let known = world.memory.long_term.acquaintance(&bot.id, &player.id);
+    let persona = bot
+        .persona
+        .with_regard(known.map_or(0, |known| known.regard));
+    if conversation.is_grave {
+        persona.subdued()
+    } else {
+        persona
+    }
+}
+
+/// A player in despair matters more than a bot's claim that it cannot type.
+fn habits(exchange: &Exchange, world: &WorldState) -> Habits {
+    let pacing = &world.outbox.pacing;
+    let mut habits = pacing.habits(&exchange.bot.id, world.tick, &world.settings);
+    habits.has_excused &= exchange.utterance.feeling != Feeling::Despair;
+    habits
+}

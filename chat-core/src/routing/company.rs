@@ -1,0 +1,100 @@
+//! Keeps bots out of the talk between players.
+
+use smol_str::SmolStr;
+
+use super::audience::Partner;
+use super::{Reason, Router, Stimulus, Turn};
+use crate::language::intent::{NOT_YOU, is_specific};
+use crate::world::floor::Floor;
+use crate::world::memory::Memory;
+use crate::world::roster::Actor;
+
+/// The other player that a line is for.
+#[derive(Clone)]
+pub(crate) struct Companion {
+    id: SmolStr,
+    sign: Sign,
+}
+
+/// What shows that two players are talking.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sign {
+    Named,
+    /// The line reads as an answer to the other's, which may be chance.
+    Answered,
+    WereTalking,
+}
+
+impl Companion {
+    pub fn reason(&self) -> Reason {
+        match self.sign {
+            Sign::Named => Reason::ForAnotherPlayer,
+            Sign::Answered | Sign::WereTalking => Reason::PlayersAreTalking,
+        }
+    }
+
+    /// Each line renews only the hearer's side, so a player who gets no answer is soon free again.
+    pub fn remember(&self, speaker: &SmolStr, memory: &mut Memory, tick: u64) {
+        if self.sign != Sign::WereTalking {
+            memory.attention_mut(speaker).turn_to_player(&self.id, tick);
+        }
+        let is_sure = self.sign != Sign::Answered;
+        memory
+            .attention_mut(&self.id)
+            .hear_from_player(speaker, is_sure, tick);
+    }
+}
+
+impl<'a> Router<'a> {
+    pub(super) fn companion(&self, turn: &Turn, partner: Option<Partner>) -> Option<Companion> {
+        if turn.envelope.to.is_some() || matches!(turn.stimulus, Stimulus::Event { .. }) {
+            return None;
+        }
+        let (player, sign) = match (&turn.naming.call, partner) {
+            // In "not you, I meant Tom", it is the bot that is being told.
+            (Some(_), Some(Partner::Bot(_))) if self.intent(turn) == NOT_YOU => return None,
+            (Some(call), _) if !call.is_heard => return None,
+            (Some(call), _) => (self.audience.world.roster.at(call.actor)?, Sign::Named),
+            _ if turn.utterance.feeling.needs_care() => return None,
+            (None, Some(Partner::Player(player))) => (player, Sign::WereTalking),
+            (None, Some(_)) => return None,
+            (None, None) => (self.answered_player(turn)?, Sign::Answered),
+        };
+        let id = player.id.clone();
+        (!player.is_bot()).then_some(Companion { id, sign })
+    }
+
+    /// Thanks and congratulations are for another player, if one has spoken or done something since the
+    /// bot did.
+    pub(super) fn is_earned_by_another(&self, turn: &Turn) -> bool {
+        let memory = &self.audience.world.memory;
+        let attention = memory.attention(&self.audience.speaker.id);
+        let bot_spoke_at = attention.and_then(|attention| Some(attention.last_bot()?.1));
+        self.reference
+            .language
+            .intents
+            .get(self.intent(turn))
+            .earned
+            && self
+                .others_floor(turn)
+                .is_some_and(|(floor, _)| Some(floor.since) >= bot_spoke_at)
+    }
+
+    /// A line that no stranger would answer, such as "yes", is itself an answer. So is a line of no
+    /// intent, once the two have taken turns.
+    fn answered_player(&self, turn: &Turn) -> Option<&'a Actor> {
+        let (floor, player) = self.others_floor(turn)?;
+        let intent = self.intent(turn);
+        let have_taken_turns = floor.follows.as_ref() == Some(&self.audience.speaker.id);
+        let is_closed = self.reference.language.intents.get(intent).closed;
+        (is_closed && (is_specific(intent) || have_taken_turns)).then_some(player)
+    }
+
+    fn others_floor(&self, turn: &Turn) -> Option<(&'a Floor, &'a Actor)> {
+        let world = self.audience.world;
+        let floor = world.memory.floors.get(&self.venue(turn).area?)?;
+        let player = world.roster.get(&floor.player)?;
+        let is_another = player.id != self.audience.speaker.id;
+        (is_another && self.audience.hears(player)).then_some((floor, player))
+    }
+}

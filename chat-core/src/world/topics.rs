@@ -1,0 +1,58 @@
+//! What a conversation is about.
+
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use crate::language::entities::{FIRST_NAME, NUMBER};
+
+/// An entity's type and id.
+pub(crate) type Topic = (SmolStr, SmolStr);
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Topics {
+    /// The last entity of each type, the latest last.
+    #[serde(rename = "topic")]
+    all: Vec<Topic>,
+    /// How many of those came from the last line that named a thing.
+    #[serde(default)]
+    fresh_count: usize,
+}
+
+impl Topics {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Topic> {
+        self.all.iter()
+    }
+
+    /// What "it" would mean, among these types: a thing from the last line that named one, by the order
+    /// of the types, or else the latest.
+    pub fn likeliest<'a>(&self, kinds: impl Iterator<Item = &'a str> + Clone) -> Option<&Topic> {
+        let kinds = kinds.filter(|kind| ![NUMBER, FIRST_NAME].contains(kind));
+        let fresh = &self.all[self.all.len().saturating_sub(self.fresh_count)..];
+        let fresh_of = |kind| fresh.iter().find(|topic| topic.0 == kind);
+        let is_wanted = |topic: &&Topic| kinds.clone().any(|kind| topic.0 == kind);
+        kinds
+            .clone()
+            .find_map(fresh_of)
+            .or_else(|| self.all.iter().rfind(is_wanted))
+    }
+
+    /// Takes in what one line names, which is one entity of each type at most.
+    pub fn update(&mut self, named: Vec<Topic>) {
+        let is_replaced = |topic: &Topic| named.iter().any(|(kind, _)| *kind == topic.0);
+        self.all.retain(|topic| !is_replaced(topic));
+        self.all.reserve_exact(named.len());
+        for topic in &named {
+            // A number is never "it", so it goes behind the rest.
+            let index = if topic.0 == NUMBER { 0 } else { self.all.len() };
+            self.all.insert(index, topic.clone());
+        }
+        let thing_count = named.iter().filter(|(kind, _)| kind != NUMBER).count();
+        if thing_count > 0 {
+            self.fresh_count = thing_count;
+        }
+    }
+
+    pub fn drop_types(&mut self, kinds: &[SmolStr]) {
+        self.all.retain(|(kind, _)| !kinds.contains(kind));
+    }
+}
