@@ -3,6 +3,7 @@
 mod source;
 mod watcher;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
@@ -114,8 +115,7 @@ fn reload(
     publisher: &watch::Sender<Arc<Content>>,
     metrics: &Metrics,
 ) -> Reloaded {
-    let lines = |faults: &[Fault]| faults.iter().map(Fault::to_string).collect::<Vec<_>>();
-    match (source.read)().and_then(|builder| builder.build()) {
+    match build(source) {
         Ok(content) => {
             let faults = lines(content.warnings());
             tracing::info!(warnings = ?faults, "reloaded the packs");
@@ -127,7 +127,6 @@ fn reload(
             }
         }
         Err(faults) => {
-            let faults = lines(faults.as_slice());
             tracing::error!(?faults, "the packs are broken, so the old content stays");
             metrics.reloads_failed.inc();
             Reloaded {
@@ -136,4 +135,24 @@ fn reload(
             }
         }
     }
+}
+
+/// A panic is a fault like any other, so that the next reload still runs. It leaves nothing half
+/// changed, as each build starts from the files.
+fn build(source: &ContentSource) -> Result<Content, Vec<String>> {
+    match catch_unwind(AssertUnwindSafe(|| (source.read)()?.build())) {
+        Ok(built) => built.map_err(|faults| lines(faults.as_slice())),
+        Err(panic) => {
+            let cause = (panic.downcast_ref::<&str>().copied())
+                .or(panic.downcast_ref::<String>().map(String::as_str))
+                .unwrap_or("no message");
+            Err(vec![format!(
+                "the reload panicked, which is a bug: {cause}"
+            )])
+        }
+    }
+}
+
+fn lines(faults: &[Fault]) -> Vec<String> {
+    faults.iter().map(Fault::to_string).collect()
 }
