@@ -64,6 +64,7 @@ pub use world::roster::Actor;
 /// What the other botchat crates need. Like everything hidden from these docs, it may change in any release.
 #[doc(hidden)]
 pub mod tooling {
+    pub use crate::content::lessons::LESSONS_FILE;
     pub use crate::content::{Corpus, TaggedWord};
     pub use crate::language::Labelled;
     pub use crate::pack::read_text;

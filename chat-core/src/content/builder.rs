@@ -65,7 +65,8 @@ impl ContentBuilder {
         let (tables, compass) = words::compile(&mut sources);
         let entities = Arc::new(entities::compile(&mut sources));
         let declared = intents::compile(&mut sources, &entities);
-        let (lexicon, examples) = Lexicon::new(&tables, &entities, &declared.examples);
+        let (mut lexicon, examples) = Lexicon::new(&tables, &entities, &declared.examples);
+        super::lessons::keep_words_rare(&mut lexicon, &examples, &declared.origins);
         let examples = keep(
             intents::distinct(&mut sources, &examples, &declared),
             examples,

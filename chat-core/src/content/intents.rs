@@ -30,7 +30,7 @@ pub(super) struct Declared {
     pub disabled: BTreeSet<SmolStr>,
     pub examples: Vec<Labelled>,
     /// The pack and place of each example.
-    origins: Vec<(usize, Origin)>,
+    pub origins: Vec<(usize, Origin)>,
     pub patterns: Vec<(SmolStr, Written)>,
 }
 

@@ -6,6 +6,7 @@ mod data_set;
 mod entities;
 mod intents;
 mod knowledge;
+pub(crate) mod lessons;
 mod model_cache;
 
 mod npcs;

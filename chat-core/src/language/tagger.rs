@@ -78,6 +78,8 @@ struct Word {
     is_stop_word: bool,
     /// How often the examples use it other than in a name.
     example_count: u32,
+    /// How many of those uses are in lessons.
+    lesson_count: u32,
     /// A bit for each intent whose examples do.
     intents: u128,
 }
@@ -178,10 +180,17 @@ impl Tagger {
         word.intents |= intent_bit;
     }
 
+    /// Notes that one use of a word was in a lesson, which does not make it an everyday one.
+    pub fn count_lesson_word(&mut self, text: &str) {
+        if let Some(word) = self.words.get_mut(text) {
+            word.lesson_count += 1;
+        }
+    }
+
     pub fn is_everyday(&self, word: &str) -> bool {
-        self.words
-            .get(word)
-            .is_some_and(|word| word.is_stop_word || word.example_count >= EVERYDAY_COUNT)
+        self.words.get(word).is_some_and(|word| {
+            word.is_stop_word || word.example_count >= EVERYDAY_COUNT + word.lesson_count
+        })
     }
 
     /// Whether the word is an everyday one in the examples of this intent, or a very common one in any.
