@@ -4,6 +4,7 @@ mod dispatch;
 mod records;
 mod snapshot;
 mod stats;
+mod teaching;
 mod time;
 mod tracing;
 mod turns;
@@ -37,6 +38,8 @@ pub struct Engine {
     ceiling: Settings,
     stats: Stats,
     buffers: Buffers,
+    /// Missing unless the service has asked for them.
+    unknown_lines: Option<Vec<String>>,
 }
 
 impl Engine {
@@ -157,6 +160,7 @@ impl Engine {
             random,
             stats: Stats::default(),
             buffers: Buffers::default(),
+            unknown_lines: None,
         }
     }
 }

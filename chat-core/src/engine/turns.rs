@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Engine, tracing};
+use super::{Engine, teaching, tracing};
 use crate::message::{ActionFailed, Chat, ErrorCode, EventError, Fact, GameEvent, QuickChat};
 use crate::npcs::Encounter;
 use crate::quick_chat::Direction;
@@ -98,6 +98,7 @@ fn take_turn(
         random,
         stats,
         buffers,
+        unknown_lines,
         ..
     } = engine;
     let reference = content.reference();
@@ -148,6 +149,9 @@ fn take_turn(
         }
         Err(reason) => reason,
     };
+    if let Some(lines) = unknown_lines {
+        lines.extend(teaching::unknown_line(&turn, &reason, content, world));
+    }
     if let Some(trace) = trace {
         tracing::finish(trace, &reason, world);
     }

@@ -2,6 +2,7 @@
 
 mod audience;
 mod mentions;
+mod nameless;
 mod naming;
 mod reason;
 mod turn;
@@ -11,6 +12,7 @@ use rand_chacha::ChaCha8Rng;
 
 pub(crate) use audience::Audience;
 use audience::Partner;
+pub(crate) use nameless::NameRemover;
 pub(crate) use reason::Reason;
 pub(crate) use turn::{Buffers, Envelope, Stimulus, Turn};
 

@@ -1,0 +1,102 @@
+//! What the service needs for teaching: the lines that were not understood, without any names.
+
+use super::Engine;
+use crate::content::Content;
+use crate::language::intent::{ANNOYED, UNKNOWN, is_specific};
+use crate::routing::{Envelope, NameRemover, Reason, Stimulus, Turn};
+use crate::text::{fold, words};
+use crate::world::WorldState;
+use crate::world::roster::Actor;
+
+#[doc(hidden)]
+impl Engine {
+    /// From now on, keeps the lines that are not understood. Take them after each chat event.
+    pub fn keep_unknown_lines(&mut self) {
+        self.unknown_lines.get_or_insert_default();
+    }
+
+    /// The lines that players typed and that were not understood, since the last call.
+    pub fn take_unknown_lines(&mut self) -> Vec<String> {
+        let lines = self.unknown_lines.as_mut();
+        lines.map(std::mem::take).unwrap_or_default()
+    }
+
+    /// The text without the names of this world's bots, players and NPCs.
+    pub fn without_names(&self, text: &str) -> String {
+        remove_names(text, None, &self.content, &self.world)
+    }
+}
+
+/// The line of a finished turn, if bots could have answered it and did not understand it.
+pub(super) fn unknown_line(
+    turn: &Turn,
+    reason: &Reason,
+    content: &Content,
+    world: &WorldState,
+) -> Option<String> {
+    let Stimulus::Typed(text) = turn.stimulus else {
+        return None;
+    };
+    let intent = turn.utterance.intent(world.settings.threshold);
+    if is_specific(intent) {
+        return None;
+    }
+    let was_missed = match reason {
+        Reason::BotAnswers(_)
+        | Reason::ChoseSilence
+        | Reason::NoUsableReply
+        | Reason::OverLimit => !was_clear_in_context(turn.envelope.from, world),
+        // Most overheard chat is rightly `other`.
+        Reason::NotForStrangers | Reason::TooDoubtfulToJoinIn => {
+            intent == UNKNOWN && !is_among_players(turn.envelope, world)
+        }
+        _ => false,
+    };
+    was_missed.then(|| remove_names(text, turn.called_name(), content, world))
+}
+
+/// Whether no bot hears the line. A speaker who has the world to themselves is trying lines out.
+fn is_among_players(envelope: Envelope, world: &WorldState) -> bool {
+    let roster = &world.roster;
+    if let Some(ids) = envelope.heard_by {
+        let mut hearers = ids.iter().filter_map(|id| roster.get(id));
+        return !hearers.any(Actor::is_bot);
+    }
+    let earshot = world.settings.earshot;
+    let mut has_bot = false;
+    if let Some(speaker) = roster.get(envelope.from) {
+        roster.each_bot_near(speaker, earshot, |slots| {
+            let mut bots = slots.iter().filter_map(|slot| roster.at(*slot));
+            has_bot = has_bot || bots.any(|bot| bot.is_bot() && bot.hears(speaker, earshot));
+        });
+    }
+    !has_bot && roster.len() > 1
+}
+
+/// After "Where to?", a line that names a place is understood, whatever the model made of it.
+fn was_clear_in_context(player: &str, world: &WorldState) -> bool {
+    let last_turn = || {
+        let (bot, _) = world.memory.attention(player)?.last_bot()?;
+        world
+            .memory
+            .conversation(bot, &player.into())?
+            .turns()
+            .last()
+    };
+    last_turn().is_some_and(|turn| is_specific(turn.intent()) && turn.intent() != ANNOYED)
+}
+
+fn remove_names(text: &str, called: Option<&str>, content: &Content, world: &WorldState) -> String {
+    let letters: String = words(&fold(text)).collect();
+    let npcs = content.script.npcs.iter();
+    let remover = NameRemover {
+        lexicon: &content.language.lexicon,
+        roster: &world.roster,
+        npc_names: npcs
+            .flat_map(|npc| &npc.names.spoken)
+            .filter(|name| name.iter().all(|word| letters.contains(word.as_str())))
+            .map(|name| name.concat())
+            .collect(),
+    };
+    remover.remove(text, called)
+}
