@@ -73,7 +73,7 @@ impl Service {
         let own_pack = source.own_pack.clone();
         let teacher = settings
             .collect_unknown
-            .then(|| Arc::new(Teacher::new(own_pack.as_deref(), world_settings.threshold)));
+            .then(|| Arc::new(Teacher::new(own_pack.as_deref(), world_settings.clone())));
         let reloader = Reloader::start(source, metrics.clone()).map_err(ServiceError::Content)?;
         let open = |path: &PathBuf| {
             let store = Store::open(path, settings.max_stored_players, metrics.clone());
@@ -118,7 +118,7 @@ impl Service {
     /// Also runs the demo world, for the page. The content must include the built-in `demo` pack.
     pub fn with_playground(mut self) -> Result<Self, ServiceError> {
         let teacher = self.app.teacher.get_or_insert_with(|| {
-            Teacher::new(self.own_pack.as_deref(), self.world_settings.threshold).into()
+            Teacher::new(self.own_pack.as_deref(), self.world_settings.clone()).into()
         });
         let content = self.app.reloader.content.clone();
         let playground = Playground::start(

@@ -40,11 +40,11 @@ pub(crate) struct App {
 }
 
 impl App {
-    fn teacher(&self) -> Result<&Teacher, HttpError> {
+    fn teacher(&self) -> Result<Arc<Teacher>, HttpError> {
         let missing = || {
             HttpError::not_found("the page needs `botchat play`, or the setting collect_unknown")
         };
-        self.teacher.as_deref().ok_or_else(missing)
+        self.teacher.clone().ok_or_else(missing)
     }
 }
 
@@ -61,8 +61,14 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/", get(page::index))
         .route("/page/{name}", get(page::file))
         .route("/play/socket", get(visitor::upgrade))
-        .route("/v1/teach", get(teaching::review).post(teaching::teach))
-        .route("/v1/teach/undo", post(teaching::undo))
+        .route(
+            "/v1/teach",
+            get(teaching::review).post(teaching::teach_and_measure),
+        )
+        .route("/v1/teach/undo", post(teaching::undo_and_measure))
+        .route("/v1/teach/add", post(teaching::add))
+        .route("/v1/teach/remove", post(teaching::remove))
+        .route("/v1/teach/dismiss", post(teaching::dismiss))
         .fallback(async || HttpError::not_found("no such route; see /v1/openapi.json"))
         .layer(middleware::from_fn_with_state(app.clone(), guard::check))
         .with_state(app)

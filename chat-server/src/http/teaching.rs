@@ -1,43 +1,115 @@
 //! The routes with which the page reviews and teaches lines.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{App, read_body};
 use crate::protocol::HttpError;
-use crate::teach::Learnt;
+use crate::teach::{Lesson, Outcome, TeachError, accuracy};
 
-pub(super) async fn review(State(app): State<Arc<App>>) -> Result<Json<Value>, HttpError> {
+type Answer<T> = Result<Json<T>, HttpError>;
+
+#[derive(Serialize)]
+pub(super) struct Measured {
+    accuracy_before: f64,
+    accuracy_after: f64,
+    #[serde(flatten)]
+    outcome: Outcome,
+}
+
+#[derive(Deserialize)]
+struct Dismissal {
+    texts: HashSet<String>,
+}
+
+pub(super) async fn review(State(app): State<Arc<App>>) -> Answer<Value> {
     let teacher = app.teacher()?;
-    let content = app.reloader.content.borrow().clone();
-    let unknowns = teacher.unknowns.clone();
-    let threshold = teacher.threshold;
-    let intents = content.intents().to_vec();
-    let groups = tokio::task::spawn_blocking(move || unknowns.groups(&content, threshold))
-        .await
-        .unwrap_or_default();
-    Ok(Json(json!({
-        "has_world": app.playground.is_some(),
-        "file": teacher.file.as_ref().map(|file| file.display().to_string()),
-        "intents": intents,
-        "can_undo": !teacher.history.lock().await.is_empty(),
-        "groups": groups,
-    })))
+    let describe = move || {
+        let content = app.reloader.content.borrow().clone();
+        // A broken file is among the faults, and must not keep the page from opening.
+        let lessons = teacher.lessons().unwrap_or_default();
+        Json(json!({
+            "has_world": app.playground.is_some(),
+            "file": teacher.file.as_ref().map(|file| file.display().to_string()),
+            "intents": content.intents(),
+            "can_undo": teacher.can_undo(&lessons),
+            "groups": teacher.unknowns.groups(&content, teacher.settings.threshold, &lessons),
+            "lessons": lessons,
+            "faults": app.reloader.trouble(),
+        }))
+    };
+    let review = tokio::task::spawn_blocking(describe).await;
+    Ok(review.map_err(TeachError::from)?)
 }
 
-pub(super) async fn teach(
-    State(app): State<Arc<App>>,
-    body: Body,
-) -> Result<Json<Learnt>, HttpError> {
-    let lesson = serde_json::from_slice(&read_body(body, &app.settings).await?)
-        .map_err(|error| HttpError::malformed(error.to_string()))?;
-    app.teacher()?.teach(lesson, &app.reloader).await.map(Json)
+pub(super) async fn add(State(app): State<Arc<App>>, body: Body) -> Answer<Outcome> {
+    let teacher = app.teacher()?;
+    let lesson = read_lesson(body, &app).await?;
+    to_the_end(async move { teacher.teach(lesson, &app.reloader).await }).await
 }
 
-pub(super) async fn undo(State(app): State<Arc<App>>) -> Result<Json<Learnt>, HttpError> {
-    app.teacher()?.undo(&app.reloader).await.map(Json)
+pub(super) async fn remove(State(app): State<Arc<App>>, body: Body) -> Answer<Outcome> {
+    let teacher = app.teacher()?;
+    let lesson = read_json(body, &app).await?;
+    to_the_end(async move { teacher.remove(lesson, &app.reloader).await }).await
+}
+
+pub(super) async fn dismiss(State(app): State<Arc<App>>, body: Body) -> Answer<Value> {
+    let teacher = app.teacher()?;
+    let Dismissal { texts } = read_json(body, &app).await?;
+    Ok(Json(json!({ "count": teacher.unknowns.dismiss(&texts) })))
+}
+
+pub(super) async fn teach_and_measure(State(app): State<Arc<App>>, body: Body) -> Answer<Measured> {
+    let teacher = app.teacher()?;
+    let lesson = read_lesson(body, &app).await?;
+    to_the_end(async move { measured(teacher.teach(lesson, &app.reloader), &app).await }).await
+}
+
+pub(super) async fn undo_and_measure(State(app): State<Arc<App>>) -> Answer<Measured> {
+    let teacher = app.teacher()?;
+    to_the_end(async move { measured(teacher.undo(&app.reloader), &app).await }).await
+}
+
+async fn measured(
+    change: impl Future<Output = Result<Outcome, TeachError>>,
+    app: &App,
+) -> Result<Measured, TeachError> {
+    let accuracy_before = accuracy(&app.reloader).await?;
+    let outcome = change.await?;
+    Ok(Measured {
+        accuracy_before,
+        accuracy_after: accuracy(&app.reloader).await?,
+        outcome,
+    })
+}
+
+/// A change that has to be taken back is taken back even if its client hangs up.
+async fn to_the_end<T: Send + 'static>(
+    change: impl Future<Output = Result<T, TeachError>> + Send + 'static,
+) -> Answer<T> {
+    let result = tokio::spawn(change).await.map_err(TeachError::from)?;
+    Ok(Json(result?))
+}
+
+/// The owner may have typed or edited the text, so every world looks for names in it.
+async fn read_lesson(body: Body, app: &App) -> Result<Lesson, HttpError> {
+    let mut lesson = read_json::<Lesson>(body, app).await?.tidied()?;
+    lesson.text = app.worlds.without_names(lesson.text).await;
+    if let Some(playground) = &app.playground {
+        lesson.text = playground.without_names(lesson.text).await;
+    }
+    Ok(lesson)
+}
+
+async fn read_json<T: DeserializeOwned>(body: Body, app: &App) -> Result<T, HttpError> {
+    serde_json::from_slice(&read_body(body, &app.settings).await?)
+        .map_err(|error| HttpError::malformed(error.to_string()))
 }

@@ -11,7 +11,7 @@ use botchat_core::message::Verb;
 use botchat_core::{Content, Settings};
 use game::Game;
 use serde::Deserialize;
-use tokio::sync::{mpsc, watch};
+use tokio::sync::{mpsc, oneshot, watch};
 
 use crate::clock::Clock;
 use crate::teach::Unknowns;
@@ -40,11 +40,12 @@ pub(crate) struct Click {
 
 /// The way into the game. A visitor is known by its number, and leaves by dropping its receiver.
 #[derive(Clone)]
-pub(crate) struct Playground(mpsc::Sender<(u64, Request)>);
+pub(crate) struct Playground(mpsc::Sender<Request>);
 
 enum Request {
-    Join(mpsc::Sender<String>),
-    Do(Command),
+    Join(u64, mpsc::Sender<String>),
+    Do(u64, Command),
+    RemoveNames(String, oneshot::Sender<String>),
 }
 
 impl Playground {
@@ -67,11 +68,14 @@ impl Playground {
                     },
                 };
                 if content.has_changed().unwrap_or(false) {
-                    game.engine.set_content(content.borrow_and_update().clone());
+                    game.set_content(content.borrow_and_update().clone());
                 }
                 match request {
-                    Some((number, Request::Join(screen))) => game.join(number, screen),
-                    Some((number, Request::Do(command))) => game.obey(number, command),
+                    Some(Request::Join(number, screen)) => game.join(number, screen),
+                    Some(Request::Do(number, command)) => game.obey(number, command),
+                    Some(Request::RemoveNames(text, reply)) => {
+                        drop(reply.send(game.engine.without_names(&text)))
+                    }
                     None => game.tick(),
                 }
             }
@@ -82,11 +86,18 @@ impl Playground {
     /// What the visitor should be shown, until the game turns it away.
     pub async fn join(&self, number: u64) -> mpsc::Receiver<String> {
         let (screen, shown) = mpsc::channel(QUEUE_LENGTH);
-        let _ = self.0.send((number, Request::Join(screen))).await;
+        let _ = self.0.send(Request::Join(number, screen)).await;
         shown
     }
 
     pub async fn send(&self, number: u64, command: Command) {
-        let _ = self.0.send((number, Request::Do(command))).await;
+        let _ = self.0.send(Request::Do(number, command)).await;
+    }
+
+    /// The text without the name of anybody in the demo world.
+    pub async fn without_names(&self, text: String) -> String {
+        let (reply, answer) = oneshot::channel();
+        let _ = self.0.send(Request::RemoveNames(text.clone(), reply)).await;
+        answer.await.unwrap_or(text)
     }
 }

@@ -1,97 +1,254 @@
-//! Adds and removes examples in one file of the owner's pack, and leaves the rest of it as it was.
+//! Lists, adds and removes the lessons in the text of an intents file.
+//!
+//! An edit splices the text and never prints it anew, so a removal exactly reverses an addition.
 
-use std::io::{self, Write};
-use std::path::Path;
+use std::ops::Range;
 
-use toml_edit::{Array, DocumentMut, Item, Value};
+use botchat_core::tooling::slug;
+use serde::{Deserialize, Serialize};
+use toml_edit::{Array, Document, Item, Key, Value};
 
-const HEADER: &str = "# Lines taught in the playground. Edit them as you like.\n";
+use super::TeachError;
 
-/// The file's text with an example added, or with its last copy removed.
-pub(super) fn edited(
-    text: Option<&str>,
-    intent: &str,
-    example: &str,
-    is_added: bool,
-) -> Result<String, String> {
-    let before = text.unwrap_or_default();
-    let mut document: DocumentMut = before
-        .parse()
-        .map_err(|error: toml_edit::TomlError| error.message().to_owned())?;
-    let table = document
-        .entry(intent)
-        .or_insert(toml_edit::table())
-        .as_table_like_mut();
-    let examples = table.and_then(|table| {
-        table
-            .entry("examples")
-            .or_insert(Item::Value(new_list().into()))
-            .as_array_mut()
-    });
-    let examples =
-        examples.ok_or_else(|| format!("`{intent}` is not a table with a list of `examples`"))?;
-    if is_added {
-        // What stands after the last comma, such as a comment, belongs before the new line.
-        let trailing = examples.trailing().as_str().unwrap_or_default().to_owned();
-        let is_column = trailing.contains('\n');
-        let prefix = if is_column {
-            format!("{}\n    ", trailing.trim_end())
-        } else {
-            " ".repeat(usize::from(!examples.is_empty()))
-        };
-        examples.push_formatted(Value::from(example).decorated(prefix, ""));
-        examples.set_trailing(if is_column { "\n" } else { &trailing });
-        examples.set_trailing_comma(is_column);
-    } else {
-        let last = examples
-            .iter()
-            .enumerate()
-            .filter(|(_, value)| value.as_str() == Some(example))
-            .last();
-        let removed = examples.remove(
-            last.map(|(index, _)| index)
-                .ok_or("that line is no longer in the file")?,
-        );
-        let prefix = removed
-            .decor()
-            .prefix()
-            .and_then(|prefix| prefix.as_str())
-            .unwrap_or_default()
-            .trim_end();
-        examples.set_trailing(format!(
-            "{prefix}{}",
-            examples.trailing().as_str().unwrap_or_default()
-        ));
+/// Tells a table or a list that goes with its last lesson from one that the owner left empty.
+const MARK: &str = "# Added by a lesson";
+const BLANKS: [char; 2] = [' ', '\t'];
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Lesson {
+    pub text: String,
+    pub intent: String,
+}
+
+/// In the order of the file.
+pub(super) fn list(file: &str) -> Result<Vec<Lesson>, TeachError> {
+    let document = Document::parse(file)?;
+    let mut lessons = Vec::new();
+    for (key, table) in document.iter() {
+        let texts = examples(table).into_iter().flatten();
+        lessons.extend(texts.filter_map(Value::as_str).map(|text| Lesson {
+            text: text.into(),
+            intent: slug(key).into(),
+        }));
     }
-    let after = if text.is_some() {
-        document.to_string()
-    } else {
-        format!("{HEADER}{document}")
+    Ok(lessons)
+}
+
+pub(super) fn with(file: &str, lesson: &Lesson) -> Result<String, TeachError> {
+    let document = Document::parse(file)?;
+    let no_list = || TeachError::NoList(lesson.intent.clone());
+    let Some((key, table)) = document.iter().find(|(key, _)| slug(key) == lesson.intent) else {
+        let table = empty_table(&lesson.intent, file);
+        return with(&format!("{file}{table}"), lesson);
     };
-    Ok(if before.contains("\r\n") {
-        after.replace("\r\n", "\n").replace('\n', "\r\n")
-    } else {
-        after
-    })
+    if table.get("examples").is_none() {
+        let has_header = table.as_table().is_some_and(|table| !table.is_implicit());
+        let key = document.key(key).and_then(Key::span).filter(|_| has_header);
+        let end = line_end(file, key.ok_or_else(no_list)?.end);
+        return with(&spliced(file, end..end, &empty_list(file)), lesson);
+    }
+    let example = Value::from(&lesson.text).to_string();
+    examples(table)
+        .and_then(|list| append(file, list, &example))
+        .ok_or_else(no_list)
 }
 
-/// Replaces the file in one step. A link is replaced, not followed, so nothing outside the pack is written.
-pub(super) fn save(path: &Path, text: &str) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)?;
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(path.metadata().map_or(
-        std::os::unix::fs::PermissionsExt::from_mode(0o644),
-        |file| file.permissions(),
-    ));
-    let mut file = builder.tempfile_in(folder)?;
-    file.write_all(text.as_bytes())?;
-    Ok(file.persist(path).map(drop)?)
+/// Removes the last copy.
+pub(super) fn without(file: &str, lesson: &Lesson) -> Result<String, TeachError> {
+    let document = Document::parse(file)?;
+    let remove_from = |(_, table): (&str, &Item)| {
+        let list = examples(table)?;
+        let texts: Vec<_> = list.iter().map(Value::as_str).collect();
+        let index = texts.iter().rposition(|text| *text == Some(&lesson.text))?;
+        let rest = cut(file, list, index)?;
+        let mut frames = vec![empty_list(file)];
+        if table.as_table_like()?.len() == 1 {
+            frames.push(empty_table(&lesson.intent, file));
+        }
+        let bracket = list.span()?.start;
+        let mut unframed = frames.iter().filter_map(|it| cut_frame(&rest, bracket, it));
+        Some(unframed.next().unwrap_or(rest.clone()))
+    };
+    let mut tables = document
+        .iter()
+        .filter(|(key, _)| slug(key) == lesson.intent);
+    tables.find_map(remove_from).ok_or(TeachError::NoSuchLesson)
 }
 
-fn new_list() -> Array {
-    let mut list = Array::new();
-    list.set_trailing("\n");
-    list
+fn examples(table: &Item) -> Option<&Array> {
+    table.get("examples")?.as_array()
+}
+
+fn empty_table(intent: &str, file: &str) -> String {
+    format!("\n[{}] {MARK}\nexamples = [\n]\n", Key::new(intent)).replace('\n', newline(file))
+}
+
+fn empty_list(file: &str) -> String {
+    format!("\nexamples = [ {MARK}\n]").replace('\n', newline(file))
+}
+
+/// Follows the list's layout: one line or a column, with or without a last comma.
+fn append(file: &str, list: &Array, example: &str) -> Option<String> {
+    let brackets = list.span()?;
+    let last_end = list.iter().last().and_then(Value::span).map(|it| it.end);
+    let last_comma = last_end.and_then(|end| comma_after(file, end));
+    let lacks_comma = last_end.filter(|_| last_comma.is_none());
+    let (at, entry) = match (start_of_own_line(file, brackets.end - 1), last_end) {
+        (Some(line), _) => {
+            let comma = if lacks_comma.is_some() { "" } else { "," };
+            (line, format!("    {example}{comma}{}", newline(file)))
+        }
+        (None, None) => (brackets.start + 1, example.into()),
+        (None, Some(end)) => match last_comma {
+            Some(comma) => (comma + 1, format!(" {example},")),
+            None => (end, format!(" {example}")),
+        },
+    };
+    let mut file = spliced(file, at..at, &entry);
+    if let Some(end) = lacks_comma {
+        file.insert(end, ',');
+    }
+    Some(file)
+}
+
+/// Takes out an entry, one comma, and its line if that leaves it empty. Comments stay.
+fn cut(file: &str, list: &Array, index: usize) -> Option<String> {
+    let mut entry = list.get(index)?.span()?;
+    let previous = index.checked_sub(1).and_then(|index| list.get(index));
+    let mut file = file.to_owned();
+    if let Some(comma) = comma_after(&file, entry.end) {
+        file.remove(comma);
+    } else if let Some(previous) = previous {
+        file.remove(comma_after(&file, previous.span()?.end)?);
+        entry = entry.start - 1..entry.end - 1;
+    }
+    let after = file[entry.end..].trim_start_matches(BLANKS);
+    let next_line = after.strip_prefix('\n').or(after.strip_prefix("\r\n"));
+    let gone = match (start_of_own_line(&file, entry.start), next_line) {
+        (Some(line), Some(next_line)) => line..file.len() - next_line.len(),
+        (None, _) if previous.is_some() => {
+            file[..entry.start].trim_end_matches(BLANKS).len()..entry.end
+        }
+        _ if list.len() == 1 => entry,
+        _ => entry.start..file.len() - after.len(),
+    };
+    Some(spliced(&file, gone, ""))
+}
+
+/// Takes out an empty table or list, if it stands as it was written, with its list at `bracket`.
+fn cut_frame(file: &str, bracket: usize, frame: &str) -> Option<String> {
+    let start = bracket.checked_sub(frame.rfind('[')?)?;
+    let after = file.get(start..)?.strip_prefix(frame)?;
+    let joins_no_lines = after.is_empty() || after.starts_with(['\r', '\n']);
+    joins_no_lines.then(|| spliced(file, start..start + frame.len(), ""))
+}
+
+/// Only space and comments can stand between an entry and its comma.
+fn comma_after(file: &str, entry_end: usize) -> Option<usize> {
+    let mut rest = file[entry_end..].trim_start();
+    while rest.starts_with('#') {
+        rest = rest.split_once('\n')?.1.trim_start();
+    }
+    rest.starts_with(',').then(|| file.len() - rest.len())
+}
+
+/// Where the line starts, if nothing stands before `at` on it.
+fn start_of_own_line(file: &str, at: usize) -> Option<usize> {
+    let before = file[..at].trim_end_matches(BLANKS);
+    before.ends_with('\n').then_some(before.len())
+}
+
+fn line_end(file: &str, at: usize) -> usize {
+    let length = file[at..].find(['\r', '\n']);
+    length.map_or(file.len(), |length| at + length)
+}
+
+fn newline(file: &str) -> &'static str {
+    if file.contains("\r\n") { "\r\n" } else { "\n" }
+}
+
+fn spliced(file: &str, range: Range<usize>, text: &str) -> String {
+    [&file[..range.start], text, &file[range.end..]].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LAYOUTS: [&str; 19] = [
+        "",
+        "# No line ending",
+        "[hail]",
+        "[hail] # [é]\r\nopen = true\r\n",
+        "[hail]\nexamples = []\n",
+        "[hail]\nexamples = [ ]\n",
+        "[hail]\nexamples = [\n]\n",
+        "[hail]\nexamples = [ # none, yet\n  ]\n",
+        "[hail]\nexamples = ['a']",
+        "[hail]\nexamples = [ 'a' , 'b', ] # two\n[part]\nexamples = ['c']\n",
+        "[hail]\nexamples = [\n\t'a', # one, two\n\t'b' # three, four\n]\n",
+        "[hail]\nexamples = [\n  'a', 'b',\n  'c']\n",
+        "[hail]\nexamples = [\n  'a' # odd\n  , 'b'\n  ,\n]\n",
+        "[hail]\r\nexamples = [\r\n    'a',\n    '''b\nc''',\r\n]\n",
+        "[\"Hail!\"]\nexamples = ['a']\n",
+        "hail = { examples = ['a'] }\n",
+        "hail.examples = ['a']\n",
+        "[part]\nexamples = ['a']",
+        "# Lines taught in the playground. Edit them as you like.\n[hail]\nexamples = [\n    \"a\",\n]\n\n[part]\nexamples = [\n]\n",
+    ];
+
+    fn lesson(text: &str, intent: &str) -> Lesson {
+        Lesson {
+            text: text.into(),
+            intent: intent.into(),
+        }
+    }
+
+    #[test]
+    fn lessons_removed_in_any_order_leave_every_layout_as_it_was() {
+        let lessons = [
+            lesson("é \"q\" \\ ], # '", "hail"),
+            lesson("second", "hail"),
+            lesson("third", "привет"),
+        ];
+        for original in LAYOUTS {
+            let add = |file: String, lesson| with(&file, lesson).unwrap();
+            let taught = lessons.iter().fold(original.into(), add);
+            let mut listed = list(&taught).unwrap();
+            assert_eq!(listed.extract_if(.., |it| lessons.contains(it)).count(), 3);
+            assert_eq!(listed, list(original).unwrap());
+            for order in [[0, 1, 2], [2, 1, 0], [1, 2, 0]] {
+                let remove = |file: String, index: usize| without(&file, &lessons[index]).unwrap();
+                assert_eq!(order.into_iter().fold(taught.clone(), remove), original);
+            }
+        }
+    }
+
+    #[test]
+    fn removing_one_of_the_owners_lines_keeps_the_others_and_the_comments() {
+        for original in LAYOUTS {
+            for lesson in list(original).unwrap() {
+                let rest = without(original, &lesson).unwrap();
+                let mut expected = list(original).unwrap();
+                expected.retain(|other| *other != lesson);
+                assert_eq!(list(&rest).unwrap(), expected, "{rest}");
+                assert_eq!(rest.matches('#').count(), original.matches('#').count());
+            }
+        }
+    }
+
+    #[test]
+    fn an_intent_that_cannot_hold_examples_is_refused() {
+        for file in [
+            "hail = 1",
+            "hail = { open = true }",
+            "hail.open = true",
+            "[hail.x]",
+            "[[hail]]",
+            "[hail]\nexamples = 'a'",
+        ] {
+            let result = with(file, &lesson("a", "hail"));
+            assert!(matches!(result, Err(TeachError::NoList(_))), "{file}");
+        }
+    }
 }

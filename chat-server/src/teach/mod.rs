@@ -1,23 +1,29 @@
 //! Teaching: an owner files a line under an intent, and the model is retrained.
 
+mod accuracy;
+mod changes;
+mod error;
+mod file;
 mod lessons;
+mod outcome;
+mod similar;
 mod unknowns;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use axum::http::StatusCode;
-use botchat_core::tooling::read_text;
-use botchat_core::{Content, Utterance};
-use botchat_model::evaluation::Report;
-use serde::{Deserialize, Serialize};
-use tokio::sync::Mutex;
+pub(crate) use accuracy::accuracy;
+use botchat_core::tooling::LESSONS_FILE;
+use botchat_core::{Content, Engine, Fault, Settings, Severity, Utterance};
+pub(crate) use error::TeachError;
+use file::LessonsFile;
+pub(crate) use lessons::Lesson;
+pub(crate) use outcome::Outcome;
+use parking_lot::Mutex;
 pub(crate) use unknowns::Unknowns;
 
-use crate::protocol::HttpError;
 use crate::reload::Reloader;
 
-const FILE_NAME: &str = "taught.intents.toml";
 const MAX_TEXT_LENGTH: usize = 1000;
 const MAX_UNDO_COUNT: usize = 100;
 
@@ -25,137 +31,203 @@ pub(crate) struct Teacher {
     pub unknowns: Arc<Unknowns>,
     /// Missing if the owner has no pack.
     pub file: Option<PathBuf>,
-    pub threshold: f32,
-    /// What can be undone. Holding it keeps lessons from overlapping.
-    pub history: Mutex<Vec<Lesson>>,
+    /// Those that worlds start with.
+    pub settings: Settings,
+    /// The lessons since the start, for `POST /v1/teach/undo`.
+    history: Mutex<Vec<Taught>>,
+    /// Holding it keeps changes from overlapping.
+    changing: tokio::sync::Mutex<()>,
 }
 
-#[derive(Clone, Deserialize)]
-pub(crate) struct Lesson {
-    text: String,
-    intent: String,
+#[derive(Clone)]
+struct Taught {
+    lesson: Lesson,
+    /// The lessons for the same line that it took the place of.
+    replaced: Vec<Lesson>,
 }
 
-#[derive(Serialize)]
-pub(crate) struct Learnt {
-    accuracy_before: f64,
-    accuracy_after: f64,
-    /// How the line is understood now.
-    intent: String,
-    confidence: f32,
+impl Lesson {
+    /// With its text on one line, and without the braces that would make a placeholder.
+    pub fn tidied(self) -> Result<Self, TeachError> {
+        let text = self.text.replace(char::is_control, " ");
+        let text = text.trim().replace('{', "(").replace('}', ")");
+        if !(1..=MAX_TEXT_LENGTH).contains(&text.chars().count()) {
+            return Err(TeachError::Length);
+        }
+        Ok(Self { text, ..self })
+    }
 }
 
 impl Teacher {
-    pub fn new(pack: Option<&Path>, threshold: f32) -> Self {
+    pub fn new(pack: Option<&Path>, settings: Settings) -> Self {
         Self {
             unknowns: Arc::default(),
-            file: pack.map(|pack| pack.join(FILE_NAME)),
-            threshold,
+            file: pack.map(|pack| pack.join(LESSONS_FILE)),
+            settings,
             history: Mutex::default(),
+            changing: tokio::sync::Mutex::default(),
         }
     }
 
-    /// Notes a line from live play, if it is not understood.
-    pub fn overhear(&self, text: &str, content: &Content) {
-        let mut utterance = Utterance::default();
-        content.understand(text, &mut utterance);
-        if utterance.confidence() < self.threshold {
-            self.unknowns
-                .add(text, &utterance.tokens().collect::<Vec<_>>().join(" "));
-        }
+    pub fn lessons(&self) -> Result<Vec<Lesson>, TeachError> {
+        lessons::list(&self.open_file()?.text)
     }
 
-    pub async fn teach(&self, lesson: Lesson, reloader: &Reloader) -> Result<Learnt, HttpError> {
-        // In an example, braces would make a placeholder.
-        let lesson = Lesson {
-            text: lesson.text.trim().replace('{', "(").replace('}', ")"),
-            ..lesson
-        };
-        if !reloader.content.borrow().intents().contains(&lesson.intent) {
-            return Err(failure("there is no such intent; add it to a pack first"));
-        } else if lesson.text.is_empty() || lesson.text.chars().count() > MAX_TEXT_LENGTH {
-            return Err(failure(format!(
-                "a line has 1 to {MAX_TEXT_LENGTH} characters"
-            )));
-        }
-        let mut history = self.history.lock().await;
-        let learnt = self.change(&lesson, true, reloader).await?;
-        let surplus = history.len().saturating_sub(MAX_UNDO_COUNT - 1);
-        history.drain(..surplus);
-        history.push(lesson);
-        Ok(learnt)
+    pub fn can_undo(&self, stored: &[Lesson]) -> bool {
+        self.last_taught(stored).is_some()
     }
 
-    pub async fn undo(&self, reloader: &Reloader) -> Result<Learnt, HttpError> {
-        let mut history = self.history.lock().await;
-        let lesson = history
-            .pop()
-            .ok_or_else(|| failure("there is nothing to undo"))?;
-        self.change(&lesson, false, reloader).await
-    }
-
-    async fn change(
+    /// The text must be tidied, and without the names on any world's roster.
+    pub async fn teach(
         &self,
-        lesson: &Lesson,
-        is_added: bool,
+        mut lesson: Lesson,
         reloader: &Reloader,
-    ) -> Result<Learnt, HttpError> {
-        let file = self
-            .file
-            .as_ref()
-            .ok_or_else(|| failure("there is no pack to write to; start with --pack DIR"))?;
-        let in_file = |cause: String| failure(format!("{}: {cause}", file.display()));
-        // This also refuses packs that are already broken, before anything is written.
-        let accuracy_before = accuracy(reloader).await.map_err(failure)?;
-        let before = file
-            .exists()
-            .then(|| read_text(file))
-            .transpose()
-            .map_err(|fault| failure(fault.to_string()))?;
-        let after = lessons::edited(before.as_deref(), &lesson.intent, &lesson.text, is_added)
-            .map_err(in_file)?;
-        lessons::save(file, &after).map_err(|error| in_file(error.to_string()))?;
-        let (reloaded, accuracy_after) = tokio::join!(reloader.reload(), accuracy(reloader));
-        if let Some(failed) = reloaded.filter(|result| !result.reloaded) {
-            return Err(failure(format!(
-                "the file was changed, but the packs do not load: {}",
-                failed.faults.join("; ")
-            )));
+    ) -> Result<Outcome, TeachError> {
+        let _changing = self.changing.lock().await;
+        let content = fresh_content(reloader).await?;
+        let file = self.open_file()?;
+        if !content.intents().contains(&lesson.intent) {
+            return Err(TeachError::NoSuchIntent);
         }
-        let mut utterance = Utterance::default();
-        reloader
-            .content
-            .borrow()
-            .understand(&lesson.text, &mut utterance);
-        let intent = utterance.intent(self.threshold).into();
-        let confidence = utterance.confidence();
-        Ok(Learnt {
-            accuracy_before,
-            accuracy_after: accuracy_after.map_err(failure)?,
-            intent,
-            confidence,
-        })
+        // NPCs have their names even while no world is open.
+        lesson.text = Engine::new(content.clone(), 0).without_names(&lesson.text);
+        let tokens = tokens_of(&lesson.text, &content);
+        if tokens.is_empty() {
+            return Err(TeachError::NoWords);
+        }
+
+        // A line has one meaning, so it moves from any other intent.
+        let (copies, rivals): (Vec<_>, Vec<_>) = lessons::list(&file.text)?
+            .into_iter()
+            .filter(|stored| tokens_of(&stored.text, &content) == tokens)
+            .partition(|stored| stored.intent == lesson.intent);
+        let mut text = file.text.clone();
+        for rival in &rivals {
+            text = lessons::without(&text, rival)?;
+        }
+        if copies.is_empty() {
+            text = lessons::with(&text, &lesson)?;
+        }
+        let changed = save_and_reload(&file, &text, &content, reloader).await?;
+        if copies.is_empty() {
+            let mut history = self.history.lock();
+            let surplus = history.len().saturating_sub(MAX_UNDO_COUNT - 1);
+            history.drain(..surplus);
+            history.push(Taught {
+                lesson: lesson.clone(),
+                replaced: rivals.clone(),
+            });
+        }
+        let mut outcome = self.outcome(lesson, content, changed, reloader).await?;
+        outcome.replaced = rivals;
+        Ok(outcome)
+    }
+
+    pub async fn remove(&self, lesson: Lesson, reloader: &Reloader) -> Result<Outcome, TeachError> {
+        let _changing = self.changing.lock().await;
+        self.take_back(lesson, &[], reloader).await
+    }
+
+    /// Removes the last lesson, and puts back any that it replaced.
+    pub async fn undo(&self, reloader: &Reloader) -> Result<Outcome, TeachError> {
+        let _changing = self.changing.lock().await;
+        let last = self.last_taught(&self.lessons()?);
+        let Taught { lesson, replaced } = last.ok_or(TeachError::NothingToUndo)?;
+        self.take_back(lesson, &replaced, reloader).await
+    }
+
+    async fn take_back(
+        &self,
+        lesson: Lesson,
+        restored: &[Lesson],
+        reloader: &Reloader,
+    ) -> Result<Outcome, TeachError> {
+        let content = fresh_content(reloader).await?;
+        let file = self.open_file()?;
+        let mut text = lessons::without(&file.text, &lesson)?;
+        for earlier in restored {
+            text = lessons::with(&text, earlier)?;
+        }
+        let changed = save_and_reload(&file, &text, &content, reloader).await?;
+        self.history.lock().retain(|taught| taught.lesson != lesson);
+        self.outcome(lesson, content, changed, reloader).await
+    }
+
+    /// The last lesson since the start that is still in the file.
+    fn last_taught(&self, stored: &[Lesson]) -> Option<Taught> {
+        let history = self.history.lock();
+        let last = history.iter().rfind(|it| stored.contains(&it.lesson));
+        last.cloned()
+    }
+
+    fn open_file(&self) -> Result<LessonsFile<'_>, TeachError> {
+        LessonsFile::open(self.file.as_ref().ok_or(TeachError::NoPack)?)
+    }
+
+    async fn outcome(
+        &self,
+        lesson: Lesson,
+        before: Arc<Content>,
+        after: Arc<Content>,
+        reloader: &Reloader,
+    ) -> Result<Outcome, TeachError> {
+        let read = reloader.read.clone();
+        let settings = self.settings.clone();
+        let find_out = move || {
+            let corpus = read()
+                .and_then(|builder| builder.corpus())
+                .map_err(|faults| TeachError::Unmeasurable(faults.to_string()))?;
+            let examples = corpus.examples();
+            Ok(Outcome::of(lesson, examples, &before, &after, &settings))
+        };
+        tokio::task::spawn_blocking(find_out).await?
     }
 }
 
-/// The share of held-out examples that the packs on disk get right, as `botchat evaluate` gives it.
-async fn accuracy(reloader: &Reloader) -> Result<f64, String> {
-    let read = reloader.read.clone();
-    let measure = move || {
-        let corpus = read()
-            .and_then(|builder| builder.corpus())
-            .map_err(|faults| faults.to_string())?;
-        let mut report = Report::default();
-        corpus
-            .hold_out(corpus.examples(), None, &mut report, &mut |_, _| {})
-            .map_err(|error| error.to_string())?;
-        Ok(report.accuracy())
-    };
-    tokio::task::spawn_blocking(measure)
-        .await
-        .map_err(|error| error.to_string())?
+/// Puts the file back as it was if the change breaks the packs, or adds a mistake to them.
+async fn save_and_reload(
+    file: &LessonsFile<'_>,
+    text: &str,
+    before: &Arc<Content>,
+    reloader: &Reloader,
+) -> Result<Arc<Content>, TeachError> {
+    if text == file.text {
+        return Ok(before.clone());
+    }
+    file.save(text)?;
+    let result = fresh_content(reloader).await.and_then(|after| {
+        let (old, new) = (mistakes(before), mistakes(&after));
+        match new.iter().find(|mistake| !old.contains(mistake)) {
+            Some(mistake) if new.len() > old.len() => Err(TeachError::Mistake(mistake.to_string())),
+            _ => Ok(after.clone()),
+        }
+    });
+    if result.is_err() {
+        file.save(&file.text)?;
+        reloader.reload().await;
+    }
+    result
 }
 
-fn failure(message: impl Into<String>) -> HttpError {
-    HttpError::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid", message)
+/// The content of the packs as they are on disk.
+async fn fresh_content(reloader: &Reloader) -> Result<Arc<Content>, TeachError> {
+    let result = reloader.reload().await.ok_or(TeachError::Busy)?;
+    if !result.reloaded {
+        return Err(TeachError::BrokenPacks(result.faults.join("; ")));
+    }
+    Ok(reloader.content.borrow().clone())
+}
+
+fn mistakes(content: &Content) -> Vec<&Fault> {
+    let faults = content.warnings().iter();
+    faults
+        .filter(|fault| fault.severity == Severity::Mistake)
+        .collect()
+}
+
+/// Equal for examples that the model cannot tell apart.
+fn tokens_of(example: &str, content: &Content) -> Vec<String> {
+    let mut utterance = Utterance::default();
+    content.read_example(example, &mut utterance);
+    utterance.tagged().map(String::from).collect()
 }

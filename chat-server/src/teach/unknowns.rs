@@ -1,25 +1,39 @@
 //! Lines that were not understood. They are kept in memory only, and say nothing of who typed them.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::sync::{Arc, Weak};
 
 use botchat_core::message::Weighted;
-use botchat_core::{Content, Utterance};
+use botchat_core::{Content, Engine, Utterance};
 use parking_lot::Mutex;
 use serde::Serialize;
 
-const MAX_LINE_COUNT: usize = 500;
-/// The share of letter pairs that two lines must have in common to be grouped.
-const SIMILARITY: f64 = 0.6;
+use super::Lesson;
+use super::similar::Grouper;
 
-/// By normalised text.
+const OTHER: &str = "other";
+const MAX_LINE_COUNT: usize = 500;
+const MAX_DISMISSED_COUNT: usize = 2000;
+
 #[derive(Default)]
-pub(crate) struct Unknowns(Mutex<BTreeMap<String, Line>>);
+pub(crate) struct Unknowns(Mutex<Kept>);
+
+/// Both are by normalised text.
+#[derive(Default)]
+struct Kept {
+    lines: BTreeMap<String, Line>,
+    /// The oldest first.
+    dismissed: VecDeque<String>,
+}
 
 #[derive(Clone, Serialize)]
 struct Line {
     text: String,
     count: u64,
+    /// The content that last failed to understand it.
+    #[serde(skip)]
+    missed_by: Weak<Content>,
 }
 
 #[derive(Serialize)]
@@ -27,15 +41,26 @@ pub(crate) struct Group {
     count: u64,
     lines: Vec<Line>,
     suggestions: Vec<Weighted>,
-    #[serde(skip)]
-    first: String,
 }
 
 impl Unknowns {
+    /// Takes the lines that an engine has not understood.
+    pub fn collect(&self, engine: &mut Engine) {
+        for text in engine.take_unknown_lines() {
+            self.add(text, engine.content());
+        }
+    }
+
     /// When it is full, the rarest line makes room.
-    pub fn add(&self, text: &str, normalised: &str) {
-        let mut lines = self.0.lock();
-        if lines.len() >= MAX_LINE_COUNT && !lines.contains_key(normalised) {
+    fn add(&self, text: String, content: &Arc<Content>) {
+        let mut utterance = Utterance::default();
+        content.understand(&text, &mut utterance);
+        let normalised = normalised_text(&utterance);
+        let Kept { lines, dismissed } = &mut *self.0.lock();
+        if normalised.is_empty() || dismissed.contains(&normalised) {
+            return;
+        }
+        if lines.len() >= MAX_LINE_COUNT && !lines.contains_key(&normalised) {
             let rarest = lines
                 .iter()
                 .min_by_key(|(_, line)| line.count)
@@ -44,32 +69,50 @@ impl Unknowns {
                 lines.remove(&key);
             }
         }
-        if !normalised.is_empty() {
-            lines
-                .entry(normalised.into())
-                .or_insert_with(|| Line {
-                    text: text.trim().into(),
-                    count: 0,
-                })
-                .count += 1;
-        }
+        let line = lines.entry(normalised).or_insert(Line {
+            text,
+            count: 0,
+            missed_by: Weak::new(),
+        });
+        line.count += 1;
+        line.missed_by = Arc::downgrade(content);
     }
 
-    /// Those that this content still does not understand, most frequent first.
-    pub fn groups(&self, content: &Content, threshold: f32) -> Vec<Group> {
-        let mut lines = Vec::from_iter(self.0.lock().clone());
-        lines.sort_by_key(|(_, line)| Reverse(line.count));
-        let mut groups = Vec::<Group>::new();
+    /// Drops these lines, and keeps them out when they are said again. Gives how many there were.
+    pub fn dismiss(&self, texts: &HashSet<String>) -> usize {
+        let Kept { lines, dismissed } = &mut *self.0.lock();
+        let count_before = lines.len();
+        let gone = lines.extract_if(.., |_, line| texts.contains(&line.text));
+        dismissed.extend(gone.map(|(normalised, _)| normalised));
+        dismissed.drain(..dismissed.len().saturating_sub(MAX_DISMISSED_COUNT));
+        count_before - lines.len()
+    }
+
+    /// The most frequent first, without those that newer content understands or that are taught as
+    /// `other`.
+    pub fn groups(&self, content: &Arc<Content>, threshold: f32, lessons: &[Lesson]) -> Vec<Group> {
         let mut utterance = Utterance::default();
+        let off_topic: HashSet<_> = lessons
+            .iter()
+            .filter(|lesson| lesson.intent == OTHER)
+            .map(|lesson| {
+                content.read_example(&lesson.text, &mut utterance);
+                normalised_text(&utterance)
+            })
+            .collect();
+        let mut lines = Vec::from_iter(self.0.lock().lines.clone());
+        lines.sort_by_key(|(_, line)| Reverse(line.count));
+        let mut grouper = Grouper::default();
+        let mut groups = Vec::<Group>::new();
         for (normalised, line) in lines {
-            content.understand(&normalised, &mut utterance);
-            if utterance.confidence() >= threshold {
+            content.understand(&line.text, &mut utterance);
+            let is_newer = line.missed_by.as_ptr() != Arc::as_ptr(content);
+            let has_meaning =
+                utterance.confidence() >= threshold && utterance.intent(threshold) != OTHER;
+            if (is_newer && has_meaning) || off_topic.contains(&normalised) {
                 continue;
             }
-            match groups
-                .iter_mut()
-                .find(|group| strsim::sorensen_dice(&group.first, &normalised) >= SIMILARITY)
-            {
+            match groups.get_mut(grouper.group_of(&normalised)) {
                 Some(group) => {
                     group.count += line.count;
                     group.lines.push(line);
@@ -78,11 +121,14 @@ impl Unknowns {
                     count: line.count,
                     lines: vec![line],
                     suggestions: content.likely_intents(&utterance),
-                    first: normalised,
                 }),
             }
         }
         groups.sort_by_key(|group| Reverse(group.count));
         groups
     }
+}
+
+fn normalised_text(utterance: &Utterance) -> String {
+    utterance.tokens().collect::<Vec<_>>().join(" ")
 }

@@ -35,6 +35,8 @@ enum Command {
     Batch(Batch, oneshot::Sender<Result<String, HttpError>>),
     /// Keep time, and push outputs here.
     KeepTime(mpsc::Sender<String>),
+    /// Takes the names of this world's actors out of a text.
+    RemoveNames(String, oneshot::Sender<String>),
     Close,
 }
 
@@ -66,6 +68,9 @@ impl WorldTask {
         let mut content = commons.content.clone();
         let current = content.borrow_and_update().clone();
         let mut engine = Engine::with_settings(current, 0, commons.world_settings.clone())?;
+        if commons.teacher.is_some() {
+            engine.keep_unknown_lines();
+        }
         Ok(Self {
             memories: commons
                 .store
@@ -96,6 +101,10 @@ impl WorldTask {
                 command = commands.recv() => match command {
                     Some(Command::Batch(batch, reply)) => drop(reply.send(self.apply(batch).await)),
                     Some(Command::KeepTime(pushes)) => self.clock = Some((Clock::start(), pushes)),
+                    Some(Command::RemoveNames(text, reply)) => {
+                        self.begin();
+                        drop(reply.send(self.engine.without_names(&text)));
+                    }
                     Some(Command::Close) | None => break,
                 },
                 () = sleep(CHORE_INTERVAL) => self.finish(None).await,
@@ -167,24 +176,13 @@ impl WorldTask {
         let Event::Chat(chat) = &event else {
             return self.engine.handle(event);
         };
-        let Commons {
-            settings, teacher, ..
-        } = &*self.commons;
-        if !settings.log_chat && teacher.is_none() {
-            return self.engine.handle(event);
-        }
-        let Chat { from, text, .. } = chat.clone();
+        let logged = self.commons.settings.log_chat.then(|| chat.clone());
         let outputs = self.engine.handle(event)?;
-        if settings.log_chat {
+        if let Some(Chat { from, text, .. }) = logged {
             tracing::info!(world = &*self.name, ?from, ?text, "heard");
         }
-        if let Some(teacher) = teacher
-            && self
-                .engine
-                .actor(&from)
-                .is_some_and(|actor| !actor.is_bot())
-        {
-            teacher.overhear(&text, self.engine.content());
+        if let Some(teacher) = &self.commons.teacher {
+            teacher.unknowns.collect(&mut self.engine);
         }
         Ok(outputs)
     }

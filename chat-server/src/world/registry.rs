@@ -67,6 +67,23 @@ impl Worlds {
         Ok(handle)
     }
 
+    /// The text without the name of any actor in any world.
+    pub async fn without_names(&self, mut text: String) -> String {
+        let handles: Vec<_> = {
+            let live = self.live.lock();
+            let worlds = live.iter().flat_map(HashMap::values);
+            worlds.map(|(handle, _)| handle.clone()).collect()
+        };
+        for Handle(commands) in handles {
+            let (reply, answer) = oneshot::channel();
+            let _ = commands
+                .send(Command::RemoveNames(text.clone(), reply))
+                .await;
+            text = answer.await.unwrap_or(text);
+        }
+        text
+    }
+
     pub async fn close(&self, name: &str) {
         self.close_where(|other, _| other == name).await;
     }

@@ -8,3 +8,4 @@ mod import_world;
 mod playground;
 mod server;
 mod service;
+mod teaching;

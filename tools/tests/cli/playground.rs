@@ -2,6 +2,7 @@ use serde_json::{Value, json};
 
 use crate::harness::{folder, run_in};
 use crate::server::Server;
+use crate::teaching::answer_to;
 
 #[test]
 fn a_new_pack_passes_its_own_check_and_never_overwrites() {
@@ -35,11 +36,12 @@ fn live_lines_are_collected_taught_and_untaught_with_the_file_kept_as_it_was() {
     };
     let line = "zorble \"fnord\" \\ [xq]";
     let chats = [line, "qwpeorj", line, "zorble fnordd xq", "hello"]
-        .map(|text| json!({"type": "chat", "from": "secret", "text": text}));
-    server.events(
-        "w",
-        &json!([&[json!({"type": "player", "id": "secret"})], &chats[..]].concat()),
-    );
+        .map(|text| json!({"type": "chat", "from": "secret", "to": "b", "text": text}));
+    let actors = [
+        json!({"type": "player", "id": "secret"}),
+        json!({"type": "bot", "id": "b"}),
+    ];
+    server.events("w", &json!([&actors[..], &chats[..]].concat()));
     let review = call("GET /v1/teach", json!(null));
     assert_eq!(
         json!([
@@ -67,10 +69,15 @@ fn live_lines_are_collected_taught_and_untaught_with_the_file_kept_as_it_was() {
         "invalid"
     );
     let learnt = call("POST /v1/teach", lesson);
-    assert!(
-        learnt["intent"] == "greet" && learnt["accuracy_after"].as_f64() > Some(0.75),
-        "{learnt}"
-    );
+    assert_eq!(learnt["intent"], "greet");
+    for field in ["accuracy_before", "accuracy_after", "confidence"] {
+        assert!(
+            (0.4..=1.0).contains(&learnt[field].as_f64().unwrap()),
+            "{learnt}"
+        );
+    }
+    let answer = answer_to(&server, &format!("ivy {line}"));
+    assert_eq!([&answer["from"], &answer["intent"]], ["ivy", "greet"]);
     let taught = std::fs::read_to_string(&file).unwrap();
     assert!(
         taught.starts_with(original.trim_end_matches("]\r\n")),
@@ -80,9 +87,10 @@ fn live_lines_are_collected_taught_and_untaught_with_the_file_kept_as_it_was() {
         taught.parse::<toml::Table>().unwrap()["greet"]["examples"][1].as_str(),
         Some(line)
     );
-    assert_eq!(
-        call("POST /v1/teach/undo", json!(null))["intent"],
-        "unknown"
+    assert_ne!(call("POST /v1/teach/undo", json!(null))["intent"], "greet");
+    assert_ne!(
+        answer_to(&server, &format!("ivy {line}"))["intent"],
+        "greet"
     );
     assert_eq!(std::fs::read_to_string(&file).unwrap(), original);
 }

@@ -10,6 +10,7 @@ use botchat_core::{ActorUpdate, Content, Engine, Event, Host, Output, Settings, 
 use serde_json::{Value, json};
 use visitors::Visitor;
 
+use super::catalogue;
 use super::map::Map;
 use super::walker::Walker;
 use crate::teach::Unknowns;
@@ -40,6 +41,7 @@ impl Game {
         let seed = chrono::Local::now().timestamp_micros() as u64;
         let mut engine = Engine::with_settings(content.clone(), seed, settings)
             .map_err(|error| error.to_string())?;
+        engine.keep_unknown_lines();
         let map = Map::of(&content);
         let mut bots = BTreeMap::new();
         let mut newcomer = None;
@@ -83,6 +85,14 @@ impl Game {
             untraced: Vec::new(),
             unknowns,
         })
+    }
+
+    pub fn set_content(&mut self, content: Arc<Content>) {
+        let phrases = catalogue::phrases(&content);
+        if phrases != catalogue::phrases(self.engine.content()) {
+            self.show(None, &json!({ "type": "phrases", "phrases": phrases }));
+        }
+        self.engine.set_content(content);
     }
 
     pub fn tick(&mut self) {
@@ -138,15 +148,12 @@ impl Game {
                 self.spoke_at.insert(say.from.clone(), say.tick);
                 true
             }
-            Output::Trace(trace) => {
+            Output::Trace(_) => {
                 shown["line"] = self
                     .untraced
                     .drain(..self.untraced.len().min(1))
                     .next()
                     .into();
-                if trace.intent == "unknown" {
-                    self.unknowns.add(&trace.text, &trace.tokens.join(" "));
-                }
                 true
             }
             Output::Action(action) => {

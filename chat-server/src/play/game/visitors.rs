@@ -117,6 +117,7 @@ impl Game {
         self.engine
             .handle(event)
             .map_err(|error| error.to_string())?;
+        self.unknowns.collect(&mut self.engine);
         self.line_count += 1;
         self.show(
             None,
