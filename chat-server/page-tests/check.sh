@@ -18,4 +18,4 @@ fi
 
 (cd .. && page-tests/node_modules/.bin/eslint --config page-tests/eslint.config.js page page-tests/*.js)
 node_modules/.bin/tsc
-BOTCHAT_BINARY=$binary node --test page.test.js
+BOTCHAT_BINARY=$binary node --test --test-concurrency=1 ./*.test.js

@@ -1,16 +1,26 @@
 // Starts the playground and a browser for it.
+import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
-export async function startServer(binary) {
+export async function until(condition) {
+  for (const deadline = Date.now() + 30_000; !condition(); await sleep(25)) {
+    assert.ok(Date.now() < deadline, `never true: ${condition}`);
+  }
+}
+
+/** `files` go into a pack of its own, by name. */
+export async function startServer(binary, files = {}, command = ["play"]) {
   const pack = mkdtempSync(join(tmpdir(), "botchat-page-"));
-  const args = ["play", "--listen", "127.0.0.1:0", "--pack", pack, "--set", "tick_ms=100", "--set", "beat_ms=100"];
-  const child = spawn(binary, args, { stdio: ["ignore", "pipe", "inherit"], env: { RUST_LOG: "warn", ...process.env } });
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(pack, name), text);
+  const args = [...command, "--listen", "127.0.0.1:0", "--pack", pack, "--set", "tick_ms=100", "--set", "beat_ms=100"];
+  const child = spawn(binary, args, { cwd: pack, stdio: ["ignore", "pipe", "inherit"], env: { RUST_LOG: "warn", ...process.env } });
   const exited = once(child, "exit");
   const [first] = await Promise.race([once(createInterface(child.stdout), "line"), exited]);
   const url = /http:\S+/.exec(first)?.[0];

@@ -1,12 +1,8 @@
 // One visit to the playground. Each test carries on from the last.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
-import { joinAsPlayer, startBrowser, startServer } from "./harness.js";
+import { joinAsPlayer, startBrowser, startServer, until } from "./harness.js";
 
-const RETRAINING = { timeout: 180_000 };
 let server, browser, page, seen, faults, say, line;
 
 before(async () => {
@@ -20,20 +16,9 @@ after(async () => {
   await server?.stop();
 });
 
-async function until(condition) {
-  for (const deadline = Date.now() + 30_000; !condition(); await sleep(25)) {
-    assert.ok(Date.now() < deadline, `never true: ${condition}`);
-  }
-}
-
-const shows = (selector, hasText, options) => page.locator(selector, { hasText }).first().waitFor(options);
+const shows = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
 const press = (selector, hasText) => page.locator(selector, { hasText }).first().press("Enter");
 const you = () => seen.frame.actors.find(({ id }) => id === seen.welcome.you);
-const lessons = () =>
-  readdirSync(server.pack)
-    .filter((name) => name.endsWith(".intents.toml"))
-    .map((name) => readFileSync(join(server.pack, name), "utf8"))
-    .join("");
 
 test("a bot tells its level, and Why explains it", async () => {
   await say("ivy whats ur mining lvl");
@@ -98,30 +83,6 @@ test("a phrase can be picked from Quick Chat", async () => {
   await row.locator("select").selectOption({ label: "iron" });
   await row.locator("button").press("Enter");
   await line("I'm mining ore: iron.").waitFor();
-});
-
-test("a taught line is understood, until it is undone", async () => {
-  const text = 'zorp "blarg" \\ [wibble]';
-  const understood = async () => {
-    seen.trace = undefined;
-    await say(text);
-    await until(() => seen.trace?.text === text);
-    return seen.trace.top_intents[0].name === "good_luck";
-  };
-  assert.equal(await understood(), false);
-  await press("#tab-teach");
-  const card = page.locator("#own-line");
-  await card.locator("input").fill(text);
-  await card.locator("select").selectOption("good_luck");
-  await press("#own-line button", "Teach");
-  await shows("#teach-result", /reads as good_luck.*accuracy: [\d.]+% → [\d.]+%/s, RETRAINING);
-  assert.match(lessons(), /blarg/);
-  assert.equal(await understood(), true);
-
-  await page.locator("#undo").click();
-  await shows("#teach-result", "Undone", RETRAINING);
-  assert.doesNotMatch(lessons(), /blarg/);
-  assert.equal(await understood(), false);
 });
 
 test("a second tab is a second player, and markup stays text", async () => {

@@ -42,6 +42,23 @@ export function select(label, options) {
   return element;
 }
 
+/**
+ * Like `replaceChildren`, but a child that stays in its place keeps the focus and the caret.
+ * @param {Element} parent @param {Element[]} children
+ */
+export function updateChildren(parent, children) {
+  for (const child of [...parent.children]) if (!children.includes(child)) child.remove();
+  children.forEach((child, index) => {
+    const present = parent.children.item(index);
+    if (present !== child) parent.insertBefore(child, present);
+  });
+}
+
+/** Leaves equal text alone, so that a screen reader does not read it again. @param {Element} element @param {string} text */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 /** @param {string} tag @param {Record<string, string | number>} attributes @param {Node[]} children */
 export function svg(tag, attributes, children = []) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);

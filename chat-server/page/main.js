@@ -3,7 +3,7 @@
 import { request } from "./api.js";
 import { startChat } from "./chat.js";
 import { startDialogue } from "./dialogue.js";
-import { byId, inputById } from "./dom.js";
+import { byId, inputById, setText } from "./dom.js";
 import { startLog } from "./log.js";
 import { startMap } from "./map.js";
 import { startNearby } from "./nearby.js";
@@ -14,9 +14,7 @@ import { explainBot, startWhy } from "./why.js";
 import { connect, interact, on, walk, world } from "./world.js";
 
 /** @param {string} text */
-function setStatus(text) {
-  if (byId("status").textContent !== text) byId("status").textContent = text;
-}
+const setStatus = (text) => setText(byId("status"), text);
 
 /** @param {string} reason */
 function offerRejoin(reason) {

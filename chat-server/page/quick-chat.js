@@ -1,7 +1,7 @@
 // The Quick Chat menu.
 /** @import {Phrase} from "./types.js" */
 import { button, byId, dialogById, el, inputById, select, words } from "./dom.js";
-import { send } from "./world.js";
+import { on, send } from "./world.js";
 
 const MAX_OPEN = 40;
 const SLOT = /<[^>]*>(\.$)?/g;
@@ -37,6 +37,10 @@ export function startQuickChat(phrases) {
     byId("phrases").replaceChildren(...(groups.length ? groups : [el("p", "empty", "No phrase has those words.")]));
   }
   search.addEventListener("input", render);
+  on("phrases", (changed) => {
+    phrases = changed.phrases;
+    render();
+  });
   byId("open-quick").addEventListener("click", () => dialogById("quick").showModal());
   render();
 }

@@ -1,75 +1,102 @@
-// The Teach view: lines that were not understood, and what they should mean.
-/** @import {Group, Lesson, Review} from "./types.js" */
+// The Teach view: sends lessons to the server, and keeps its lists up to date.
+/** @import {Lesson, Outcome, Review} from "./types.js" */
 import { request } from "./api.js";
-import { button, byId, el, percent, select } from "./dom.js";
-import { on } from "./world.js";
+import { byId, el, inputById, setText } from "./dom.js";
+import { Card } from "./teach-card.js";
+import { LessonList } from "./teach-lessons.js";
+import { LineList } from "./teach-lines.js";
+import { describeLesson, describeRemoval } from "./teach-outcome.js";
+
+/** Live play, other tabs and edits to the packs all change the lists, and a service has no socket for the page. */
+const REFRESH_MS = 2000;
 
 const panel = byId("teach");
 const result = byId("teach-result");
-let busy = false;
-let groupsShown = "";
-
-/** @param {string} text */
-function report(text, className = "") {
-  Object.assign(result, { textContent: text, className });
-}
+const ownLine = new Card({ teach });
+const lines = new LineList({ teach, dismiss });
+const lessons = new LessonList(remove);
+/** @type {string[]} */
+let intents = [];
+let refreshCount = 0;
 
 /** @param {unknown} error */
-const reportError = (error) => report(error instanceof Error ? error.message : String(error), "bad");
+const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
-/** @param {string} path @param {object} body @param {string} done */
-async function retrain(path, body, done) {
-  if (busy) return;
-  busy = true;
+/** @param {unknown} error */
+const reportError = (error) => result.replaceChildren(el("p", "bad", messageOf(error)));
+
+/** @param {Lesson} lesson */
+async function teach(lesson) {
+  const isSaved = await retrain("/v1/teach/add", lesson, (outcome) => describeLesson(outcome, lesson.text));
+  refresh();
+  return isSaved;
+}
+
+/** @param {Lesson} lesson */
+async function remove(lesson) {
+  await retrain("/v1/teach/remove", lesson, describeRemoval);
+  refresh();
+}
+
+/** @param {string[]} texts */
+async function dismiss(texts) {
+  await request("/v1/teach/dismiss", { texts }).catch(reportError);
+  refresh();
+}
+
+/** Tells whether the change was made. @param {string} path @param {Lesson} lesson @param {(outcome: Outcome) => Node[]} describe */
+async function retrain(path, lesson, describe) {
+  if (panel.ariaBusy === "true") return false;
   panel.ariaBusy = "true";
-  report("Retraining…");
-  result.focus();
+  result.replaceChildren(`Retraining for “${lesson.text}”…`);
   try {
-    /** @type {Lesson} */
-    const { intent, confidence, accuracy_before, accuracy_after } = await request(path, body);
-    const accuracy = `Held-out accuracy: ${percent(accuracy_before, 1)} → ${percent(accuracy_after, 1)}`;
-    report(`${done} It now reads as ${intent} (${percent(confidence)}).\n${accuracy}`, "good");
-    await refresh();
+    result.replaceChildren(...describe(await request(path, lesson)));
+    return true;
   } catch (error) {
     reportError(error);
+    return false;
   } finally {
-    busy = false;
     panel.ariaBusy = "false";
   }
 }
 
-/** @param {Group} group @param {string[]} intents */
-function groupCard({ count, lines, suggestions }, intents) {
-  const line = Object.assign(el("input"), { value: lines[0]?.text ?? "", ariaLabel: "Line to teach", placeholder: "A line that a player might type", required: true });
-  /** @param {string} intent */
-  const teach = (intent) => line.reportValidity() && retrain("/v1/teach", { text: line.value, intent }, `Taught “${line.value}”.`);
-  const any = Object.assign(select("Intent", [["", "Any intent…"]]), { required: true });
-  any.append(...intents.map((intent) => el("option", "", intent)));
-  return el("div", "group", [
-    el("div", "row", [line, ...(count ? [el("span", "count", `×${count}`)] : [])]),
-    el("div", "variants", lines.length > 1 ? lines.map(({ text, count }) => button(`${text} ×${count}`, () => (line.value = text))) : []),
-    el("div", "chips", suggestions.map(({ name, weight }) => button(`${name} ${percent(weight)}`, () => teach(name), "option"))),
-    el("div", "row", [any, button("Teach", () => any.reportValidity() && teach(any.value))]),
-  ]);
-}
-
 /** @param {Review} review */
-function render({ file, intents, groups, can_undo }) {
-  byId("teach-file").textContent = file ? `Lessons go to ${file}` : "To save lessons, start botchat with --pack DIR.";
-  byId("undo").toggleAttribute("disabled", !can_undo);
-  if (!byId("own-line").childElementCount) byId("own-line").append(groupCard({ count: 0, lines: [], suggestions: [] }, intents));
-  if (JSON.stringify(groups) === groupsShown) return;
-  groupsShown = JSON.stringify(groups);
-  const cards = groups.map((group) => groupCard(group, intents));
-  byId("groups").replaceChildren(...(cards.length ? cards : [el("p", "empty", "Nothing yet. Lines that puzzle the bots gather here.")]));
+function render(review) {
+  const { file, faults } = review;
+  const hadFocus = panel.contains(document.activeElement);
+  setText(byId("teach-file"), file ? `Lessons go to ${file}` : "To save lessons, start botchat with --pack DIR.");
+  setText(byId("teach-trouble"), faults.length ? ["The packs do not load, so the bots use the old ones.", ...faults].join("\n") : "");
+  if (JSON.stringify(review.intents) !== JSON.stringify(intents)) intents = review.intents;
+  ownLine.offer(intents);
+  lines.update(review.groups, intents);
+  lessons.update(review.lessons);
+  // The row that had the focus may have gone.
+  if (hadFocus && !panel.contains(document.activeElement)) result.focus({ preventScroll: true });
 }
 
-const refresh = async () => render(await request("/v1/teach"));
+async function refresh() {
+  const number = ++refreshCount;
+  try {
+    /** @type {Review} */
+    const review = await request("/v1/teach");
+    // A slow answer must not undo a newer one.
+    if (number === refreshCount) render(review);
+  } catch (error) {
+    setText(byId("teach-trouble"), `The lists cannot be updated: ${messageOf(error)}`);
+  }
+}
+
+async function keepRefreshing() {
+  if (!panel.hidden && !document.hidden) await refresh();
+  setTimeout(keepRefreshing, REFRESH_MS);
+}
 
 export function startTeach() {
-  const update = () => refresh().catch(reportError);
-  panel.addEventListener("shown", update);
-  byId("refresh").addEventListener("click", update);
-  byId("undo").addEventListener("click", () => retrain("/v1/teach/undo", {}, "Undone."));
-  on("trace", () => !panel.hidden && !panel.contains(document.activeElement) && update());
+  const search = inputById("teach-search");
+  search.addEventListener("input", () => {
+    for (const list of [lines, lessons]) list.search(search.value.trim().toLowerCase());
+  });
+  byId("own-line").append(ownLine.form);
+  panel.addEventListener("shown", refresh);
+  keepRefreshing();
 }

@@ -24,10 +24,16 @@
  *   memory: Memory | null}} Inspected
  * @typedef {{from: string, text: string, line?: string, say?: Say}} Line
  * @typedef {{count: number, lines: {text: string, count: number}[], suggestions: Weighted[]}} Group
- * @typedef {{has_world: boolean, file: string | null, intents: string[], can_undo: boolean, groups: Group[]}} Review
- * @typedef {{accuracy_before: number, accuracy_after: number, intent: string, confidence: number}} Lesson
+ * @typedef {{text: string, intent: string}} Lesson
+ * @typedef {{has_world: boolean, file: string | null, intents: string[], groups: Group[], lessons: Lesson[],
+ *   faults: string[]}} Review
+ * @typedef {{text: string, intent: string, before: string, after: string}} Change
+ * @typedef {{count: number, shown: Change[]}} Changes
+ * @typedef {{lesson: Lesson, replaced: Lesson[], intent: string, confidence: number, answer: string | null,
+ *   answers_as_taught: boolean, changes: Changes, unrelated_changes: Changes}} Outcome
  * @typedef {object} Messages
  * @property {Welcome} welcome
+ * @property {{phrases: Phrase[]}} phrases
  * @property {{actors: Actor[], items: Record<string, number>}} frame
  * @property {{line: string, from: string, text: string}} heard
  * @property {Say} say
