@@ -1,8 +1,10 @@
-//! Decides who a line is for: one bot, a scripted NPC, another player or nobody. Deciding changes nothing in the world.
+//! Decides who a line is for: one bot, a scripted NPC, another player or nobody.
+//! Deciding changes nothing in the world.
 
 mod audience;
 mod company;
 mod mentions;
+mod nameless;
 mod naming;
 mod overheard;
 mod reason;
@@ -15,6 +17,7 @@ use rand_chacha::ChaCha8Rng;
 pub(crate) use audience::Audience;
 use audience::Partner;
 use company::Companion;
+pub(crate) use nameless::NameRemover;
 pub(crate) use overheard::Overheard;
 pub(crate) use reason::Reason;
 pub(crate) use turn::{Buffers, Envelope, Stimulus, Turn};
