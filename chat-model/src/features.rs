@@ -7,8 +7,12 @@ pub(crate) const BUCKET_COUNT: usize = 1 << 16;
 /// Stands before the first word and after the last, so that pairs tell where a word is.
 pub(crate) const EDGE: u64 = 0x5851_f42d_4c95_7f2d;
 
+// How much each kind of feature counts. Whole numbers let prediction add rows as integers.
+pub(crate) const WORD_SCALE: u8 = 4;
+/// A new wording keeps more of an example's words than of its pairs.
+pub(crate) const PAIR_SCALE: u8 = 3;
 /// A word has many n-grams, so each counts for less than the word itself.
-pub(crate) const NGRAM_SCALE: f32 = 0.5;
+pub(crate) const NGRAM_SCALE: u8 = 2;
 
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -35,7 +39,7 @@ pub(crate) fn each_ngram(word: &str, mut visit: impl FnMut(u16)) {
         return;
     }
     // `ending[n]` is the hash of the n + 1 letters that end at the current one.
-    let mut ending = [0u64; 5];
+    let mut ending = [0u64; 4];
     for (position, letter) in ['<']
         .into_iter()
         .chain(word.chars())
@@ -48,7 +52,6 @@ pub(crate) fn each_ngram(word: &str, mut visit: impl FnMut(u16)) {
             extend(ending[0]),
             extend(ending[1]),
             extend(ending[2]),
-            extend(ending[3]),
         ];
         for &hash in ending.iter().take(position + 1).skip(2) {
             visit(bucket(hash));

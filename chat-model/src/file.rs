@@ -2,8 +2,7 @@
 //!
 //! The payload is the magic bytes, the version (`u32`), the fingerprint (`u64`), the doubt (`f32`),
 //! the labels and the words (each a `u32` count of texts, each text a `u32` length and UTF-8),
-//! the output layer (`f32`), every bucket's rarity (half precision), then the rows (half
-//! precision): all high bytes, then all low bytes, which gzip packs far better than pairs.
+//! the output layer (`f32`), every bucket's rarity (`u8`), then the rows (`i8`).
 //! Gzip's own checksum covers the payload.
 
 use std::fs;
@@ -11,15 +10,15 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use flate2::{Compression, bufread::GzDecoder, write::GzEncoder};
-use half::f16;
 
 use crate::features::BUCKET_COUNT;
-use crate::kernels::{DIMENSIONS, HalfRow, LANES};
+use crate::kernels::{Block, ByteRow};
 use crate::model::{Model, Weights};
+use crate::rarity::Rarity;
 use crate::trainer::MAX_LABEL_COUNT;
 
 const MAGIC: &[u8; 8] = b"botchatm";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const MAX_PAYLOAD_BYTES: u64 = 128 << 20;
 const MAX_WORD_COUNT: usize = 4 << 20;
 
@@ -68,24 +67,12 @@ impl Model {
                 payload.extend(text.as_bytes());
             }
         }
-        payload.extend(
-            weights
-                .output
-                .as_flattened()
-                .as_flattened()
-                .iter()
-                .flat_map(|x| x.to_le_bytes()),
-        );
-        payload.extend(
-            weights
-                .rarity
-                .iter()
-                .flat_map(|rarity| rarity.to_le_bytes()),
-        );
-        for shift in [8, 0] {
-            for row in &weights.rows {
-                payload.extend(row.0.iter().map(|half| (half >> shift) as u8));
-            }
+        for block in &weights.output {
+            payload.extend(block.0.as_flattened().iter().flat_map(|x| x.to_le_bytes()));
+        }
+        payload.extend(weights.rarity.iter().map(|rarity| rarity.0));
+        for row in &weights.rows {
+            payload.extend(row.0.map(i8::cast_unsigned));
         }
         let mut gzip = GzEncoder::new(sink, Compression::new(4));
         gzip.write_all(&payload)?;
@@ -107,35 +94,24 @@ impl Model {
         let doubt = take_number(payload)?;
         let labels = take_texts(payload, MAX_LABEL_COUNT)?;
         let words = take_texts(payload, MAX_WORD_COUNT)?;
-        let mut output = vec![[[0.0; LANES]; DIMENSIONS]; labels.len().div_ceil(LANES)];
-        for weight in output.as_flattened_mut().as_flattened_mut() {
+        let mut output = Block::for_labels(labels.len());
+        for weight in output
+            .iter_mut()
+            .flat_map(|block| block.0.as_flattened_mut())
+        {
             *weight = take_number(payload)?;
         }
-        let rarity = (0..BUCKET_COUNT).map(|_| take(payload).map(f16::from_le_bytes));
+        let rarity = (0..BUCKET_COUNT).map(|_| take(payload).map(|[byte]| Rarity(byte)));
         let rarity = rarity.collect::<io::Result<Vec<_>>>()?;
         let mut rows = Vec::with_capacity(BUCKET_COUNT);
         for _ in 0..BUCKET_COUNT {
-            let high_bytes: [u8; DIMENSIONS] = take(payload)?;
-            let row = rows.push_mut(HalfRow::default());
-            for (half, high) in row.0.iter_mut().zip(&high_bytes) {
-                *half = u16::from(*high) << 8;
-            }
-        }
-        for row in &mut rows {
-            let low_bytes: [u8; DIMENSIONS] = take(payload)?;
-            for (half, low) in row.0.iter_mut().zip(&low_bytes) {
-                *half |= u16::from(*low);
-            }
+            rows.push(ByteRow(take(payload)?.map(u8::cast_signed)));
         }
         // Reading to the end is what makes gzip verify its checksum.
         if !payload.fill_buf()?.is_empty() {
             return Err(FileError::Damaged("there are bytes after the weights"));
         }
-        if labels.is_empty()
-            || rarity
-                .iter()
-                .any(|&rarity| !rarity.is_finite() || rarity < f16::ONE)
-        {
+        if labels.is_empty() || rarity.iter().any(|&rarity| rarity < Rarity::LOWEST) {
             return Err(FileError::Damaged(
                 "its labels or feature weights are impossible",
             ));
@@ -158,12 +134,13 @@ fn take<const N: usize>(payload: &mut impl Read) -> io::Result<[u8; N]> {
     Ok(bytes)
 }
 
+/// The only weights that could fail to be finite are read here: the others are bytes.
 fn take_number(payload: &mut impl Read) -> Result<f32, FileError> {
     let number = f32::from_le_bytes(take(payload)?);
     if number.abs() < 1e6 {
         Ok(number)
     } else {
-        Err(FileError::Damaged("a weight is out of range"))
+        Err(FileError::Damaged("a weight is too big or not finite"))
     }
 }
 

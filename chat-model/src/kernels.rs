@@ -7,19 +7,43 @@
 
 use pulp::{Simd, WithSimd};
 
-pub(crate) const DIMENSIONS: usize = 32;
+pub(crate) const DIMENSIONS: usize = 64;
 pub(crate) const LANES: usize = 16;
 
 pub(crate) type Vector = [f32; DIMENSIONS];
 /// One number for each of sixteen labels.
 pub(crate) type Lanes = [f32; LANES];
-/// The output weights of sixteen labels, by dimension.
-pub(crate) type Block = [Lanes; DIMENSIONS];
 
-/// A stored row in half precision: exactly one cache line.
-#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) const ZERO: Vector = [0.0; DIMENSIONS];
+/// For the spare lanes of the last block: a score that never counts.
+pub(crate) const NO_SCORE: f32 = -1e30;
+
+/// The output weights of sixteen labels, by dimension. Aligned, so that no load spans two cache lines.
+#[derive(Clone)]
 #[repr(align(64))]
-pub(crate) struct HalfRow(pub [u16; DIMENSIONS]);
+pub(crate) struct Block(pub [Lanes; DIMENSIONS]);
+
+impl Block {
+    /// Enough blocks for so many labels, all zero.
+    pub fn for_labels(label_count: usize) -> Vec<Self> {
+        vec![Self([[0.0; LANES]; DIMENSIONS]); label_count.div_ceil(LANES)]
+    }
+}
+
+/// A row that is being learnt, in whole cache lines.
+#[derive(Clone)]
+#[repr(align(64))]
+pub(crate) struct Row(pub Vector);
+
+impl Default for Row {
+    fn default() -> Self {
+        Self(ZERO)
+    }
+}
+
+/// A stored row, of one byte a number: exactly one cache line.
+#[repr(align(64))]
+pub(crate) struct ByteRow(pub [i8; DIMENSIONS]);
 
 pub(crate) fn run<W: WithSimd>(vectorised: bool, work: W) -> W::Output {
     if vectorised {
@@ -47,38 +71,48 @@ pub(crate) fn add_scaled<S: Simd, const N: usize>(
     }
 }
 
-/// Exact for every finite half, and unlike a library call it vectorises inside [`run`].
 #[inline(always)]
-pub(crate) fn widen(row: &HalfRow) -> Vector {
-    const EXPONENT_GAP: f32 = f32::from_bits((127 + 112) << 23);
-    let mut wide = Vector::default();
-    for (wide, half) in wide.iter_mut().zip(&row.0) {
-        let half = u32::from(*half);
-        *wide = f32::from_bits((half & 0x8000) << 16 | (half & 0x7fff) << 13) * EXPONENT_GAP;
+pub(crate) fn dot(a: &Vector, b: &Vector) -> f32 {
+    let mut sums = [0.0; LANES];
+    for start in (0..DIMENSIONS).step_by(LANES) {
+        for lane in 0..LANES {
+            sums[lane] += a[start + lane] * b[start + lane];
+        }
     }
-    wide
+    fold(sums, |a, b| a + b)
 }
 
-/// Scores every label. The spare lanes of the last block get a score that never counts.
+/// Scores the labels of one block.
 #[inline(always)]
-pub(crate) fn score<S: Simd>(
-    simd: S,
-    output: &[Block],
-    hidden: &Vector,
-    label_count: usize,
-    scores: &mut [Lanes],
-) {
-    for (block, scores) in output.iter().zip(scores.iter_mut()) {
-        // Two sums, so that each addition need not wait for the one before.
-        let (mut even, mut odd) = ([0.0; LANES], [0.0; LANES]);
-        for pair in 0..DIMENSIONS / 2 {
-            add_scaled(simd, &mut even, &block[2 * pair], hidden[2 * pair]);
-            add_scaled(simd, &mut odd, &block[2 * pair + 1], hidden[2 * pair + 1]);
-        }
-        add_scaled(simd, &mut even, &odd, 1.0);
-        *scores = even;
+pub(crate) fn score<S: Simd>(simd: S, block: &Block, hidden: &Vector) -> Lanes {
+    // Four sums, so that each addition need not wait for the one before.
+    let [mut a, mut b, mut c, mut d] = [[0.0; LANES]; 4];
+    for (lanes, hidden) in block
+        .0
+        .as_chunks::<4>()
+        .0
+        .iter()
+        .zip(hidden.as_chunks::<4>().0)
+    {
+        add_scaled(simd, &mut a, &lanes[0], hidden[0]);
+        add_scaled(simd, &mut b, &lanes[1], hidden[1]);
+        add_scaled(simd, &mut c, &lanes[2], hidden[2]);
+        add_scaled(simd, &mut d, &lanes[3], hidden[3]);
     }
-    scores.as_flattened_mut()[label_count..].fill(-1e30);
+    add_scaled(simd, &mut a, &b, 1.0);
+    add_scaled(simd, &mut c, &d, 1.0);
+    add_scaled(simd, &mut a, &c, 1.0);
+    a
+}
+
+/// Replaces each score with its probability.
+#[inline(always)]
+pub(crate) fn softmax(scores: &mut [Lanes]) {
+    let top = highest(scores);
+    let scale = 1.0 / exponentiate(scores, top);
+    for share in scores.as_flattened_mut() {
+        *share *= scale;
+    }
 }
 
 #[inline(always)]
@@ -90,6 +124,17 @@ pub(crate) fn highest(scores: &[Lanes]) -> f32 {
         }
     }
     fold(best, larger)
+}
+
+/// The first label that reaches this score.
+#[inline(always)]
+pub(crate) fn position(scores: &[Lanes], score: f32) -> Option<usize> {
+    for (block, lanes) in scores.iter().enumerate() {
+        if let Some(lane) = set_bits(above(lanes, score.next_down())).next() {
+            return Some(block * LANES + lane);
+        }
+    }
+    None
 }
 
 /// Replaces each score with `exp(score - top)`, and returns their sum.

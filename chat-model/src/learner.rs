@@ -4,82 +4,88 @@ use pulp::{Simd, WithSimd};
 use rand::{Rng, RngExt, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
+use crate::balance;
 use crate::features::BUCKET_COUNT;
-use crate::kernels::{self, Block, DIMENSIONS, LANES, Lanes, Vector, add_scaled, set_bits};
+use crate::kernels::{self, Block, LANES, Lanes, NO_SCORE, Row, Vector, add_scaled, set_bits};
+use crate::output_layer::OutputLayer;
+use crate::rivals;
 use crate::samples::{Feature, Sample};
 
 /// At the start; it falls to zero by the end.
 const LEARNING_RATE: f32 = 0.2;
+/// The output layer learns more slowly than the rows.
 const OUTPUT_RATE_SHARE: f32 = 0.1;
-const OUTPUT_START_RANGE: f32 = 0.3;
-/// Taken off the right label's score, so that it learns to win by a margin.
-const HANDICAP: f32 = 3.0;
+/// Taken off the right label's score, so that it learns to win by this much.
+const MARGIN: f32 = 4.0;
 /// The share of its features that a sample keeps at each step, so that no label rests on one clue.
 const KEPT_SHARE: f32 = 3.0 / 8.0;
-/// A wrong label less likely than this has little to unlearn, and most are, so they are skipped.
-const NEGLIGIBLE: f32 = 0.005;
-/// The output layer learns slowly, so scoring can use a copy that is this many steps old.
-const STEPS_PER_COPY: usize = 128;
+const KEPT_UNIT: f32 = Feature::UNIT / KEPT_SHARE;
+/// How many samples are brought into the processor's cache at a time.
+const FETCHED_COUNT: usize = 128;
+/// So many samples are enough to tell how high scores run.
+const MAX_SURVEYED_COUNT: usize = 1000;
 
-#[derive(Clone, Default)]
-#[repr(align(64))]
-struct Row(Vector);
-
-pub(crate) struct Learner {
+pub(crate) struct Learner<'a> {
+    samples: &'a [Sample],
+    /// The samples in the order of the current pass, some of them several times.
+    pass: Vec<&'a Sample>,
     rows: Vec<Row>,
-    /// The output layer by label, which suits learning.
-    label_rows: Vec<Row>,
-    /// Its copy by dimension, which suits scoring.
-    blocks: Vec<Block>,
+    output: OutputLayer,
+    /// By block, what is taken off each label's score.
+    handicaps: Vec<Lanes>,
+    /// By label, the weight of the random sample that is mixed into its own.
+    filler_weights: Vec<f32>,
     random: ChaCha8Rng,
+    // The rest is the working memory of a step.
     kept: Vec<Feature>,
-    scores: Vec<Lanes>,
+    scored_blocks: Vec<usize>,
+    /// For each of `scored_blocks`, how far each label's probability is from what it should be.
+    errors: Vec<Lanes>,
 }
 
-impl Learner {
+impl<'a> Learner<'a> {
     /// Rows start at zero, so that a feature never seen adds nothing.
-    pub fn new(label_count: usize, seed: u64) -> Self {
+    pub fn new(samples: &'a [Sample], seed: u64) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
-        let mut label_rows = vec![Row::default(); label_count];
-        for row in &mut label_rows {
-            row.0
-                .fill_with(|| (random.random::<f32>() * 2.0 - 1.0) * OUTPUT_START_RANGE);
+        let hardships = balance::hardships(samples);
+        // The spare lanes of the last block keep a handicap that rules them out.
+        let mut handicaps = vec![[-NO_SCORE; LANES]; hardships.len().div_ceil(LANES)];
+        for (handicap, hardship) in handicaps.as_flattened_mut().iter_mut().zip(&hardships) {
+            *handicap = hardship.handicap;
         }
-        let block_count = label_count.div_ceil(LANES);
-        let (blocks, scores) = (
-            vec![[[0.0; LANES]; DIMENSIONS]; block_count],
-            vec![[0.0; LANES]; block_count],
-        );
         Self {
+            samples,
+            pass: balance::repeat_small_labels(samples),
             rows: vec![Row::default(); BUCKET_COUNT],
-            label_rows,
-            blocks,
+            output: OutputLayer::new(hardships.len(), &mut random),
+            handicaps,
+            filler_weights: hardships
+                .iter()
+                .map(|hardship| hardship.filler_weight)
+                .collect(),
             random,
             kept: Vec::new(),
-            scores,
+            scored_blocks: Vec::new(),
+            errors: Vec::new(),
         }
     }
 
-    pub fn learn_epoch(
-        &mut self,
-        samples: &mut [Sample],
-        epoch: usize,
-        epoch_count: usize,
-        vectorised: bool,
-    ) {
-        samples.shuffle(&mut self.random);
+    pub fn steps_per_epoch(&self) -> usize {
+        self.pass.len()
+    }
+
+    pub fn learn_epoch(&mut self, epoch: usize, epoch_count: usize, vectorised: bool) {
+        self.pass.shuffle(&mut self.random);
         let [start, end] =
             [epoch, epoch + 1].map(|done| LEARNING_RATE * (1.0 - done as f32 / epoch_count as f32));
         kernels::run(
             vectorised,
             Epoch {
                 learner: self,
-                samples,
                 start,
                 end,
             },
         );
-        self.copy_output();
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &Vector> {
@@ -87,126 +93,131 @@ impl Learner {
     }
 
     pub fn output(&self) -> &[Block] {
-        &self.blocks
+        self.output.blocks()
     }
 
-    /// The median score of the right label, over some of the (shuffled) samples.
-    pub fn typical_score(&self, samples: &[Sample]) -> f32 {
+    /// The score that three samples in four reach for their label. The median would be that of
+    /// near-identical labels, if there are many, and they learn far higher scores than the rest.
+    pub fn modest_score(&self) -> f32 {
         let score = |sample: &Sample| {
-            let hidden = embed(
-                pulp::Scalar::new(),
-                &self.rows,
-                &sample.features,
-                Feature::UNIT,
-            );
-            hidden
-                .iter()
-                .zip(&self.label_rows[sample.label].0)
-                .map(|(a, b)| a * b)
-                .sum()
+            let simd = pulp::Scalar::new();
+            let hidden = embed(simd, &self.rows, &sample.features, Feature::UNIT);
+            kernels::dot(&hidden, self.output.row(sample.label))
         };
-        let mut scores: Vec<f32> = samples.iter().take(1000).map(score).collect();
+        let stride = self.samples.len().div_ceil(MAX_SURVEYED_COUNT);
+        let mut scores: Vec<f32> = self.samples.iter().step_by(stride).map(score).collect();
         scores.sort_by(f32::total_cmp);
-        scores[scores.len() / 2]
+        scores[scores.len() / 4]
     }
 
     #[inline(always)]
     fn learn(&mut self, simd: impl Simd, sample: &Sample, rate: f32) {
-        const KEPT_UNIT: f32 = Feature::UNIT / KEPT_SHARE;
-        let kept_count = self.keep_some(&sample.features);
-        let kept = &self.kept[..kept_count];
-        let hidden = embed(simd, &self.rows, kept, KEPT_UNIT);
-        kernels::score(
-            simd,
-            &self.blocks,
-            &hidden,
-            self.label_rows.len(),
-            &mut self.scores,
-        );
-        self.scores.as_flattened_mut()[sample.label] -= HANDICAP;
-        let top = kernels::highest(&self.scores);
-        let total = kernels::exponentiate(&mut self.scores, top);
-
-        let (mut gradient, step) = (Vector::default(), rate / total);
-        for (group, blocks) in self.scores.chunks(64 / LANES).enumerate() {
-            let mut labels = u64::from(sample.label / 64 == group) << (sample.label % 64);
-            for (index, lanes) in blocks.iter().enumerate() {
-                labels |= kernels::above(lanes, NEGLIGIBLE * total) << (index * LANES);
-            }
-            for label in set_bits(labels).map(|bit| group * 64 + bit) {
-                let wanted = total * f32::from(u8::from(label == sample.label));
-                let change = (wanted - self.scores.as_flattened()[label]) * step;
-                let row = &mut self.label_rows[label].0;
-                add_scaled(simd, &mut gradient, row, change);
-                add_scaled(simd, row, &hidden, change * OUTPUT_RATE_SHARE);
-            }
+        self.kept.clear();
+        self.keep_some(sample, 1.0);
+        let filler_weight = self.filler_weights[sample.label];
+        if filler_weight > 0.0 {
+            let filler = self.random.random_range(0..self.samples.len() as u32);
+            self.keep_some(&self.samples[filler as usize], filler_weight);
         }
-        for feature in kept {
+        let hidden = embed(simd, &self.rows, &self.kept, KEPT_UNIT);
+        self.find_errors(simd, &hidden, sample.label);
+        let Some(gradient) = self.correct_output(simd, &hidden, sample.label, rate) else {
+            return;
+        };
+        for feature in &self.kept {
             let row = &mut self.rows[usize::from(feature.bucket)].0;
             add_scaled(simd, row, &gradient, f32::from(feature.weight) * KEPT_UNIT);
         }
     }
 
-    /// Puts a random `KEPT_SHARE` of the features at the start of `kept`, and says how many.
+    /// Adds a random `KEPT_SHARE` of a sample's features to `kept`.
     #[inline(always)]
-    fn keep_some(&mut self, features: &[Feature]) -> usize {
-        self.kept
-            .resize(self.kept.len().max(features.len()), Feature::default());
-        let (kept, mut count) = (&mut self.kept[..], 0);
-        for chunk in features.chunks(64) {
+    fn keep_some(&mut self, sample: &Sample, scale: f32) {
+        for chunk in sample.features.chunks(64) {
             // Each bit is set three times in eight.
             let coins = self.random.next_u64() & (self.random.next_u64() | self.random.next_u64());
             for index in set_bits(coins & u64::MAX >> (64 - chunk.len())) {
-                kept[count] = chunk[index];
-                count += 1;
+                let Feature { bucket, weight } = chunk[index];
+                let weight = (f32::from(weight) * scale) as u16;
+                self.kept.push(Feature { bucket, weight });
             }
         }
-        count
     }
 
-    fn copy_output(&mut self) {
-        for (block, rows) in self.blocks.iter_mut().zip(self.label_rows.chunks(LANES)) {
-            for (lane, row) in rows.iter().enumerate() {
-                block
-                    .iter_mut()
-                    .zip(&row.0)
-                    .for_each(|(lanes, weight)| lanes[lane] = *weight);
+    /// Fills `scored_blocks` and `errors`.
+    #[inline(always)]
+    fn find_errors(&mut self, simd: impl Simd, hidden: &Vector, right_label: usize) {
+        let (blocks, chosen) = (self.output.blocks(), &mut self.scored_blocks);
+        rivals::choose_blocks(right_label, blocks.len(), &mut self.random, chosen);
+        let scores = &mut self.errors;
+        scores.resize(chosen.len(), [0.0; LANES]);
+        for (scores, &block) in scores.iter_mut().zip(chosen.iter()) {
+            *scores = kernels::score(simd, &blocks[block], hidden);
+            add_scaled(simd, scores, &self.handicaps[block], -1.0);
+        }
+        let right_lane = right_label % LANES;
+        scores[0][right_lane] -= MARGIN;
+        kernels::softmax(scores);
+        self.errors[0][right_lane] = 1.0 - self.errors[0][right_lane];
+    }
+
+    /// Moves the right label towards `hidden` and its rivals away. If any moved, says how `hidden`
+    /// should move in turn.
+    #[inline(always)]
+    fn correct_output(
+        &mut self,
+        simd: impl Simd,
+        hidden: &Vector,
+        right_label: usize,
+        rate: f32,
+    ) -> Option<Vector> {
+        let mut gradient = None;
+        for (errors, block) in self.errors.iter().zip(&self.scored_blocks) {
+            for (lane, error) in rivals::choose_corrections(*errors, &mut self.random) {
+                let label = block * LANES + lane;
+                let change = error * if label == right_label { rate } else { -rate };
+                let gradient = gradient.get_or_insert(kernels::ZERO);
+                add_scaled(simd, gradient, self.output.row(label), change);
+                self.output
+                    .nudge(simd, label, hidden, change * OUTPUT_RATE_SHARE);
             }
         }
+        gradient
     }
 }
 
-struct Epoch<'a> {
-    learner: &'a mut Learner,
-    samples: &'a [Sample],
+struct Epoch<'l, 'a> {
+    learner: &'l mut Learner<'a>,
     start: f32,
     end: f32,
 }
 
-impl WithSimd for Epoch<'_> {
+impl WithSimd for Epoch<'_, '_> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let slope = (self.end - self.start) / self.samples.len() as f32;
-        for (group, samples) in self.samples.chunks(STEPS_PER_COPY).enumerate() {
-            self.learner.copy_output();
-            // Reading a little of each sample now lets their cache misses overlap.
-            let lines = samples
-                .iter()
-                .flat_map(|sample| sample.features.iter().step_by(16));
-            std::hint::black_box(lines.fold(0, |sum, feature| sum ^ feature.bucket));
-            for (step, sample) in (group * STEPS_PER_COPY..).zip(samples) {
-                self.learner
-                    .learn(simd, sample, self.start + slope * step as f32);
+        let Self {
+            learner,
+            start,
+            end,
+        } = self;
+        let slope = (end - start) / learner.pass.len() as f32;
+        for step in 0..learner.pass.len() {
+            if step % FETCHED_COUNT == 0 {
+                // Reading a little of each sample now lets their cache misses overlap.
+                let coming = learner.pass[step..].iter().take(FETCHED_COUNT);
+                let lines = coming.flat_map(|sample| sample.features.iter().step_by(16));
+                std::hint::black_box(lines.fold(0, |sum, feature| sum ^ feature.bucket));
             }
+            learner.learn(simd, learner.pass[step], start + slope * step as f32);
         }
     }
 }
 
 #[inline(always)]
 fn embed(simd: impl Simd, rows: &[Row], features: &[Feature], unit: f32) -> Vector {
-    let mut hidden = Vector::default();
+    let mut hidden = kernels::ZERO;
     for feature in features {
         add_scaled(
             simd,

@@ -1,6 +1,6 @@
 //! A fastText-style text classifier: tokens in, label out.
 //!
-//! Words, word pairs and 3-5 letter n-grams are hashed into 65,536 rows of 32 numbers, whose
+//! Words, word pairs and 3-4 letter n-grams are hashed into 65,536 rows of 64 numbers, whose
 //! weighted sum a linear layer maps to labels. Training is seeded, and gives the same weights on
 //! every machine and instruction set.
 //!
@@ -14,12 +14,18 @@
 //! # Ok::<(), botchat_model::TrainError>(())
 //! ```
 
+mod balance;
 pub mod evaluation;
 mod features;
 mod file;
 mod kernels;
 mod learner;
 mod model;
+mod output_layer;
+mod rarity;
+mod rivals;
+mod rounding;
+mod row_sum;
 mod samples;
 mod trainer;
 

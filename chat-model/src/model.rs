@@ -1,17 +1,20 @@
 //! A trained model, and prediction.
 
 use ahash::AHashMap;
-use half::f16;
 use pulp::{Simd, WithSimd};
 
-use crate::features::{EDGE, NGRAM_SCALE, each_ngram, pair_bucket, word_bucket, word_hash};
-use crate::kernels::{self, Block, HalfRow, LANES, Lanes, Vector};
+use crate::features::{
+    EDGE, NGRAM_SCALE, PAIR_SCALE, WORD_SCALE, each_ngram, pair_bucket, word_bucket, word_hash,
+};
+use crate::kernels::{self, Block, ByteRow, LANES, Lanes, NO_SCORE, Vector};
+use crate::rarity::Rarity;
+use crate::row_sum::RowSum;
 
 /// A trained classifier. Share it between threads, and give each its own [`Scratch`].
 pub struct Model {
     pub(crate) weights: Weights,
     /// Each training word's features, added up ahead of time, by the word's hash.
-    word_sums: AHashMap<u64, Sum>,
+    word_sums: AHashMap<u64, RowSum>,
 }
 
 /// Everything that a model file holds.
@@ -20,8 +23,8 @@ pub(crate) struct Weights {
     pub labels: Vec<String>,
     pub words: Vec<String>,
     /// How much each bucket counts towards a text's length; already multiplied into `rows`.
-    pub rarity: Vec<f16>,
-    pub rows: Vec<HalfRow>,
+    pub rarity: Vec<Rarity>,
+    pub rows: Vec<ByteRow>,
     pub output: Vec<Block>,
     /// The score of an unseen rival, "none of these", which unfamiliar text fails to beat.
     pub doubt: f32,
@@ -64,12 +67,6 @@ impl Scratch {
     }
 }
 
-#[derive(Clone, Default)]
-struct Sum {
-    vector: Vector,
-    squared_length: f32,
-}
-
 impl Model {
     pub(crate) fn new(weights: Weights) -> Self {
         let word_sums = kernels::run(true, SumWords(&weights));
@@ -106,39 +103,32 @@ impl Model {
     }
 
     #[inline(always)]
-    fn embed<'a>(&self, simd: impl Simd, tokens: impl IntoIterator<Item = &'a str>) -> Vector {
-        let mut sum = Sum::default();
+    fn embed<'a>(&self, tokens: impl IntoIterator<Item = &'a str>) -> Vector {
+        let mut sum = RowSum::ZERO;
         let mut previous = EDGE;
         let mut was_known = true;
         for token in tokens {
             let hash = word_hash(token);
             let known = self.word_sums.get(&hash);
             match known {
-                Some(known) => sum.add(simd, known),
-                None => sum.add(simd, &self.weights.sum_word(simd, token, false)),
+                Some(known) => sum.add(known),
+                None => sum.add(&self.weights.sum_word(token, false)),
             }
             self.weights.add_feature(
-                simd,
                 &mut sum,
                 pair_bucket(previous, hash),
-                1.0,
+                PAIR_SCALE,
                 was_known && known.is_some(),
             );
             previous = hash;
             was_known = known.is_some();
         }
-        let mut hidden = Vector::default();
-        if previous != EDGE {
-            self.weights
-                .add_feature(simd, &mut sum, pair_bucket(previous, EDGE), 1.0, was_known);
-            kernels::add_scaled(
-                simd,
-                &mut hidden,
-                &sum.vector,
-                1.0 / sum.squared_length.sqrt(),
-            );
+        if previous == EDGE {
+            return kernels::ZERO;
         }
-        hidden
+        self.weights
+            .add_feature(&mut sum, pair_bucket(previous, EDGE), PAIR_SCALE, was_known);
+        sum.normalised()
     }
 }
 
@@ -155,10 +145,13 @@ impl<'t, I: Iterator<Item = &'t str>> WithSimd for Predict<'_, I> {
     fn with_simd<S: Simd>(self, simd: S) -> Prediction {
         let weights = &self.model.weights;
         let Scratch { shares, total, .. } = self.scratch;
-        let hidden = self.model.embed(simd, self.tokens);
-        kernels::score(simd, &weights.output, &hidden, weights.labels.len(), shares);
+        let hidden = self.model.embed(self.tokens);
+        for (scores, block) in shares.iter_mut().zip(&weights.output) {
+            *scores = kernels::score(simd, block, &hidden);
+        }
+        shares.as_flattened_mut()[weights.labels.len()..].fill(NO_SCORE);
         let top = kernels::highest(shares);
-        let label = shares.as_flattened().iter().position(|&score| score == top);
+        let label = kernels::position(shares, top);
         *total = kernels::exponentiate(shares, top) + kernels::exp(weights.doubt - top);
         Prediction {
             label: label.unwrap_or(0),
@@ -170,13 +163,13 @@ impl<'t, I: Iterator<Item = &'t str>> WithSimd for Predict<'_, I> {
 struct SumWords<'a>(&'a Weights);
 
 impl WithSimd for SumWords<'_> {
-    type Output = AHashMap<u64, Sum>;
+    type Output = AHashMap<u64, RowSum>;
 
     #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
+    fn with_simd<S: Simd>(self, _: S) -> Self::Output {
         let mut sums = AHashMap::with_capacity(self.0.words.len());
         for word in &self.0.words {
-            sums.insert(word_hash(word), self.0.sum_word(simd, word, true));
+            sums.insert(word_hash(word), self.0.sum_word(word, true));
         }
         sums
     }
@@ -184,44 +177,23 @@ impl WithSimd for SumWords<'_> {
 
 impl Weights {
     #[inline(always)]
-    fn sum_word(&self, simd: impl Simd, word: &str, is_known: bool) -> Sum {
-        let mut sum = Sum::default();
-        self.add_feature(simd, &mut sum, word_bucket(word), 1.0, is_known);
+    fn sum_word(&self, word: &str, is_known: bool) -> RowSum {
+        let mut sum = RowSum::ZERO;
+        self.add_feature(&mut sum, word_bucket(word), WORD_SCALE, is_known);
         each_ngram(
             word,
             #[inline(always)]
-            |bucket| self.add_feature(simd, &mut sum, bucket, NGRAM_SCALE, true),
+            |bucket| self.add_feature(&mut sum, bucket, NGRAM_SCALE, true),
         );
         sum
     }
 
     /// If training cannot have seen a feature, its row is some other feature's. It then only adds length.
     #[inline(always)]
-    fn add_feature(
-        &self,
-        simd: impl Simd,
-        sum: &mut Sum,
-        bucket: u16,
-        scale: f32,
-        may_be_seen: bool,
-    ) {
+    fn add_feature(&self, sum: &mut RowSum, bucket: u16, scale: u8, may_be_seen: bool) {
         if may_be_seen {
-            kernels::add_scaled(
-                simd,
-                &mut sum.vector,
-                &kernels::widen(&self.rows[usize::from(bucket)]),
-                scale,
-            );
+            sum.add_row(&self.rows[usize::from(bucket)], scale);
         }
-        let weight = self.rarity[usize::from(bucket)].to_f32_const() * scale;
-        sum.squared_length += weight * weight;
-    }
-}
-
-impl Sum {
-    #[inline(always)]
-    fn add(&mut self, simd: impl Simd, other: &Sum) {
-        kernels::add_scaled(simd, &mut self.vector, &other.vector, 1.0);
-        self.squared_length += other.squared_length;
+        sum.add_length(self.rarity[usize::from(bucket)], scale);
     }
 }

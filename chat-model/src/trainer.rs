@@ -2,27 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use half::f16;
-use half::slice::{HalfBitsSliceExt, HalfFloatSliceExt};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::kernels::{HalfRow, Vector};
 use crate::learner::Learner;
 use crate::model::{Model, Weights};
+use crate::rounding;
 use crate::samples::{self, Example};
 
 /// Raise this with any change that alters the weights, so that cached models are retrained.
-const RECIPE_VERSION: u32 = 2;
+const RECIPE_VERSION: u32 = 3;
 pub(crate) const MAX_LABEL_COUNT: usize = 4096;
 const MAX_TEXT_BYTES: usize = 32 << 20;
 
-// These, like the learner's constants, were chosen on validation data: see docs/performance.md.
-/// Dropout and the handicap inflate scores. This scales them back, so that confidence is honest.
-const SCORE_SCALE: f32 = 0.5;
-/// The score of "none of these", as a share of a typical example's.
-const DOUBT_SHARE: f32 = 0.4;
-/// Rows are rounded to multiples of this, which costs no accuracy and lets gzip shrink the file.
-const ROW_STEP: f32 = 0.125;
+// These, like the crate's other constants, were chosen on validation data: see docs/performance.md.
+/// The score of "none of these", as a share of a modest example's.
+const DOUBT_SHARE: f32 = 0.45;
 /// A small data set gets more passes, up to this many steps, so that it is learnt as firmly.
 const MIN_STEP_COUNT: usize = 20_000;
 
@@ -80,6 +74,9 @@ pub enum TrainError {
     /// There is more text than the limit.
     #[error("the examples hold {0} bytes of text, and the limit is {MAX_TEXT_BYTES}")]
     TooMuchText(usize),
+    /// A weight came out infinite or not a number. No examples are known to cause this.
+    #[error("training gave weights that are not finite")]
+    NotFinite,
 }
 
 impl Model {
@@ -101,19 +98,15 @@ impl Model {
         } else if text_bytes > MAX_TEXT_BYTES {
             return Err(TrainError::TooMuchText(text_bytes));
         }
-        let (mut samples, rarity) = samples::prepare(examples, &labels);
-        samples::repeat_rare_labels(&mut samples, labels.len());
-        let mut learner = Learner::new(labels.len(), training.seed);
-        let epoch_count = (training.epochs as usize).max(MIN_STEP_COUNT.div_ceil(samples.len()));
+        let (samples, rarity) = samples::prepare(examples, &labels);
+        let mut learner = Learner::new(&samples, training.seed);
+        let epoch_count =
+            (training.epochs as usize).max(MIN_STEP_COUNT.div_ceil(learner.steps_per_epoch()));
         for epoch in 0..epoch_count {
-            learner.learn_epoch(&mut samples, epoch, epoch_count, training.vectorised);
+            learner.learn_epoch(epoch, epoch_count, training.vectorised);
             progress(epoch + 1, epoch_count);
         }
-        let doubt = learner.typical_score(&samples) * DOUBT_SHARE * SCORE_SCALE;
-        let mut output = learner.output().to_vec();
-        for weight in output.as_flattened_mut().as_flattened_mut().iter_mut() {
-            *weight *= SCORE_SCALE;
-        }
+        let step = rounding::row_step(&rarity);
         Ok(Self::new(Weights {
             fingerprint: training.fingerprint(examples),
             labels,
@@ -125,11 +118,11 @@ impl Model {
             rows: learner
                 .rows()
                 .zip(&rarity)
-                .map(|(row, rarity)| round(row, rarity.to_f32()))
-                .collect(),
+                .map(|(row, rarity)| rounding::row(row, *rarity, step))
+                .collect::<Result<_, _>>()?,
             rarity,
-            output,
-            doubt,
+            output: rounding::output(learner.output(), step)?,
+            doubt: rounding::score(learner.modest_score() * DOUBT_SHARE)?,
         }))
     }
 }
@@ -140,19 +133,4 @@ fn sorted_set<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
         .into_iter()
         .map(String::from)
         .collect()
-}
-
-/// Rounds to what the file stores, so that a fresh model and a cached one predict alike.
-fn round(row: &Vector, rarity: f32) -> HalfRow {
-    let mut rounded = *row;
-    for value in &mut rounded {
-        *value =
-            f32::from((*value * rarity / ROW_STEP + 0.5f32.copysign(*value)) as i16) * ROW_STEP;
-    }
-    let mut halves = HalfRow::default();
-    halves
-        .0
-        .reinterpret_cast_mut::<f16>()
-        .convert_from_f32_slice(&rounded);
-    halves
 }

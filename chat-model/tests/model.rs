@@ -80,7 +80,7 @@ fn the_weights_are_the_same_on_every_machine_and_instruction_set() {
     // If this changes on purpose, raise the trainer's RECIPE_VERSION.
     assert_eq!(
         xxhash_rust::xxh3::xxh3_64(&payload(&FILE)),
-        8_478_675_051_305_201_524
+        17_661_163_421_250_282_959
     );
 }
 
@@ -115,6 +115,21 @@ fn a_file_of_another_version_says_so() {
     let mut bytes = payload(&FILE);
     bytes[8] = 9;
     assert!(matches!(read_payload(&bytes), Err(FileError::Version(9))));
+}
+
+#[test]
+fn a_file_with_a_weight_that_is_not_finite_is_refused() {
+    let sound = payload(&FILE);
+    let doubt_at = 20;
+    // Only a rarity and a row for each bucket follow the output layer.
+    let last_output_weight_at = sound.len() - 65_536 * (1 + 64) - 4;
+    for at in [doubt_at, last_output_weight_at] {
+        for weight in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
+            let mut bytes = sound.clone();
+            bytes[at..at + 4].copy_from_slice(&weight.to_le_bytes());
+            assert!(matches!(read_payload(&bytes), Err(FileError::Damaged(_))));
+        }
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod accuracy;
 mod addressing;
 mod conversation;
 mod events;
+mod few_examples;
 mod formats;
 mod handlers;
 mod harness;
