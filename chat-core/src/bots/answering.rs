@@ -1,7 +1,7 @@
 //! Has the chosen bot think of a reply to each part of a line, and queues it.
 
 use rand_chacha::ChaCha8Rng;
-use smol_str::{SmolStr, format_smolstr};
+use smol_str::format_smolstr;
 
 use super::Triggers;
 use super::inference::Inference;
@@ -120,7 +120,7 @@ impl Bots<'_> {
         }
         let reason = match reply {
             Ok(scheduled) => {
-                self.queue(scheduled, meaning.intent, heard, cue, world);
+                self.queue(scheduled, heard, cue, world);
                 Reason::BotAnswers(cue.addressed)
             }
             Err(reason) => reason,
@@ -131,16 +131,10 @@ impl Bots<'_> {
         }
     }
 
-    fn queue(
-        self,
-        scheduled: Scheduled,
-        intent: SmolStr,
-        heard: &Heard,
-        cue: &mut Cue,
-        world: &mut WorldState,
-    ) {
+    fn queue(self, scheduled: Scheduled, heard: &Heard, cue: &mut Cue, world: &mut WorldState) {
         let Scheduled {
             mut chosen,
+            intent,
             topics,
             due,
         } = scheduled;

@@ -2,6 +2,7 @@
 
 use rand::{Rng, RngExt};
 use rand_chacha::ChaCha8Rng;
+use smol_str::SmolStr;
 
 use super::draw::{Draw, Drawn};
 use super::impressions::Impressions;
@@ -13,6 +14,7 @@ use super::wording::{Chosen, Wording};
 use super::{Bots, own_things};
 use crate::language::Utterance;
 use crate::language::feeling::Feeling;
+use crate::language::intent::UNKNOWN;
 use crate::message::TracedCandidate;
 use crate::routing::{Cue, Reason, Stimulus};
 use crate::rules::{Exchange, Situation};
@@ -42,6 +44,8 @@ pub(super) struct Thought {
 
 pub(super) struct Scheduled {
     pub chosen: Chosen,
+    /// The line's intent, or `unknown` if that had no reply.
+    pub intent: SmolStr,
     pub topics: Vec<Topic>,
     pub due: u64,
 }
@@ -103,9 +107,13 @@ impl Bots<'_> {
                 impressions: &mut impressions,
                 candidates,
             };
-            let chosen = self.draw_reply(draw, heard.stimulus, &meaning, &mut inferences)?;
+            let (chosen, trigger) = self.draw_reply(draw, heard.stimulus, &meaning)?;
+            let is_vague = trigger.as_deref() == Some(UNKNOWN);
+            let unusual_trigger = trigger.filter(|trigger| *trigger != meaning.intent);
+            inferences.extend(unusual_trigger.map(Inference::AnsweredOn));
             let beats = 1 + u32::from(random.random::<bool>());
             Ok(Scheduled {
+                intent: if is_vague { UNKNOWN } else { &meaning.intent }.into(),
                 topics: self.topics_of(&chosen.line.text, &exchange),
                 due: start.saturating_add(pacing::delay(&chosen.line, beats, settings)),
                 chosen,
@@ -121,27 +129,24 @@ impl Bots<'_> {
         })
     }
 
+    /// Also gives the trigger on which the reply was found, unless the phrase book suggested it.
     fn draw_reply(
         self,
         mut draw: Draw,
         stimulus: Stimulus,
         meaning: &Meaning,
-        inferences: &mut Vec<Inference>,
-    ) -> Result<Chosen, Reason> {
+    ) -> Result<(Chosen, Option<SmolStr>), Reason> {
         let sources = sources::in_order(stimulus, meaning, draw.wording.exchange, self.reference);
         let drawn = sources.into_iter().find_map(|source| match source {
-            Source::Suggestions(phrase) => draw.among_suggestions(phrase),
+            Source::Suggestions(phrase) => Some((draw.among_suggestions(phrase)?, None)),
             Source::Trigger(trigger) => {
                 let drawn = draw.among_responders(self.triggers.get(&trigger)?)?;
-                if trigger != meaning.intent {
-                    inferences.push(Inference::AnsweredOn(trigger));
-                }
-                Some(drawn)
+                Some((drawn, Some(trigger)))
             }
         });
         match drawn {
-            Some(Drawn::Line(chosen)) => Ok(*chosen),
-            Some(Drawn::Silence) => Err(Reason::ChoseSilence),
+            Some((Drawn::Line(chosen), trigger)) => Ok((*chosen, trigger)),
+            Some((Drawn::Silence, _)) => Err(Reason::ChoseSilence),
             None => Err(Reason::NoUsableReply),
         }
     }

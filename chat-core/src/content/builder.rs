@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::corpus::Corpus;
-use super::manner::Lessons;
+use super::manner::MannerExamples;
 use super::model_cache::{CachedModel, load_or_train};
 use super::sources::Sources;
 use super::{
@@ -79,8 +79,8 @@ impl ContentBuilder {
             .as_deref()
             .map(|folder| CachedModel::start_loading(folder, &examples));
         let cache = self.model_cache.as_deref();
-        let forms = Lessons::of_forms(&mut sources, &lexicon, cache);
-        let feelings = Lessons::of_feelings(&mut sources, &lexicon, cache);
+        let forms = MannerExamples::of_forms(&mut sources, &lexicon, cache);
+        let feelings = MannerExamples::of_feelings(&mut sources, &lexicon, cache);
 
         let book = phrases::compile(&mut sources, &lexicon);
         let knowledge = knowledge::compile(&mut sources, &book, compass);

@@ -15,13 +15,13 @@ use crate::pack::Fault;
 use crate::pack::files::MannerEntry;
 
 /// What one of the two models will learn from.
-pub(super) struct Lessons {
+pub(super) struct MannerExamples {
     pub labels: Vec<SmolStr>,
     examples: Vec<Example>,
     cached: Option<CachedModel>,
 }
 
-impl Lessons {
+impl MannerExamples {
     pub fn of_forms(sources: &mut Sources, lexicon: &Lexicon, cache: Option<&Path>) -> Self {
         Self::read("forms", None, sources, lexicon, cache)
     }

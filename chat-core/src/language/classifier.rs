@@ -42,12 +42,13 @@ impl Language {
         let is_civil = is_specific(&utterance.intent) && !is_rude;
         let civil_confidence = if is_civil { utterance.confidence } else { 0.0 };
         self.manner.read_form(utterance);
-        self.manner
-            .read_feeling(utterance, &self.lexicon.cues, civil_confidence);
+        let cues = &self.lexicon.cues;
+        let confidence = self.manner.read_feeling(utterance, cues, civil_confidence);
         if utterance.feeling.is_abusive() && is_rude {
-            utterance.confidence = 1.0;
+            utterance.confidence = utterance.confidence.max(confidence);
         } else if utterance.feeling.is_abusive() && self.intents.contains(INSULT) {
             utterance.settle(INSULT);
+            utterance.confidence = confidence;
         }
     }
 

@@ -13,6 +13,8 @@ use super::utterance::tagged;
 const MILD_CONFIDENCE: f32 = 0.5;
 /// How sure it must be of a feeling that has consequences, such as an alert.
 const STRONG_CONFIDENCE: f32 = 0.6;
+/// Just short of 1, so that a `rude_threshold` of 1 still means that nothing gives offence.
+const CUE_CONFIDENCE: f32 = 0.99;
 
 /// A model is missing if the packs have no examples for it.
 #[derive(Default)]
@@ -28,18 +30,24 @@ impl Manner {
         }
     }
 
-    /// `civil_confidence` is how sure the intent's model is that the line is an ordinary one.
+    /// Says how sure it is. `civil_confidence` is how sure the intent's model is that the line is an
+    /// ordinary one.
     pub fn read_feeling(
         &self,
         utterance: &mut Utterance,
         cues: &Runs<Feeling>,
         civil_confidence: f32,
-    ) {
+    ) -> f32 {
         let cued = cues.find(&utterance.tokens).map(|(_, cue)| *cue).max();
-        let guessed = predict(self.feelings.as_ref(), utterance).and_then(|(name, confidence)| {
-            Some(believe(Feeling::named(name)?, confidence, civil_confidence))
-        });
-        utterance.feeling = cued.max(guessed).unwrap_or_default();
+        let (name, confidence) = predict(self.feelings.as_ref(), utterance).unwrap_or_default();
+        let guess = Feeling::named(name).unwrap_or_default();
+        let believed = believe(guess, confidence, civil_confidence);
+        utterance.feeling = believed.max(cued.unwrap_or_default());
+        if cued == Some(utterance.feeling) {
+            CUE_CONFIDENCE
+        } else {
+            confidence
+        }
     }
 }
 
