@@ -43,6 +43,8 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
                 "tagged": utterance.tagged().collect::<Vec<_>>(),
                 "intent": intent,
                 "confidence": (f64::from(utterance.confidence()) * 1e6).round() / 1e6,
+                "form": utterance.form(),
+                "feeling": utterance.feeling(),
                 "entities": utterance.entities().iter().map(entity).collect::<Vec<_>>(),
             });
             if let Some(error) = error {

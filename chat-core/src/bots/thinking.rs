@@ -18,6 +18,7 @@ use crate::language::intent::UNKNOWN;
 use crate::message::TracedCandidate;
 use crate::routing::{Cue, Reason, Stimulus};
 use crate::rules::{Exchange, Situation};
+use crate::text::words;
 use crate::world::WorldState;
 use crate::world::conversation::{Conversation, named_in};
 use crate::world::pacing::{self, Habits};
@@ -151,7 +152,8 @@ impl Bots<'_> {
         }
     }
 
-    /// What the bot's own line names. The thing that the player asked about stays the topic of its type.
+    /// What the bot's own line names. The thing that the player asked about stays the topic of its type,
+    /// unless the bot names one of the same sort, such as its own pickaxe.
     fn topics_of(self, text: &str, exchange: &Exchange) -> Vec<Topic> {
         let language = self.reference.language;
         let mut line = Utterance::default();
@@ -163,7 +165,7 @@ impl Bots<'_> {
         topics.retain(|(kind, id)| {
             let mut asked = exchange.utterance.things().filter(|tag| tag.kind == *kind);
             let is_asked_about = about.contains(kind) && exchange.utterance.first(kind).is_some();
-            !is_asked_about || asked.any(|tag| tag.id == *id)
+            !is_asked_about || asked.any(|tag| words(&tag.id).last() == words(id).last())
         });
         topics
     }

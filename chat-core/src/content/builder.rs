@@ -91,6 +91,7 @@ impl ContentBuilder {
             intents: &declared.intents,
             forms: &forms.labels,
             traits: &Traits::new(),
+            is_out_of_reach: false,
             is_for_npc: false,
         };
         let traits = traits::compile(&mut sources, &lexicon, vocabulary);

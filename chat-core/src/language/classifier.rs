@@ -49,6 +49,9 @@ impl Language {
         } else if utterance.feeling.is_abusive() && self.intents.contains(INSULT) {
             utterance.settle(INSULT);
             utterance.confidence = confidence;
+        } else if is_rude && confidence > utterance.confidence && !utterance.is_negated {
+            // The other model is surer that the line is civil.
+            utterance.confidence *= 1.0 - confidence;
         }
     }
 

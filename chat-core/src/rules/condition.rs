@@ -221,7 +221,7 @@ impl Operand {
             Some(Path::Plain(Plain::Addressed)) => vec!["name", "partner", "nearby"],
             _ => return Ok(Self::Text(slug(text).into())),
         };
-        if choices.contains(&text) {
+        if choices.contains(&text) || vocabulary.is_out_of_reach {
             Ok(Self::Text(text.into()))
         } else {
             Err(format!(

@@ -84,7 +84,9 @@ impl<'a> Situation<'a> {
             Detail::Itself => Some(self.thing(kind, id)),
             Detail::Type => Some(Value::text(kind)),
             Detail::Fact(fact) => {
-                let fact = entities.find(kind, id)?.fact(fact)?;
+                // A host's skill may be known to the packs as a thing of another type.
+                let entity = entities.find(kind, id).or_else(|| entities.with_id(id))?;
+                let fact = entity.fact(fact)?;
                 Some(Value::of_fact(fact, entities))
             }
         }

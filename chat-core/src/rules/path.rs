@@ -16,6 +16,8 @@ pub(crate) struct Vocabulary<'a> {
     pub intents: &'a Intents,
     pub forms: &'a [SmolStr],
     pub traits: &'a Traits,
+    /// The text is a built-in one under an owner's pack, whose names and switches must not break it.
+    pub is_out_of_reach: bool,
     /// The text is an NPC's, so it has no bot and no classified line to speak of.
     pub is_for_npc: bool,
 }
@@ -256,10 +258,8 @@ impl Path {
                 is_least: *rank != "favourite",
                 detail: Detail::find(detail)?,
             }),
-            ["bot", field @ ..] => ActorField::find(field, vocabulary.entities).map(Self::Bot),
-            ["speaker", field @ ..] => {
-                ActorField::find(field, vocabulary.entities).map(Self::Speaker)
-            }
+            ["bot", field @ ..] => ActorField::find(field, vocabulary).map(Self::Bot),
+            ["speaker", field @ ..] => ActorField::find(field, vocabulary).map(Self::Speaker),
             ["persona", name] => Persona::TRAITS
                 .iter()
                 .position(|known| known == name)
@@ -333,7 +333,8 @@ impl Detail {
 }
 
 impl ActorField {
-    fn find(parts: &[&str], entities: &Entities) -> Option<Self> {
+    fn find(parts: &[&str], vocabulary: Vocabulary) -> Option<Self> {
+        let entities = vocabulary.entities;
         // A host may have names that no pack has, but one a letter away from a pack's is a slip.
         let id = |kind: &str, name: &str| {
             let is_near = |known: &Kind| {
@@ -342,8 +343,9 @@ impl ActorField {
                     .iter()
                     .any(|entity| one_typo_apart(entity.id(), name))
             };
-            (entities.find(kind, name).is_some() || !entities.kind(kind).is_some_and(is_near))
-                .then(|| entities.id_for(kind, name))
+            let is_slip =
+                entities.find(kind, name).is_none() && entities.kind(kind).is_some_and(is_near);
+            (!is_slip || vocabulary.is_out_of_reach).then(|| entities.id_for(kind, name))
         };
         match parts {
             ["levels", skill] => id(SKILL, skill).map(Self::LevelIn),

@@ -88,7 +88,10 @@ fn ask(text: &str, content: &Arc<Content>, settings: &Settings, seed: u64) -> Op
         for output in engine.handle(event).ok()? {
             match output {
                 Output::Trace(trace) => intent = Some(trace.intent),
-                Output::Say(say) if say.from == bot => said = said.or(Some(say.text)),
+                // A vague reply is not an answer to the intent.
+                Output::Say(say) if say.from == bot && say.intent != "unknown" => {
+                    said = said.or(Some(say.text))
+                }
                 Output::Action(it) if it.from == bot => done = Some(format!("({})", it.action)),
                 _ => {}
             }

@@ -22,6 +22,7 @@ use crate::quick_chat::PhraseBook;
 use crate::rules::{Condition, Template, Vocabulary};
 use crate::text::{slug, suggestion};
 
+#[derive(Clone, Copy)]
 pub(super) struct Compiler<'a> {
     pub vocabulary: Vocabulary<'a>,
     pub book: &'a PhraseBook,
@@ -77,6 +78,8 @@ impl Compiler<'_> {
         handlers: &[(String, Origin, Handler)],
     ) -> Triggers {
         let mut drafts = OrderedMap::<SmolStr, Draft>::default();
+        let packs = 0..sources.pack_count();
+        let out_of_reach: Vec<_> = packs.map(|pack| sources.is_out_of_reach(pack)).collect();
         sources.each_entry("replies", |pack, reader, entry| {
             let (name, Some(written)) = (entry.id(), reader.read::<RuleEntry>(&entry)) else {
                 return;
@@ -103,7 +106,9 @@ impl Compiler<'_> {
                 notes: BTreeMap::new(),
                 regard: 0,
             });
-            self.merge(draft, written, pack, reader);
+            let mut compiler = *self;
+            compiler.vocabulary.is_out_of_reach = out_of_reach[pack];
+            compiler.merge(draft, written, pack, reader);
         });
 
         let mut triggers = Triggers::default();
