@@ -168,6 +168,7 @@ impl Draw<'_> {
         let persona = &self.wording.exchange.bot.persona;
         let liking_for_means = match (&reply.kind, situation.world.settings.speech) {
             (Kind::Typed(_), Speech::QuickChat) | (Kind::Phrase(_), Speech::Typed) => 0.0,
+            _ if reply.is_fact => 1.0,
             (Kind::Typed(_), Speech::Mixed) if !situation.reference.book.is_empty() => {
                 2.0 * persona.typing
             }

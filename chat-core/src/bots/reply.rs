@@ -19,6 +19,8 @@ pub struct Reply {
     pub(crate) style: Style,
     pub(crate) priority: i32,
     pub(crate) exact: bool,
+    /// Even a bot that does not like to type says it.
+    pub(crate) is_fact: bool,
     pub(crate) question: Option<SmolStr>,
     pub(crate) follow_up: Option<SmolStr>,
     pub(crate) request: Option<ActionTemplate>,
@@ -51,6 +53,7 @@ impl Reply {
             style: Style::Neutral,
             priority: 0,
             exact: false,
+            is_fact: false,
             question: None,
             follow_up: None,
             request: None,

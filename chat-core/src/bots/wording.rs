@@ -71,7 +71,7 @@ impl Wording<'_> {
         let is_excuse = phrase.is_some_and(|phrase| phrase.excuse);
         if is_excuse && self.habits.has_typed {
             return Err(Unusable::HasTyped);
-        } else if line.quick_chat.is_none() && self.habits.has_excused {
+        } else if line.quick_chat.is_none() && self.habits.has_excused && !reply.is_fact {
             return Err(Unusable::HasExcused);
         }
         Ok(Drawn::Line(Chosen {

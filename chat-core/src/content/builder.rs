@@ -9,6 +9,7 @@ use super::model_cache::{CachedModel, load_or_train};
 use super::sources::Sources;
 use super::{Content, entities, intents, knowledge, npcs, patterns, phrases, rules, scenes, words};
 use crate::bots::{Context, Handler};
+use crate::language::answers::{Answers, pool};
 use crate::language::{Language, Lexicon};
 use crate::pack::{Faults, Origin, Pack};
 use crate::rules::Vocabulary;
@@ -66,10 +67,9 @@ impl ContentBuilder {
         let entities = Arc::new(entities::compile(&mut sources));
         let declared = intents::compile(&mut sources, &entities);
         let (lexicon, examples) = Lexicon::new(&tables, &entities, &declared.examples);
-        let examples = keep(
-            intents::distinct(&mut sources, &examples, &declared),
-            examples,
-        );
+        let kept = intents::distinct(&mut sources, &examples, &declared);
+        let written = keep(kept.clone(), declared.examples);
+        let examples = pool(keep(kept, examples), &declared.intents);
         let cached = self
             .model_cache
             .as_deref()
@@ -97,12 +97,20 @@ impl ContentBuilder {
 
         let (model, model_file) = load_or_train(&examples, cached, &mut warnings, progress)?;
         let language = Language {
+            answers: Answers::new(
+                &written,
+                &declared.intents,
+                &tables.questions,
+                &lexicon,
+                &model,
+            ),
             lexicon,
             model,
             intents: Arc::new(declared.intents),
         };
-        let example_count = examples.len();
+        let example_count = written.len();
         Ok(Content {
+            intent_names: language.intent_names(),
             language,
             book,
             phrase_intents,

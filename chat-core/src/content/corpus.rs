@@ -8,6 +8,7 @@ use botchat_model::evaluation::{Report, split_position};
 use botchat_model::{Example, Model, TrainError, Training};
 
 use super::data_set;
+use crate::language::answers::{Answers, pool};
 use crate::language::entities::Entities;
 use crate::language::intent::Intents;
 use crate::language::normaliser::WordTables;
@@ -91,8 +92,16 @@ impl Corpus {
         progress: &mut dyn FnMut(usize, usize),
     ) -> Result<(), TrainError> {
         let (lexicon, prepared) = Lexicon::new(&self.tables, &self.entities, train);
+        let prepared = pool(prepared, &self.intents);
         let model = Model::train(&prepared, &Training::default(), progress)?;
         let language = Language {
+            answers: Answers::new(
+                train,
+                &self.intents,
+                &self.tables.questions,
+                &lexicon,
+                &model,
+            ),
             lexicon,
             model,
             intents: self.intents.clone(),

@@ -156,6 +156,7 @@ impl Draft {
         intent.rude = written.rude.unwrap_or(intent.rude);
         intent.repeatable = written.repeatable.unwrap_or(intent.repeatable);
         intent.aside = written.aside.unwrap_or(intent.aside);
+        intent.strict = written.strict.unwrap_or(intent.strict);
         if let Some(about) = written.about {
             let origin = reader.origin(about.span());
             intent.about = ids(about);
@@ -204,15 +205,28 @@ pub(super) fn distinct(
     examples: &[Example],
     declared: &Declared,
 ) -> Vec<bool> {
-    let mut winners = AHashMap::<&str, usize>::with_capacity(examples.len());
-    for (index, example) in examples.iter().enumerate() {
-        let winner = winners.entry(&example.tokens).or_insert(index);
+    // A strict intent ignores a question mark, and tells one item or place from another.
+    let line = |index: usize| {
+        let Labelled { intent, text } = &declared.examples[index];
+        let tokens = examples[index].tokens.as_str();
+        if declared.intents.get(intent).strict {
+            (
+                tokens.trim_end_matches(" ?"),
+                tokens.contains('{').then(|| slug(text)),
+            )
+        } else {
+            (tokens, None)
+        }
+    };
+    let mut winners = AHashMap::<_, usize>::with_capacity(examples.len());
+    for index in 0..examples.len() {
+        let winner = winners.entry(line(index)).or_insert(index);
         if declared.origins[index].0 > declared.origins[*winner].0 {
             *winner = index;
         }
     }
     let is_kept = |(index, example): (usize, &Example)| {
-        let winner = winners[example.tokens.as_str()];
+        let winner = winners[&line(index)];
         let (pack, origin) = &declared.origins[index];
         let (winning_pack, winning_origin) = &declared.origins[winner];
         let (label, rival) = (&example.label, &examples[winner].label);

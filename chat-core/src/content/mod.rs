@@ -12,6 +12,7 @@ mod npcs;
 mod patterns;
 mod phrase_checks;
 mod phrases;
+mod question_words;
 mod rules;
 pub(crate) mod scenes;
 mod sources;
@@ -45,6 +46,7 @@ pub struct Content {
     pub(crate) triggers: Triggers,
     pub(crate) scenes: scenes::Scenes,
     pub(crate) script: Script,
+    intent_names: Vec<String>,
     example_count: usize,
     model_file: Option<PathBuf>,
     warnings: Vec<Fault>,
@@ -98,7 +100,7 @@ impl Content {
 
     /// The intents that have examples, sorted.
     pub fn intents(&self) -> &[String] {
-        self.language.model.labels()
+        &self.intent_names
     }
 
     /// The actions that the packs' rules may ask a host for.

@@ -9,13 +9,14 @@ use crate::pack::files::{Text, Texts};
 use crate::pack::{Entry, Pack, Reader};
 use crate::text::{fold, words};
 
-const KEYS: [&str; 6] = [
+const KEYS: [&str; 7] = [
     "slang",
     "smileys",
     "number_suffixes",
     "stop_words",
     "compass",
     "plurals",
+    "questions",
 ];
 const MAX_MEANING_BYTES: usize = 100;
 
@@ -62,6 +63,7 @@ pub(super) fn compile(sources: &mut Sources) -> (WordTables, Vec<String>) {
             None => {}
         },
         "plurals" => plurals = read_plurals(reader, &entry),
+        "questions" => super::question_words::merge(&mut tables.questions, reader, &entry),
         _ => reader.report_unknown_key(&entry, &KEYS),
     });
     tables.plurals = plurals.unwrap_or_else(english_plurals);

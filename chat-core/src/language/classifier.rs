@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use botchat_model::{Model, Prediction};
 
+use super::answers::{Answers, is_surely_pooled};
 use super::intent::{AFFIRM, DENY, FOLLOW_UP, Intents, OTHER, UNKNOWN, is_specific};
 use super::utterance::tagged;
 use super::{Lexicon, Utterance};
@@ -16,6 +17,7 @@ const CLAUSE_CONFIDENCE: f32 = 0.7;
 pub(crate) struct Language {
     pub lexicon: Lexicon,
     pub model: Model,
+    pub answers: Answers,
     pub intents: Arc<Intents>,
 }
 
@@ -40,9 +42,26 @@ impl Language {
         utterance.intent = self.label(prediction).into();
         utterance.confidence = prediction.confidence;
         utterance.clause = clause;
+        self.answers.apply(utterance, &self.lexicon);
         self.lexicon
             .hints
             .apply(utterance, &self.intents.get(&utterance.intent).about);
+    }
+
+    /// Every intent that a line can be given, sorted.
+    pub fn intent_names(&self) -> Vec<String> {
+        let learnt = self.model.labels().iter().map(String::as_str);
+        let names = learnt
+            .filter(|name| *name != UNKNOWN)
+            .chain(self.answers.intents());
+        let mut names: Vec<_> = names.map(String::from).collect();
+        names.sort();
+        names
+    }
+
+    /// Whether the line is like the questions of the answer files, whether or not one of them fits.
+    pub fn is_near_answer(&self, utterance: &Utterance) -> bool {
+        is_surely_pooled(utterance) || self.intents.get(&utterance.intent).strict
     }
 
     /// After a yes/no question, "yes we do, most days" is a yes, unless it names something or is a

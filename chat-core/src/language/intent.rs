@@ -20,6 +20,8 @@ pub(crate) struct Intent {
     pub rude: bool,
     pub repeatable: bool,
     pub aside: bool,
+    /// Its examples are compared with a line word by word, as those of an answer are.
+    pub strict: bool,
     pub about: Vec<SmolStr>,
     pub follow_ups: Vec<SmolStr>,
 }
@@ -35,6 +37,7 @@ impl Intents {
             rude: false,
             repeatable: false,
             aside: false,
+            strict: false,
             about: Vec::new(),
             follow_ups: Vec::new(),
         };

@@ -1,6 +1,7 @@
 //! What a line means. The normaliser makes tokens, the tagger finds entities among them, and the
 //! classifier gives the intent.
 
+pub(crate) mod answers;
 mod classifier;
 pub(crate) mod entities;
 mod hints;

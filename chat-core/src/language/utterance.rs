@@ -20,6 +20,7 @@ pub struct Utterance {
     /// The tokens that decided the intent: all but an aside, or none if the model was not asked.
     pub(crate) clause: Range<usize>,
     pub(crate) scratch: Scratch,
+    pub(crate) answers_scratch: super::answers::Scratch,
 }
 
 impl Utterance {

@@ -165,6 +165,9 @@ impl<'a> Situation<'a> {
                     .lexicon
                     .has_unfamiliar_word(exchange.utterance),
             ),
+            Plain::NearAnswer => {
+                Value::Flag(self.reference.language.is_near_answer(exchange.utterance))
+            }
             Plain::Actions => Value::List(
                 self.world
                     .host

@@ -71,7 +71,8 @@ impl Compiler<'_> {
                 faults
                     .push(origin.error(format!("no phrase in the book is like \"{}\"", text.text)));
             }
-            Kind::Typed(text) if text.is_literal() => {
+            // `check` holds a fact to the real settings.
+            Kind::Typed(text) if text.is_literal() && !written.fact => {
                 let Settings {
                     command_prefixes,
                     max_chat_length,
@@ -104,7 +105,8 @@ impl Compiler<'_> {
             with,
             weight: weight?,
             style: style?,
-            exact: written.exact,
+            exact: written.exact || written.fact,
+            is_fact: written.fact,
             question: written.ask.as_deref().map(slug),
             follow_up: follow_up?,
             request: request?,

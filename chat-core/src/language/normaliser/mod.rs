@@ -24,6 +24,7 @@ pub(crate) struct WordTables {
     pub number_suffixes: BTreeMap<SmolStr, f64>,
     pub stop_words: BTreeSet<SmolStr>,
     pub plurals: Plurals,
+    pub questions: super::answers::QuestionWords,
 }
 
 pub(crate) struct Normaliser {

@@ -1,0 +1,232 @@
+//! Reads a line as terms, so that "voting" is like "vote", and "guild" like "clan".
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use ahash::{AHashMap, AHashSet};
+use smol_str::SmolStr;
+
+use super::Scratch;
+use crate::language::normaliser::Tokens;
+use crate::language::tagger::Tag;
+use crate::language::{Labelled, Lexicon, Utterance};
+use crate::text::one_typo_apart;
+
+/// How much a synonym counts, where the word itself counts 1.
+const SYNONYM_LIKENESS: f32 = 0.8;
+const MIN_STEM_LENGTH: usize = 3;
+/// Shorter words are one letter away from too many others.
+const MIN_TYPO_LENGTH: usize = 5;
+
+/// The packs' `[questions]` tables, already folded.
+#[derive(Debug, Default)]
+pub(crate) struct QuestionWords {
+    pub endings: BTreeSet<String>,
+    pub fillers: Vec<String>,
+    pub openers: Vec<String>,
+    pub synonyms: Vec<Vec<String>>,
+}
+
+/// A word of a line, or two that are also written as one.
+#[derive(Debug, Clone)]
+pub(super) struct Term {
+    /// Missing if no question or list has the word.
+    word: Option<usize>,
+    pub is_filler: bool,
+    /// The name that it is part of.
+    pub tag: Option<Tag>,
+    /// That name's placeholder as a word, if some question has it.
+    placeholder: Option<usize>,
+}
+
+/// Something that terms which are alike have in common.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Key {
+    Word(usize),
+    Synonyms(usize),
+    Entity(SmolStr),
+}
+
+#[derive(Default)]
+pub(super) struct Vocabulary {
+    /// Longest first.
+    endings: Vec<String>,
+    openers: AHashSet<SmolStr>,
+    /// Word numbers, by the filler as it is and by the stem of any other word.
+    fillers: AHashMap<SmolStr, usize>,
+    stems: AHashMap<SmolStr, usize>,
+    /// By word number: the lists of synonyms that it is in, in order.
+    synonym_lists: Vec<Vec<usize>>,
+    /// By first letter: the questions' words that may be mistyped.
+    spellings: AHashMap<char, BTreeSet<SmolStr>>,
+}
+
+impl Vocabulary {
+    pub fn new(words: &QuestionWords, questions: &[&Labelled], lexicon: &Lexicon) -> Self {
+        let mut vocabulary = Self::default();
+        if !questions.is_empty() {
+            vocabulary.add_lists(words, lexicon);
+        }
+        let mut utterance = Utterance::default();
+        for question in questions {
+            lexicon.read_example(&question.text, false, &mut utterance);
+            for word in utterance.tokens() {
+                vocabulary.add_question_word(word);
+            }
+        }
+        vocabulary
+    }
+
+    fn add_lists(&mut self, words: &QuestionWords, lexicon: &Lexicon) {
+        self.endings.extend(words.endings.iter().cloned());
+        self.endings
+            .sort_by_key(|ending| std::cmp::Reverse(ending.len()));
+        self.openers.extend(words.openers.iter().map(SmolStr::from));
+        for filler in &words.fillers {
+            self.fillers.insert(filler.into(), self.synonym_lists.len());
+            self.synonym_lists.push(Vec::new());
+        }
+        let mut tokens = Tokens::default();
+        for (list, synonyms) in words.synonyms.iter().enumerate() {
+            for synonym in synonyms {
+                lexicon.normaliser.normalise(synonym, &mut tokens);
+                let word = self.add_stem(&String::from_iter(tokens.iter()));
+                self.synonym_lists[word].push(list);
+            }
+        }
+    }
+
+    fn add_question_word(&mut self, word: &str) {
+        if !self.fillers.contains_key(word) {
+            self.add_stem(word);
+            if let Some(first) = first_letter_if_long(word) {
+                self.spellings.entry(first).or_default().insert(word.into());
+            }
+        }
+    }
+
+    fn add_stem(&mut self, word: &str) -> usize {
+        let stem = self.stem(word).into();
+        *self.stems.entry(stem).or_insert_with(|| {
+            self.synonym_lists.push(Vec::new());
+            self.synonym_lists.len() - 1
+        })
+    }
+
+    pub fn is_opener(&self, word: &str) -> bool {
+        self.openers.contains(word)
+    }
+
+    /// Replaces the scratch's terms with those of some of the tokens.
+    pub fn read(
+        &self,
+        utterance: &Utterance,
+        mut range: Range<usize>,
+        lexicon: &Lexicon,
+        scratch: &mut Scratch,
+    ) {
+        let Utterance { tokens, tags, .. } = utterance;
+        scratch.terms.clear();
+        while let Some(index) = range.next() {
+            let Some(token) = tokens.get(index).filter(|token| *token != "?") else {
+                continue;
+            };
+            let next = tokens.get(index + 1).filter(|_| !range.is_empty());
+            let compound = next.and_then(|next| self.compound(token, next, &mut scratch.joined));
+            range.start += usize::from(compound.is_some());
+            let filler = self.fillers.get(token).filter(|_| compound.is_none());
+            let word = (compound.or(filler.copied()))
+                .or_else(|| self.word(token))
+                .or_else(|| self.mistyped_word(token, lexicon));
+            let tag = tags.iter().find(|tag| tag.tokens.contains(&index));
+            let is_repeat = word.is_some() && scratch.terms.iter().any(|term| term.word == word);
+            if !is_repeat {
+                scratch.terms.push(Term {
+                    word,
+                    is_filler: filler.is_some(),
+                    tag: tag.cloned(),
+                    placeholder: tag.and_then(|tag| self.word(&tag.placeholder)),
+                });
+            }
+        }
+    }
+
+    fn word(&self, text: &str) -> Option<usize> {
+        self.stems.get(self.stem(text)).copied()
+    }
+
+    /// "log in" is "login", and "turn off" is one word if a list of synonyms has it.
+    fn compound(&self, first: &str, second: &str, joined: &mut String) -> Option<usize> {
+        joined.clear();
+        joined.extend([first, second]);
+        let stem = self.stem(joined);
+        let has_both_parts = first.len() > 1 && stem.len() > first.len() + 1;
+        self.stems.get(stem).copied().filter(|_| has_both_parts)
+    }
+
+    fn mistyped_word(&self, text: &str, lexicon: &Lexicon) -> Option<usize> {
+        let first = first_letter_if_long(text).filter(|_| !lexicon.tagger.knows(text))?;
+        let mut spellings = self.spellings.get(&first)?.iter();
+        self.word(spellings.find(|spelling| one_typo_apart(spelling, text))?)
+    }
+
+    /// Without its endings, and without the doubled letter of "banned".
+    fn stem<'a>(&self, mut word: &'a str) -> &'a str {
+        let is_long_enough = |stem: &&str| stem.chars().nth(MIN_STEM_LENGTH - 1).is_some();
+        let shorter = |word: &'a str| {
+            let stems = self.endings.iter().map(|end| word.strip_suffix(&**end));
+            stems.flatten().find(is_long_enough)
+        };
+        while let Some(stem) = shorter(word) {
+            word = stem;
+        }
+        let undoubled = word.chars().next_back().and_then(|last| {
+            let rest = word.strip_suffix(last)?;
+            (last.is_alphabetic() && rest.ends_with(last)).then_some(rest)
+        });
+        undoubled.filter(is_long_enough).unwrap_or(word)
+    }
+
+    /// From 0 to 1: how well a line's term stands for a question's.
+    pub fn likeness(&self, said: &Term, written: &Term) -> f32 {
+        let is_written = |word: Option<usize>| word.is_some() && word == written.word;
+        let shares_list = || {
+            let lists = self.lists_of(written);
+            (self.lists_of(said).iter()).any(|list| lists.binary_search(list).is_ok())
+        };
+        match (&said.tag, &written.tag) {
+            _ if said.is_filler != written.is_filler => 0.0,
+            (Some(said), Some(written)) if said.kind == written.kind => {
+                f32::from(said.id == written.id)
+            }
+            _ if is_written(said.word) || is_written(said.placeholder) => 1.0,
+            _ if shares_list() => SYNONYM_LIKENESS,
+            _ => 0.0,
+        }
+    }
+
+    /// Terms that are alike share a key. Fillers have none.
+    pub fn keys<'a>(&'a self, term: &'a Term) -> impl Iterator<Item = Key> {
+        let words = term.word.into_iter().chain(term.placeholder).map(Key::Word);
+        let lists = self.lists_of(term).iter().copied().map(Key::Synonyms);
+        let entity = term.tag.iter().map(|tag| Key::Entity(tag.id.clone()));
+        words.chain(lists).chain(entity).filter(|_| !term.is_filler)
+    }
+
+    fn lists_of(&self, term: &Term) -> &[usize] {
+        term.word.map_or(&[], |word| &self.synonym_lists[word])
+    }
+}
+
+impl Term {
+    pub fn word_key(&self) -> Option<Key> {
+        self.word.map(Key::Word)
+    }
+}
+
+fn first_letter_if_long(word: &str) -> Option<char> {
+    let is_long = word.chars().count() >= MIN_TYPO_LENGTH;
+    word.chars()
+        .next()
+        .filter(|first| is_long && first.is_alphabetic())
+}
