@@ -66,7 +66,7 @@ pub use world::roster::Actor;
 pub mod tooling {
     pub use crate::content::{Corpus, TaggedWord};
     pub use crate::language::Labelled;
-    pub use crate::pack::read_text;
+    pub use crate::pack::{is_answer_sheet, read_text};
     pub use crate::text::{slug, suggestion, with_suggestion};
 }
 

@@ -1,6 +1,7 @@
 //! What `botchat check` does: finds every fault in the packs, and plays their conversation tests.
 
 mod conversations;
+mod facts;
 
 use std::sync::Arc;
 
@@ -55,6 +56,7 @@ impl ContentBuilder {
             test_count: 0,
             faults: whole.warnings().to_vec(),
         };
+        report.faults.extend(facts::never_said(&whole, settings));
         for earlier in self.earlier_tested_stacks() {
             match earlier.build() {
                 Ok(content) => report.play_tests(content, &earlier, settings),

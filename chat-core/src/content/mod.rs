@@ -1,5 +1,6 @@
 //! Compiles and checks packs into an immutable value that worlds share.
 
+mod answers;
 mod builder;
 mod corpus;
 mod data_set;

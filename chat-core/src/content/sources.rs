@@ -1,5 +1,6 @@
 //! Hands each compile step the files of its kind, and gathers the faults that they find.
 
+use super::answers::{self, Shorthand};
 use crate::pack::{Entry, FILE_KINDS, Fault, Faults, Pack, Reader, Severity};
 use crate::text::suggestion;
 
@@ -7,15 +8,18 @@ const FORMAT: u32 = 1;
 
 pub(super) struct Sources<'a> {
     packs: &'a [Pack],
+    answers: Vec<Shorthand>,
     pub faults: Vec<Fault>,
 }
 
 impl<'a> Sources<'a> {
     /// Checks that the packs are of a format that we read.
     pub fn open(packs: &'a [Pack]) -> Self {
+        let mut faults = Vec::new();
         let mut sources = Self {
             packs,
-            faults: Vec::new(),
+            answers: answers::read(packs, &mut faults),
+            faults,
         };
         for pack in packs {
             for file in pack
@@ -69,13 +73,20 @@ impl<'a> Sources<'a> {
         self.packs.len()
     }
 
-    /// Visits every top-level entry of every file of a kind, with its pack's index, in order.
+    /// Visits every top-level entry of every file of a kind, with its pack's index, in order. A pack's
+    /// answers come first, as the intents and rules that they are short for.
     pub fn each_entry(
         &mut self,
         kind: &str,
         mut visit: impl for<'r> FnMut(usize, &mut Reader<'r>, Entry<'r>),
     ) {
         for (index, pack) in self.packs.iter().enumerate() {
+            for answer in self.answers.iter().filter(|answer| answer.pack == index) {
+                if let Some(entry) = answer.table_for(kind) {
+                    let mut reader = Reader::new(answer.lines.clone(), &mut self.faults);
+                    visit(index, &mut reader, entry);
+                }
+            }
             for file in pack.files.iter().filter(|file| file.kind == kind) {
                 let (mut reader, entries) = Reader::open(file, &mut self.faults);
                 for entry in entries {

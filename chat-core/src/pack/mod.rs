@@ -1,9 +1,12 @@
 //! Packs as text: finding their files and parsing them. What the text means is for `content`.
 
+pub(crate) mod answers;
 mod fault;
 pub(crate) mod files;
 pub(crate) mod npc_files;
 mod reader;
+mod sheet;
+mod sheet_names;
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -14,14 +17,16 @@ use std::sync::Arc;
 pub(crate) use fault::Origin;
 pub use fault::{Fault, Faults, Severity};
 pub(crate) use reader::{Entry, Lines, Reader};
+pub use sheet_names::is_answer_sheet;
 use walkdir::WalkDir;
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
 const MAX_PACK_BYTES: usize = 128 << 20;
 const MAX_FOLDER_ENTRIES: usize = 100_000;
 
-pub(crate) const FILE_KINDS: [&str; 9] = [
+pub(crate) const FILE_KINDS: [&str; 10] = [
     "pack",
+    "answers",
     "intents",
     "words",
     "entities",
@@ -40,6 +45,8 @@ pub struct Pack {
     pub(crate) files: Vec<PackFile>,
     /// Files that were surely meant to be read, such as `pets.intents.toml.txt`.
     pub(crate) misnamed: Vec<String>,
+    /// Files that may have been meant as sheets of answers, such as `faq.csv`.
+    possible_sheets: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -58,9 +65,10 @@ impl PackFile {
             .rsplit(['.', '/', '\\'])
             .next()
             .unwrap_or_default();
+        let is_sheet = is_answer_sheet(Path::new(path));
         Self {
             path: path.into(),
-            kind: kind.into(),
+            kind: if is_sheet { "answers" } else { kind }.into(),
             text,
         }
     }
@@ -74,6 +82,7 @@ impl Pack {
             is_builtin: false,
             files: Vec::new(),
             misnamed: Vec::new(),
+            possible_sheets: Vec::new(),
         }
     }
 
@@ -124,10 +133,11 @@ impl Pack {
             is_builtin: true,
             files,
             misnamed: Vec::new(),
+            possible_sheets: Vec::new(),
         })
     }
 
-    /// Reads every TOML file in a folder, at any depth, except hidden ones.
+    /// Reads every TOML file and sheet of answers in a folder, at any depth, except hidden ones.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Faults> {
         let folder = folder.as_ref();
         let mut pack = Self::new(folder.display().to_string());
@@ -151,7 +161,7 @@ impl Pack {
                 return Err(Fault::in_file(&pack.name, limit).into());
             }
             match entry {
-                Ok(entry) if entry.file_type().is_file() && is_toml(entry.path()) => {
+                Ok(entry) if entry.file_type().is_file() && is_content(entry.path()) => {
                     match read_text(entry.path()) {
                         Ok(text) => {
                             size += text.len();
@@ -162,6 +172,13 @@ impl Pack {
                 }
                 Ok(entry) if entry.file_type().is_file() && is_misnamed(entry.path()) => {
                     pack.misnamed.push(entry.path().display().to_string())
+                }
+                Ok(entry)
+                    if entry.file_type().is_file()
+                        && sheet_names::resembles_answer_sheet(entry.path()) =>
+                {
+                    pack.possible_sheets
+                        .push(entry.path().display().to_string())
                 }
                 Ok(_) => {}
                 Err(error) => faults.push(Fault::in_file(&pack.name, error.to_string())),
@@ -174,6 +191,11 @@ impl Pack {
         }
     }
 
+    pub(crate) fn sheet_hints(&self) -> impl Iterator<Item = Fault> {
+        let paths = self.possible_sheets.iter();
+        paths.filter_map(|path| sheet_names::hint(path, &self.files))
+    }
+
     pub(crate) fn has_conversations(&self) -> bool {
         self.files.iter().any(|file| file.kind == "conversations")
     }
@@ -184,9 +206,10 @@ impl Pack {
     }
 }
 
-fn is_toml(path: &Path) -> bool {
+fn is_content(path: &Path) -> bool {
     path.extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+        || is_answer_sheet(path)
 }
 
 fn is_misnamed(path: &Path) -> bool {

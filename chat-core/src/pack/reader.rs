@@ -30,6 +30,14 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
+    pub fn new(file: Arc<str>, text: &str) -> Self {
+        let starts = text.match_indices('\n').map(|(offset, _)| offset + 1);
+        Self {
+            file,
+            starts: starts.collect(),
+        }
+    }
+
     fn text_of<'t>(&self, line: usize, text: &'t str) -> &'t str {
         let start = line.checked_sub(2).map_or(0, |index| self.starts[index]);
         text[start..].lines().next().unwrap_or_default()
@@ -47,7 +55,7 @@ impl Lines {
 pub(crate) struct Entry<'a> {
     pub key: Cow<'a, str>,
     pub origin: Origin,
-    value: Spanned<DeValue<'a>>,
+    pub value: Spanned<DeValue<'a>>,
 }
 
 impl Entry<'_> {
@@ -66,20 +74,13 @@ impl Entry<'_> {
 }
 
 impl<'a> Reader<'a> {
+    pub fn new(lines: Lines, faults: &'a mut Vec<Fault>) -> Self {
+        Self { lines, faults }
+    }
+
     /// Parses the file, and hands back its top-level entries; none, if it is not valid TOML.
     pub fn open(file: &'a PackFile, faults: &'a mut Vec<Fault>) -> (Self, Vec<Entry<'a>>) {
-        let starts = file
-            .text
-            .match_indices('\n')
-            .map(|(offset, _)| offset + 1)
-            .collect();
-        let mut reader = Self {
-            lines: Lines {
-                file: file.path.clone(),
-                starts,
-            },
-            faults,
-        };
+        let mut reader = Self::new(Lines::new(file.path.clone(), &file.text), faults);
         let (table, errors) = DeTable::parse_recoverable(&file.text);
         // Further errors on a line only follow from its first.
         let mut syntax: Vec<_> = errors

@@ -2,6 +2,8 @@
 
 mod accuracy;
 mod addressing;
+mod answer_files;
+mod answers;
 mod conversation;
 mod events;
 mod few_examples;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use botchat_core::tooling::is_answer_sheet;
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
 /// Calls `on_change` for as long as the watcher is kept.
@@ -35,6 +36,7 @@ fn matters(event: &Event) -> bool {
     let may_be_content = |path: &PathBuf| {
         path.extension()
             .is_none_or(|extension| extension.eq_ignore_ascii_case("toml"))
+            || is_answer_sheet(path)
     };
     !event.kind.is_access() && event.paths.iter().any(may_be_content)
 }

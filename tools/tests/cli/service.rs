@@ -339,6 +339,28 @@ fn an_edit_reloads_with_conversations_kept_and_a_broken_one_changes_nothing() {
 }
 
 #[test]
+fn a_saved_sheet_of_answers_is_reloaded() {
+    let home = folder(&[("pack/faq.answers.csv", "whats the xp rate,It is 5x.")]);
+    let server = Server::start(&home, "--pack pack");
+    let reply = |world| {
+        server.events(world, &after_scene(&["ivy what are the xp rates"]))[0]["text"].clone()
+    };
+    assert_eq!(reply("before"), "It is 5x.");
+    std::fs::write(
+        home.path().join("pack/faq.answers.csv"),
+        "whats the xp rate,It is 9x.",
+    )
+    .unwrap();
+    eventually(|| {
+        !server
+            .request("GET /metrics", "", "")
+            .1
+            .contains("botchat_reloads_total 0")
+    });
+    assert_eq!(reply("after"), "It is 9x.");
+}
+
+#[test]
 fn strangers_and_other_sites_are_kept_out() {
     let home = folder::<&str>(&[]);
     assert!(

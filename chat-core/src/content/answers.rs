@@ -1,0 +1,139 @@
+//! Turns each entry of the answer files into the intent and the rule that it is short for.
+
+use ahash::AHashMap;
+use smol_str::SmolStr;
+use toml::Spanned;
+use toml::de::DeValue;
+
+use crate::pack::answers::{self, AnswerEntry};
+use crate::pack::{Entry, Fault, Lines, Pack, Severity};
+use crate::text::suggestion;
+
+/// Keeps an entry named `wait` or `thanks` apart from the built-in intent.
+const NAME_PREFIX: &str = "answer_";
+const MAX_ENTRY_COUNT: usize = 3000;
+const MAX_NAME_BYTES: usize = 200;
+
+/// An entry, among those of all the packs.
+pub(super) struct Shorthand {
+    pub pack: usize,
+    pub lines: Lines,
+    entry: AnswerEntry,
+    /// An earlier pack has answered it, and a fact that has changed must not be said any more.
+    is_correction: bool,
+}
+
+pub(super) fn read(packs: &[Pack], faults: &mut Vec<Fault>) -> Vec<Shorthand> {
+    let mut shorthands = Vec::new();
+    let mut answering_packs = AHashMap::<SmolStr, usize>::new();
+    for (pack, written) in packs.iter().enumerate() {
+        faults.extend(written.sheet_hints());
+        for file in written.files.iter().filter(|file| file.kind == "answers") {
+            let file = answers::read(file, faults);
+            for entry in file.entries {
+                let earlier_pack = answering_packs.get(&entry.name).copied();
+                if earlier_pack.is_none() {
+                    if answering_packs.len() == MAX_ENTRY_COUNT {
+                        let limit = format!("the packs may have {MAX_ENTRY_COUNT} entries at most");
+                        faults.push(entry.origin.error(limit));
+                        return Vec::new();
+                    } else if let Some(fault) = fault_in_new(&entry, &answering_packs) {
+                        faults.push(fault);
+                        continue;
+                    }
+                }
+                if !entry.answers.is_empty() {
+                    answering_packs.insert(entry.name.clone(), pack);
+                }
+                shorthands.push(Shorthand {
+                    pack,
+                    lines: file.lines.clone(),
+                    entry,
+                    is_correction: earlier_pack.is_some_and(|earlier| earlier < pack),
+                });
+            }
+        }
+    }
+    shorthands
+}
+
+/// Only a change to an earlier entry may leave out `ask` or `answer`.
+fn fault_in_new(entry: &AnswerEntry, earlier: &AHashMap<SmolStr, usize>) -> Option<Fault> {
+    let name = &entry.name;
+    let hint = || suggestion(name, earlier.keys().map(SmolStr::as_str));
+    let message = if name.is_empty() || name.len() > MAX_NAME_BYTES {
+        format!("an entry's name needs a letter or a digit, and {MAX_NAME_BYTES} bytes at most")
+    } else if entry.enabled == Some(false) && entry.answers.is_empty() {
+        format!("no earlier entry is named `{name}`{}", hint())
+    } else if entry.questions.is_empty() || entry.answers.is_empty() {
+        format!(
+            "`{name}` needs both `ask` and `answer`, as no earlier entry has that name{}",
+            hint()
+        )
+    } else {
+        return None;
+    };
+    Some(entry.origin.fault(Severity::Mistake, message))
+}
+
+impl Shorthand {
+    /// The table that it stands for in a file of this kind, if any.
+    pub fn table_for(&self, kind: &str) -> Option<Entry<'static>> {
+        let entry = &self.entry;
+        let keys = match kind {
+            "intents" => self.intent(),
+            "replies" if !entry.answers.is_empty() => self.rule(),
+            _ => return None,
+        };
+        Some(Entry {
+            key: format!("{NAME_PREFIX}{}", entry.name).into(),
+            origin: entry.origin.clone(),
+            value: Spanned::new(0..0, table(keys)),
+        })
+    }
+
+    fn intent(&self) -> Keys {
+        let entry = &self.entry;
+        let examples = list(&entry.questions, |text| {
+            DeValue::String(text.to_owned().into())
+        });
+        let replaces = entry.replace && (!entry.questions.is_empty() || entry.enabled.is_some());
+        let mut keys = vec![
+            ("examples", examples),
+            ("strict", DeValue::Boolean(true)),
+            ("replace", DeValue::Boolean(replaces)),
+        ];
+        keys.extend(entry.open.map(|open| ("open", DeValue::Boolean(open))));
+        keys.extend(entry.enabled.map(|on| ("enabled", DeValue::Boolean(on))));
+        keys
+    }
+
+    fn rule(&self) -> Keys {
+        let reply = |text: &str| {
+            let literal = text.replace('{', "{{").replace('}', "}}");
+            table(vec![
+                ("type", DeValue::String(literal.into())),
+                ("fact", DeValue::Boolean(true)),
+            ])
+        };
+        vec![
+            ("replies", list(&self.entry.answers, reply)),
+            ("replace", DeValue::Boolean(self.is_correction)),
+        ]
+    }
+}
+
+type Keys = Vec<(&'static str, DeValue<'static>)>;
+
+fn table(keys: Keys) -> DeValue<'static> {
+    let unplaced = |(key, value): (&'static str, _)| {
+        (Spanned::new(0..0, key.into()), Spanned::new(0..0, value))
+    };
+    DeValue::Table(keys.into_iter().map(unplaced).collect())
+}
+
+/// Each item keeps the place of its text, so faults and traces name the owner's own line.
+fn list(texts: &[Spanned<String>], item: impl Fn(&str) -> DeValue<'static>) -> DeValue<'static> {
+    let placed = |text: &Spanned<String>| Spanned::new(text.span(), item(text.get_ref()));
+    DeValue::Array(texts.iter().map(placed).collect())
+}
