@@ -2,7 +2,7 @@
 
 use std::alloc::System;
 
-use botchat_core::{Content, Utterance};
+use botchat_core::{Content, Pack, Utterance};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 #[global_allocator]
@@ -11,6 +11,7 @@ static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 fn main() {
     let content = Content::builtin()
         .unwrap()
+        .pack(Pack::open("tests/answers").unwrap())
         .model_cache(concat!(env!("CARGO_TARGET_TMPDIR"), "/models"))
         .build()
         .unwrap();

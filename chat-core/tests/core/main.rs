@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod addressing;
+mod answer_accuracy;
 mod answer_files;
 mod answers;
 mod conversation;

@@ -107,6 +107,19 @@ fn the_first_pack_passes_its_test() {
 }
 
 #[test]
+fn the_example_answers_pass_their_test() {
+    let tables = blocks("docs/answers.md", "toml");
+    let sheet = blocks("docs/answers.md", "csv").remove(0);
+    let mut files: Vec<_> = tables
+        .iter()
+        .map(|block| (file_name(block), block))
+        .collect();
+    files.push(("faq.answers.csv", &sheet));
+    let report = run_in(folder(&files), "check --pack .", "").ok();
+    assert!(report.contains("no faults, 0 warning(s)"));
+}
+
+#[test]
 fn the_packs_page_lists_every_built_in_intent() {
     let page = page("docs/packs.md");
     for intent in botchat_core::Content::builtin()
