@@ -80,7 +80,7 @@ impl Wording<'_> {
         let is_excuse = phrase.is_some_and(|phrase| phrase.excuse);
         if is_excuse && self.habits.has_typed {
             return Err(Unusable::HasTyped);
-        } else if line.quick_chat.is_none() && self.habits.has_excused {
+        } else if line.quick_chat.is_none() && self.habits.has_excused && !reply.is_fact {
             return Err(Unusable::HasExcused);
         } else if self.exchange.conversation.is_grave && self.is_joke(&line) {
             return Err(Unusable::Tactless);

@@ -12,6 +12,7 @@ use super::{
     Content, entities, intents, knowledge, npcs, patterns, phrases, rules, scenes, traits, words,
 };
 use crate::bots::{Context, Handler};
+use crate::language::answers::{Answers, pool};
 use crate::language::{Language, Lexicon, Manner};
 use crate::pack::{Faults, Origin, Pack};
 use crate::rules::{Traits, Vocabulary};
@@ -70,10 +71,9 @@ impl ContentBuilder {
         let declared = intents::compile(&mut sources, &entities);
         let (mut lexicon, examples) = Lexicon::new(&tables, &entities, &declared.examples);
         super::lessons::keep_words_rare(&mut lexicon, &examples, &declared.origins);
-        let examples = keep(
-            intents::distinct(&mut sources, &examples, &declared),
-            examples,
-        );
+        let kept = intents::distinct(&mut sources, &examples, &declared);
+        let written = keep(kept.clone(), declared.examples);
+        let examples = pool(keep(kept, examples), &declared.intents);
         let cached = self
             .model_cache
             .as_deref()
@@ -116,13 +116,21 @@ impl ContentBuilder {
             feelings: feelings.into_model(&mut warnings)?,
         };
         let language = Language {
+            answers: Answers::new(
+                &written,
+                &declared.intents,
+                &tables.questions,
+                &lexicon,
+                &model,
+            ),
             lexicon,
             model,
             manner,
             intents: Arc::new(declared.intents),
         };
-        let example_count = examples.len();
+        let example_count = written.len();
         Ok(Content {
+            intent_names: language.intent_names(),
             language,
             book,
             phrase_intents,

@@ -1,5 +1,6 @@
 //! Compiles and checks packs into an immutable value that worlds share.
 
+mod answers;
 mod builder;
 mod corpus;
 mod data_set;
@@ -13,6 +14,7 @@ mod npcs;
 mod patterns;
 mod phrase_checks;
 mod phrases;
+mod question_words;
 mod rules;
 pub(crate) mod scenes;
 mod sources;
@@ -48,6 +50,7 @@ pub struct Content {
     pub(crate) triggers: Triggers,
     pub(crate) scenes: scenes::Scenes,
     pub(crate) script: Script,
+    intent_names: Vec<String>,
     example_count: usize,
     model_file: Option<PathBuf>,
     warnings: Vec<Fault>,
@@ -101,7 +104,7 @@ impl Content {
 
     /// The intents that have examples, sorted.
     pub fn intents(&self) -> &[String] {
-        self.language.model.labels()
+        &self.intent_names
     }
 
     /// The actions that the packs' rules may ask a host for.

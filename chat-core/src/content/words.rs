@@ -11,7 +11,7 @@ use crate::pack::files::{Text, Texts};
 use crate::pack::{Entry, Pack, Reader};
 use crate::text::{fold, words};
 
-const KEYS: [&str; 8] = [
+const KEYS: [&str; 9] = [
     "slang",
     "smileys",
     "number_suffixes",
@@ -20,6 +20,7 @@ const KEYS: [&str; 8] = [
     "plurals",
     "grammar",
     "cues",
+    "questions",
 ];
 const MAX_MEANING_BYTES: usize = 100;
 
@@ -78,6 +79,7 @@ pub(super) fn compile(sources: &mut Sources) -> (WordTables, Vec<String>) {
                 tables.cues.extend(cues(reader, &entry));
             }
         }
+        "questions" => super::question_words::merge(&mut tables.questions, reader, &entry),
         _ => reader.report_unknown_key(&entry, &KEYS),
     });
     tables.plurals = plurals.unwrap_or_else(english_plurals);

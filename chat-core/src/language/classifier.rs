@@ -6,6 +6,7 @@ use std::sync::Arc;
 use botchat_model::{Model, Prediction};
 use smol_str::SmolStr;
 
+use super::answers::{Answers, is_surely_pooled};
 use super::intent::{AFFIRM, DENY, FOLLOW_UP, INSULT, Intents, OTHER, UNKNOWN, is_specific};
 use super::utterance::tagged;
 use super::{Lexicon, Manner, Utterance};
@@ -22,6 +23,7 @@ pub(crate) struct Language {
     pub lexicon: Lexicon,
     pub model: Model,
     pub manner: Manner,
+    pub answers: Answers,
     pub intents: Arc<Intents>,
 }
 
@@ -71,6 +73,7 @@ impl Language {
         utterance.confidence = prediction.confidence;
         utterance.clause = clause;
         self.read_negation(utterance, prediction);
+        self.answers.apply(utterance, &self.lexicon);
         self.lexicon
             .hints
             .apply(utterance, &self.intents.get(&utterance.intent).about);
@@ -121,6 +124,22 @@ impl Language {
     pub fn lacks_its_topic(&self, utterance: &Utterance) -> bool {
         let about = &self.intents.get(&utterance.intent).about;
         !about.is_empty() && about.iter().all(|kind| utterance.first(kind).is_none())
+    }
+
+    /// Every intent that a line can be given, sorted.
+    pub fn intent_names(&self) -> Vec<String> {
+        let learnt = self.model.labels().iter().map(String::as_str);
+        let names = learnt
+            .filter(|name| *name != UNKNOWN)
+            .chain(self.answers.intents());
+        let mut names: Vec<_> = names.map(String::from).collect();
+        names.sort();
+        names
+    }
+
+    /// Whether the line is like the questions of the answer files, whether or not one of them fits.
+    pub fn is_near_answer(&self, utterance: &Utterance) -> bool {
+        is_surely_pooled(utterance) || self.intents.get(&utterance.intent).strict
     }
 
     /// After a yes/no question, "yes we do, most days" is a yes, unless it names something or is a

@@ -21,6 +21,8 @@ pub(crate) struct Intent {
     pub rude: bool,
     pub repeatable: bool,
     pub aside: bool,
+    /// Its examples are compared with a line word by word, as those of an answer are.
+    pub strict: bool,
     pub about: Vec<SmolStr>,
     pub follow_ups: Vec<SmolStr>,
     /// What the player is likely to say once the bot has answered it.
@@ -46,6 +48,7 @@ impl Intents {
             rude: false,
             repeatable: false,
             aside: false,
+            strict: false,
             about: Vec::new(),
             follow_ups: Vec::new(),
             expects: Vec::new(),

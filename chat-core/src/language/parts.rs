@@ -13,7 +13,7 @@ const MAX_TRIED_BREAKS: usize = 3;
 impl Language {
     /// The parts to answer in place of the whole line. Usually there are none.
     pub fn parts(&self, whole: &Utterance) -> Vec<Utterance> {
-        if whole.is_settled() || whole.feeling.needs_care() {
+        if whole.is_settled() || whole.feeling.needs_care() || self.is_near_answer(whole) {
             return Vec::new();
         }
         self.part_for_each_thing(whole)
@@ -68,7 +68,8 @@ impl Language {
 
     fn is_request(&self, part: &Utterance) -> bool {
         let intent = part.intent(PART_CONFIDENCE);
-        is_specific(intent) && intent != FOLLOW_UP && !self.intents.get(intent).aside
+        let has_words = part.tokens().any(|token| token != "?");
+        has_words && is_specific(intent) && intent != FOLLOW_UP && !self.intents.get(intent).aside
     }
 
     fn read_without(&self, whole: &Utterance, cut: Range<usize>) -> Utterance {

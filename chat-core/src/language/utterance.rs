@@ -25,6 +25,7 @@ pub struct Utterance {
     pub(crate) form: SmolStr,
     pub(crate) feeling: Feeling,
     pub(crate) scratch: Scratch,
+    pub(crate) answers_scratch: super::answers::Scratch,
 }
 
 impl Utterance {
@@ -111,6 +112,7 @@ impl Utterance {
         self.intent = intent.into();
         self.confidence = 1.0;
         self.clause = 0..0;
+        self.is_negated = false;
     }
 
     /// Equal for lines that say the same words.

@@ -43,6 +43,7 @@ impl<'a> Situation<'a> {
                 Addressed::Nearby => "nearby",
             }),
             Plain::Unfamiliar => Value::Flag(language.lexicon.has_unfamiliar_word(utterance)),
+            Plain::NearAnswer => Value::Flag(language.is_near_answer(utterance)),
             Plain::Form => Value::text(&utterance.form),
             Plain::Feeling => Value::text(utterance.feeling.name()),
             Plain::Negated => Value::Flag(utterance.is_negated),

@@ -2,6 +2,9 @@
 
 mod accuracy;
 mod addressing;
+mod answer_accuracy;
+mod answer_files;
+mod answers;
 mod conversation;
 mod events;
 mod few_examples;

@@ -115,7 +115,16 @@ fn a_bot_that_has_typed_never_claims_that_it_cannot_and_the_reverse() {
         ];
         let said: Vec<_> = lines
             .into_iter()
-            .filter_map(|line| world.say(line))
+            .zip(
+                [0.0, 1.0, 1.0, 0.0, 0.0]
+                    .into_iter()
+                    .cycle()
+                    .skip(seed as usize),
+            )
+            .filter_map(|(line, typing)| {
+                world.update("ivy", json!({"persona": {"typing": typing}}));
+                world.say(line)
+            })
             .collect();
         let has_claimed = said
             .iter()

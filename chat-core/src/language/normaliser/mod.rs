@@ -28,6 +28,7 @@ pub(crate) struct WordTables {
     pub plurals: Plurals,
     pub grammar: GrammarTable,
     pub cues: BTreeMap<String, Feeling>,
+    pub questions: super::answers::QuestionWords,
 }
 
 pub(crate) struct Normaliser {
