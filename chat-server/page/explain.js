@@ -60,6 +60,8 @@ export function traceSteps(trace) {
     step("Tokens", tags(trace.tokens, "No words.")),
     step("Entities", tags(trace.entities.map(({ type, id }) => `${type}: ${id}`), "It names nothing.", "entity")),
     step("Intent", ...intents, ...(reinterpreted ? [el("p", "note", `Taken as ${trace.intent}.`)] : [])),
+    step("Form, feeling and theme", tags([trace.form, trace.feeling, trace.theme].filter(Boolean), "Not read.")),
+    ...(trace.context.length ? [step("In context", ...trace.context.map((sentence) => el("p", "note", sentence)))] : []),
     step("Confidence lost without each word", el("div", "tags", trace.tagged.map(weighedWord))),
     step("Who answers", el("p", "", [el("b", "", `${trace.bot ? nameOf(trace.bot) : "No bot"}: `), el("span", "", trace.reason)])),
     step("Candidates", ...candidateList(trace.candidates)),

@@ -17,6 +17,7 @@
  *   unusable: string | null, chosen: boolean}} Candidate
  * @typedef {{line: string, from: string, text: string, tokens: string[], tagged: Weighted[],
  *   entities: {type: string, id: string}[], top_intents: Weighted[], intent: string, bot: string | null,
+ *   form: string, feeling: string, theme: string, context: string[],
  *   reason: string, candidates: Candidate[]}} Trace
  * @typedef {{sessions: number, annoyance: number, question: unknown, topics: Record<string, string>,
  *   turns: {by_bot: boolean, intent: string}[]}} Memory

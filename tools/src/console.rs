@@ -44,6 +44,7 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
                 "intent": intent,
                 "confidence": (f64::from(utterance.confidence()) * 1e6).round() / 1e6,
                 "form": utterance.form(),
+                "theme": utterance.theme(),
                 "feeling": utterance.feeling(),
                 "entities": utterance.entities().iter().map(entity).collect::<Vec<_>>(),
             });

@@ -43,20 +43,23 @@ impl Bots<'_> {
         random: &mut ChaCha8Rng,
         mut trace: Option<&mut Trace>,
     ) -> Answered {
-        let mut parts = self.reference.language.parts(turn.utterance);
-        let is_split = !parts.is_empty();
-        let whole = (!is_split).then_some(&mut *turn.utterance);
+        let earlier = turn.earlier_parts.iter_mut();
+        let earlier = earlier.map(|part| (&mut part.utterance, part.is_answered));
+        let parts: Vec<_> = earlier.chain([(&mut *turn.utterance, true)]).collect();
+        let is_split = parts.len() > 1;
         let mut answered = Answered {
             reason: Reason::OneHasLeft,
             dropped_count: 0,
         };
-        for utterance in whole.into_iter().chain(&mut parts) {
+        for (utterance, is_answered) in parts {
             let mut heard = Heard {
                 stimulus: turn.stimulus,
                 channel: turn.envelope.channel,
                 utterance,
+                is_answered,
             };
             let candidates = trace.as_mut().map(|trace| &mut trace.candidates);
+            let candidates = candidates.filter(|_| is_answered);
             let Some(thought) = self.think(&mut heard, &cue, world, random, candidates) else {
                 break;
             };
@@ -99,7 +102,7 @@ impl Bots<'_> {
             ..
         } = world;
         let (bot, player) = (&cue.bot.id, &cue.player.id);
-        if reply.is_ok() || cue.addressed != Addressed::Nearby {
+        if reply.is_ok() || !heard.is_answered || cue.addressed != Addressed::Nearby {
             let intents = &self.reference.language.intents;
             conversation.record_heard(&meaning.intent, heard.utterance, intents);
             *memory.conversation_mut(bot, player, settings) = conversation;
@@ -180,8 +183,10 @@ fn explain(thought: &Thought, part: Option<&Heard>, cue: &Cue, trace: &mut Trace
     trace.intent = thought.meaning.intent.to_string();
     let due = thought.reply.as_ref().ok().map(|reply| reply.due);
     trace.due = due.or(trace.due);
-    let words = part.map(|part| part.utterance.tokens().collect::<Vec<_>>().join(" "));
-    let part = words.map(Inference::Part);
+    let part = part.map(|part| Inference::Part {
+        words: part.utterance.tokens().collect::<Vec<_>>().join(" "),
+        is_answered: part.is_answered,
+    });
     let inferences = part.iter().chain(&thought.inferences);
     trace.context.extend(inferences.map(Inference::to_string));
 }

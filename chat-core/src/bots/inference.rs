@@ -5,8 +5,10 @@ use std::fmt;
 use smol_str::SmolStr;
 
 pub(super) enum Inference {
-    /// With the words of the part.
-    Part(String),
+    Part {
+        words: String,
+        is_answered: bool,
+    },
     Expected(SmolStr),
     Pronoun {
         kind: SmolStr,
@@ -26,7 +28,10 @@ pub(super) enum Inference {
 impl fmt::Display for Inference {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Part(words) => write!(formatter, "\"{words}\" is answered by itself"),
+            Self::Part { words, is_answered } => {
+                let fate = if *is_answered { "answered" } else { "noted" };
+                write!(formatter, "\"{words}\" is {fate} by itself")
+            }
             Self::Expected(intent) => write!(formatter, "the bot was expecting `{intent}`"),
             Self::Pronoun { kind, id } => write!(formatter, "the pronoun means {kind}={id}"),
             Self::Negated => formatter.write_str("the line is negated"),

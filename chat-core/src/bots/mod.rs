@@ -29,6 +29,9 @@ pub(crate) use saying::say;
 
 use crate::rules::{Condition, Template};
 
+/// The trigger of rules that are tried on any line, after those of its feeling.
+pub(crate) const EVERY_LINE: &str = "*";
+
 pub(crate) type Handler = Arc<dyn Fn(&mut Context) + Send + Sync>;
 
 #[derive(Default)]
@@ -53,8 +56,8 @@ pub(crate) struct Responders {
     pub handlers: Vec<Handler>,
 }
 
-/// By trigger: an intent, `yes:NAME`, `no:NAME`, `event:NAME`, `phrase:ID`, `form:NAME`, `feeling:NAME`
-/// or a rejoinder's.
+/// By trigger: an intent, `yes:NAME`, `no:NAME`, `event:NAME`, `phrase:ID`, `form:NAME`, `feeling:NAME`,
+/// `theme:NAME`, `*` or a rejoinder's.
 pub(crate) type Triggers = AHashMap<SmolStr, Responders>;
 
 /// `key` is the intent or the form of the player's line.

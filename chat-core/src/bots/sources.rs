@@ -3,9 +3,9 @@
 use smol_str::{SmolStr, format_smolstr};
 
 use super::meaning::Meaning;
-use super::rejoinder_trigger;
+use super::{EVERY_LINE, rejoinder_trigger};
 use crate::language::Utterance;
-use crate::language::intent::{ANNOYED, UNKNOWN};
+use crate::language::intent::{ANNOYED, UNKNOWN, is_specific};
 use crate::quick_chat::Phrase;
 use crate::routing::Stimulus;
 use crate::rules::{Addressed, Exchange, Reference};
@@ -35,6 +35,7 @@ pub(super) fn in_order<'a>(
     }
     let mut triggers = vec![
         format_smolstr!("feeling:{}", utterance.feeling.name()),
+        EVERY_LINE.into(),
         format_smolstr!("form:{}", utterance.form),
     ];
     triggers.extend(meaning.answer.clone());
@@ -55,6 +56,17 @@ pub(super) fn in_order<'a>(
             .unpatterned_phrase(reference)
             .map(Source::Suggestions),
     );
+    // The conversation may have given the line a firm intent since it got its theme.
+    let is_as_heard = !is_specific(&meaning.intent) || meaning.intent == utterance.intent;
+    if !utterance.theme.is_empty()
+        && is_as_heard
+        && reference.language.has_room_for_theme(utterance)
+    {
+        sources.push(Source::Trigger(format_smolstr!(
+            "theme:{}",
+            utterance.theme
+        )));
+    }
     sources.push(Source::Trigger(meaning.intent.clone()));
     // A player who is talking to the bot gets something, even if the intent has nothing for it.
     if exchange.addressed != Addressed::Nearby && meaning.intent != UNKNOWN {

@@ -26,11 +26,13 @@ use crate::world::persona::Persona;
 use crate::world::roster::Actor;
 use crate::world::topics::Topic;
 
-/// A line, or one part of it, that a bot is to answer.
+/// A line, or one part of it, that a bot is to answer or take note of.
 pub(super) struct Heard<'a> {
     pub stimulus: Stimulus<'a>,
     pub channel: Option<&'a str>,
     pub utterance: &'a mut Utterance,
+    /// If not, its rules may still leave impressions.
+    pub is_answered: bool,
 }
 
 /// What a bot has made of a line, before any of it is written into the world.
@@ -109,6 +111,9 @@ impl Bots<'_> {
                 candidates,
             };
             let (chosen, trigger) = self.draw_reply(draw, heard.stimulus, &meaning)?;
+            if !heard.is_answered {
+                return Err(Reason::ChoseSilence);
+            }
             let is_vague = trigger.as_deref() == Some(UNKNOWN);
             let unusual_trigger = trigger.filter(|trigger| *trigger != meaning.intent);
             inferences.extend(unusual_trigger.map(Inference::AnsweredOn));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::corpus::Corpus;
-use super::manner::MannerExamples;
+use super::manner::{FEELINGS, FORMS, THEMES, Untrained};
 use super::model_cache::{CachedModel, load_or_train};
 use super::sources::Sources;
 use super::{
@@ -79,8 +79,8 @@ impl ContentBuilder {
             .as_deref()
             .map(|folder| CachedModel::start_loading(folder, &examples));
         let cache = self.model_cache.as_deref();
-        let forms = MannerExamples::of_forms(&mut sources, &lexicon, cache);
-        let feelings = MannerExamples::of_feelings(&mut sources, &lexicon, cache);
+        let [forms, feelings, themes] = [FORMS, FEELINGS, THEMES]
+            .map(|kind| Untrained::read(kind, &mut sources, &lexicon, cache));
 
         let book = phrases::compile(&mut sources, &lexicon);
         let knowledge = knowledge::compile(&mut sources, &book, compass);
@@ -90,6 +90,7 @@ impl ContentBuilder {
             knowledge: &knowledge,
             intents: &declared.intents,
             forms: &forms.labels,
+            themes: &themes.labels,
             traits: &Traits::new(),
             is_out_of_reach: false,
             is_for_npc: false,
@@ -112,8 +113,9 @@ impl ContentBuilder {
 
         let (model, model_file) = load_or_train(&examples, cached, &mut warnings, progress)?;
         let manner = Manner {
-            forms: forms.into_model(&mut warnings)?,
-            feelings: feelings.into_model(&mut warnings)?,
+            forms: forms.train(&mut warnings)?,
+            feelings: feelings.train(&mut warnings)?,
+            themes: themes.train(&mut warnings)?,
         };
         let language = Language {
             answers: Answers::new(

@@ -44,6 +44,7 @@ pub(super) fn start(
         entities: utterance.entities().iter().map(entity).collect(),
         intent: utterance.intent(world.settings.threshold).into(),
         form: utterance.form().into(),
+        theme: utterance.theme().into(),
         feeling: utterance.feeling().into(),
         top_intents,
         tagged,

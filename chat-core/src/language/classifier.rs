@@ -16,6 +16,8 @@ use crate::message::Weighted;
 const CLAUSE_CONFIDENCE: f32 = 0.7;
 /// How sure it must be of the words after a negation, for them to be what is negated.
 const NEGATED_CONFIDENCE: f32 = 0.5;
+/// An intent with this confidence is a rival to a theme.
+const RIVAL_CONFIDENCE: f32 = 0.5;
 /// An intent that a bot expects has its confidence multiplied by this.
 const EXPECTED_FAVOUR: f32 = 3.0;
 
@@ -38,14 +40,16 @@ impl Language {
         self.classify(utterance);
     }
 
-    /// Finds the form and the feeling. An abusive line is an insult, whatever else it seemed to be.
+    /// Finds the form, the theme and the feeling. An abusive line is an insult, whatever else it seemed to be.
     pub fn read_manner(&self, utterance: &mut Utterance) {
         let is_rude = self.intents.get(&utterance.intent).rude;
         let is_civil = is_specific(&utterance.intent) && !is_rude;
         let civil_confidence = if is_civil { utterance.confidence } else { 0.0 };
-        self.manner.read_form(utterance);
-        let cues = &self.lexicon.cues;
-        let confidence = self.manner.read_feeling(utterance, cues, civil_confidence);
+        self.read_form_and_theme(utterance);
+        let lexicon = &self.lexicon;
+        let confidence = self
+            .manner
+            .read_feeling(utterance, lexicon, civil_confidence);
         if utterance.feeling.is_abusive() && is_rude {
             utterance.confidence = utterance.confidence.max(confidence);
         } else if utterance.feeling.is_abusive() && self.intents.contains(INSULT) {
@@ -55,6 +59,25 @@ impl Language {
             // The other model is surer that the line is civil.
             utterance.confidence *= 1.0 - confidence;
         }
+    }
+
+    pub fn read_form_and_theme(&self, utterance: &mut Utterance) {
+        self.manner.read_form(utterance, &self.lexicon);
+        if self.has_room_for_theme(utterance) {
+            let has_rival = is_specific(utterance.intent(RIVAL_CONFIDENCE));
+            self.manner.read_theme(utterance, &self.lexicon, has_rival);
+        }
+    }
+
+    /// Whether it has no firm intent, or only a broad one and names nothing.
+    pub fn has_room_for_theme(&self, utterance: &Utterance) -> bool {
+        let names_nothing = utterance.things().all(|tag| tag.tokens.is_empty());
+        let is_broad = self.intents.get(&utterance.intent).broad && names_nothing;
+        (is_broad || !self.has_firm_intent(utterance)) && !self.is_near_answer(utterance)
+    }
+
+    pub fn has_firm_intent(&self, utterance: &Utterance) -> bool {
+        is_specific(utterance.intent(CLAUSE_CONFIDENCE))
     }
 
     pub fn classify(&self, utterance: &mut Utterance) {

@@ -18,6 +18,7 @@ pub(crate) struct GrammarTable {
     idioms: Vec<String>,
     passing_over: Vec<String>,
     conjunctions: Vec<String>,
+    lead_ins: Vec<String>,
     laughter: Vec<String>,
     plus: Vec<String>,
     minus: Vec<String>,
@@ -31,6 +32,7 @@ pub(crate) struct Grammar {
     idioms: Runs,
     passing_over: Runs,
     pub conjunctions: Runs,
+    lead_ins: Runs,
     laughter: Runs,
     operators: Runs<Operator>,
 }
@@ -45,13 +47,14 @@ impl GrammarTable {
         }
     }
 
-    pub fn lists(&mut self) -> [&mut Vec<String>; 10] {
+    pub fn lists(&mut self) -> [&mut Vec<String>; 11] {
         [
             &mut self.negations,
             &mut self.pronouns,
             &mut self.idioms,
             &mut self.passing_over,
             &mut self.conjunctions,
+            &mut self.lead_ins,
             &mut self.laughter,
             &mut self.plus,
             &mut self.minus,
@@ -78,6 +81,7 @@ impl Grammar {
             idioms: Runs::plain(&table.idioms, normaliser),
             passing_over: Runs::plain(&table.passing_over, normaliser),
             conjunctions: Runs::plain(&table.conjunctions, normaliser),
+            lead_ins: Runs::plain(&table.lead_ins, normaliser),
             laughter: Runs::plain(&table.laughter, normaliser),
             operators: Runs::new(operators, normaliser),
         }
@@ -91,6 +95,17 @@ impl Grammar {
 
     pub fn pronoun(&self, utterance: &Utterance) -> Option<Range<usize>> {
         self.literal_uses(&self.pronouns, utterance).last()
+    }
+
+    /// How many tokens come before the line gets going. It is never all of them.
+    pub fn lead_in_length(&self, tokens: &Tokens) -> usize {
+        let mut length = 0;
+        for place in self.lead_ins.places(tokens) {
+            if place.start == length && place.end < tokens.len() {
+                length = place.end;
+            }
+        }
+        length
     }
 
     pub fn has_laughter(&self, tokens: &Tokens) -> bool {

@@ -31,6 +31,8 @@ pub(crate) struct Intent {
     pub negated: Option<SmolStr>,
     /// How a bot tells the player that they said it.
     pub gist: Option<SmolStr>,
+    /// It covers so much that a sure theme gives a better reply.
+    pub broad: bool,
     /// It is for whoever last did something, as thanks are.
     pub earned: bool,
     /// It is for the bot on the player's errand, whoever else the player is talking with.
@@ -54,6 +56,7 @@ impl Intents {
             expects: Vec::new(),
             negated: None,
             gist: None,
+            broad: false,
             earned: false,
             ends_errand: false,
         };

@@ -1,32 +1,67 @@
-//! Classifies a line a second and a third way: by its form, and by its feeling.
+//! Classifies a line three more ways: by its form, its feeling and its theme.
 //!
-//! Both carry over to subjects that no pack knows, so they give a fitting reply where there is no intent.
+//! They give a fitting reply where there is no intent.
+
+use std::collections::BTreeSet;
 
 use botchat_model::Model;
+use smol_str::{SmolStr, format_smolstr};
 
-use super::Utterance;
 use super::feeling::Feeling;
-use super::runs::Runs;
 use super::utterance::tagged;
+use super::{Lexicon, Utterance};
 
-/// How sure the model must be of `good` or `bad`.
+/// How sure a model must be of a form, or that a line is `good` or `bad`.
 const MILD_CONFIDENCE: f32 = 0.5;
 /// How sure it must be of a feeling that has consequences, such as an alert.
-const STRONG_CONFIDENCE: f32 = 0.6;
+const STRONG_CONFIDENCE: f32 = 0.7;
 /// Just short of 1, so that a `rude_threshold` of 1 still means that nothing gives offence.
 const CUE_CONFIDENCE: f32 = 0.99;
+/// A theme's reply is a specific one, and a wrong one of those is worse than a vague one.
+const THEME_CONFIDENCE: f32 = 0.6;
+/// What a theme needs to be answered in place of an intent.
+const RIVALLED_THEME_CONFIDENCE: f32 = 0.85;
+/// How sure a model must be of a form or a theme, for a stranger to answer it.
+const OPEN_CONFIDENCE: f32 = 0.85;
 
-/// A model is missing if the packs have no examples for it.
 #[derive(Default)]
 pub(crate) struct Manner {
-    pub forms: Option<Model>,
-    pub feelings: Option<Model>,
+    pub forms: Sorter,
+    pub feelings: Sorter,
+    pub themes: Sorter,
+}
+
+/// One of the three models, and what the packs say of its labels.
+#[derive(Default)]
+pub(crate) struct Sorter {
+    /// Missing if the packs have no examples for it.
+    pub model: Option<Model>,
+    pub questions: BTreeSet<SmolStr>,
+    /// The labels of lines that a stranger would answer.
+    pub open: BTreeSet<SmolStr>,
 }
 
 impl Manner {
-    pub fn read_form(&self, utterance: &mut Utterance) {
-        if let Some((form, _)) = predict(self.forms.as_ref(), utterance) {
+    pub fn read_form(&self, utterance: &mut Utterance, lexicon: &Lexicon) {
+        let opening = marked_opening(utterance, lexicon);
+        let (form, confidence) = self.forms.predict(utterance, &opening);
+        if confidence >= MILD_CONFIDENCE {
             utterance.form = form.into();
+            utterance.is_open |= confidence >= OPEN_CONFIDENCE && self.forms.open.contains(form);
+        }
+    }
+
+    pub fn read_theme(&self, utterance: &mut Utterance, lexicon: &Lexicon, has_rival: bool) {
+        let opening = marked_opening(utterance, lexicon);
+        let (theme, confidence) = self.themes.predict(utterance, &opening);
+        let needed = if has_rival {
+            RIVALLED_THEME_CONFIDENCE
+        } else {
+            THEME_CONFIDENCE
+        };
+        if confidence >= needed {
+            utterance.theme = theme.into();
+            utterance.is_open |= confidence >= OPEN_CONFIDENCE && self.themes.open.contains(theme);
         }
     }
 
@@ -35,11 +70,13 @@ impl Manner {
     pub fn read_feeling(
         &self,
         utterance: &mut Utterance,
-        cues: &Runs<Feeling>,
+        lexicon: &Lexicon,
         civil_confidence: f32,
     ) -> f32 {
-        let cued = cues.find(&utterance.tokens).map(|(_, cue)| *cue).max();
-        let (name, confidence) = predict(self.feelings.as_ref(), utterance).unwrap_or_default();
+        let cues = lexicon.cues.find(&utterance.tokens);
+        let cued = cues.map(|(_, cue)| *cue).max();
+        let opening = marked_opening(utterance, lexicon);
+        let (name, confidence) = self.feelings.predict(utterance, &opening);
         let guess = Feeling::named(name).unwrap_or_default();
         let believed = believe(guess, confidence, civil_confidence);
         utterance.feeling = believed.max(cued.unwrap_or_default());
@@ -49,6 +86,33 @@ impl Manner {
             confidence
         }
     }
+
+    pub fn is_question(&self, utterance: &Utterance) -> bool {
+        utterance.tokens.last() == Some("?") || self.forms.questions.contains(&utterance.form)
+    }
+}
+
+impl Sorter {
+    /// The label and its confidence, which is 0 if there is nothing to go by.
+    fn predict(&self, utterance: &mut Utterance, opening: &[SmolStr]) -> (&str, f32) {
+        let Some(model) = self.model.as_ref().filter(|_| !utterance.tokens.is_empty()) else {
+            return ("", 0.0);
+        };
+        let whole = 0..utterance.tokens.len();
+        let words = tagged(&utterance.tokens, &utterance.tags, whole);
+        let words = opening.iter().map(SmolStr::as_str).chain(words);
+        let prediction = model.predict(words, &mut utterance.scratch);
+        (&model.labels()[prediction.label], prediction.confidence)
+    }
+}
+
+/// The first two words after any "lol ok", marked as such. These models see them before the line, as a
+/// bag of words could not otherwise tell "are you" at the start from "are you" within.
+pub(crate) fn marked_opening(utterance: &Utterance, lexicon: &Lexicon) -> [SmolStr; 2] {
+    let start = lexicon.grammar.lead_in_length(&utterance.tokens);
+    let rest = start..utterance.tokens.len();
+    let mut words = tagged(&utterance.tokens, &utterance.tags, rest);
+    [1, 2].map(|place| format_smolstr!("{place}^{}", words.next().unwrap_or_default()))
 }
 
 /// What a guess comes to. A doubtful one is toned down.
@@ -61,15 +125,4 @@ fn believe(guess: Feeling, confidence: f32, civil_confidence: f32) -> Feeling {
         Feeling::Hostile | Feeling::Menacing if is_sure && confidence > civil_confidence => guess,
         _ => Feeling::Bad,
     }
-}
-
-fn predict<'a>(model: Option<&'a Model>, utterance: &mut Utterance) -> Option<(&'a str, f32)> {
-    let model = model.filter(|_| !utterance.tokens.is_empty())?;
-    let words = tagged(
-        &utterance.tokens,
-        &utterance.tags,
-        0..utterance.tokens.len(),
-    );
-    let prediction = model.predict(words, &mut utterance.scratch);
-    Some((&model.labels()[prediction.label], prediction.confidence))
 }

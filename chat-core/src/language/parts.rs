@@ -1,32 +1,143 @@
-//! Splits a line that holds two things to answer, or one amid other talk.
+//! Finds the part of a line that a person would answer, as in "nice im 85. do u pk at all".
 
 use std::ops::Range;
 
-use super::intent::{FOLLOW_UP, is_specific};
+use super::intent::{AFFIRM, DENY, FOLLOW_UP};
 use super::{Language, Utterance};
 
-/// How sure the model must be of a part, for it to be answered by itself.
-const PART_CONFIDENCE: f32 = 0.7;
-/// A long line has many places to split at, and each costs two readings.
-const MAX_TRIED_BREAKS: usize = 3;
+/// Each sentence costs a reading, so only the last few of a long line are looked at.
+const MAX_SENTENCE_COUNT: usize = 5;
+
+/// A part of a line that comes before its main one.
+pub(crate) struct Part {
+    pub utterance: Utterance,
+    /// If not, the bot only takes note of it.
+    pub is_answered: bool,
+}
+
+/// How strongly a sentence calls for an answer. The later of two equals wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Call {
+    None,
+    Courtesy,
+    UnclearQuestion,
+    ClearStatement,
+    MarkedQuestion,
+    ClearQuestion,
+}
 
 impl Language {
-    /// The parts to answer in place of the whole line. Usually there are none.
-    pub fn parts(&self, whole: &Utterance) -> Vec<Utterance> {
-        if whole.is_settled() || whole.feeling.needs_care() || self.is_near_answer(whole) {
+    /// Replaces the line with its main part, if it has one, and gives the parts before that.
+    pub fn split(&self, line: &mut Utterance) -> Vec<Part> {
+        if line.is_settled() || line.feeling.needs_care() || line.feeling.is_abusive() {
             return Vec::new();
         }
-        self.part_for_each_thing(whole)
-            .or_else(|| self.sentences(whole))
-            .unwrap_or_default()
+        let mut parts = self.by_sentence(line).unwrap_or_default();
+        if let Some(main) = parts.pop() {
+            *line = main.utterance;
+        }
+        if let Some([first, second]) = self.by_thing(line).or_else(|| self.by_conjunction(line)) {
+            parts.push(Part::answered(first));
+            *line = second;
+        }
+        parts
+    }
+
+    /// The main part comes last.
+    fn by_sentence(&self, line: &Utterance) -> Option<Vec<Part>> {
+        let ranges = sentence_ranges(line);
+        if ranges.len() < 2 || self.is_near_answer(line) {
+            return None;
+        }
+        let read = |range: Range<usize>| self.read_part(line, |index| range.contains(&index));
+        let mut sentences: Vec<_> = ranges.into_iter().map(read).collect();
+        sentences.retain(|sentence| sentence.word_count() > 0);
+        let calls: Vec<_> = (0..sentences.len())
+            .map(|index| self.call(index, &sentences))
+            .collect();
+        let main = (0..calls.len()).max_by_key(|index| calls[*index])?;
+        if self.reads_better_whole(line, &sentences, calls[main]) {
+            return None;
+        }
+        let main = sentences.remove(main);
+        let earlier = sentences.into_iter().filter_map(|utterance| {
+            let is_request = self.is_request(&utterance) && utterance.intent != main.intent;
+            let is_question = self.manner.is_question(&utterance);
+            let is_answered = is_request && is_question && !self.only_leads_up(&utterance);
+            let is_noted = is_request || utterance.things().next().is_some();
+            is_noted.then_some(Part {
+                utterance,
+                is_answered,
+            })
+        });
+        let mut parts: Vec<_> = earlier.collect();
+        parts.push(Part::answered(main));
+        Some(parts)
+    }
+
+    fn call(&self, index: usize, sentences: &[Utterance]) -> Call {
+        let sentence = &sentences[index];
+        let is_courtesy =
+            self.has_firm_intent(sentence) && self.intents.get(&sentence.intent).aside;
+        // "and you?" needs something to lean on.
+        let can_lean = sentence.things().next().is_some()
+            || sentences[..index]
+                .iter()
+                .all(|earlier| self.has_firm_intent(earlier));
+        let is_clear = self.is_request(sentence) || !sentence.theme.is_empty();
+        if is_courtesy {
+            let is_last = index + 1 == sentences.len();
+            let is_a_word = sentence.word_count() == 1;
+            if is_last && !is_a_word {
+                Call::Courtesy
+            } else {
+                Call::None
+            }
+        } else if sentence.intent == FOLLOW_UP && self.has_firm_intent(sentence) {
+            if can_lean && index > 0 {
+                Call::MarkedQuestion
+            } else {
+                Call::None
+            }
+        } else if !self.manner.is_question(sentence) {
+            if is_clear && sentence.word_count() > 1 {
+                Call::ClearStatement
+            } else {
+                Call::None
+            }
+        } else if is_clear {
+            Call::ClearQuestion
+        } else if sentence.tokens.last() == Some("?") && sentence.word_count() > 1 {
+            Call::MarkedQuestion
+        } else {
+            Call::UnclearQuestion
+        }
+    }
+
+    /// In "lobsters, how much?", the intent needs both halves. "yes please, thanks" must stay a yes.
+    fn reads_better_whole(&self, line: &Utterance, sentences: &[Utterance], call: Call) -> bool {
+        let is_firm = self.has_firm_intent(line);
+        let is_of_one_sentence = sentences
+            .iter()
+            .any(|sentence| sentence.intent == line.intent);
+        let opens_with_an_answer = sentences
+            .first()
+            .is_some_and(|first| [AFFIRM, DENY].contains(&first.intent.as_str()));
+        match call {
+            Call::None => true,
+            Call::ClearQuestion => false,
+            Call::MarkedQuestion => is_firm && !is_of_one_sentence,
+            Call::ClearStatement => self.is_request(line),
+            Call::UnclearQuestion | Call::Courtesy => is_firm || opens_with_an_answer,
+        }
     }
 
     /// "mining and fishing lvl" is "mining lvl" and "fishing lvl".
-    fn part_for_each_thing(&self, whole: &Utterance) -> Option<Vec<Utterance>> {
-        let about = &self.intents.get(&whole.intent).about;
-        let [first, second] = whole.tags.array_windows().find(|[first, second]| {
+    fn by_thing(&self, line: &Utterance) -> Option<[Utterance; 2]> {
+        let about = &self.intents.get(&line.intent).about;
+        let [first, second] = line.tags.array_windows().find(|[first, second]| {
             let between = first.tokens.end..second.tokens.start;
-            let mut conjunctions = self.lexicon.grammar.conjunctions.places(&whole.tokens);
+            let mut conjunctions = self.lexicon.grammar.conjunctions.places(&line.tokens);
             first.kind == second.kind
                 && first.id != second.id
                 && first.is_thing()
@@ -38,48 +149,64 @@ impl Language {
             first.tokens.end..second.tokens.end,
             first.tokens.start..second.tokens.start,
         ];
-        let parts = cuts.map(|cut| self.read_without(whole, cut));
-        let are_alike = parts[0].intent == parts[1].intent && self.is_request(&parts[0]);
-        are_alike.then(|| parts.into())
+        let parts = cuts.map(|cut| self.read_part(line, |index| !cut.contains(&index)));
+        (parts[0].intent == parts[1].intent && self.is_request(&parts[0])).then_some(parts)
     }
 
-    fn sentences(&self, whole: &Utterance) -> Option<Vec<Utterance>> {
-        let tokens = &whole.tokens;
-        let question_ends = (1..tokens.len()).filter(|index| tokens.get(index - 1) == Some("?"));
-        let stops = tokens.pauses().chain(question_ends);
-        let breaks = stops
-            .map(|index| index..index)
-            .chain(self.lexicon.grammar.conjunctions.places(tokens))
-            .filter(|place| place.start > 0 && place.end < tokens.len());
-        breaks.take(MAX_TRIED_BREAKS).find_map(|place| {
-            let first = self.read_without(whole, place.start..tokens.len());
-            let second = self.read_without(whole, 0..place.end);
-            let are_two_requests = self.is_request(&first)
-                && self.is_request(&second)
-                && first.intent != second.intent
-                && !self.lacks_its_topic(&first);
-            if are_two_requests {
-                return Some(vec![first, second]);
-            }
-            let is_whole_clear = is_specific(whole.intent(PART_CONFIDENCE));
-            (!is_whole_clear && self.is_request(&second)).then(|| vec![second])
-        })
+    /// "whats ur name and what lvl are you"
+    fn by_conjunction(&self, line: &Utterance) -> Option<[Utterance; 2]> {
+        let mut places = self.lexicon.grammar.conjunctions.places(&line.tokens);
+        let place = places.find(|place| place.start > 1)?;
+        let first = self.read_part(line, |index| index < place.start);
+        let second = self.read_part(line, |index| index >= place.end);
+        let is_asked = |part: &Utterance| self.is_request(part) && self.manner.is_question(part);
+        let are_two = is_asked(&first) && is_asked(&second) && first.intent != second.intent;
+        (are_two && !self.only_leads_up(&first) && !self.is_near_answer(line))
+            .then_some([first, second])
+    }
+
+    /// "can you help me" names nothing, so it only leads up to the question after it.
+    fn only_leads_up(&self, part: &Utterance) -> bool {
+        self.lacks_its_topic(part) && part.things().next().is_none()
     }
 
     fn is_request(&self, part: &Utterance) -> bool {
-        let intent = part.intent(PART_CONFIDENCE);
-        let has_words = part.tokens().any(|token| token != "?");
-        has_words && is_specific(intent) && intent != FOLLOW_UP && !self.intents.get(intent).aside
+        self.has_firm_intent(part)
+            && part.intent != FOLLOW_UP
+            && !self.intents.get(&part.intent).aside
     }
 
-    fn read_without(&self, whole: &Utterance, cut: Range<usize>) -> Utterance {
-        let numbered = whole.tokens().enumerate();
-        let kept = numbered.filter(|(index, _)| !cut.contains(index));
+    fn read_part(&self, line: &Utterance, is_kept: impl Fn(usize) -> bool) -> Utterance {
+        let numbered = line.tokens().enumerate();
+        let kept = numbered.filter(|(index, _)| is_kept(*index));
         let words: Vec<_> = kept.map(|(_, word)| word).collect();
         let mut part = Utterance::default();
         self.find_intent(&words.join(" "), &mut part);
-        self.manner.read_form(&mut part);
-        part.feeling = whole.feeling;
+        self.read_form_and_theme(&mut part);
+        part.feeling = line.feeling;
         part
     }
+}
+
+impl Part {
+    fn answered(utterance: Utterance) -> Self {
+        Self {
+            utterance,
+            is_answered: true,
+        }
+    }
+}
+
+/// A sentence ends at a comma, a stop or a question mark.
+fn sentence_ranges(line: &Utterance) -> Vec<Range<usize>> {
+    let tokens = &line.tokens;
+    let is_start = |index: &usize| {
+        tokens.get(index - 1) == Some("?") || tokens.pauses().any(|pause| pause == *index)
+    };
+    let starts = (1..tokens.len()).rev().filter(is_start).chain([0]);
+    let mut end = tokens.len();
+    let ranges = starts.map(|start| start..std::mem::replace(&mut end, start));
+    let mut ranges: Vec<_> = ranges.take(MAX_SENTENCE_COUNT).collect();
+    ranges.reverse();
+    ranges
 }

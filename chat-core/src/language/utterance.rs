@@ -24,6 +24,9 @@ pub struct Utterance {
     pub(crate) is_negated: bool,
     pub(crate) form: SmolStr,
     pub(crate) feeling: Feeling,
+    pub(crate) theme: SmolStr,
+    /// Its form or its theme is one that a stranger would answer.
+    pub(crate) is_open: bool,
     pub(crate) scratch: Scratch,
     pub(crate) answers_scratch: super::answers::Scratch,
 }
@@ -69,7 +72,7 @@ impl Utterance {
         self.confidence
     }
 
-    /// What kind of line it is, such as `why` or `news`. Empty if the packs teach no forms.
+    /// What kind of line it is, such as `why` or `news`. Empty if that is unclear.
     pub fn form(&self) -> &str {
         &self.form
     }
@@ -77,6 +80,15 @@ impl Utterance {
     /// `plain`, `good`, `bad`, `grave`, `despair`, `hostile` or `menacing`.
     pub fn feeling(&self) -> &str {
         self.feeling.name()
+    }
+
+    /// What a line with no clear intent is about, such as `almost_a_level`. Often empty.
+    pub fn theme(&self) -> &str {
+        &self.theme
+    }
+
+    pub(crate) fn word_count(&self) -> usize {
+        self.tokens().filter(|token| *token != "?").count()
     }
 
     /// What it names, other than numbers.
@@ -105,6 +117,8 @@ impl Utterance {
         self.is_negated = false;
         self.form = SmolStr::default();
         self.feeling = Feeling::Plain;
+        self.theme = SmolStr::default();
+        self.is_open = false;
     }
 
     /// Sets an intent that did not come from the model.

@@ -11,7 +11,7 @@ pub struct Trace {
     pub from: String,
     /// What they said.
     pub text: String,
-    /// The normalised words, without the bot's name.
+    /// The normalised words of its main part, without the bot's name.
     pub tokens: Vec<String>,
     /// What the model saw, each weighted by the confidence lost without it.
     pub tagged: Vec<Weighted>,
@@ -27,6 +27,9 @@ pub struct Trace {
     /// How it feels, such as `plain` or `grave`.
     #[serde(default)]
     pub feeling: String,
+    /// What it is about, if it has no firm intent and that is clear.
+    #[serde(default)]
+    pub theme: String,
     /// What the bot made of it in their conversation, and what it will remember, as sentences.
     #[serde(default)]
     pub context: Vec<String>,

@@ -24,17 +24,20 @@ pub(crate) struct IntentEntry {
     pub expects: Option<Spanned<Texts>>,
     pub negated: Option<Spanned<String>>,
     pub gist: Option<String>,
+    pub broad: Option<bool>,
     pub earned: Option<bool>,
     pub ends_errand: Option<bool>,
     pub replace: bool,
     pub enabled: Option<bool>,
 }
 
-/// A form or a feeling.
+/// A form, a feeling or a theme.
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields, expecting = "a table with `examples`")]
 pub(crate) struct MannerEntry {
     pub examples: Vec<Spanned<String>>,
+    pub question: Option<bool>,
+    pub open: Option<bool>,
     pub replace: bool,
 }
 

@@ -24,12 +24,13 @@ const MAX_FILE_BYTES: u64 = 32 << 20;
 const MAX_PACK_BYTES: usize = 128 << 20;
 const MAX_FOLDER_ENTRIES: usize = 100_000;
 
-pub(crate) const FILE_KINDS: [&str; 13] = [
+pub(crate) const FILE_KINDS: [&str; 14] = [
     "pack",
     "answers",
     "intents",
     "forms",
     "feelings",
+    "themes",
     "words",
     "entities",
     "knowledge",

@@ -90,7 +90,7 @@ impl<'a> Router<'a> {
         (is_closed && (is_specific(intent) || have_taken_turns)).then_some(player)
     }
 
-    fn others_floor(&self, turn: &Turn) -> Option<(&'a Floor, &'a Actor)> {
+    pub(super) fn others_floor(&self, turn: &Turn) -> Option<(&'a Floor, &'a Actor)> {
         let world = self.audience.world;
         let floor = world.memory.floors.get(&self.venue(turn).area?)?;
         let player = world.roster.get(&floor.player)?;

@@ -8,6 +8,7 @@ use super::naming::{self, Naming};
 use crate::language::Utterance;
 use crate::language::entities::{Entities, NUMBER};
 use crate::language::intent::UNKNOWN;
+use crate::language::parts::Part;
 use crate::language::tagger::Tag;
 use crate::message::Fact;
 use crate::quick_chat::Phrase;
@@ -41,8 +42,9 @@ pub(crate) enum Stimulus<'a> {
 pub(crate) struct Turn<'a> {
     pub envelope: Envelope<'a>,
     pub stimulus: Stimulus<'a>,
-    /// Without the name of the actor that it calls.
+    /// The line's main part, without the name of the actor that it calls.
     pub utterance: &'a mut Utterance,
+    pub earlier_parts: Vec<Part>,
     pub(super) naming: Naming,
 }
 
@@ -69,6 +71,7 @@ impl<'a> Turn<'a> {
         } = buffers;
         let language = reference.language;
         let mut naming = Naming::default();
+        let mut earlier_parts = Vec::new();
         match stimulus {
             // Bots never classify each other's lines, so they cannot talk each other into a loop.
             _ if audience.speaker.is_bot() => settle_unspoken(utterance, UNKNOWN, Vec::new()),
@@ -77,6 +80,7 @@ impl<'a> Turn<'a> {
                 let mentions = scanner.scan(text, audience, &language.lexicon);
                 naming = naming::read(mentions, audience, language, utterance, spare_utterance);
                 language.read_manner(utterance);
+                earlier_parts = language.split(utterance);
             }
             Stimulus::Phrase { id, text } => {
                 language.lexicon.read(text, utterance);
@@ -84,7 +88,7 @@ impl<'a> Turn<'a> {
                     Some(intent) => utterance.settle(intent),
                     None => language.classify(utterance),
                 }
-                language.manner.read_form(utterance);
+                language.manner.read_form(utterance, &language.lexicon);
             }
             Stimulus::Event { name, args } => {
                 settle_unspoken(utterance, name, tags_in(args, reference.entities()));
@@ -94,6 +98,7 @@ impl<'a> Turn<'a> {
             envelope,
             stimulus,
             utterance,
+            earlier_parts,
             naming,
         }
     }

@@ -4,6 +4,7 @@ use super::Audience;
 use super::audience::Partner;
 use crate::language::entities::FIRST_NAME;
 use crate::language::intent::is_specific;
+use crate::language::names::NameFit;
 use crate::language::{Language, Utterance};
 use crate::text::{fold, one_typo_apart, words};
 
@@ -20,7 +21,12 @@ pub(super) fn opens(
     };
     let is_alone = whole.tokens().skip(1).all(|token| token == "?");
     let is_word = whole.is_tagged(0) || !first.chars().all(|letter| letter.is_ascii_alphabetic());
-    if is_alone || is_word || lexicon.is_everyday(first) || is_partners(first, whole, audience) {
+    // A name on the roster may have been stretched, as in "ivyyy".
+    let is_on_roster = [NameFit::Whole, NameFit::Part]
+        .into_iter()
+        .any(|fit| audience.world.roster.named(first, fit).next().is_some());
+    let is_known = is_on_roster || lexicon.is_everyday(first);
+    if is_alone || is_word || is_known || is_partners(first, whole, audience) {
         return false;
     } else if lexicon.hints.opens_with(FIRST_NAME, whole) {
         // "tom here" is an introduction.

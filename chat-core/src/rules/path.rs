@@ -15,6 +15,7 @@ pub(crate) struct Vocabulary<'a> {
     pub knowledge: &'a Knowledge,
     pub intents: &'a Intents,
     pub forms: &'a [SmolStr],
+    pub themes: &'a [SmolStr],
     pub traits: &'a Traits,
     /// The text is a built-in one under an owner's pack, whose names and switches must not break it.
     pub is_out_of_reach: bool,
@@ -112,6 +113,7 @@ pub(super) enum Plain {
     Unfamiliar,
     Form,
     Feeling,
+    Question,
     Negated,
     WordCount,
     Sum,
@@ -157,6 +159,7 @@ const PLAIN: &[(&str, Plain)] = &[
     ("unfamiliar", Plain::Unfamiliar),
     ("line.form", Plain::Form),
     ("line.feeling", Plain::Feeling),
+    ("line.question", Plain::Question),
     ("line.negated", Plain::Negated),
     ("line.word_count", Plain::WordCount),
     ("line.sum", Plain::Sum),

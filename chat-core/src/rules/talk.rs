@@ -46,10 +46,9 @@ impl<'a> Situation<'a> {
             Plain::NearAnswer => Value::Flag(language.is_near_answer(utterance)),
             Plain::Form => Value::text(&utterance.form),
             Plain::Feeling => Value::text(utterance.feeling.name()),
+            Plain::Question => Value::Flag(language.manner.is_question(utterance)),
             Plain::Negated => Value::Flag(utterance.is_negated),
-            Plain::WordCount => {
-                number(utterance.tokens().filter(|token| *token != "?").count() as u32)
-            }
+            Plain::WordCount => number(utterance.word_count() as u32),
             Plain::Sum => number(language.lexicon.grammar.sum(utterance)?),
             Plain::Actions => {
                 let declared = self.world.host.actions.iter();

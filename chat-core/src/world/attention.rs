@@ -46,7 +46,6 @@ impl Attention {
     pub fn turn_to(&mut self, bot: &SmolStr, is_by_name: bool, tick: u64) {
         let is_same = self.last_bot().is_some_and(|(last, _)| last == bot);
         self.is_chosen = is_by_name || (is_same && self.is_chosen);
-        self.companion = None;
         self.standing_back
             .retain(|(id, until)| id != bot && tick < *until);
         self.partner = Some((bot.clone(), tick));
@@ -63,9 +62,11 @@ impl Attention {
         self.companion = Some((player.clone(), tick));
     }
 
-    /// If the line was surely for this player, it ends a talk that a bot started unasked.
+    /// If the line was surely for this player, it ends a talk that a bot started unasked, or that came
+    /// between the two.
     pub fn hear_from_player(&mut self, player: &SmolStr, is_sure: bool, tick: u64) {
-        if is_sure && !self.is_chosen {
+        let were_talking = self.last_companion().is_some_and(|(id, _)| id == player);
+        if is_sure && (were_talking || !self.is_chosen) {
             self.partner = None;
         }
         self.companion = Some((player.clone(), tick));

@@ -32,7 +32,9 @@ pub fn print(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
         trace.intent,
         list(intents.collect())
     )?;
-    writeln!(out, "form:       {}, {}", trace.form, trace.feeling)?;
+    let manner = [&trace.form, &trace.feeling, &trace.theme];
+    let manner = manner.into_iter().filter(|name| !name.is_empty());
+    writeln!(out, "manner:     {}", list(manner.cloned().collect()))?;
     for inference in &trace.context {
         writeln!(out, "context:    {inference}")?;
     }

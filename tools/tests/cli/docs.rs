@@ -42,6 +42,8 @@ fn the_content_examples_make_one_pack_that_passes_its_test() {
     let pages = [
         "packs",
         "replies",
+        "conversation",
+        "tact",
         "quick-chat",
         "testing-content",
         "npcs",

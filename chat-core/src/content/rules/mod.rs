@@ -11,7 +11,7 @@ use smol_str::{SmolStr, format_smolstr};
 use self::rejoinders::Rejoinders;
 use super::phrase_checks::unknown_phrase;
 use super::sources::Sources;
-use crate::bots::{Handler, Note, Reply, Rule, Triggers};
+use crate::bots::{EVERY_LINE, Handler, Note, Reply, Rule, Triggers};
 use crate::language::Lexicon;
 use crate::language::feeling::Feeling;
 use crate::message::Fact;
@@ -213,6 +213,7 @@ impl Compiler<'_> {
 
     fn trigger(&self, text: &str, origin: &Origin, faults: &mut Vec<Fault>) -> Option<SmolStr> {
         let found = match text.split_once(':').map(|(kind, name)| (slug(kind), name)) {
+            None if text.trim() == EVERY_LINE => Ok(Some(EVERY_LINE.into())),
             None => self.intent(text),
             Some((kind, name)) if ["yes", "no", "event"].contains(&kind.as_str()) => {
                 Ok(Some(format_smolstr!("{kind}:{}", slug(name))))
@@ -227,11 +228,16 @@ impl Compiler<'_> {
                 name,
                 self.vocabulary.forms.iter().map(SmolStr::as_str),
             ),
+            Some((kind, name)) if kind == "theme" => one_of(
+                &kind,
+                name,
+                self.vocabulary.themes.iter().map(SmolStr::as_str),
+            ),
             Some((kind, name)) if kind == "feeling" => {
                 one_of(&kind, name, Feeling::ALL.map(Feeling::name))
             }
             Some((kind, _)) => Err(format!(
-                "unknown trigger `{kind}:`; use yes:, no:, event:, phrase:, form: or feeling:"
+                "unknown trigger `{kind}:`; use yes:, no:, event:, phrase:, form:, feeling: or theme:"
             )),
         };
         found.unwrap_or_else(|cause| {
