@@ -8,11 +8,9 @@ const MIN_SAMPLES_PER_LABEL: usize = 32;
 const AMPLE_EXAMPLE_COUNT: usize = 60;
 /// A label with fewer examples gets no more help, or a single line would claim all that is near it.
 const SCANT_EXAMPLE_COUNT: usize = 5;
-/// That of some two dozen scant labels. Past it each gets less help, or together they would drown
-/// out the big labels.
-const MAX_NEED_MET_IN_FULL: f32 = 250.0;
 // The help grows with the logarithm of how many times too few examples a label has.
-const HANDICAP_SLOPE: f32 = 2.5;
+const HANDICAP_SLOPE: f32 = 1.25;
+const MARGIN_SLOPE: f32 = 1.25;
 const FILLER_SLOPE: f32 = 0.14;
 
 /// How training is made harder for a small label, so that it comes out stronger.
@@ -23,6 +21,9 @@ pub(crate) struct Hardship {
     /// Taken off the label's score on every sample. It learns to score that much higher, and then a
     /// part of an example is enough.
     pub handicap: f32,
+    /// Taken off as well, on its own samples only. Unlike a bigger handicap, this costs the other
+    /// labels no confidence on their lines.
+    pub margin: f32,
     /// The weight of a random example that is mixed into each of the label's own. It learns to win
     /// among words that belong to others.
     pub filler_weight: f32,
@@ -38,13 +39,11 @@ pub(crate) fn hardships(samples: &[Sample]) -> Vec<Hardship> {
         })
         .collect();
     let most = counts.iter().copied().fold(0.0, f32::max);
-    let need: f32 = counts.iter().map(|count| most / count - 1.0).sum();
-    let crowding = (need / MAX_NEED_MET_IN_FULL).max(1.0);
-    let wanted_count = most / crowding.sqrt();
     let hardship = |count: &f32| {
-        let shortfall = libm::logf(wanted_count / count).max(0.0);
+        let shortfall = libm::logf(most / count);
         Hardship {
             handicap: HANDICAP_SLOPE * shortfall,
+            margin: MARGIN_SLOPE * shortfall,
             filler_weight: FILLER_SLOPE * shortfall,
         }
     };

@@ -4,7 +4,7 @@ use pulp::{Simd, WithSimd};
 use rand::{Rng, RngExt, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
-use crate::balance;
+use crate::balance::{self, Hardship};
 use crate::features::BUCKET_COUNT;
 use crate::kernels::{self, Block, LANES, Lanes, NO_SCORE, Row, Vector, add_scaled, set_bits};
 use crate::output_layer::OutputLayer;
@@ -31,10 +31,10 @@ pub(crate) struct Learner<'a> {
     pass: Vec<&'a Sample>,
     rows: Vec<Row>,
     output: OutputLayer,
-    /// By block, what is taken off each label's score.
+    /// By label.
+    hardships: Vec<Hardship>,
+    /// Their handicaps again, by block.
     handicaps: Vec<Lanes>,
-    /// By label, the weight of the random sample that is mixed into its own.
-    filler_weights: Vec<f32>,
     random: ChaCha8Rng,
     // The rest is the working memory of a step.
     kept: Vec<Feature>,
@@ -58,11 +58,8 @@ impl<'a> Learner<'a> {
             pass: balance::repeat_small_labels(samples),
             rows: vec![Row::default(); BUCKET_COUNT],
             output: OutputLayer::new(hardships.len(), &mut random),
+            hardships,
             handicaps,
-            filler_weights: hardships
-                .iter()
-                .map(|hardship| hardship.filler_weight)
-                .collect(),
             random,
             kept: Vec::new(),
             scored_blocks: Vec::new(),
@@ -114,7 +111,7 @@ impl<'a> Learner<'a> {
     fn learn(&mut self, simd: impl Simd, sample: &Sample, rate: f32) {
         self.kept.clear();
         self.keep_some(sample, 1.0);
-        let filler_weight = self.filler_weights[sample.label];
+        let filler_weight = self.hardships[sample.label].filler_weight;
         if filler_weight > 0.0 {
             let filler = self.random.random_range(0..self.samples.len() as u32);
             self.keep_some(&self.samples[filler as usize], filler_weight);
@@ -156,7 +153,7 @@ impl<'a> Learner<'a> {
             add_scaled(simd, scores, &self.handicaps[block], -1.0);
         }
         let right_lane = right_label % LANES;
-        scores[0][right_lane] -= MARGIN;
+        scores[0][right_lane] -= MARGIN + self.hardships[right_label].margin;
         kernels::softmax(scores);
         self.errors[0][right_lane] = 1.0 - self.errors[0][right_lane];
     }
@@ -173,7 +170,7 @@ impl<'a> Learner<'a> {
     ) -> Option<Vector> {
         let mut gradient = None;
         for (errors, block) in self.errors.iter().zip(&self.scored_blocks) {
-            for (lane, error) in rivals::choose_corrections(*errors, &mut self.random) {
+            for (lane, error) in rivals::choose_corrections(*errors, self.random.random()) {
                 let label = block * LANES + lane;
                 let change = error * if label == right_label { rate } else { -rate };
                 let gradient = gradient.get_or_insert(kernels::ZERO);

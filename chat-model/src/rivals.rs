@@ -35,12 +35,29 @@ pub(crate) fn choose_blocks(
 /// A small error is corrected as a `SMALL_ERROR`, but that much less often, so it counts in full on
 /// average. Skipping it will not do: among hundreds of labels every wrong one is unlikely, so
 /// nothing would ever be pushed down, and the weights would grow without end.
+///
+/// `draw` is a random number from 0 up to 1.
 #[inline(always)]
-pub(crate) fn choose_corrections<R: Rng>(
-    errors: Lanes,
-    random: &mut R,
-) -> impl Iterator<Item = (usize, f32)> + use<R> {
-    let limit = random.random::<f32>() * SMALL_ERROR;
+pub(crate) fn choose_corrections(errors: Lanes, draw: f32) -> impl Iterator<Item = (usize, f32)> {
+    // Never zero: the spare lanes of the last block have a tiny error too, but no label.
+    let limit = (1.0 - draw) * SMALL_ERROR;
     kernels::set_bits(kernels::above(&errors, limit))
         .map(move |lane| (lane, errors[lane].max(SMALL_ERROR)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernels::NO_SCORE;
+
+    #[test]
+    fn no_draw_corrects_a_spare_lane() {
+        let mut errors = [[NO_SCORE; LANES]];
+        errors[0][0] = 0.0;
+        kernels::softmax(&mut errors);
+        for draw in [0.0, 0.5, 1.0f32.next_down()] {
+            let lanes = choose_corrections(errors[0], draw).map(|(lane, _)| lane);
+            assert_eq!(Vec::from_iter(lanes), [0], "{draw}");
+        }
+    }
 }
