@@ -146,7 +146,7 @@ fn a_clear_label_is_learnt_among_random_ones_of_any_shape() {
     for seed in 0..24 {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut pick = |choices: &[u32]| *choices.choose(&mut random).unwrap();
-        let label_count = pick(&[1, 3, 16, 40, 150]);
+        let label_count = pick(&[1, 3, 16, 40, 150, 530]);
         let word_count = pick(&[1, 4, 50, 5000]);
         let longest_line = pick(&[1, 4, 12]);
         let biggest_label = pick(&[1, 5, 100, 2000]);
