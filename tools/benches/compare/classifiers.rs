@@ -28,7 +28,7 @@ pub fn run(folder: Option<&Path>) {
     let chat = DataSet {
         name: "built-in packs",
         train: corpus.examples().to_vec(),
-        test,
+        test: corpus.unseen(corpus.examples(), &test),
         out_of_scope: Vec::new(),
     };
     let peer = compare(&corpus, &chat);

@@ -1,4 +1,4 @@
-//! The `fasttext` crate, with our model's shape.
+//! The `fasttext` crate, as a peer to measure against.
 
 use std::io::Write;
 
