@@ -11,7 +11,7 @@ use crate::message::Trace;
 use crate::routing::{Cue, Reason, Turn};
 use crate::rules::{Addressed, Reference};
 use crate::world::WorldState;
-use crate::world::conversation::Answer;
+use crate::world::conversation::{Answer, Opening};
 use crate::world::outbox::Waiting;
 use crate::world::pacing::Booking;
 
@@ -105,6 +105,10 @@ impl Bots<'_> {
         if reply.is_ok() || !heard.is_answered || cue.addressed != Addressed::Nearby {
             let intents = &self.reference.language.intents;
             conversation.record_heard(&meaning.intent, heard.utterance, intents);
+            if reply.is_ok() {
+                // The bot's last line is no longer its last, though the next is still being typed.
+                conversation.opening = Opening::default();
+            }
             *memory.conversation_mut(bot, player, settings) = conversation;
             if !impressions.is_empty() {
                 impressions.write_to(memory.long_term.meet(bot, player, settings));

@@ -2,13 +2,11 @@
 
 use std::ops::Range;
 
-use smol_str::SmolStr;
-
 use crate::language::entities::{ITEM, SKILL};
 use crate::language::tagger::Tag;
 use crate::language::{Lexicon, Utterance};
-use crate::text::slug;
 use crate::world::roster::Actor;
+use crate::world::topics::Topic;
 
 /// The keys of an activity that hold a thing, and its type.
 const ACTIVITY_TYPES: [(&str, &str); 3] = [("skill", SKILL), ("product", ITEM), ("tool", ITEM)];
@@ -25,17 +23,24 @@ pub(super) fn tag(utterance: &mut Utterance, bot: &Actor, lexicon: &Lexicon) -> 
     utterance.tags.len() > count_before
 }
 
+/// What the bot is working on, and with.
+pub(super) fn in_hand(bot: &Actor, lexicon: &Lexicon) -> impl Iterator<Item = Topic> {
+    ACTIVITY_TYPES.into_iter().filter_map(|(key, kind)| {
+        let id = lexicon.entities.id_for(kind, bot.activity(key)?);
+        Some((kind.into(), id))
+    })
+}
+
 /// The longest names first, so that "iron sword" wins over "iron".
-fn unknown_to_packs(bot: &Actor, lexicon: &Lexicon) -> Vec<(&'static str, SmolStr)> {
-    let skills = bot.levels.keys().map(|id| (SKILL, id.clone()));
-    let items = bot.items.keys().map(|id| (ITEM, id.clone()));
-    let in_hand = ACTIVITY_TYPES
-        .into_iter()
-        .filter_map(|(key, kind)| Some((kind, slug(bot.activity(key)?))));
-    let mut things: Vec<_> = skills.chain(items).chain(in_hand).collect();
-    things.retain(|(kind, id)| {
-        lexicon.entities.kind(kind).is_some() && lexicon.entities.find(kind, id).is_none()
-    });
+fn unknown_to_packs(bot: &Actor, lexicon: &Lexicon) -> Vec<Topic> {
+    let skills = bot.levels.keys().map(|id| (SKILL.into(), id.clone()));
+    let items = bot.items.keys().map(|id| (ITEM.into(), id.clone()));
+    let is_unknown = |(kind, id): &Topic| {
+        let kind = lexicon.entities.kind(kind);
+        kind.is_some_and(|kind| kind.find(id).is_none())
+    };
+    let things = skills.chain(items).chain(in_hand(bot, lexicon));
+    let mut things: Vec<_> = things.filter(is_unknown).collect();
     things.sort_by_key(|(_, id)| std::cmp::Reverse(id.len()));
     things
 }

@@ -1,5 +1,7 @@
 //! Reads a line again with what this bot knows: its own things, what it expects, and what "it" is.
 
+use smol_str::SmolStr;
+
 use super::inference::Inference;
 use super::meaning::{self, Meaning};
 use super::own_things;
@@ -48,18 +50,34 @@ impl Reader<'_> {
         conversation.doubt_topic(about, || language.lexicon.has_stray_word(utterance));
         if is_specific(&meaning.intent)
             && about.iter().all(|kind| utterance.first(kind).is_none())
-            && let Some(topic) = conversation
-                .topics
-                .likeliest(about.iter().map(|kind| &**kind))
-            && self.put_for_pronoun(topic, utterance)
+            && let Some(topic) = self.likeliest_topic(about, utterance, conversation)
+            && self.put_for_pronoun(&topic, utterance)
         {
-            self.note_pronoun(topic);
+            self.note_pronoun(&topic);
         }
         self.inferences
             .extend(utterance.is_negated.then_some(Inference::Negated));
         self.inferences
             .extend(conversation.is_grave.then_some(Inference::Grave));
         meaning
+    }
+
+    /// With no topic yet, "is it good money?" is about what the bot can be seen doing.
+    fn likeliest_topic(
+        &self,
+        about: &[SmolStr],
+        utterance: &Utterance,
+        conversation: &Conversation,
+    ) -> Option<Topic> {
+        let lexicon = &self.language.lexicon;
+        let named = conversation
+            .topics
+            .likeliest(about.iter().map(SmolStr::as_str));
+        named.cloned().or_else(|| {
+            let mut in_hand = own_things::in_hand(self.bot, lexicon);
+            let topic = in_hand.find(|(kind, _)| about.contains(kind));
+            topic.filter(|_| !lexicon.has_stray_word(utterance))
+        })
     }
 
     fn find_own_things(&self, utterance: &mut Utterance) {

@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Utterance;
-use super::entities::Entities;
+use super::entities::{Entities, FIRST_NAME};
 use super::feeling::Feeling;
 use super::grammar::Grammar;
 use super::hints::Hints;
@@ -87,6 +87,11 @@ impl Lexicon {
                 tokens.extend([if tokens.is_empty() { "" } else { " " }, token]);
             }
             prepared.push(Example::new(example.intent.as_str(), tokens));
+        }
+        // "my name is tom" must not stop "tom over here" from being a call to Tom.
+        let first_names = entities.kind(FIRST_NAME).into_iter();
+        for name in first_names.flat_map(|kind| &kind.entities) {
+            lexicon.tagger.keep_rare(&name.id);
         }
         (lexicon, prepared)
     }

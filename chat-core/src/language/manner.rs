@@ -8,6 +8,7 @@ use botchat_model::Model;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::feeling::Feeling;
+use super::intent::OTHER;
 use super::utterance::tagged;
 use super::{Lexicon, Utterance};
 
@@ -59,7 +60,7 @@ impl Manner {
         } else {
             THEME_CONFIDENCE
         };
-        if confidence >= needed {
+        if confidence >= needed && theme != OTHER {
             utterance.theme = theme.into();
             utterance.is_open |= confidence >= OPEN_CONFIDENCE && self.themes.open.contains(theme);
         }

@@ -2,11 +2,15 @@
 
 use std::ops::Range;
 
-use super::intent::{AFFIRM, DENY, FOLLOW_UP};
+use super::intent::{AFFIRM, DENY, FOLLOW_UP, GREET};
 use super::{Language, Utterance};
 
 /// Each sentence costs a reading, so only the last few of a long line are looked at.
 const MAX_SENTENCE_COUNT: usize = 5;
+/// A sentence this short says little without the rest, unless its intent is firm.
+const MAX_FRAGMENT_WORDS: usize = 2;
+/// How sure the model must be of a question before the main one, for it to get an answer too.
+const SECOND_ANSWER_CONFIDENCE: f32 = 0.9;
 
 /// A part of a line that comes before its main one.
 pub(crate) struct Part {
@@ -59,11 +63,16 @@ impl Language {
         if self.reads_better_whole(line, &sentences, calls[main]) {
             return None;
         }
-        let main = sentences.remove(main);
+        // A stranger may answer whatever follows a greeting.
+        let follows_a_greeting = main > 0 && sentences[0].intent(SECOND_ANSWER_CONFIDENCE) == GREET;
+        let mut main = sentences.remove(main);
+        main.is_open |= follows_a_greeting;
         let earlier = sentences.into_iter().filter_map(|utterance| {
             let is_request = self.is_request(&utterance) && utterance.intent != main.intent;
             let is_question = self.manner.is_question(&utterance);
-            let is_answered = is_request && is_question && !self.only_leads_up(&utterance);
+            let is_sure = utterance.confidence >= SECOND_ANSWER_CONFIDENCE;
+            let is_answered =
+                is_request && is_question && is_sure && !self.only_leads_up(&utterance);
             let is_noted = is_request || utterance.things().next().is_some();
             is_noted.then_some(Part {
                 utterance,
@@ -77,40 +86,37 @@ impl Language {
 
     fn call(&self, index: usize, sentences: &[Utterance]) -> Call {
         let sentence = &sentences[index];
-        let is_courtesy =
-            self.has_firm_intent(sentence) && self.intents.get(&sentence.intent).aside;
-        // "and you?" needs something to lean on.
-        let can_lean = sentence.things().next().is_some()
-            || sentences[..index]
-                .iter()
-                .all(|earlier| self.has_firm_intent(earlier));
-        let is_clear = self.is_request(sentence) || !sentence.theme.is_empty();
-        if is_courtesy {
-            let is_last = index + 1 == sentences.len();
-            let is_a_word = sentence.word_count() == 1;
-            if is_last && !is_a_word {
+        let is_last = index + 1 == sentences.len();
+        let is_fragment = sentence.word_count() <= MAX_FRAGMENT_WORDS;
+        let is_firm = self.has_firm_intent(sentence);
+        if is_firm && self.intents.get(&sentence.intent).aside {
+            let is_courtesy = is_last && sentence.word_count() > 1;
+            return if is_courtesy {
                 Call::Courtesy
             } else {
                 Call::None
-            }
-        } else if sentence.intent == FOLLOW_UP && self.has_firm_intent(sentence) {
-            if can_lean && index > 0 {
+            };
+        } else if is_firm && sentence.intent == FOLLOW_UP {
+            // "and you?" needs something to lean on.
+            let follows_intents = sentences[..index]
+                .iter()
+                .all(|earlier| self.has_firm_intent(earlier));
+            let can_lean = index > 0 && (follows_intents || sentence.things().next().is_some());
+            return if can_lean && is_last {
                 Call::MarkedQuestion
             } else {
                 Call::None
-            }
-        } else if !self.manner.is_question(sentence) {
-            if is_clear && sentence.word_count() > 1 {
-                Call::ClearStatement
-            } else {
-                Call::None
-            }
-        } else if is_clear {
-            Call::ClearQuestion
-        } else if sentence.tokens.last() == Some("?") && sentence.word_count() > 1 {
-            Call::MarkedQuestion
-        } else {
-            Call::UnclearQuestion
+            };
+        }
+        let is_clear = is_firm || (!sentence.theme.is_empty() && !is_fragment);
+        let is_question = self.manner.is_question(sentence) && (is_last || !is_fragment || is_firm);
+        match (is_question, is_clear) {
+            (true, true) => Call::ClearQuestion,
+            (true, false) if is_fragment => Call::None,
+            (true, false) if sentence.tokens.last() == Some("?") => Call::MarkedQuestion,
+            (true, false) => Call::UnclearQuestion,
+            (false, true) => Call::ClearStatement,
+            (false, false) => Call::None,
         }
     }
 

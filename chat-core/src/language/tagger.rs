@@ -95,8 +95,8 @@ struct Word {
     is_stop_word: bool,
     /// How often the examples use it other than in a name.
     example_count: u32,
-    /// How many of those uses are in lessons.
-    lesson_count: u32,
+    /// How many of those uses do not make it an everyday word, such as those in lessons.
+    uncounted: u32,
     /// A bit for each intent whose examples do.
     intents: u128,
 }
@@ -200,13 +200,20 @@ impl Tagger {
     /// Notes that one use of a word was in a lesson, which does not make it an everyday one.
     pub fn count_lesson_word(&mut self, text: &str) {
         if let Some(word) = self.words.get_mut(text) {
-            word.lesson_count += 1;
+            word.uncounted += 1;
+        }
+    }
+
+    /// However often the examples use it, it is no everyday word.
+    pub fn keep_rare(&mut self, text: &str) {
+        if let Some(word) = self.words.get_mut(text) {
+            word.uncounted = word.example_count;
         }
     }
 
     pub fn is_everyday(&self, word: &str) -> bool {
         self.words.get(word).is_some_and(|word| {
-            word.is_stop_word || word.example_count >= EVERYDAY_COUNT + word.lesson_count
+            word.is_stop_word || word.example_count >= EVERYDAY_COUNT + word.uncounted
         })
     }
 

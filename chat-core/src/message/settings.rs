@@ -103,7 +103,7 @@ impl Default for Settings {
             threshold: 0.4,
             unaddressed_threshold: 0.7,
             rude_threshold: 0.7,
-            action_threshold: 0.55,
+            action_threshold: 0.7,
             admit_bot: false,
             earshot: 15.0,
             join_in_distance: 6.0,
