@@ -7,6 +7,7 @@ use super::Triggers;
 use super::inference::Inference;
 use super::thinking::{Heard, Scheduled, Thought};
 use crate::language::intent::NOT_YOU;
+use crate::language::parts::Treatment;
 use crate::message::Trace;
 use crate::routing::{Cue, Reason, Turn};
 use crate::rules::{Addressed, Reference};
@@ -43,8 +44,13 @@ impl Bots<'_> {
         random: &mut ChaCha8Rng,
         mut trace: Option<&mut Trace>,
     ) -> Answered {
+        let conversation = world.memory.conversation(&cue.bot.id, &cue.player.id);
+        let is_awaited =
+            conversation.is_some_and(|talk| talk.awaits_answer(world.tick, &world.settings));
         let earlier = turn.earlier_parts.iter_mut();
-        let earlier = earlier.map(|part| (&mut part.utterance, part.is_answered));
+        let earlier =
+            earlier.filter(|part| part.treatment != Treatment::AnswerIfAwaited || is_awaited);
+        let earlier = earlier.map(|part| (&mut part.utterance, part.treatment != Treatment::Note));
         let parts: Vec<_> = earlier.chain([(&mut *turn.utterance, true)]).collect();
         let is_split = parts.len() > 1;
         let mut answered = Answered {

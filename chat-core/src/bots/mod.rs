@@ -54,6 +54,8 @@ pub(crate) struct Note {
 pub(crate) struct Responders {
     pub rules: Vec<Arc<Rule>>,
     pub handlers: Vec<Handler>,
+    /// An owner has written some of them, so no built-in theme may answer in their place.
+    pub has_owners: bool,
 }
 
 /// By trigger: an intent, `yes:NAME`, `no:NAME`, `event:NAME`, `phrase:ID`, `form:NAME`, `feeling:NAME`,

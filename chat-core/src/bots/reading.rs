@@ -5,6 +5,7 @@ use smol_str::SmolStr;
 use super::inference::Inference;
 use super::meaning::{self, Meaning};
 use super::own_things;
+use crate::language::entities::{ITEM, SKILL};
 use crate::language::intent::{FOLLOW_UP, is_specific};
 use crate::language::tagger::Tag;
 use crate::language::{Language, Utterance};
@@ -45,9 +46,16 @@ impl Reader<'_> {
         let intents = &language.intents;
         let meaning = meaning::interpret(utterance, conversation, &bot.persona, intents, settings);
 
+        if !self.language.has_firm_intent(utterance) && language.names_the_unknown(utterance) {
+            // The talk has moved on to something, so "it" is no longer what it was.
+            conversation.topics.drop_types(&[ITEM.into()]);
+        }
         let about = &intents.get(&meaning.intent).about;
         language.lexicon.hints.apply(utterance, about);
-        conversation.doubt_topic(about, || language.lexicon.has_stray_word(utterance));
+        let is_hinted = |tag: &Tag| tag.tokens.is_empty() && about.contains(&tag.kind);
+        conversation.doubt_topic(about, || {
+            utterance.tags.iter().any(is_hinted) || language.lexicon.has_stray_word(utterance)
+        });
         if is_specific(&meaning.intent)
             && about.iter().all(|kind| utterance.first(kind).is_none())
             && let Some(topic) = self.likeliest_topic(about, utterance, conversation)
@@ -62,7 +70,7 @@ impl Reader<'_> {
         meaning
     }
 
-    /// With no topic yet, "is it good money?" is about what the bot can be seen doing.
+    /// With no topic yet, "is it good money?" is about the skill that the bot is training.
     fn likeliest_topic(
         &self,
         about: &[SmolStr],
@@ -75,7 +83,7 @@ impl Reader<'_> {
             .likeliest(about.iter().map(SmolStr::as_str));
         named.cloned().or_else(|| {
             let mut in_hand = own_things::in_hand(self.bot, lexicon);
-            let topic = in_hand.find(|(kind, _)| about.contains(kind));
+            let topic = in_hand.find(|(kind, _)| kind == SKILL && about.contains(kind));
             topic.filter(|_| !lexicon.has_stray_word(utterance))
         })
     }

@@ -3,7 +3,7 @@
 use smol_str::{SmolStr, format_smolstr};
 
 use super::meaning::Meaning;
-use super::{EVERY_LINE, rejoinder_trigger};
+use super::{Bots, EVERY_LINE, rejoinder_trigger};
 use crate::language::Utterance;
 use crate::language::intent::{ANNOYED, UNKNOWN, is_specific};
 use crate::quick_chat::Phrase;
@@ -25,8 +25,9 @@ pub(super) fn in_order<'a>(
     stimulus: Stimulus,
     meaning: &Meaning,
     exchange: &Exchange,
-    reference: Reference<'a>,
+    bots: Bots<'a>,
 ) -> Vec<Source<'a>> {
+    let reference = bots.reference;
     let utterance = exchange.utterance;
     if let Stimulus::Event { name, .. } = stimulus {
         return vec![Source::Trigger(format_smolstr!("event:{name}"))];
@@ -56,23 +57,30 @@ pub(super) fn in_order<'a>(
             .unpatterned_phrase(reference)
             .map(Source::Suggestions),
     );
-    // The conversation may have given the line a firm intent since it got its theme.
-    let is_as_heard = !is_specific(&meaning.intent) || meaning.intent == utterance.intent;
-    if !utterance.theme.is_empty()
-        && is_as_heard
-        && reference.language.has_room_for_theme(utterance)
-    {
-        sources.push(Source::Trigger(format_smolstr!(
-            "theme:{}",
-            utterance.theme
-        )));
-    }
-    sources.push(Source::Trigger(meaning.intent.clone()));
+    let intent = meaning.intent.clone();
+    let has_owners = |trigger: &SmolStr| bots.triggers.get(trigger).is_some_and(|on| on.has_owners);
+    let rivals = match theme_trigger(meaning, utterance, reference) {
+        Some(theme) if has_owners(&intent) && !has_owners(&theme) => vec![intent, theme],
+        Some(theme) => vec![theme, intent],
+        None => vec![intent],
+    };
+    sources.extend(rivals.into_iter().map(Source::Trigger));
     // A player who is talking to the bot gets something, even if the intent has nothing for it.
     if exchange.addressed != Addressed::Nearby && meaning.intent != UNKNOWN {
         sources.push(Source::Trigger(UNKNOWN.into()));
     }
     sources
+}
+
+/// The conversation may have given the line a firm intent since it got its theme.
+fn theme_trigger(
+    meaning: &Meaning,
+    utterance: &Utterance,
+    reference: Reference,
+) -> Option<SmolStr> {
+    let is_as_heard = !is_specific(&meaning.intent) || meaning.intent == utterance.intent;
+    let stands = is_as_heard && reference.language.has_room_for_theme(utterance);
+    (stands && !utterance.theme.is_empty()).then(|| format_smolstr!("theme:{}", utterance.theme))
 }
 
 fn names_nothing_new(utterance: &Utterance, conversation: &Conversation) -> bool {

@@ -142,7 +142,7 @@ impl Bots<'_> {
         stimulus: Stimulus,
         meaning: &Meaning,
     ) -> Result<(Chosen, Option<SmolStr>), Reason> {
-        let sources = sources::in_order(stimulus, meaning, draw.wording.exchange, self.reference);
+        let sources = sources::in_order(stimulus, meaning, draw.wording.exchange, self);
         let drawn = sources.into_iter().find_map(|source| match source {
             Source::Suggestions(phrase) => Some((draw.among_suggestions(phrase)?, None)),
             Source::Trigger(trigger) => {

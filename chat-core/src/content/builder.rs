@@ -13,6 +13,7 @@ use super::{
 };
 use crate::bots::{Context, Handler};
 use crate::language::answers::{Answers, pool};
+use crate::language::taught::Taught;
 use crate::language::{Language, Lexicon, Manner};
 use crate::pack::{Faults, Origin, Pack};
 use crate::rules::{Traits, Vocabulary};
@@ -118,6 +119,7 @@ impl ContentBuilder {
             themes: themes.train(&mut warnings)?,
         };
         let language = Language {
+            taught: Taught::new(&examples, &model),
             answers: Answers::new(
                 &written,
                 &declared.intents,

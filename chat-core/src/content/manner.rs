@@ -79,7 +79,7 @@ impl Untrained {
         let differ = |[a, b]: &[Example; 2]| a.label != b.label;
         if self.examples.array_windows().any(differ) {
             let (model, _) = load_or_train(&self.examples, self.cached, warnings, &mut |_, _| {})?;
-            self.sorter.model = Some(model);
+            self.sorter.set_model(model);
         }
         Ok(self.sorter)
     }

@@ -69,6 +69,10 @@ impl<'a> Sources<'a> {
         self.packs[pack].is_builtin && self.packs.iter().any(|pack| !pack.is_builtin)
     }
 
+    pub fn is_builtin(&self, pack: usize) -> bool {
+        self.packs[pack].is_builtin
+    }
+
     pub fn pack_count(&self) -> usize {
         self.packs.len()
     }

@@ -8,6 +8,8 @@ use smol_str::SmolStr;
 
 use super::answers::{Answers, is_surely_pooled};
 use super::intent::{AFFIRM, DENY, FOLLOW_UP, INSULT, Intents, OTHER, UNKNOWN, is_specific};
+use super::manner::Sureness;
+use super::taught::Taught;
 use super::utterance::tagged;
 use super::{Lexicon, Manner, Utterance};
 use crate::message::Weighted;
@@ -16,7 +18,7 @@ use crate::message::Weighted;
 const CLAUSE_CONFIDENCE: f32 = 0.7;
 /// How sure it must be of the words after a negation, for them to be what is negated.
 const NEGATED_CONFIDENCE: f32 = 0.5;
-/// An intent with this confidence is a rival to a theme.
+/// With this confidence, one model's reading is a rival to another's.
 const RIVAL_CONFIDENCE: f32 = 0.5;
 /// An intent that a bot expects has its confidence multiplied by this.
 const EXPECTED_FAVOUR: f32 = 3.0;
@@ -24,6 +26,7 @@ const EXPECTED_FAVOUR: f32 = 3.0;
 pub(crate) struct Language {
     pub lexicon: Lexicon,
     pub model: Model,
+    pub taught: Taught,
     pub manner: Manner,
     pub answers: Answers,
     pub intents: Arc<Intents>,
@@ -47,16 +50,24 @@ impl Language {
         let civil_confidence = if is_civil { utterance.confidence } else { 0.0 };
         self.read_form_and_theme(utterance);
         let lexicon = &self.lexicon;
-        let confidence = self
+        let Sureness {
+            confidence,
+            leans_to_abuse,
+        } = self
             .manner
             .read_feeling(utterance, lexicon, civil_confidence);
+        // Where the two models disagree, the bot had better not take offence, nor say thanks.
+        let is_disputed = if leans_to_abuse {
+            self.intents.get(&utterance.intent).aside && confidence > RIVAL_CONFIDENCE
+        } else {
+            is_rude && confidence > utterance.confidence && !utterance.is_negated
+        };
         if utterance.feeling.is_abusive() && is_rude {
             utterance.confidence = utterance.confidence.max(confidence);
         } else if utterance.feeling.is_abusive() && self.intents.contains(INSULT) {
             utterance.settle(INSULT);
             utterance.confidence = confidence;
-        } else if is_rude && confidence > utterance.confidence && !utterance.is_negated {
-            // The other model is surer that the line is civil.
+        } else if is_disputed {
             utterance.confidence *= 1.0 - confidence;
         }
     }
@@ -88,7 +99,13 @@ impl Language {
             utterance.clause = whole;
             return;
         }
-        let prediction = self.predict(utterance, whole.clone());
+        let mut prediction = self.predict(utterance, whole.clone());
+        if let Some(label) = self.taught.label(utterance.tagged())
+            && label != prediction.label
+        {
+            prediction.label = label;
+            prediction.confidence = CLAUSE_CONFIDENCE;
+        }
         let (clause, prediction) = self
             .main_clause(utterance, prediction)
             .unwrap_or((whole, prediction));
@@ -170,14 +187,18 @@ impl Language {
     pub fn read_as_answer(&self, utterance: &mut Utterance, threshold: f32) {
         let intent = utterance.intent(threshold);
         let is_set_off = utterance.tokens.pauses().next() == Some(1);
-        let names_nothing = utterance.tags.iter().all(|tag| tag.number().is_some());
-        let is_open = !is_specific(intent) || (is_set_off && ![AFFIRM, DENY].contains(&intent));
-        if utterance.tokens.len() > 1 && names_nothing && is_open {
-            let first_word = self.predict(utterance, 0..1);
-            if first_word.confidence >= CLAUSE_CONFIDENCE
-                && [AFFIRM, DENY].contains(&self.label(first_word))
-            {
-                utterance.settle(self.label(first_word));
+        let is_plain_answer = [AFFIRM, DENY].contains(&intent);
+        let gives_way = is_set_off || self.intents.get(intent).aside;
+        let is_open = !is_specific(intent) || (gives_way && !is_plain_answer);
+        if utterance.tokens.len() < 2 || utterance.things().next().is_some() || !is_open {
+            return;
+        }
+        // The answer may follow an "oh".
+        let lead_in_length = self.lexicon.grammar.lead_in_length(&utterance.tokens);
+        for index in 0..lead_in_length.clamp(1, 2) {
+            let word = self.predict(utterance, index..index + 1);
+            if word.confidence >= CLAUSE_CONFIDENCE && [AFFIRM, DENY].contains(&self.label(word)) {
+                return utterance.settle(self.label(word));
             }
         }
     }

@@ -12,7 +12,7 @@ use super::intent::OTHER;
 use super::utterance::tagged;
 use super::{Lexicon, Utterance};
 
-/// How sure a model must be of a form, or that a line is `good` or `bad`.
+/// How sure a model must be of a form, or that a line is `bad`.
 const MILD_CONFIDENCE: f32 = 0.5;
 /// How sure it must be of a feeling that has consequences, such as an alert.
 const STRONG_CONFIDENCE: f32 = 0.7;
@@ -24,6 +24,8 @@ const THEME_CONFIDENCE: f32 = 0.6;
 const RIVALLED_THEME_CONFIDENCE: f32 = 0.85;
 /// How sure a model must be of a form or a theme, for a stranger to answer it.
 const OPEN_CONFIDENCE: f32 = 0.85;
+/// A marked word is cut to this, so that it needs no allocation.
+const MAX_MARKED_BYTES: usize = 20;
 
 #[derive(Default)]
 pub(crate) struct Manner {
@@ -36,10 +38,19 @@ pub(crate) struct Manner {
 #[derive(Default)]
 pub(crate) struct Sorter {
     /// Missing if the packs have no examples for it.
-    pub model: Option<Model>,
+    model: Option<Model>,
+    /// The model's labels, in a form that a line can take without allocating.
+    labels: Vec<SmolStr>,
     pub questions: BTreeSet<SmolStr>,
     /// The labels of lines that a stranger would answer.
     pub open: BTreeSet<SmolStr>,
+}
+
+/// How a line's feeling was arrived at.
+pub(crate) struct Sureness {
+    pub confidence: f32,
+    /// The model's guess was abuse, whether or not that was believed.
+    pub leans_to_abuse: bool,
 }
 
 impl Manner {
@@ -47,8 +58,8 @@ impl Manner {
         let opening = marked_opening(utterance, lexicon);
         let (form, confidence) = self.forms.predict(utterance, &opening);
         if confidence >= MILD_CONFIDENCE {
-            utterance.form = form.into();
-            utterance.is_open |= confidence >= OPEN_CONFIDENCE && self.forms.open.contains(form);
+            utterance.is_open |= confidence >= OPEN_CONFIDENCE && self.forms.open.contains(&form);
+            utterance.form = form;
         }
     }
 
@@ -61,30 +72,28 @@ impl Manner {
             THEME_CONFIDENCE
         };
         if confidence >= needed && theme != OTHER {
-            utterance.theme = theme.into();
-            utterance.is_open |= confidence >= OPEN_CONFIDENCE && self.themes.open.contains(theme);
+            utterance.is_open |= confidence >= OPEN_CONFIDENCE && self.themes.open.contains(&theme);
+            utterance.theme = theme;
         }
     }
 
-    /// Says how sure it is. `civil_confidence` is how sure the intent's model is that the line is an
-    /// ordinary one.
+    /// `civil_confidence` is how sure the intent's model is that the line is an ordinary one.
     pub fn read_feeling(
         &self,
         utterance: &mut Utterance,
         lexicon: &Lexicon,
         civil_confidence: f32,
-    ) -> f32 {
-        let cues = lexicon.cues.find(&utterance.tokens);
-        let cued = cues.map(|(_, cue)| *cue).max();
+    ) -> Sureness {
+        let cued = strongest_cue(utterance, lexicon);
         let opening = marked_opening(utterance, lexicon);
         let (name, confidence) = self.feelings.predict(utterance, &opening);
-        let guess = Feeling::named(name).unwrap_or_default();
+        let guess = Feeling::named(&name).unwrap_or_default();
         let believed = believe(guess, confidence, civil_confidence);
         utterance.feeling = believed.max(cued.unwrap_or_default());
-        if cued == Some(utterance.feeling) {
-            CUE_CONFIDENCE
-        } else {
-            confidence
+        let is_cued = cued == Some(utterance.feeling);
+        Sureness {
+            confidence: if is_cued { CUE_CONFIDENCE } else { confidence },
+            leans_to_abuse: guess.is_abusive(),
         }
     }
 
@@ -94,16 +103,21 @@ impl Manner {
 }
 
 impl Sorter {
+    pub fn set_model(&mut self, model: Model) {
+        self.labels = model.labels().iter().map(SmolStr::from).collect();
+        self.model = Some(model);
+    }
+
     /// The label and its confidence, which is 0 if there is nothing to go by.
-    fn predict(&self, utterance: &mut Utterance, opening: &[SmolStr]) -> (&str, f32) {
+    fn predict(&self, utterance: &mut Utterance, opening: &[SmolStr]) -> (SmolStr, f32) {
         let Some(model) = self.model.as_ref().filter(|_| !utterance.tokens.is_empty()) else {
-            return ("", 0.0);
+            return Default::default();
         };
         let whole = 0..utterance.tokens.len();
         let words = tagged(&utterance.tokens, &utterance.tags, whole);
         let words = opening.iter().map(SmolStr::as_str).chain(words);
         let prediction = model.predict(words, &mut utterance.scratch);
-        (&model.labels()[prediction.label], prediction.confidence)
+        (self.labels[prediction.label].clone(), prediction.confidence)
     }
 }
 
@@ -113,7 +127,23 @@ pub(crate) fn marked_opening(utterance: &Utterance, lexicon: &Lexicon) -> [SmolS
     let start = lexicon.grammar.lead_in_length(&utterance.tokens);
     let rest = start..utterance.tokens.len();
     let mut words = tagged(&utterance.tokens, &utterance.tags, rest);
-    [1, 2].map(|place| format_smolstr!("{place}^{}", words.next().unwrap_or_default()))
+    [1, 2].map(|place| {
+        let word = words.next().unwrap_or_default();
+        format_smolstr!(
+            "{place}^{}",
+            &word[..word.floor_char_boundary(MAX_MARKED_BYTES)]
+        )
+    })
+}
+
+/// A cue within a `plain` one does not count: "shut up", in "wont shut up about it".
+fn strongest_cue(utterance: &Utterance, lexicon: &Lexicon) -> Option<Feeling> {
+    let cues = || lexicon.cues.find(&utterance.tokens);
+    let is_shielded = |start: usize| {
+        cues().any(|(place, feeling)| *feeling == Feeling::Plain && place.contains(&start))
+    };
+    let counted = cues().filter(|(place, _)| !is_shielded(place.start));
+    counted.map(|(_, feeling)| *feeling).max()
 }
 
 /// What a guess comes to. A doubtful one is toned down.
@@ -121,7 +151,10 @@ fn believe(guess: Feeling, confidence: f32, civil_confidence: f32) -> Feeling {
     let is_sure = confidence >= STRONG_CONFIDENCE;
     match guess {
         _ if confidence < MILD_CONFIDENCE => Feeling::Plain,
-        Feeling::Plain | Feeling::Good | Feeling::Bad => guess,
+        Feeling::Plain | Feeling::Bad => guess,
+        // Cheer at bad news does more harm than sympathy at good.
+        Feeling::Good if is_sure => guess,
+        Feeling::Good => Feeling::Plain,
         Feeling::Grave | Feeling::Despair if is_sure => guess,
         Feeling::Hostile | Feeling::Menacing if is_sure && confidence > civil_confidence => guess,
         _ => Feeling::Bad,

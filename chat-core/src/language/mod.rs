@@ -17,6 +17,7 @@ pub(crate) mod parts;
 pub(crate) mod plurals;
 mod runs;
 pub(crate) mod tagger;
+pub(crate) mod taught;
 mod utterance;
 
 pub(crate) use classifier::Language;

@@ -15,8 +15,16 @@ const SECOND_ANSWER_CONFIDENCE: f32 = 0.9;
 /// A part of a line that comes before its main one.
 pub(crate) struct Part {
     pub utterance: Utterance,
-    /// If not, the bot only takes note of it.
-    pub is_answered: bool,
+    pub treatment: Treatment,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Treatment {
+    Answer,
+    /// It may give topics and notes, but gets no reply.
+    Note,
+    /// A yes or a no, which matters only if the bot has asked something.
+    AnswerIfAwaited,
 }
 
 /// How strongly a sentence calls for an answer. The later of two equals wins.
@@ -68,15 +76,10 @@ impl Language {
         let mut main = sentences.remove(main);
         main.is_open |= follows_a_greeting;
         let earlier = sentences.into_iter().filter_map(|utterance| {
-            let is_request = self.is_request(&utterance) && utterance.intent != main.intent;
-            let is_question = self.manner.is_question(&utterance);
-            let is_sure = utterance.confidence >= SECOND_ANSWER_CONFIDENCE;
-            let is_answered =
-                is_request && is_question && is_sure && !self.only_leads_up(&utterance);
-            let is_noted = is_request || utterance.things().next().is_some();
-            is_noted.then_some(Part {
+            let treatment = self.treatment(&utterance, &main)?;
+            Some(Part {
                 utterance,
-                is_answered,
+                treatment,
             })
         });
         let mut parts: Vec<_> = earlier.collect();
@@ -171,6 +174,32 @@ impl Language {
             .then_some([first, second])
     }
 
+    /// `None` if a sentence beside the main one is passed over.
+    fn treatment(&self, sentence: &Utterance, main: &Utterance) -> Option<Treatment> {
+        let is_request = self.is_request(sentence) && sentence.intent != main.intent;
+        let is_second_question = is_request
+            && sentence.confidence >= SECOND_ANSWER_CONFIDENCE
+            && self.manner.is_question(sentence)
+            && !self.only_leads_up(sentence);
+        let has_subject = sentence.things().next().is_some() || self.names_the_unknown(sentence);
+        if is_second_question {
+            Some(Treatment::Answer)
+        } else if is_request || has_subject {
+            Some(Treatment::Note)
+        } else {
+            // "ok, where is varrock" is a new question, and accepts nothing.
+            let is_answer = [AFFIRM, DENY].contains(&sentence.intent(SECOND_ANSWER_CONFIDENCE));
+            (is_answer && main.things().next().is_none()).then_some(Treatment::AnswerIfAwaited)
+        }
+    }
+
+    /// Whether it speaks of something that no pack knows, which a later "it" may mean.
+    pub fn names_the_unknown(&self, part: &Utterance) -> bool {
+        part.word_count() > MAX_FRAGMENT_WORDS
+            && part.things().next().is_none()
+            && self.lexicon.has_unfamiliar_word(part)
+    }
+
     /// "can you help me" names nothing, so it only leads up to the question after it.
     fn only_leads_up(&self, part: &Utterance) -> bool {
         self.lacks_its_topic(part) && part.things().next().is_none()
@@ -198,7 +227,7 @@ impl Part {
     fn answered(utterance: Utterance) -> Self {
         Self {
             utterance,
-            is_answered: true,
+            treatment: Treatment::Answer,
         }
     }
 }

@@ -80,6 +80,28 @@ impl<'a> Router<'a> {
                 .is_some_and(|(floor, _)| Some(floor.since) >= bot_spoke_at)
     }
 
+    /// With no other player talking, "do you come here often" is for a bot. So is any question from a
+    /// player whose last line got no answer.
+    pub(super) fn can_only_be_for_a_bot(&self, turn: &Turn) -> bool {
+        let floors = &self.audience.world.memory.floors;
+        let floor = self.venue(turn).area.and_then(|area| floors.get(&area));
+        let is_own = |floor: &Floor| floor.player == self.audience.speaker.id;
+        let is_talking_alone = floor.is_some_and(|floor| is_own(floor) && floor.follows.is_none());
+        let language = self.reference.language;
+        // "and wc?" and "what?" are questions that only a partner could answer.
+        let is_closed =
+            is_specific(self.intent(turn)) && language.intents.get(self.intent(turn)).closed;
+        let is_question = language.manner.is_question(turn.utterance) && !is_closed;
+        (turn.utterance.is_open && self.others_floor(turn).is_none())
+            || (is_talking_alone && is_question && !self.was_sent_back())
+    }
+
+    fn was_sent_back(&self) -> bool {
+        let world = self.audience.world;
+        let attention = world.memory.attention(&self.audience.speaker.id);
+        attention.is_some_and(|attention| attention.has_sent_back(world.tick))
+    }
+
     /// A line that no stranger would answer, such as "yes", is itself an answer. So is a line of no
     /// intent, once the two have taken turns.
     fn answered_player(&self, turn: &Turn) -> Option<&'a Actor> {
@@ -90,7 +112,7 @@ impl<'a> Router<'a> {
         (is_closed && (is_specific(intent) || have_taken_turns)).then_some(player)
     }
 
-    pub(super) fn others_floor(&self, turn: &Turn) -> Option<(&'a Floor, &'a Actor)> {
+    fn others_floor(&self, turn: &Turn) -> Option<(&'a Floor, &'a Actor)> {
         let world = self.audience.world;
         let floor = world.memory.floors.get(&self.venue(turn).area?)?;
         let player = world.roster.get(&floor.player)?;

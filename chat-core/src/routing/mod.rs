@@ -198,9 +198,8 @@ impl<'a> Router<'a> {
         let is_question_of_the_book = utterance.tokens.last() == Some("?")
             && turn.stimulus.unpatterned_phrase(self.reference).is_some();
         let intents = &self.reference.language.intents;
-        // With no other player talking, "do you come here often" can only be for a bot.
-        let is_for_a_bot = utterance.is_open && self.others_floor(turn).is_none();
-        if is_event || is_question_of_the_book || is_for_a_bot || utterance.feeling.needs_care() {
+        let is_for_anyone = is_event || is_question_of_the_book || utterance.feeling.needs_care();
+        if is_for_anyone || self.can_only_be_for_a_bot(turn) {
             Ok(())
         } else if intents.get(utterance.intent(settings.threshold)).closed {
             Err(Reason::NotForStrangers)

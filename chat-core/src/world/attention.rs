@@ -35,6 +35,11 @@ impl Attention {
         bots.any(|(id, until)| id == bot && tick < *until)
     }
 
+    /// Whether any bot is standing back, so that the player is known to be talking to somebody else.
+    pub fn has_sent_back(&self, tick: u64) -> bool {
+        self.standing_back.iter().any(|(_, until)| tick < *until)
+    }
+
     pub fn send_back(&mut self, bot: &SmolStr, until: u64) {
         if self.standing_back.len() >= MAX_STANDING_BACK {
             self.standing_back.remove(0);

@@ -46,4 +46,11 @@ fn a_snapshot_of_version_1_carries_on() {
         after(&[("sleuth", "the letter")]).starts_with("Not mine!"),
         "the interview and its clue"
     );
+    after(&[("wren", "ivy my name is sarah")]);
+    assert!(
+        after(&[("wren", "ivy whats my name")])
+            .to_lowercase()
+            .contains("sarah"),
+        "notes, which that version lacks"
+    );
 }

@@ -40,6 +40,7 @@ struct Draft {
     rejoinders: Rejoinders,
     notes: BTreeMap<SmolStr, Template>,
     regard: i8,
+    is_owners: bool,
 }
 
 impl Draft {
@@ -79,6 +80,7 @@ impl Compiler<'_> {
     ) -> Triggers {
         let mut drafts = OrderedMap::<SmolStr, Draft>::default();
         let packs = 0..sources.pack_count();
+        let built_in: Vec<_> = packs.clone().map(|pack| sources.is_builtin(pack)).collect();
         let out_of_reach: Vec<_> = packs.map(|pack| sources.is_out_of_reach(pack)).collect();
         sources.each_entry("replies", |pack, reader, entry| {
             let (name, Some(written)) = (entry.id(), reader.read::<RuleEntry>(&entry)) else {
@@ -105,7 +107,9 @@ impl Compiler<'_> {
                 rejoinders: Rejoinders::new(),
                 notes: BTreeMap::new(),
                 regard: 0,
+                is_owners: false,
             });
+            draft.is_owners |= !built_in[pack];
             let mut compiler = *self;
             compiler.vocabulary.is_out_of_reach = out_of_reach[pack];
             compiler.merge(draft, written, pack, reader);
@@ -116,6 +120,7 @@ impl Compiler<'_> {
         let mut answers = Vec::new();
         for (name, draft) in drafts {
             let (on, origin) = draft.on.clone();
+            let is_owners = draft.is_owners;
             let rule = Arc::new(draft.into_rule(&name, &mut triggers));
             let asked = |reply: &Reply| Some((reply.question.clone()?, reply.origin.clone()));
             questions.extend(rule.replies.iter().filter_map(asked));
@@ -126,20 +131,16 @@ impl Compiler<'_> {
                 if let Some(("yes" | "no", question)) = trigger.split_once(':') {
                     answers.push((SmolStr::from(question), origin.clone()));
                 }
-                triggers
-                    .entry(trigger)
-                    .or_default()
-                    .rules
-                    .push(rule.clone());
+                let responders = triggers.entry(trigger).or_default();
+                responders.rules.push(rule.clone());
+                responders.has_owners |= is_owners;
             }
         }
         for (text, origin, handler) in handlers {
             if let Some(trigger) = self.trigger(text, origin, &mut sources.faults) {
-                triggers
-                    .entry(trigger)
-                    .or_default()
-                    .handlers
-                    .push(handler.clone());
+                let responders = triggers.entry(trigger).or_default();
+                responders.handlers.push(handler.clone());
+                responders.has_owners = true;
             }
         }
         // A Rust handler may ask any question.
