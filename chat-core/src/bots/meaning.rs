@@ -64,6 +64,7 @@ pub(super) fn interpret(
     }
     // After "Where to?", a line that names a place is the answer, whatever else the model makes of it.
     let names_the_answer = !is_specific(heard)
+        && utterance.things().any(|tag| !tag.tokens.is_empty())
         && matches!(&conversation.subject, Some(Subject::Asked(intent)) if is_about(intent, utterance, intents));
     let subject = conversation
         .subject

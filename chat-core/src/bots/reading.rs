@@ -156,7 +156,9 @@ impl Reader<'_> {
     ) -> Option<&'c str> {
         let heard = utterance.intent(self.settings.threshold);
         let is_fragment = !is_specific(heard) || heard == FOLLOW_UP;
-        let is_question = utterance.tokens().any(|token| token == "?");
+        // A form is too little to go by in a line of one word.
+        let is_question = utterance.tokens.last() == Some("?")
+            || (utterance.word_count() > 1 && self.language.manner.is_question(utterance));
         // Unasked, a bare name is a new question: "fishing", after the bot's mining level.
         let is_invited = conversation.has_asked() || utterance.things().next().is_none();
         if !is_fragment || is_question || !is_invited {

@@ -151,6 +151,7 @@ impl Draft {
                 reader.report(origin.error(unknown_type(kind)));
             }
         }
+        intent.sombre = written.sombre.unwrap_or(intent.sombre);
         intent.broad = written.broad.unwrap_or(intent.broad);
         intent.earned = written.earned.unwrap_or(intent.earned);
         intent.ends_errand = written.ends_errand.unwrap_or(intent.ends_errand);

@@ -20,6 +20,8 @@ const CLAUSE_CONFIDENCE: f32 = 0.7;
 const NEGATED_CONFIDENCE: f32 = 0.5;
 /// With this confidence, one model's reading is a rival to another's.
 const RIVAL_CONFIDENCE: f32 = 0.5;
+/// A courtesy this short has no room for abuse.
+const MAX_COURTESY_WORDS: usize = 2;
 /// An intent that a bot expects has its confidence multiplied by this.
 const EXPECTED_FAVOUR: f32 = 3.0;
 
@@ -45,8 +47,9 @@ impl Language {
 
     /// Finds the form, the theme and the feeling. An abusive line is an insult, whatever else it seemed to be.
     pub fn read_manner(&self, utterance: &mut Utterance) {
-        let is_rude = self.intents.get(&utterance.intent).rude;
-        let is_civil = is_specific(&utterance.intent) && !is_rude;
+        let intent = self.intents.get(&utterance.intent);
+        let is_rude = intent.rude;
+        let is_civil = is_specific(&utterance.intent) && !is_rude && !intent.sombre;
         let civil_confidence = if is_civil { utterance.confidence } else { 0.0 };
         self.read_form_and_theme(utterance);
         let lexicon = &self.lexicon;
@@ -58,7 +61,9 @@ impl Language {
             .read_feeling(utterance, lexicon, civil_confidence);
         // Where the two models disagree, the bot had better not take offence, nor say thanks.
         let is_disputed = if leans_to_abuse {
-            self.intents.get(&utterance.intent).aside && confidence > RIVAL_CONFIDENCE
+            intent.aside
+                && confidence > RIVAL_CONFIDENCE
+                && utterance.word_count() > MAX_COURTESY_WORDS
         } else {
             is_rude && confidence > utterance.confidence && !utterance.is_negated
         };

@@ -31,6 +31,8 @@ pub(crate) struct Intent {
     pub negated: Option<SmolStr>,
     /// How a bot tells the player that they said it.
     pub gist: Option<SmolStr>,
+    /// However sure the model is of it, the line may be grave.
+    pub sombre: bool,
     /// It covers so much that a sure theme gives a better reply.
     pub broad: bool,
     /// It is for whoever last did something, as thanks are.
@@ -56,6 +58,7 @@ impl Intents {
             expects: Vec::new(),
             negated: None,
             gist: None,
+            sombre: false,
             broad: false,
             earned: false,
             ends_errand: false,

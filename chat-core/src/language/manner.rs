@@ -16,6 +16,8 @@ use super::{Lexicon, Utterance};
 const MILD_CONFIDENCE: f32 = 0.5;
 /// How sure it must be of a feeling that has consequences, such as an alert.
 const STRONG_CONFIDENCE: f32 = 0.7;
+/// Under the usual `rude_threshold`.
+const TEASING_CONFIDENCE: f32 = 0.6;
 /// Just short of 1, so that a `rude_threshold` of 1 still means that nothing gives offence.
 const CUE_CONFIDENCE: f32 = 0.99;
 /// A theme's reply is a specific one, and a wrong one of those is worse than a vague one.
@@ -88,6 +90,14 @@ impl Manner {
         let opening = marked_opening(utterance, lexicon);
         let (name, confidence) = self.feelings.predict(utterance, &opening);
         let guess = Feeling::named(&name).unwrap_or_default();
+        // Teasing comes with a laugh, so then only a cue gives offence.
+        let is_teasing =
+            guess == Feeling::Hostile && lexicon.grammar.has_laughter(&utterance.tokens);
+        let confidence = if is_teasing {
+            confidence.min(TEASING_CONFIDENCE)
+        } else {
+            confidence
+        };
         let believed = believe(guess, confidence, civil_confidence);
         utterance.feeling = believed.max(cued.unwrap_or_default());
         let is_cued = cued == Some(utterance.feeling);
@@ -155,8 +165,11 @@ fn believe(guess: Feeling, confidence: f32, civil_confidence: f32) -> Feeling {
         // Cheer at bad news does more harm than sympathy at good.
         Feeling::Good if is_sure => guess,
         Feeling::Good => Feeling::Plain,
-        Feeling::Grave | Feeling::Despair if is_sure => guess,
-        Feeling::Hostile | Feeling::Menacing if is_sure && confidence > civil_confidence => guess,
-        _ => Feeling::Bad,
+        // "goodbye" and "i want to finish my quest" look like despair to this model alone.
+        _ if confidence <= civil_confidence => Feeling::Plain,
+        Feeling::Grave | Feeling::Despair | Feeling::Menacing if is_sure => guess,
+        // Under `rude_threshold` this gives no offence, so it needs less certainty than an alert.
+        Feeling::Hostile | Feeling::Menacing => Feeling::Hostile,
+        Feeling::Grave | Feeling::Despair => Feeling::Bad,
     }
 }

@@ -24,6 +24,7 @@ pub(crate) struct IntentEntry {
     pub expects: Option<Spanned<Texts>>,
     pub negated: Option<Spanned<String>>,
     pub gist: Option<String>,
+    pub sombre: Option<bool>,
     pub broad: Option<bool>,
     pub earned: Option<bool>,
     pub ends_errand: Option<bool>,

@@ -94,7 +94,7 @@ impl<'a> Audience<'a> {
         bots.find(|bot| self.is_on_errand(bot) && self.hears(bot))
     }
 
-    fn player_partner(&self) -> Option<&'a Actor> {
+    pub(super) fn player_partner(&self) -> Option<&'a Actor> {
         let world = self.world;
         let (id, since) = world.memory.attention(&self.speaker.id)?.last_companion()?;
         let span = world.settings.ticks(world.settings.partner_ms);

@@ -50,6 +50,7 @@ impl<'a> Router<'a> {
         if turn.envelope.to.is_some() || matches!(turn.stimulus, Stimulus::Event { .. }) {
             return None;
         }
+        let is_understood = is_specific(self.intent(turn)) || !turn.utterance.theme.is_empty();
         let (player, sign) = match (&turn.naming.call, partner) {
             // In "not you, I meant Tom", it is the bot that is being told.
             (Some(_), Some(Partner::Bot(_))) if self.intent(turn) == NOT_YOU => return None,
@@ -57,6 +58,10 @@ impl<'a> Router<'a> {
             (Some(call), _) => (self.audience.world.roster.at(call.actor)?, Sign::Named),
             _ if turn.utterance.feeling.needs_care() => return None,
             (None, Some(Partner::Player(player))) => (player, Sign::WereTalking),
+            // A word with a bot does not end the two's own talk.
+            (None, Some(Partner::Bot(_))) if !is_understood => {
+                (self.audience.player_partner()?, Sign::WereTalking)
+            }
             (None, Some(_)) => return None,
             (None, None) => (self.answered_player(turn)?, Sign::Answered),
         };

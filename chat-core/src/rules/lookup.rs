@@ -190,9 +190,10 @@ impl<'a> Situation<'a> {
         };
         let is_said = |word: &str| {
             let mut tokens = utterance.tokens().enumerate();
-            tokens.any(|(index, token)| {
-                plurals.are_one_word(token, word) && !is_in_a_longer_name(index)
-            })
+            self.id(Scope::Said, ITEM) == Some(word)
+                || tokens.any(|(index, token)| {
+                    plurals.are_one_word(token, word) && !is_in_a_longer_name(index)
+                })
         };
         let by_last_word = |(id, _): &(&str, u32)| words(id).next_back().is_some_and(is_said);
         let by_id = belonging(actor, self.id(Scope::Said, ITEM));

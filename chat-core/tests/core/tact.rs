@@ -80,3 +80,21 @@ fn abuse_is_taken_as_rude_and_little_else_is() {
     println!("abusive: {rude:.1}% rude, {friendly:.1}% friendly; clean: {wronged:.1}% rude");
     assert!(rude >= 60.0 && friendly < 1.0 && wronged < 2.0);
 }
+
+#[test]
+fn ordinary_chat_is_seldom_rude_and_never_raises_an_alert() {
+    let corpus = builtin().corpus().unwrap();
+    let lines = corpus.read(Path::new("tests/chat/validation.tsv")).unwrap();
+    let mut utterance = Utterance::default();
+    let mut rude_count = 0;
+    for line in lines.iter().filter(|line| line.intent != "insult") {
+        CONTENT.understand(&line.text, &mut utterance);
+        assert!(
+            !["despair", "menacing"].contains(&utterance.feeling()),
+            "{}",
+            line.text
+        );
+        rude_count += usize::from(utterance.intent(0.4) == "insult");
+    }
+    assert!(rude_count * 100 < lines.len(), "{rude_count}");
+}
