@@ -22,6 +22,8 @@ const NEGATED_CONFIDENCE: f32 = 0.5;
 const RIVAL_CONFIDENCE: f32 = 0.5;
 /// A courtesy this short has no room for abuse.
 const MAX_COURTESY_WORDS: usize = 2;
+/// The least confidence of a line that is itself an example.
+const TAUGHT_CONFIDENCE: f32 = 0.9;
 /// An intent that a bot expects has its confidence multiplied by this.
 const EXPECTED_FAVOUR: f32 = 3.0;
 
@@ -106,10 +108,10 @@ impl Language {
         }
         let mut prediction = self.predict(utterance, whole.clone());
         if let Some(label) = self.taught.label(utterance.tagged())
-            && label != prediction.label
+            && (label != prediction.label || prediction.confidence < TAUGHT_CONFIDENCE)
         {
             prediction.label = label;
-            prediction.confidence = CLAUSE_CONFIDENCE;
+            prediction.confidence = TAUGHT_CONFIDENCE;
         }
         let (clause, prediction) = self
             .main_clause(utterance, prediction)

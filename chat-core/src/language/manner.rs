@@ -16,7 +16,8 @@ use super::{Lexicon, Utterance};
 const MILD_CONFIDENCE: f32 = 0.5;
 /// How sure it must be of a feeling that has consequences, such as an alert.
 const STRONG_CONFIDENCE: f32 = 0.7;
-/// Under the usual `rude_threshold`.
+/// The least for a line to be `hostile`, and the most if it has a laugh. It is under the usual
+/// `rude_threshold`.
 const TEASING_CONFIDENCE: f32 = 0.6;
 /// Just short of 1, so that a `rude_threshold` of 1 still means that nothing gives offence.
 const CUE_CONFIDENCE: f32 = 0.99;
@@ -169,7 +170,9 @@ fn believe(guess: Feeling, confidence: f32, civil_confidence: f32) -> Feeling {
         _ if confidence <= civil_confidence => Feeling::Plain,
         Feeling::Grave | Feeling::Despair | Feeling::Menacing if is_sure => guess,
         // Under `rude_threshold` this gives no offence, so it needs less certainty than an alert.
-        Feeling::Hostile | Feeling::Menacing => Feeling::Hostile,
-        Feeling::Grave | Feeling::Despair => Feeling::Bad,
+        Feeling::Hostile | Feeling::Menacing if confidence >= TEASING_CONFIDENCE => {
+            Feeling::Hostile
+        }
+        _ => Feeling::Bad,
     }
 }
