@@ -9,7 +9,7 @@ const AMPLE_EXAMPLE_COUNT: usize = 60;
 /// A label with fewer examples gets no more help, or a single line would claim all that is near it.
 const SCANT_EXAMPLE_COUNT: usize = 5;
 // The help grows with the logarithm of how many times too few examples a label has.
-const HANDICAP_SLOPE: f32 = 1.25;
+const HANDICAP_SLOPE: f32 = 2.25;
 const MARGIN_SLOPE: f32 = 1.25;
 const FILLER_SLOPE: f32 = 0.14;
 

@@ -10,7 +10,7 @@ use crate::rounding;
 use crate::samples::{self, Example};
 
 /// Raise this with any change that alters the weights, so that cached models are retrained.
-const RECIPE_VERSION: u32 = 4;
+const RECIPE_VERSION: u32 = 5;
 pub(crate) const MAX_LABEL_COUNT: usize = 4096;
 const MAX_TEXT_BYTES: usize = 32 << 20;
 

@@ -80,7 +80,7 @@ fn the_weights_are_the_same_on_every_machine_and_instruction_set() {
     // If this changes on purpose, raise the trainer's RECIPE_VERSION.
     assert_eq!(
         xxhash_rust::xxh3::xxh3_64(&payload(&FILE)),
-        10_040_303_643_311_927_673
+        8_875_862_339_305_905_583
     );
 }
 

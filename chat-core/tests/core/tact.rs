@@ -78,8 +78,8 @@ fn abuse_is_taken_as_rude_and_little_else_is() {
     let friendly = share("abusive", &FRIENDLY);
     let wronged = share("clean", &["insult"]);
     println!("abusive: {rude:.1}% rude, {friendly:.1}% friendly; clean: {wronged:.1}% rude");
-    // The aims for the last two are 1% and 2%, and are not yet met. These bounds catch a fall.
-    assert!(rude >= 60.0 && friendly < 2.0 && wronged < 2.5);
+    // The aim for `friendly` is 1%, which is not yet met. This bound catches a fall.
+    assert!(rude >= 60.0 && friendly < 2.0 && wronged < 2.0);
 }
 
 #[test]
