@@ -99,7 +99,13 @@ impl Manner {
         } else {
             confidence
         };
-        let believed = believe(guess, confidence, civil_confidence);
+        // In gibberish, a few letters are all that a guess has to go by.
+        let has_known_word = utterance.tokens().any(|word| lexicon.tagger.knows(word));
+        let believed = if has_known_word || confidence >= STRONG_CONFIDENCE {
+            believe(guess, confidence, civil_confidence)
+        } else {
+            Feeling::Plain
+        };
         utterance.feeling = believed.max(cued.unwrap_or_default());
         let is_cued = cued == Some(utterance.feeling);
         Sureness {

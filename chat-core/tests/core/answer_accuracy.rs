@@ -100,7 +100,7 @@ fn ask(content: &Arc<Content>, lines: &[&Labelled]) -> Outcomes {
         let mut world = World::with_ivy(content, seed);
         world.settings(json!({"max_chat_length": 1000}));
         world.send(json!({"type": "chat", "from": "p", "to": "ivy", "text": line.text}));
-        let outcome = match world.only_reply() {
+        let outcome = match world.settle().pop() {
             Some(say) if say.intent == line.intent && say.text.starts_with("See ") => {
                 &mut outcomes.right_entry
             }
