@@ -3,17 +3,17 @@
 use rand_chacha::ChaCha8Rng;
 use smol_str::format_smolstr;
 
-use super::Triggers;
 use super::inference::Inference;
 use super::thinking::{Heard, Scheduled, Thought};
+use super::{Scripts, Triggers, unanswered};
 use crate::language::intent::NOT_YOU;
 use crate::language::parts::Treatment;
-use crate::message::Trace;
+use crate::message::{Trace, TracedReply};
 use crate::routing::{Cue, Reason, Turn};
 use crate::rules::{Addressed, Reference};
 use crate::world::WorldState;
 use crate::world::conversation::{Answer, Opening};
-use crate::world::outbox::Waiting;
+use crate::world::outbox::{Outbox, Waiting};
 use crate::world::pacing::Booking;
 
 /// The content by which bots answer.
@@ -21,6 +21,7 @@ use crate::world::pacing::Booking;
 pub(crate) struct Bots<'a> {
     pub reference: Reference<'a>,
     pub triggers: &'a Triggers,
+    pub scripts: &'a Scripts,
 }
 
 /// What came of a bot's turn.
@@ -28,6 +29,18 @@ pub(crate) struct Answered {
     pub reason: Reason,
     /// Replies that it gave up.
     pub dropped_count: usize,
+    /// When its last reply is due, if it has one.
+    due: Option<u64>,
+}
+
+impl Answered {
+    fn add(&mut self, next: Self) {
+        self.dropped_count += next.dropped_count;
+        self.due = next.due.or(self.due);
+        if !matches!(self.reason, Reason::BotAnswers(_)) {
+            self.reason = next.reason;
+        }
+    }
 }
 
 impl Bots<'_> {
@@ -36,10 +49,43 @@ impl Bots<'_> {
             .contains_key(&format_smolstr!("event:{event}"))
     }
 
+    /// Has the cue's bot answer and, if the line is for a group, some others after it.
     pub fn answer(
         self,
         turn: &mut Turn,
         mut cue: Cue,
+        world: &mut WorldState,
+        random: &mut ChaCha8Rng,
+        mut trace: Option<&mut Trace>,
+    ) -> Answered {
+        let Some(chorus) = cue.chorus.take() else {
+            return self.answer_alone(turn, &mut cue, world, random, trace);
+        };
+        // Each bot reads the line again in its own way, which changes it.
+        let as_heard = turn.utterance.clone();
+        let mut answered = self.answer_alone(turn, &mut cue, world, random, trace.as_deref_mut());
+        let mut answer_count = usize::from(answered.due.is_some());
+        turn.earlier_parts.clear();
+        for bot in chorus.others {
+            let line_limit = world.settings.unaddressed_line_limit();
+            cue.nearby_lines = world.lines_near(&cue.venue, line_limit);
+            if answer_count >= chorus.answer_count || cue.nearby_lines.count >= line_limit {
+                break;
+            }
+            cue.bot = bot;
+            cue.follows = answered.due;
+            turn.utterance.clone_from(&as_heard);
+            let next = self.answer_alone(turn, &mut cue, world, random, trace.as_deref_mut());
+            answer_count += usize::from(next.due.is_some());
+            answered.add(next);
+        }
+        answered
+    }
+
+    fn answer_alone(
+        self,
+        turn: &mut Turn,
+        cue: &mut Cue,
         world: &mut WorldState,
         random: &mut ChaCha8Rng,
         mut trace: Option<&mut Trace>,
@@ -56,7 +102,9 @@ impl Bots<'_> {
         let mut answered = Answered {
             reason: Reason::OneHasLeft,
             dropped_count: 0,
+            due: None,
         };
+        let mut report = None;
         for (utterance, is_answered) in parts {
             let mut heard = Heard {
                 stimulus: turn.stimulus,
@@ -65,24 +113,24 @@ impl Bots<'_> {
                 is_answered,
             };
             let candidates = trace.as_mut().map(|trace| &mut trace.candidates);
-            let candidates = candidates.filter(|_| is_answered);
-            let Some(thought) = self.think(&mut heard, &cue, world, random, candidates) else {
+            let candidates = candidates.filter(|_| is_answered && cue.follows.is_none());
+            let Some(thought) = self.think(&mut heard, cue, world, random, candidates) else {
                 break;
             };
             if let Some(trace) = &mut trace {
-                explain(&thought, is_split.then_some(&heard), &cue, trace);
+                explain(&thought, is_split.then_some(&heard), cue, trace);
             }
             let has_acted = matches!(&thought.reply, Ok(reply) if reply.chosen.action.is_some());
-            let last = self.commit(thought, &heard, &mut cue, world);
-            answered.dropped_count += last.dropped_count;
-            if !matches!(answered.reason, Reason::BotAnswers(_)) {
-                answered.reason = last.reason;
-            }
+            report = report.or_else(|| unanswered::report(&thought, &heard, cue, world));
+            answered.add(self.commit(thought, &heard, cue, world));
+            cue.remark = None;
             // A second action would undo the first.
             if has_acted {
                 break;
             }
         }
+        let has_room = world.outbox.unanswered.len() < Outbox::MAX_IMMEDIATE_COUNT;
+        world.outbox.unanswered.extend(report.filter(|_| has_room));
         answered
     }
 
@@ -98,6 +146,7 @@ impl Bots<'_> {
             meaning,
             impressions,
             reply,
+            is_stumped,
             ..
         } = thought;
         let WorldState {
@@ -124,15 +173,21 @@ impl Bots<'_> {
         let is_by_name = cue.addressed == Addressed::ByName;
         if meaning.intent == NOT_YOU {
             let until = tick.saturating_add(settings.ticks(settings.not_you_ms));
-            memory.attention_mut(player).send_back(bot, until);
+            memory
+                .attention_mut(player, &cue.venue.forum)
+                .send_back(bot, until);
             dropped_count += outbox.drop_replies(|reply| {
                 reply.bot == cue.bot && reply.addressee.as_ref() == Some(&cue.player)
             });
-        } else if reply.is_ok() || is_by_name {
-            memory.attention_mut(player).turn_to(bot, is_by_name, *tick);
+        } else if (reply.is_ok() || is_by_name) && cue.follows.is_none() {
+            memory
+                .attention_mut(player, &cue.venue.forum)
+                .turn_to(bot, is_by_name, *tick);
         }
+        let due = reply.as_ref().ok().map(|scheduled| scheduled.due);
         let reason = match reply {
-            Ok(scheduled) => {
+            Ok(mut scheduled) => {
+                scheduled.chosen.is_filler = is_stumped;
                 self.queue(scheduled, heard, cue, world);
                 Reason::BotAnswers(cue.addressed)
             }
@@ -141,6 +196,7 @@ impl Bots<'_> {
         Answered {
             reason,
             dropped_count,
+            due,
         }
     }
 
@@ -163,25 +219,22 @@ impl Bots<'_> {
             .pacing
             .book(booking, world.tick, &world.settings);
         cue.nearby_lines.count += 1;
-        if chosen.opening.expects.is_empty() {
-            let subject = chosen.follow_up.as_ref().unwrap_or(&intent);
-            let usual = &self.reference.language.intents.get(subject).expects;
-            chosen.opening.expects.clone_from(usual);
-        }
+        let intents = &self.reference.language.intents;
         let waiting = Waiting {
             bot: cue.bot.clone(),
             addressee: Some(cue.player.clone()),
-            answer: Answer {
-                line: chosen.line,
-                intent,
-                fingerprint: heard.utterance.fingerprint(),
-                question: chosen.question,
-                follow_up: chosen.follow_up,
-                opening: chosen.opening,
-                topics,
-            },
-            action: chosen.action,
+            action: chosen.action.take(),
             channel: heard.channel.map(String::from),
+            forum: cue.venue.forum.clone(),
+            is_private: cue.venue.is_private,
+            is_filler: chosen.is_filler,
+            is_for_bot: false,
+            emote: chosen.emote.take().filter(|_| cue.venue.is_in_sight()),
+            answer: Answer {
+                fingerprint: heard.utterance.fingerprint(),
+                topics,
+                ..chosen.into_answer(intent, intents)
+            },
         };
         world.outbox.delay_until(due, waiting);
     }
@@ -189,10 +242,20 @@ impl Bots<'_> {
 
 /// `part` is missing if the thought is of the whole line.
 fn explain(thought: &Thought, part: Option<&Heard>, cue: &Cue, trace: &mut Trace) {
-    trace.bot = Some(cue.bot.id.to_string());
-    trace.intent = thought.meaning.intent.to_string();
     let due = thought.reply.as_ref().ok().map(|reply| reply.due);
     trace.due = due.or(trace.due);
+    trace.replies.extend(due.map(|tick| TracedReply {
+        from: cue.bot.id.to_string(),
+        tick,
+    }));
+    if cue.follows.is_some() {
+        let joins_in = due.map(|_| Inference::AnswersToo(cue.bot.id.clone()));
+        return trace
+            .context
+            .extend(joins_in.as_ref().map(Inference::to_string));
+    }
+    trace.bot = Some(cue.bot.id.to_string());
+    trace.intent = thought.meaning.intent.to_string();
     let part = part.map(|part| Inference::Part {
         words: part.utterance.tokens().collect::<Vec<_>>().join(" "),
         is_answered: part.is_answered,

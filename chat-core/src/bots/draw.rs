@@ -15,12 +15,14 @@ use crate::world::pacing::NearbyLines;
 
 pub(super) enum Drawn {
     Line(Box<Chosen>),
-    Silence,
+    Silence { is_filler: bool },
 }
 
 pub(super) struct Draw<'a> {
     pub wording: Wording<'a>,
     pub nearby_lines: &'a NearbyLines,
+    /// If so, the bot says nothing rather than a line that was lately said.
+    pub must_be_fresh: bool,
     pub random: &'a mut ChaCha8Rng,
     /// Gathered from the rules whose conditions hold.
     pub impressions: &'a mut Impressions,
@@ -138,7 +140,7 @@ impl Draw<'_> {
             };
             let said_at = match &drawn {
                 // The bot has already chosen to speak, and is only looking for fresher words.
-                Drawn::Silence if least_recent.is_some() => continue,
+                Drawn::Silence { .. } if least_recent.is_some() => continue,
                 Drawn::Line(chosen) if !matches!(replies[index].kind, Kind::Repeat) => {
                     self.last_said(chosen)
                 }
@@ -155,6 +157,7 @@ impl Draw<'_> {
                 least_recent = Some(Stale { said_at, winner });
             }
         }
+        let least_recent = least_recent.filter(|_| !self.must_be_fresh);
         least_recent.map(|stale| stale.winner)
     }
 
@@ -185,7 +188,7 @@ impl Draw<'_> {
         let written = reply.kind.text().to_owned();
         let (text, quick_chat, unusable) = match self.wording.work_out(reply) {
             Ok(Drawn::Line(chosen)) => (chosen.line.text, chosen.line.quick_chat, None),
-            Ok(Drawn::Silence) => (written, None, None),
+            Ok(Drawn::Silence { .. }) => (written, None, None),
             Err(cause) => (written, None, Some(cause.to_string())),
         };
         TracedCandidate {

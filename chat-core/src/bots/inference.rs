@@ -23,6 +23,10 @@ pub(super) enum Inference {
     },
     Regard(i8),
     Grave,
+    /// With the name of the script.
+    AnswersChatter(SmolStr),
+    /// With the bot's id.
+    AnswersToo(SmolStr),
 }
 
 impl fmt::Display for Inference {
@@ -43,6 +47,12 @@ impl fmt::Display for Inference {
                 write!(formatter, "the bot will remember {name}={value}")
             }
             Self::Regard(change) => write!(formatter, "the bot's regard changes by {change:+}"),
+            Self::AnswersChatter(script) => {
+                write!(formatter, "the line follows the bot's chatter `{script}`")
+            }
+            Self::AnswersToo(bot) => {
+                write!(formatter, "{bot} answers too, as the line is for the group")
+            }
             Self::Grave => formatter.write_str("the talk is grave, so the bot makes no jokes"),
         }
     }

@@ -1,6 +1,7 @@
 //! What a bot does with a line: reads it in its conversation, draws a reply, and later says it.
 
 mod answering;
+mod chatter;
 mod context;
 mod draw;
 mod errands;
@@ -12,7 +13,9 @@ mod reading;
 mod reply;
 mod saying;
 mod sources;
+mod speaking;
 mod thinking;
+mod unanswered;
 mod wording;
 
 use std::sync::Arc;
@@ -21,11 +24,13 @@ use ahash::AHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
 pub(crate) use answering::Bots;
+pub(crate) use chatter::{Addressee, Script, ScriptLine, Scripts, Subject, perform};
 pub use context::Context;
 pub(crate) use errands::end_finished_errands;
 pub use reply::Reply;
 pub(crate) use reply::{ActionTemplate, Kind};
 pub(crate) use saying::say;
+pub(crate) use speaking::speak;
 
 use crate::rules::{Condition, Template};
 

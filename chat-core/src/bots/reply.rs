@@ -23,6 +23,9 @@ pub struct Reply {
     pub(crate) exact: bool,
     /// Even a bot that does not like to type says it.
     pub(crate) is_fact: bool,
+    /// It stands in for an answer that the bot does not have.
+    pub(crate) is_filler: bool,
+    pub(crate) emote: Option<SmolStr>,
     pub(crate) question: Option<SmolStr>,
     pub(crate) follow_up: Option<SmolStr>,
     pub(crate) opening: Opening,
@@ -68,6 +71,8 @@ impl Reply {
             priority: 0,
             exact: false,
             is_fact: false,
+            is_filler: false,
+            emote: None,
             question: None,
             follow_up: None,
             opening: Opening::default(),
@@ -117,6 +122,12 @@ impl Reply {
     /// Sets the intent that "you?" means after it.
     pub fn follow_up(&mut self, intent: &str) -> &mut Self {
         self.follow_up = Some(slug(intent));
+        self
+    }
+
+    /// Adds an emote, such as `wave`, which is left out unless the host has declared the action `emote`.
+    pub fn emote(&mut self, name: &str) -> &mut Self {
+        self.emote = Some(name.into());
         self
     }
 

@@ -3,11 +3,11 @@
 use smol_str::SmolStr;
 
 use super::errands;
-use crate::message::{Action, Output, Say};
+use crate::message::{Action, Fact, Output, Say};
 use crate::world::WorldState;
-use crate::world::conversation::Answer;
 use crate::world::errands::STOP;
-use crate::world::outbox::{IGNORE, Waiting};
+use crate::world::outbox::{EMOTE, IGNORE, Waiting};
+use crate::world::roster::Actor;
 
 /// Says whether it could, as things may have changed while the reply waited.
 pub(crate) fn say(reply: Waiting, world: &mut WorldState, outputs: &mut Vec<Output>) -> bool {
@@ -15,8 +15,9 @@ pub(crate) fn say(reply: Waiting, world: &mut WorldState, outputs: &mut Vec<Outp
         return false;
     };
     let is_listening = |visit| {
-        let player = world.roster.still_on(visit);
-        player.is_some_and(|player| !player.is_bot() && !world.memory.are_estranged(bot, player))
+        world.roster.still_on(visit).is_some_and(|actor| {
+            actor.is_bot() == reply.is_for_bot && !world.memory.are_estranged(bot, actor)
+        })
     };
     let action = reply.action.as_ref();
     let is_ignoring = action.is_some_and(|action| action.name == IGNORE);
@@ -25,51 +26,45 @@ pub(crate) fn say(reply: Waiting, world: &mut WorldState, outputs: &mut Vec<Outp
         return false;
     }
 
-    let from = reply.bot.id;
-    let to = reply.addressee.map(|visit| visit.id);
-    if let Some((action, player)) = reply.action.as_ref().zip(to.as_ref()) {
+    let to = reply.addressee.as_ref().map(|visit| visit.id.clone());
+    if let Some((action, player)) = action.zip(to.as_ref()) {
         // Another player may have been quicker to ask.
-        if (action.is_errand || action.name == STOP) && world.memory.errands.is_busy(&from, player)
+        if (action.is_errand || action.name == STOP)
+            && world.memory.errands.is_busy(&bot.id, player)
         {
             return false;
         }
-        errands::record(action, &from, player, &mut world.memory.errands);
+        errands::record(action, &bot.id, player, &mut world.memory.errands);
     }
-    let to_text = || to.as_deref().unwrap_or_default().to_owned();
-    let line = reply.answer.line.clone();
-    outputs.push(Output::Say(Say {
-        tick: world.tick,
-        from: from.to_string(),
-        to: to_text(),
-        intent: reply.answer.intent.to_string(),
-        text: line.text,
-        quick_chat: line.quick_chat,
-        channel: reply.channel,
-        npc: None,
-    }));
-    if let Some(action) = reply.action.filter(|_| is_declared) {
-        outputs.push(Output::Action(Action {
-            tick: world.tick,
-            from: from.to_string(),
-            to: to_text(),
-            action: action.name.into(),
-            args: action.args,
-            key: None,
-        }));
-    }
-    if let Some(player) = &to {
-        remember(reply.answer, &from, player, is_ignoring, world);
+    let line = Say {
+        channel: reply.channel.clone(),
+        private: reply.is_private,
+        ..reply.answer.shown(&bot.id, to.as_deref(), world.tick)
+    };
+    let action = action.filter(|_| is_declared);
+    let request = action.map(|action| Action::with_line(&line, &action.name, action.args.clone()));
+    let gesture = emote(reply.emote.as_ref(), &line, bot, world);
+    outputs.push(Output::Say(line));
+    outputs.extend(request.into_iter().chain(gesture).map(Output::Action));
+    if let Some(player) = to.filter(|_| !reply.is_for_bot) {
+        remember(reply, &player, is_ignoring, world);
     }
     true
 }
 
-fn remember(
-    answer: Answer,
-    bot: &SmolStr,
-    player: &SmolStr,
-    is_ignoring: bool,
-    world: &mut WorldState,
-) {
+/// The action that goes with a line, if the line has an emote and the host has declared emotes.
+pub(super) fn emote(
+    name: Option<&SmolStr>,
+    line: &Say,
+    bot: &Actor,
+    world: &WorldState,
+) -> Option<Action> {
+    let name = name.filter(|_| world.host.allow(bot, EMOTE))?;
+    let args = [("name".into(), Fact::from(name.as_str()))];
+    Some(Action::with_line(line, EMOTE, args.into()))
+}
+
+fn remember(reply: Waiting, player: &SmolStr, is_ignoring: bool, world: &mut WorldState) {
     let WorldState {
         memory,
         roster,
@@ -77,8 +72,10 @@ fn remember(
         tick,
         ..
     } = world;
+    let bot = &reply.bot.id;
     let conversation = memory.conversation_mut(bot, player, settings);
-    conversation.record_said(answer, *tick);
+    conversation.record_said(reply.answer, *tick);
+    conversation.is_private = reply.is_private;
     let sessions = conversation.sessions;
     let known = memory.long_term.meet(bot, player, settings);
     known.sessions = known.sessions.max(sessions);
@@ -86,5 +83,7 @@ fn remember(
     if is_ignoring {
         roster.add_ignore(bot, player);
     }
-    memory.attention_mut(player).hear_from(bot, *tick);
+    memory
+        .attention_mut(player, &reply.forum)
+        .hear_from(bot, *tick);
 }

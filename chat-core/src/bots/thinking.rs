@@ -43,6 +43,8 @@ pub(super) struct Thought {
     pub impressions: Impressions,
     pub inferences: Vec<Inference>,
     pub reply: Result<Scheduled, Reason>,
+    /// The bot had nothing of its own to say to the line, whether or not it says something.
+    pub is_stumped: bool,
 }
 
 pub(super) struct Scheduled {
@@ -51,6 +53,12 @@ pub(super) struct Scheduled {
     pub intent: SmolStr,
     pub topics: Vec<Topic>,
     pub due: u64,
+}
+
+pub(super) struct Found {
+    pub drawn: Drawn,
+    /// Missing if the phrase book suggested it.
+    pub trigger: Option<SmolStr>,
 }
 
 impl Bots<'_> {
@@ -67,6 +75,10 @@ impl Bots<'_> {
         let speaker = world.roster.get(&cue.player.id)?;
         let mut conversation = resume(bot, speaker, world);
         let mut inferences = Vec::new();
+        if let Some(remark) = &cue.remark {
+            conversation.record_said(remark.answer.clone(), remark.tick);
+            inferences.push(Inference::AnswersChatter(remark.answer.intent.clone()));
+        }
         let mut reader = Reader {
             language: self.reference.language,
             bot,
@@ -98,31 +110,43 @@ impl Bots<'_> {
         let has_room = cue.nearby_lines.count < settings.area_lines_per_minute;
         let start = world.outbox.pacing.free_at(&bot.id, world.tick, settings);
         let start = start.filter(|_| has_room).ok_or(Reason::OverLimit);
+        let mut is_stumped = false;
         let reply = start.and_then(|start| {
             let draw = Draw {
                 wording: Wording {
                     situation,
                     exchange: &exchange,
                     habits: habits(&exchange, world),
+                    is_in_group: cue.venue.is_group(),
+                    is_echo: cue.follows.is_some(),
                 },
                 nearby_lines: &cue.nearby_lines,
+                must_be_fresh: cue.follows.is_some(),
                 random,
                 impressions: &mut impressions,
                 candidates,
             };
-            let (chosen, trigger) = self.draw_reply(draw, heard.stimulus, &meaning)?;
+            let found = self.draw_reply(draw, heard.stimulus, &meaning);
+            is_stumped = !found
+                .as_ref()
+                .is_some_and(|found| self.is_real(found, &meaning));
+            let Found { drawn, trigger } = found.ok_or(Reason::NoUsableReply)?;
+            let Drawn::Line(chosen) = drawn else {
+                return Err(Reason::ChoseSilence);
+            };
             if !heard.is_answered {
                 return Err(Reason::ChoseSilence);
             }
             let is_vague = trigger.as_deref() == Some(UNKNOWN);
             let unusual_trigger = trigger.filter(|trigger| *trigger != meaning.intent);
             inferences.extend(unusual_trigger.map(Inference::AnsweredOn));
+            let start = start.max(cue.follows.unwrap_or(0));
             let beats = 1 + u32::from(random.random::<bool>());
             Ok(Scheduled {
                 intent: if is_vague { UNKNOWN } else { &meaning.intent }.into(),
                 topics: self.topics_of(&chosen.line.text, &exchange),
                 due: start.saturating_add(pacing::delay(&chosen.line, beats, settings)),
-                chosen,
+                chosen: *chosen,
             })
         });
         inferences.extend(impressions.inferences());
@@ -132,34 +156,27 @@ impl Bots<'_> {
             impressions,
             inferences,
             reply,
+            is_stumped,
         })
     }
 
-    /// Also gives the trigger on which the reply was found, unless the phrase book suggested it.
-    fn draw_reply(
-        self,
-        mut draw: Draw,
-        stimulus: Stimulus,
-        meaning: &Meaning,
-    ) -> Result<(Chosen, Option<SmolStr>), Reason> {
+    fn draw_reply(self, mut draw: Draw, stimulus: Stimulus, meaning: &Meaning) -> Option<Found> {
         let sources = sources::in_order(stimulus, meaning, draw.wording.exchange, self);
-        let drawn = sources.into_iter().find_map(|source| match source {
-            Source::Suggestions(phrase) => Some((draw.among_suggestions(phrase)?, None)),
-            Source::Trigger(trigger) => {
-                let drawn = draw.among_responders(self.triggers.get(&trigger)?)?;
-                Some((drawn, Some(trigger)))
-            }
-        });
-        match drawn {
-            Some((Drawn::Line(chosen), trigger)) => Ok((*chosen, trigger)),
-            Some((Drawn::Silence, _)) => Err(Reason::ChoseSilence),
-            None => Err(Reason::NoUsableReply),
-        }
+        sources.into_iter().find_map(|source| match source {
+            Source::Suggestions(phrase) => Some(Found {
+                drawn: draw.among_suggestions(phrase)?,
+                trigger: None,
+            }),
+            Source::Trigger(trigger) => Some(Found {
+                drawn: draw.among_responders(self.triggers.get(&trigger)?)?,
+                trigger: Some(trigger),
+            }),
+        })
     }
 
     /// What the bot's own line names. The thing that the player asked about stays the topic of its type,
     /// unless the bot names one of the same sort, such as its own pickaxe.
-    fn topics_of(self, text: &str, exchange: &Exchange) -> Vec<Topic> {
+    pub(super) fn topics_of(self, text: &str, exchange: &Exchange) -> Vec<Topic> {
         let language = self.reference.language;
         let mut line = Utterance::default();
         language.lexicon.read_example(text, false, &mut line);
@@ -177,7 +194,7 @@ impl Bots<'_> {
 }
 
 /// A copy of the two's conversation, with the time since its last line let pass.
-fn resume(bot: &Actor, player: &Actor, world: &WorldState) -> Conversation {
+pub(super) fn resume(bot: &Actor, player: &Actor, world: &WorldState) -> Conversation {
     let memory = &world.memory;
     let mut conversation = memory
         .conversation(&bot.id, &player.id)
@@ -192,7 +209,7 @@ fn resume(bot: &Actor, player: &Actor, world: &WorldState) -> Conversation {
     conversation
 }
 
-fn persona_towards(
+pub(super) fn persona_towards(
     player: &Actor,
     bot: &Actor,
     conversation: &Conversation,

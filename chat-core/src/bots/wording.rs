@@ -4,11 +4,12 @@ use smol_str::SmolStr;
 
 use super::draw::Drawn;
 use super::{ActionTemplate, Kind, Reply};
+use crate::language::intent::Intents;
 use crate::language::normaliser::Tokens;
 use crate::message::Fact;
 use crate::message::settings::Speech;
-use crate::rules::{Exchange, Filler, Situation, Template};
-use crate::world::conversation::{Line, Opening};
+use crate::rules::{Addressed, Exchange, Filler, Situation, Template};
+use crate::world::conversation::{Answer, Line, Opening};
 use crate::world::errands::STOP;
 use crate::world::outbox::{IGNORE, PlannedAction};
 use crate::world::pacing::Habits;
@@ -17,10 +18,30 @@ use crate::world::pacing::Habits;
 pub(super) struct Chosen {
     pub line: Line,
     pub is_excuse: bool,
+    pub is_filler: bool,
+    pub emote: Option<SmolStr>,
     pub question: Option<SmolStr>,
     pub follow_up: Option<SmolStr>,
     pub opening: Opening,
     pub action: Option<PlannedAction>,
+}
+
+impl Chosen {
+    /// The line with what it invites. A line that names nothing to expect takes that of its intent.
+    pub fn into_answer(mut self, intent: SmolStr, intents: &Intents) -> Answer {
+        if self.opening.expects.is_empty() {
+            let subject = self.follow_up.as_ref().unwrap_or(&intent);
+            self.opening
+                .expects
+                .clone_from(&intents.get(subject).expects);
+        }
+        Answer {
+            question: self.question,
+            follow_up: self.follow_up,
+            opening: self.opening,
+            ..Answer::unprompted(self.line, &intent)
+        }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -51,12 +72,19 @@ pub(super) enum Unusable {
     TooDoubtfulToAct,
     #[error("it is a joke, and the talk is grave")]
     Tactless,
+    #[error("on a channel, only a plain request to this bot starts an errand")]
+    NotAskedPlainly,
+    #[error("another bot has answered first, so this one asks and does nothing")]
+    NotFirst,
 }
 
 pub(super) struct Wording<'a> {
     pub situation: Situation<'a>,
     pub exchange: &'a Exchange<'a>,
     pub habits: Habits,
+    pub is_in_group: bool,
+    /// Another bot has already answered the same line.
+    pub is_echo: bool,
 }
 
 impl Wording<'_> {
@@ -67,7 +95,11 @@ impl Wording<'_> {
             .map(|request| self.action(request))
             .transpose()?;
         let line = match &reply.kind {
-            Kind::Silence => return Ok(Drawn::Silence),
+            Kind::Silence => {
+                return Ok(Drawn::Silence {
+                    is_filler: reply.is_filler,
+                });
+            }
             Kind::Repeat => self.last_line().ok_or(Unusable::NothingToRepeat)?,
             Kind::Typed(text) => self.typed(text, reply.exact)?,
             Kind::Phrase(text) => self.phrase(text, &reply.with)?,
@@ -84,10 +116,16 @@ impl Wording<'_> {
             return Err(Unusable::HasExcused);
         } else if self.exchange.conversation.is_grave && self.is_joke(&line) {
             return Err(Unusable::Tactless);
+        } else if self.is_echo
+            && (action.is_some() || reply.question.is_some() || line.is_question())
+        {
+            return Err(Unusable::NotFirst);
         }
         Ok(Drawn::Line(Box::new(Chosen {
             line,
             is_excuse,
+            is_filler: reply.is_filler,
+            emote: reply.emote.clone(),
             question: reply.question.clone(),
             follow_up: reply.follow_up.clone(),
             opening: reply.opening.clone(),
@@ -108,6 +146,15 @@ impl Wording<'_> {
         let threshold = self.situation.world.settings.action_threshold;
         [STOP, IGNORE].contains(&action)
             || (utterance.confidence >= threshold && !utterance.is_negated)
+    }
+
+    /// To a whole channel, "you coming?" asks about a plan, and not that a bot should follow.
+    fn is_asked_plainly(&self) -> bool {
+        let utterance = self.exchange.utterance;
+        let language = self.situation.reference.language;
+        let is_request = language.lexicon.grammar.has_request(&utterance.tokens)
+            || !language.manner.is_question(utterance);
+        self.exchange.addressed != Addressed::Nearby && is_request
     }
 
     /// The settings or the book may have changed since the line was said.
@@ -135,8 +182,7 @@ impl Wording<'_> {
         } else {
             self.exchange.bot.persona.retype(text.trim())
         };
-        let first = text.chars().next();
-        if first.is_none_or(|first| settings.command_prefixes.contains(first)) {
+        if settings.is_command_or_empty(&text) {
             Err(Unusable::LooksLikeCommand)
         } else if text.chars().count() > settings.max_chat_length || text.contains(char::is_control)
         {
@@ -179,6 +225,8 @@ impl Wording<'_> {
             return Err(Unusable::UndeclaredAction);
         } else if !self.is_sure_enough_for(&request.action) {
             return Err(Unusable::TooDoubtfulToAct);
+        } else if request.is_errand && self.is_in_group && !self.is_asked_plainly() {
+            return Err(Unusable::NotAskedPlainly);
         }
         let mut args = request.fixed.clone();
         for (key, template) in &request.computed {

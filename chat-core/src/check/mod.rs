@@ -1,6 +1,7 @@
 //! What `botchat check` does: finds every fault in the packs, and plays their conversation tests.
 
 mod conversations;
+mod expectations;
 mod facts;
 
 use std::sync::Arc;

@@ -107,7 +107,7 @@ impl ContentBuilder {
             lexicon: &lexicon,
             disabled_intents: &declared.disabled,
         };
-        let triggers = compiler.compile(&mut sources, &self.handlers);
+        let (triggers, chatter) = compiler.compile(&mut sources, &self.handlers);
         let script = npcs::compile(&mut sources, &lexicon, vocabulary);
         let scenes = scenes::compile(&mut sources);
         let mut warnings = sources.finish()?;
@@ -141,6 +141,7 @@ impl ContentBuilder {
             knowledge,
             traits,
             triggers,
+            chatter,
             scenes,
             script,
             example_count,

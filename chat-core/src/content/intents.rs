@@ -154,6 +154,7 @@ impl Draft {
         intent.sombre = written.sombre.unwrap_or(intent.sombre);
         intent.broad = written.broad.unwrap_or(intent.broad);
         intent.earned = written.earned.unwrap_or(intent.earned);
+        intent.chorus = written.chorus.unwrap_or(intent.chorus);
         intent.ends_errand = written.ends_errand.unwrap_or(intent.ends_errand);
         if let Some(gist) = written.gist {
             intent.gist = Some(gist.trim().into());

@@ -29,7 +29,7 @@ pub use builder::ContentBuilder;
 pub use corpus::{Corpus, TaggedWord};
 use smol_str::SmolStr;
 
-use crate::bots::{Bots, Triggers};
+use crate::bots::{Bots, Scripts, Triggers};
 use crate::language::entities::Entity;
 use crate::language::{Language, Utterance};
 use crate::message::{Event, Tile, Weighted};
@@ -38,6 +38,7 @@ use crate::npcs::script::Script;
 use crate::pack::{Fault, Faults, Pack};
 use crate::quick_chat::PhraseBook;
 use crate::rules::{Knowledge, Reference, Traits};
+use crate::world::outbox::EMOTE;
 
 /// Checked packs, with their trained model. Build it once, and share it between engines.
 pub struct Content {
@@ -48,6 +49,7 @@ pub struct Content {
     pub(crate) knowledge: Knowledge,
     pub(crate) traits: Traits,
     pub(crate) triggers: Triggers,
+    chatter: Scripts,
     pub(crate) scenes: scenes::Scenes,
     pub(crate) script: Script,
     intent_names: Vec<String>,
@@ -113,10 +115,20 @@ impl Content {
             .triggers
             .values()
             .flat_map(|responders| &responders.rules);
-        let requests = rules
+        let mut actions = BTreeSet::new();
+        for reply in rules
             .flat_map(|rule| &rule.replies)
-            .filter_map(|reply| reply.request.as_ref());
-        requests.map(|request| request.action.as_str()).collect()
+            .chain(self.chatter.replies())
+        {
+            actions.extend(
+                reply
+                    .request
+                    .as_ref()
+                    .map(|request| request.action.as_str()),
+            );
+            actions.extend(reply.emote.as_ref().map(|_| EMOTE));
+        }
+        actions
     }
 
     /// How many examples the model learnt from.
@@ -183,6 +195,7 @@ impl Content {
         Bots {
             reference: self.reference(),
             triggers: &self.triggers,
+            scripts: &self.chatter,
         }
     }
 

@@ -30,6 +30,7 @@ pub(super) fn handle(engine: &mut Engine, event: Event) -> Result<Vec<Output>, E
         Event::QuickChat(chat) => turns::hear_quick_chat(engine, &chat)?,
         Event::GameEvent(event) => turns::witness(engine, &event)?,
         Event::ActionFailed(failure) => turns::apologise(engine, failure)?,
+        Event::Speak(line) => turns::speak(engine, &line)?,
         Event::Interact(click) => npcs.click(&click, world)?,
         Event::Npc(update) => npcs.put(update, world)?,
         Event::Grant(grant) => npcs.grant(&grant, world)?,

@@ -84,9 +84,9 @@ impl Engine {
         time::advance(self, 1)
     }
 
-    /// Whether no reply is waiting for its tick.
+    /// Whether no reply is waiting for its tick, and no chatter is under way.
     pub fn is_idle(&self) -> bool {
-        self.world.outbox.is_empty()
+        self.world.outbox.is_empty() && self.world.chatter.performances.is_empty()
     }
 
     /// How many ticks have passed.
@@ -150,6 +150,17 @@ impl Engine {
     /// What has been counted since the last call.
     pub fn take_stats(&mut self) -> Stats {
         std::mem::take(&mut self.stats)
+    }
+
+    /// Starts a script of chatter at once, for a conversation test.
+    pub(crate) fn play_script(
+        &mut self,
+        name: &str,
+        listener: &str,
+        channel: Option<&str>,
+    ) -> Result<(), String> {
+        let bots = self.content.bots();
+        bots.play_script(name, listener, channel, &mut self.world, &mut self.random)
     }
 
     fn around(content: Arc<Content>, world: WorldState, random: ChaCha8Rng) -> Self {

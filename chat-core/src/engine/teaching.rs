@@ -6,7 +6,8 @@ use crate::language::intent::{ANNOYED, UNKNOWN, is_specific};
 use crate::routing::{Envelope, NameRemover, Reason, Stimulus, Turn};
 use crate::text::{fold, words};
 use crate::world::WorldState;
-use crate::world::roster::Actor;
+use crate::world::roster::{Actor, Role};
+use crate::world::venue::Forum;
 
 #[doc(hidden)]
 impl Engine {
@@ -30,6 +31,7 @@ impl Engine {
 /// The line of a finished turn, if bots could have answered it and did not understand it.
 pub(super) fn unknown_line(
     turn: &Turn,
+    forum: &Forum,
     reason: &Reason,
     content: &Content,
     world: &WorldState,
@@ -45,7 +47,7 @@ pub(super) fn unknown_line(
         Reason::BotAnswers(_)
         | Reason::ChoseSilence
         | Reason::NoUsableReply
-        | Reason::OverLimit => !was_clear_in_context(turn.envelope.from, world),
+        | Reason::OverLimit => !was_clear_in_context(turn.envelope.from, forum, world),
         // Most overheard chat is rightly `other`.
         Reason::NotForStrangers | Reason::TooDoubtfulToJoinIn => {
             intent == UNKNOWN && !is_among_players(turn.envelope, world)
@@ -61,11 +63,13 @@ fn is_among_players(envelope: Envelope, world: &WorldState) -> bool {
     if let Some(ids) = envelope.heard_by {
         let mut hearers = ids.iter().filter_map(|id| roster.get(id));
         return !hearers.any(Actor::is_bot);
+    } else if let Some(members) = envelope.channel.and_then(|name| roster.channels.get(name)) {
+        return members.bots.is_empty();
     }
     let earshot = world.settings.earshot;
     let mut has_bot = false;
     if let Some(speaker) = roster.get(envelope.from) {
-        roster.each_bot_near(speaker, earshot, |slots| {
+        roster.each_near(Role::Bot, speaker, earshot, |slots| {
             let mut bots = slots.iter().filter_map(|slot| roster.at(*slot));
             has_bot = has_bot || bots.any(|bot| bot.is_bot() && bot.hears(speaker, earshot));
         });
@@ -74,9 +78,9 @@ fn is_among_players(envelope: Envelope, world: &WorldState) -> bool {
 }
 
 /// After "Where to?", a line that names a place is understood, whatever the model made of it.
-fn was_clear_in_context(player: &str, world: &WorldState) -> bool {
+fn was_clear_in_context(player: &str, forum: &Forum, world: &WorldState) -> bool {
     let last_turn = || {
-        let (bot, _) = world.memory.attention(player)?.last_bot()?;
+        let (bot, _) = world.memory.attention(player, forum)?.last_bot()?;
         world
             .memory
             .conversation(bot, &player.into())?

@@ -1,7 +1,9 @@
 //! Writes the traces that hosts ask for.
 
+use smol_str::SmolStr;
+
 use crate::language::tagger::Tag;
-use crate::message::{ErrorCode, EventError, Trace, TracedEntity};
+use crate::message::{ErrorCode, EventError, GameEvent, Trace, TracedEntity};
 use crate::routing::{Reason, Turn};
 use crate::rules::Reference;
 use crate::world::WorldState;
@@ -28,6 +30,7 @@ pub(super) fn start(
     let said = Trace {
         from: turn.envelope.from.into(),
         text: turn.stimulus.text().unwrap_or_default().into(),
+        channel: turn.envelope.channel.map(String::from),
         ..Trace::default()
     };
     if !is_classified {
@@ -50,6 +53,18 @@ pub(super) fn start(
         tagged,
         ..said
     }
+}
+
+/// `told` is the name of the script that the event has started, or why there is none.
+pub(super) fn bots_event(event: &GameEvent, told: Result<SmolStr, Reason>, world: &mut WorldState) {
+    let trace = Trace {
+        from: event.actor.clone(),
+        channel: event.channel.clone(),
+        intent: told.as_deref().unwrap_or(&event.event).into(),
+        bot: told.is_ok().then(|| event.actor.clone()),
+        ..Trace::default()
+    };
+    finish(trace, &told.err().unwrap_or(Reason::SpeaksFirst), world);
 }
 
 pub(super) fn finish(mut trace: Trace, reason: &Reason, world: &mut WorldState) {

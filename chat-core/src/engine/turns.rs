@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::{Engine, teaching, tracing};
-use crate::message::{ActionFailed, Chat, ErrorCode, EventError, Fact, GameEvent, QuickChat};
+use crate::bots;
+use crate::message::{
+    ActionFailed, Chat, ErrorCode, EventError, Fact, GameEvent, QuickChat, Speak,
+};
 use crate::npcs::Encounter;
 use crate::quick_chat::Direction;
 use crate::routing::{Audience, Envelope, Overheard, Reason, Route, Router, Stimulus, Turn};
@@ -12,14 +15,15 @@ use crate::text::slug;
 use crate::world::WorldState;
 
 const ACTION_FAILED: &str = "action_failed";
+const DEATH: &str = "death";
 
 pub(super) fn hear_chat(engine: &mut Engine, chat: &Chat) -> Result<(), EventError> {
-    let envelope = Envelope {
-        from: &chat.from,
-        to: chat.to.as_deref(),
-        heard_by: chat.heard_by.as_deref(),
-        channel: chat.channel.as_deref(),
-    };
+    let envelope = Envelope::new(
+        &chat.from,
+        chat.to.as_deref(),
+        chat.heard_by.as_deref(),
+        chat.channel.as_deref(),
+    );
     check_length(&chat.text, &engine.world)?;
     take_turn(engine, envelope, Stimulus::Typed(&chat.text), chat.trace)?;
     engine
@@ -30,12 +34,12 @@ pub(super) fn hear_chat(engine: &mut Engine, chat: &Chat) -> Result<(), EventErr
 }
 
 pub(super) fn hear_quick_chat(engine: &mut Engine, chat: &QuickChat) -> Result<(), EventError> {
-    let envelope = Envelope {
-        from: &chat.from,
-        to: chat.to.as_deref(),
-        heard_by: chat.heard_by.as_deref(),
-        channel: chat.channel.as_deref(),
-    };
+    let envelope = Envelope::new(
+        &chat.from,
+        chat.to.as_deref(),
+        chat.heard_by.as_deref(),
+        chat.channel.as_deref(),
+    );
     let text = &shown_text(engine, chat)?;
     take_turn(
         engine,
@@ -48,26 +52,56 @@ pub(super) fn hear_quick_chat(engine: &mut Engine, chat: &QuickChat) -> Result<(
     )
 }
 
+pub(super) fn speak(engine: &mut Engine, line: &Speak) -> Result<(), EventError> {
+    check_length(&line.text, &engine.world)?;
+    let replaced_count = bots::speak(line, engine.content.reference(), &mut engine.world)?;
+    engine.stats.count_dropped(replaced_count);
+    Ok(())
+}
+
 pub(super) fn witness(engine: &mut Engine, event: &GameEvent) -> Result<(), EventError> {
-    let envelope = Envelope {
-        from: &event.actor,
-        to: None,
-        heard_by: event.heard_by.as_deref(),
-        channel: None,
-    };
-    react(engine, envelope, &event.event, &event.args)
+    if engine.world.roster.require(&event.actor)?.is_bot() {
+        return befall_bot(engine, event);
+    }
+    let envelope = Envelope::new(
+        &event.actor,
+        None,
+        event.heard_by.as_deref(),
+        event.channel.as_deref(),
+    );
+    react(engine, envelope, &event.event, &event.args, event.trace)
+}
+
+fn befall_bot(engine: &mut Engine, event: &GameEvent) -> Result<(), EventError> {
+    let world = &mut engine.world;
+    tracing::check_room(event.trace, world)?;
+    if slug(&event.event) == DEATH {
+        engine.stats.count_dropped(world.silence(&event.actor));
+    }
+    let told = engine
+        .content
+        .bots()
+        .tell_of(event, world, &mut engine.random);
+    if event.trace {
+        tracing::bots_event(event, told, world);
+    }
+    Ok(())
 }
 
 pub(super) fn apologise(engine: &mut Engine, mut failure: ActionFailed) -> Result<(), EventError> {
     let action = Fact::Text(failure.action.clone());
     failure.args.insert("action".into(), action);
+    let conversation = engine.conversation(&failure.from, &failure.to);
     let envelope = Envelope {
-        from: &failure.to,
-        to: Some(&failure.from),
-        heard_by: None,
-        channel: failure.channel.as_deref(),
+        is_whisper: conversation.is_some_and(|conversation| conversation.is_private),
+        ..Envelope::new(
+            &failure.to,
+            Some(&failure.from),
+            None,
+            failure.channel.as_deref(),
+        )
     };
-    react(engine, envelope, ACTION_FAILED, &failure.args)?;
+    react(engine, envelope, ACTION_FAILED, &failure.args, false)?;
     let errands = &mut engine.world.memory.errands;
     let errand = errands.between(&failure.from, &failure.to);
     if errand.is_some_and(|errand| errand.action == failure.action) {
@@ -81,10 +115,11 @@ fn react(
     envelope: Envelope,
     event: &str,
     args: &BTreeMap<String, Fact>,
+    is_traced: bool,
 ) -> Result<(), EventError> {
     let name = &slug(event);
-    if engine.content.bots().reacts_to(name) {
-        take_turn(engine, envelope, Stimulus::Event { name, args }, false)
+    if is_traced || engine.content.bots().reacts_to(name) {
+        take_turn(engine, envelope, Stimulus::Event { name, args }, is_traced)
     } else {
         engine.world.roster.require(envelope.from)?;
         check_addressee(envelope, &engine.world)
@@ -125,6 +160,7 @@ fn take_turn(
     };
     let route = router.route(&turn, encounter.as_ref(), random);
     let overheard = Overheard::new(&turn, &route, &router);
+    let forum = router.audience.venue.forum.clone();
 
     let is_classified =
         stimulus.text().is_some() && !speaker.is_bot() && !matches!(route, Route::Npc(_));
@@ -133,7 +169,7 @@ fn take_turn(
     }
     let mut trace = is_traced.then(|| tracing::start(&turn, is_classified, reference, world));
     let cue = match route {
-        Route::Bot(cue) => Ok(cue),
+        Route::Bot(cue) => Ok(*cue),
         Route::Nobody(reason) => Err(reason),
         Route::Player(companion) => Err(companion.reason()),
         Route::Npc(request) => {
@@ -158,7 +194,9 @@ fn take_turn(
         Err(reason) => reason,
     };
     if let Some(lines) = unknown_lines {
-        lines.extend(teaching::unknown_line(&turn, &reason, content, world));
+        lines.extend(teaching::unknown_line(
+            &turn, &forum, &reason, content, world,
+        ));
     }
     if let Some(trace) = trace {
         tracing::finish(trace, &reason, world);

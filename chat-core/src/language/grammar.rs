@@ -20,6 +20,10 @@ pub(crate) struct GrammarTable {
     conjunctions: Vec<String>,
     lead_ins: Vec<String>,
     laughter: Vec<String>,
+    /// Words that put a line to a whole group.
+    everyone: Vec<String>,
+    /// Words that make a question a request.
+    requests: Vec<String>,
     plus: Vec<String>,
     minus: Vec<String>,
     times: Vec<String>,
@@ -34,6 +38,8 @@ pub(crate) struct Grammar {
     pub conjunctions: Runs,
     lead_ins: Runs,
     laughter: Runs,
+    everyone: Runs,
+    requests: Runs,
     operators: Runs<Operator>,
 }
 
@@ -47,7 +53,7 @@ impl GrammarTable {
         }
     }
 
-    pub fn lists(&mut self) -> [&mut Vec<String>; 11] {
+    pub fn lists(&mut self) -> [&mut Vec<String>; 13] {
         [
             &mut self.negations,
             &mut self.pronouns,
@@ -56,6 +62,8 @@ impl GrammarTable {
             &mut self.conjunctions,
             &mut self.lead_ins,
             &mut self.laughter,
+            &mut self.everyone,
+            &mut self.requests,
             &mut self.plus,
             &mut self.minus,
             &mut self.times,
@@ -83,6 +91,8 @@ impl Grammar {
             conjunctions: Runs::plain(&table.conjunctions, normaliser),
             lead_ins: Runs::plain(&table.lead_ins, normaliser),
             laughter: Runs::plain(&table.laughter, normaliser),
+            everyone: Runs::plain(&table.everyone, normaliser),
+            requests: Runs::plain(&table.requests, normaliser),
             operators: Runs::new(operators, normaliser),
         }
     }
@@ -95,6 +105,14 @@ impl Grammar {
 
     pub fn pronoun(&self, utterance: &Utterance) -> Option<Range<usize>> {
         self.literal_uses(&self.pronouns, utterance).last()
+    }
+
+    pub fn is_for_everyone(&self, tokens: &Tokens) -> bool {
+        self.everyone.places(tokens).next().is_some()
+    }
+
+    pub fn has_request(&self, tokens: &Tokens) -> bool {
+        self.requests.places(tokens).next().is_some()
     }
 
     /// How many tokens come before the line gets going. It is never all of them.

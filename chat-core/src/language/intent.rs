@@ -39,6 +39,8 @@ pub(crate) struct Intent {
     pub earned: bool,
     /// It is for the bot on the player's errand, whoever else the player is talking with.
     pub ends_errand: bool,
+    /// In a group, several bots may answer it.
+    pub chorus: bool,
 }
 
 #[derive(Debug, Default)]
@@ -62,6 +64,7 @@ impl Intents {
             broad: false,
             earned: false,
             ends_errand: false,
+            chorus: false,
         };
         self.0.get(name).unwrap_or(&MISSING)
     }

@@ -172,6 +172,13 @@ pub struct ActorUpdate {
         skip_serializing_if = "Option::is_none"
     )]
     pub places: Option<Option<Vec<String>>>,
+    /// Replaces the list of channels that the actor is in, such as its guild's.
+    #[serde(
+        default,
+        deserialize_with = "present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub channels: Option<Option<Vec<String>>>,
 }
 
 /// Tells a `null` field from an absent one.
@@ -207,6 +214,7 @@ impl ActorUpdate {
                 ignores: None,
                 actions: None,
                 places: None,
+                channels: None,
             } => (*tile)?,
             _ => None,
         }
@@ -232,6 +240,14 @@ impl ActorUpdate {
     pub fn room(self, room: impl Into<String>) -> Self {
         Self {
             room: Some(Some(room.into())),
+            ..self
+        }
+    }
+
+    /// Sets the channels that the actor is in.
+    pub fn channels(self, channels: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            channels: Some(Some(channels.into_iter().map(Into::into).collect())),
             ..self
         }
     }

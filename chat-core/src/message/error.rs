@@ -19,7 +19,7 @@ pub enum ErrorCode {
     TooLong,
     /// It is past another stated limit.
     Limit,
-    /// The world has had too many messages in the last second. Only the service says this.
+    /// The service has had too many messages in the last second, or a bot that is to `speak` has said too much.
     RateLimited,
     /// It names an actor that is not on the roster. Send the roster again.
     UnknownActor,

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{ActorUpdate, Fact, Grant, Interact, NpcUpdate, ResetCase};
+use super::{ActorUpdate, Chat, Fact, Grant, Interact, NpcUpdate, QuickChat, ResetCase, Speak};
 
 /// Something that happened in the game.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ pub enum Event {
     Chat(Chat),
     /// Someone picked a Quick Chat phrase.
     QuickChat(QuickChat),
-    /// Something happened to a player that bots nearby may remark on.
+    /// Something happened to a player or a bot, which bots may remark on.
     GameEvent(GameEvent),
     /// The host could not do what a bot asked for.
     ActionFailed(ActionFailed),
@@ -43,6 +43,8 @@ pub enum Event {
     Reset,
     /// Time passes.
     Tick(Tick),
+    /// Has a bot say a line of the host's.
+    Speak(Speak),
 }
 
 impl Event {
@@ -65,6 +67,7 @@ impl Event {
             Self::ResetCase(reset) => Some(&reset.player),
             Self::GameEvent(event) => Some(&event.actor),
             Self::ActionFailed(failure) => Some(&failure.to),
+            Self::Speak(speak) => speak.to.as_deref(),
             _ => None,
         }
     }
@@ -110,123 +113,7 @@ impl Host {
     }
 }
 
-/// A typed line.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Chat {
-    /// Who typed it.
-    pub from: String,
-    /// What they typed.
-    #[serde(default)]
-    pub text: String,
-    /// Addresses a bot as its name would.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub to: Option<String>,
-    /// Exactly who hears it, instead of working that out from rooms and tiles.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub heard_by: Option<Vec<String>>,
-    /// Any text; it comes back on the reply.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub channel: Option<String>,
-    /// Asks for a `trace` output that explains the answer.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub trace: bool,
-}
-
-impl Chat {
-    /// A line in public chat.
-    pub fn new(from: impl Into<String>, text: impl Into<String>) -> Self {
-        Self {
-            from: from.into(),
-            text: text.into(),
-            ..Self::default()
-        }
-    }
-
-    /// Addresses the line to a bot.
-    pub fn to(self, bot: impl Into<String>) -> Self {
-        Self {
-            to: Some(bot.into()),
-            ..self
-        }
-    }
-
-    /// Asks for a trace.
-    pub fn traced(self) -> Self {
-        Self {
-            trace: true,
-            ..self
-        }
-    }
-}
-
-/// A Quick Chat phrase that a player picked.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct QuickChat {
-    /// Who picked it.
-    pub from: String,
-    /// The phrase's id.
-    pub phrase: u16,
-    /// The slot bytes that the player's client sent. Signed bytes are accepted too.
-    #[serde(default, deserialize_with = "bytes")]
-    #[cfg_attr(feature = "schema", schemars(with = "Vec<i16>", inner(range(min = -128, max = 255))))]
-    pub data: Vec<u8>,
-    /// The phrase as shown, which is used if the book lacks the phrase.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub text: Option<String>,
-    /// Addresses a bot as its name would.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub to: Option<String>,
-    /// Exactly who hears it, instead of working that out from rooms and tiles.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub heard_by: Option<Vec<String>>,
-    /// Any text; it comes back on the reply.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub channel: Option<String>,
-    /// Asks for a `trace` output that explains the answer.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub trace: bool,
-}
-
-impl QuickChat {
-    /// A phrase in public chat, with the slot bytes that the client sent.
-    pub fn new(from: impl Into<String>, phrase: u16, data: impl Into<Vec<u8>>) -> Self {
-        Self {
-            from: from.into(),
-            phrase,
-            data: data.into(),
-            ..Self::default()
-        }
-    }
-
-    /// Asks for a trace.
-    pub fn traced(self) -> Self {
-        Self {
-            trace: true,
-            ..self
-        }
-    }
-}
-
-fn bytes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
-    let byte = |number: i64| match number {
-        -128..=255 => Ok(number as u8),
-        _ => Err(de::Error::custom(format!(
-            "{number} is not a byte (-128 to 255)"
-        ))),
-    };
-    Vec::deserialize(deserializer)?
-        .into_iter()
-        .map(byte)
-        .collect()
-}
-
-/// Something that happened to a player. Rules react with `on = "event:NAME"`.
+/// Something that happened to an actor. Rules and scripts react with `on = "event:NAME"`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -234,7 +121,7 @@ fn bytes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error
 pub struct GameEvent {
     /// The event's name, such as `level_up` or `death`.
     pub event: String,
-    /// The player that it happened to.
+    /// The player or bot that it happened to.
     pub actor: String,
     /// Details for rules, such as `skill` and `level`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -242,6 +129,12 @@ pub struct GameEvent {
     /// Exactly who sees it, instead of working that out from rooms and tiles.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub heard_by: Option<Vec<String>>,
+    /// The channel whose members learn of it, and on which they answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub channel: Option<String>,
+    /// Asks for a `trace` output that explains what came of it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub trace: bool,
 }
 
 impl GameEvent {
@@ -355,6 +248,7 @@ event_from!(
     Interact,
     Grant,
     ResetCase,
+    Speak,
     Tick
 );
 

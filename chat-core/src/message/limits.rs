@@ -7,6 +7,7 @@ use super::{ActorUpdate, Changes, ErrorCode, Event, EventError, Fact, Tick, Tile
 /// For ids, names, keys and every other text but chat.
 const MAX_TEXT_BYTES: usize = 200;
 pub(crate) const MAX_MAP_ENTRIES: usize = 2000;
+const MAX_CHANNELS: usize = 100;
 const MAX_HEARERS: usize = 100_000;
 /// Beyond this, a coordinate loses its fractions.
 const MAX_COORDINATE: f32 = 1e7;
@@ -31,10 +32,11 @@ impl Event {
             Self::Bot(update) | Self::Player(update) => actor(update),
             Self::Chat(chat) => delivery(&chat.channel, &chat.heard_by),
             Self::QuickChat(chat) => delivery(&chat.channel, &chat.heard_by),
+            Self::Speak(speak) => delivery(&speak.channel, &None),
             Self::GameEvent(event) => {
                 text("event", &event.event)?;
                 arguments(&event.args)?;
-                delivery(&None, &event.heard_by)
+                delivery(&event.channel, &event.heard_by)
             }
             Self::ActionFailed(failure) => {
                 text("action", &failure.action)?;
@@ -99,6 +101,8 @@ fn actor(update: &ActorUpdate) -> Checked {
             MAX_MAP_ENTRIES,
         )?;
     }
+    let channels = update.channels.as_ref().and_then(Option::as_deref);
+    texts("channels", channels, MAX_CHANNELS)?;
     map("levels", &update.levels, |_| Ok(()))?;
     map("items", &update.items, |_| Ok(()))?;
     map("persona", &update.persona, |_| Ok(()))?;

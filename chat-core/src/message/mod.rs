@@ -6,6 +6,7 @@ mod error;
 mod event;
 mod json;
 mod limits;
+mod line;
 mod npc;
 mod output;
 pub(crate) mod settings;
@@ -13,10 +14,11 @@ mod trace;
 
 pub use actor::{ActorUpdate, Changes, Fact, Tile};
 pub use error::{ErrorCode, EventError};
-pub use event::{ActionFailed, ActorId, Chat, Event, GameEvent, Host, QuickChat, Tick};
+pub use event::{ActionFailed, ActorId, Event, GameEvent, Host, Tick};
 pub(crate) use limits::MAX_MAP_ENTRIES;
+pub use line::{Chat, QuickChat, Speak};
 pub use npc::{
     Grant, Interact, MenuOption, Milestone, MilestoneKind, NpcLine, NpcUpdate, ResetCase, Verb,
 };
-pub use output::{Action, Alert, AlertKind, EncodedPhrase, Output, Refusal, Say};
-pub use trace::{Trace, TracedCandidate, TracedEntity, Weighted};
+pub use output::{Action, Alert, AlertKind, EncodedPhrase, Output, Refusal, Say, Unanswered};
+pub use trace::{Trace, TracedCandidate, TracedEntity, TracedReply, Weighted};

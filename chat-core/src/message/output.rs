@@ -24,10 +24,12 @@ pub enum Output {
     Error(Refusal),
     /// A player said something that a moderator should see.
     Alert(Alert),
+    /// A bot was addressed and had no real answer. It needs the setting `report_unanswered`.
+    Unanswered(Box<Unanswered>),
 }
 
 impl Output {
-    /// The player that it concerns.
+    /// The player that it concerns or, for a line between two bots, the bot that is spoken to.
     pub fn player(&self) -> Option<&str> {
         match self {
             Self::Say(Say { to, .. }) | Self::Action(Action { to, .. }) => {
@@ -36,6 +38,7 @@ impl Output {
             Self::Progress(milestone) => milestone.player.as_deref(),
             Self::Trace(trace) => Some(&trace.from),
             Self::Alert(alert) => Some(&alert.from),
+            Self::Unanswered(line) => Some(&line.from),
             Self::Error(_) => None,
         }
     }
@@ -50,18 +53,21 @@ pub struct Say {
     pub tick: u64,
     /// Who says it.
     pub from: String,
-    /// The player that it answers.
+    /// The player or bot that it is said to; empty if it is for nobody in particular.
     pub to: String,
-    /// What it answers: an intent, or the name of a game event.
+    /// What it answers: an intent, a game event's name, a chatter script's name, or `speak`.
     pub intent: String,
     /// The line as shown.
     pub text: String,
     /// The line as a Quick Chat phrase, unless it is typed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub quick_chat: Option<EncodedPhrase>,
-    /// The channel of the line that it answers.
+    /// The channel to say it on: that of the line that it answers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub channel: Option<String>,
+    /// It is a whisper, which only `to` should see.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub private: bool,
     /// The parts of the line, if a scripted NPC says it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub npc: Option<Box<NpcLine>>,
@@ -84,6 +90,7 @@ impl Say {
             text,
             quick_chat: None,
             channel: None,
+            private: false,
             npc: Some(line.into()),
         }
     }
@@ -123,6 +130,20 @@ pub struct Action {
     pub key: Option<String>,
 }
 
+impl Action {
+    /// What the speaker of a line asks for as it is said.
+    pub(crate) fn with_line(line: &Say, action: &str, args: BTreeMap<String, Fact>) -> Self {
+        Self {
+            tick: line.tick,
+            from: line.from.clone(),
+            to: line.to.clone(),
+            action: action.into(),
+            args,
+            key: None,
+        }
+    }
+}
+
 /// A line that a moderator should see. The host has its text; the engine keeps none.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -159,6 +180,41 @@ impl AlertKind {
             Self::Abuse => "abuse",
         }
     }
+}
+
+/// A line that a bot had no real answer to, with what the host needs to answer it with `speak`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Unanswered {
+    /// The first tick after the line.
+    pub tick: u64,
+    /// The player who said it.
+    pub from: String,
+    /// The bot that it was for.
+    pub to: String,
+    /// The line as the player typed it.
+    pub text: String,
+    /// The channel of the line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub channel: Option<String>,
+    /// The line was a whisper.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub private: bool,
+    /// What the bot took it for, which is often `unknown` or `other`.
+    pub intent: String,
+    /// The stock reply that the bot is typing, if any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub filler: Option<String>,
+    /// What the bot last said to the player in this session.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_line: Option<String>,
+    /// The intents of the player's earlier lines in this session, oldest first.
+    pub earlier_intents: Vec<String>,
+    /// The id of what the two are talking of, by its type.
+    pub topics: BTreeMap<String, String>,
+    /// What the bot remembers of the player, by the note's name.
+    pub memory: BTreeMap<String, String>,
 }
 
 /// A refused event.

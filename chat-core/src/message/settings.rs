@@ -30,6 +30,12 @@ pub struct Settings {
     pub action_threshold: f32,
     /// Whether a bot that is asked says that it is one.
     pub admit_bot: bool,
+    /// How much bots speak first, from 0 to 1.
+    pub chatter: f32,
+    /// Gives each line of chatter a `trace` output.
+    pub trace_chatter: bool,
+    /// Turns on the output `unanswered`.
+    pub report_unanswered: bool,
     /// How far chat carries, in tiles.
     pub earshot: f32,
     /// How close a bot must be to join in unaddressed, in tiles.
@@ -60,7 +66,7 @@ pub struct Settings {
     pub max_backlog_ms: u32,
     /// The most lines that one bot says in a minute.
     pub bot_lines_per_minute: usize,
-    /// The most lines that all bots in earshot, or in one room, say in a minute.
+    /// The most lines that all bots in earshot, in one room or on one channel say in a minute.
     pub area_lines_per_minute: usize,
     /// How many steps north, south, east or west a player may be from an NPC to deal with it.
     pub npc_reach: u32,
@@ -105,6 +111,9 @@ impl Default for Settings {
             rude_threshold: 0.7,
             action_threshold: 0.7,
             admit_bot: false,
+            chatter: 0.0,
+            trace_chatter: false,
+            report_unanswered: false,
             earshot: 15.0,
             join_in_distance: 6.0,
             at_place_distance: 10.0,
@@ -158,6 +167,7 @@ impl Settings {
             ),
             ("rude_threshold", self.rude_threshold.into(), 0.0, 1.0),
             ("action_threshold", self.action_threshold.into(), 0.0, 1.0),
+            ("chatter", self.chatter.into(), 0.0, 1.0),
             ("earshot", self.earshot.into(), 0.0, 100_000.0),
             (
                 "join_in_distance",
@@ -270,6 +280,21 @@ impl Settings {
             ))),
             None => Ok(self),
         }
+    }
+
+    pub(crate) fn is_command_or_empty(&self, text: &str) -> bool {
+        let first = text.chars().next();
+        first.is_none_or(|first| self.command_prefixes.contains(first))
+    }
+
+    /// Half of an area's lines are kept for players who address a bot.
+    pub(crate) fn unaddressed_line_limit(&self) -> usize {
+        self.area_lines_per_minute.div_ceil(2)
+    }
+
+    /// A pause that lasts this long at `chatter = 1`, and longer at less.
+    pub(crate) fn chatter_ticks(&self, milliseconds: f32) -> u64 {
+        self.ticks((milliseconds / self.chatter) as u32)
     }
 
     pub(crate) fn ticks(&self, milliseconds: u32) -> u64 {

@@ -39,8 +39,25 @@ pub struct Trace {
     pub reason: String,
     /// Every reply that was offered.
     pub candidates: Vec<TracedCandidate>,
-    /// The tick on which the reply is due, if there will be one.
+    /// The tick on which the last reply is due, if there will be one.
     pub due: Option<u64>,
+    /// The channel of the line, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub channel: Option<String>,
+    /// Each line that bots will say for it, unless something comes between.
+    #[serde(default)]
+    pub replies: Vec<TracedReply>,
+}
+
+/// Tells which `say` output belongs to a trace.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct TracedReply {
+    /// The bot that will say it.
+    pub from: String,
+    /// When.
+    pub tick: u64,
 }
 
 /// A word or an intent, and how much it counts.

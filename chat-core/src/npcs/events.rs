@@ -15,6 +15,7 @@ use crate::world::WorldState;
 use crate::world::npc_state::Spot;
 use crate::world::outbox::Outbox;
 use crate::world::roster::Actor;
+use crate::world::venue::Forum;
 
 const MAX_GRANTED_COUNT: usize = 10_000;
 
@@ -56,8 +57,11 @@ impl<'a> Npcs<'a> {
     pub fn commit(self, changes: Changes, world: &mut WorldState) {
         let player = changes.player;
         world.outbox.immediate.extend(changes.outputs);
-        if changes.is_partner && world.memory.attention(&player).is_some() {
-            world.memory.attention_mut(&player).turn_away();
+        if changes.is_partner && world.memory.attention(&player, &Forum::Nearby).is_some() {
+            world
+                .memory
+                .attention_mut(&player, &Forum::Nearby)
+                .turn_away();
         }
         match changes.talk {
             Some(talk) => world.npcs.talks.insert(player.clone(), talk),

@@ -28,6 +28,7 @@ pub(crate) struct IntentEntry {
     pub broad: Option<bool>,
     pub earned: Option<bool>,
     pub ends_errand: Option<bool>,
+    pub chorus: Option<bool>,
     pub replace: bool,
     pub enabled: Option<bool>,
 }
@@ -112,6 +113,7 @@ pub(crate) struct RuleEntry {
     pub rejoinders: Option<Spanned<BTreeMap<String, Texts>>>,
     pub remember: Option<Spanned<BTreeMap<String, Fact>>>,
     pub regard: Option<i8>,
+    pub filler: Option<bool>,
     pub replace: bool,
     pub enabled: Option<bool>,
 }
@@ -138,6 +140,43 @@ pub(crate) struct ReplyEntry {
     pub rejoinders: BTreeMap<String, Texts>,
     pub then: Option<BTreeMap<String, Fact>>,
     pub errand: Option<bool>,
+    pub emote: Option<String>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a table with `lines` or `replies`"
+)]
+pub(crate) struct ScriptEntry {
+    pub on: Texts,
+    pub when: Vec<Spanned<String>>,
+    pub about: BTreeMap<String, Spanned<String>>,
+    pub weight: Option<f32>,
+    pub priority: i32,
+    pub lines: Vec<Spanned<ScriptLineEntry>>,
+    /// These three are those of its only line.
+    pub to: Option<String>,
+    pub replies: Vec<Spanned<ReplyEntry>>,
+    pub rejoinders: Option<Spanned<BTreeMap<String, Texts>>>,
+    pub enabled: Option<bool>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a table with `by` and `replies`"
+)]
+pub(crate) struct ScriptLineEntry {
+    pub by: String,
+    pub to: Option<String>,
+    pub name: Option<String>,
+    pub after: Option<String>,
+    pub when: Vec<Spanned<String>>,
+    pub replies: Vec<Spanned<ReplyEntry>>,
+    pub rejoinders: Option<Spanned<BTreeMap<String, Texts>>>,
 }
 
 #[derive(Deserialize, Default, Clone)]
@@ -173,7 +212,9 @@ pub(crate) struct StepEntry {
     pub with: Texts,
     pub from: Option<String>,
     pub to: Option<String>,
+    pub channel: Option<String>,
     pub event: Option<Event>,
+    pub chatter: Option<String>,
     pub wait_ms: Option<u32>,
     pub reply: Option<Texts>,
     pub not_reply: Option<Texts>,
@@ -183,6 +224,19 @@ pub(crate) struct StepEntry {
     pub action: Option<String>,
     pub alert: Option<String>,
     pub silent: bool,
+    pub count: Option<Count>,
+    pub on: Option<String>,
+    pub unanswered: Option<bool>,
+}
+
+#[derive(Deserialize, Clone, Copy)]
+#[serde(
+    untagged,
+    expecting = "expected a number, or the fewest and the most, as in [1, 3]"
+)]
+pub(crate) enum Count {
+    Exactly(usize),
+    Between([usize; 2]),
 }
 
 /// A text, or a number standing for its digits.

@@ -24,7 +24,7 @@ const MAX_FILE_BYTES: u64 = 32 << 20;
 const MAX_PACK_BYTES: usize = 128 << 20;
 const MAX_FOLDER_ENTRIES: usize = 100_000;
 
-pub(crate) const FILE_KINDS: [&str; 14] = [
+pub(crate) const FILE_KINDS: [&str; 15] = [
     "pack",
     "answers",
     "intents",
@@ -36,6 +36,7 @@ pub(crate) const FILE_KINDS: [&str; 14] = [
     "knowledge",
     "self",
     "replies",
+    "chatter",
     "phrases",
     "npcs",
     "conversations",

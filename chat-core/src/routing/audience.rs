@@ -1,16 +1,20 @@
 //! Who hears one speaker, and whom that speaker is talking with.
 
 use super::Envelope;
+use super::reach::{self, Reach};
 use crate::language::Utterance;
 use crate::language::intent::{AFFIRM, DENY};
 use crate::world::WorldState;
-use crate::world::roster::{Actor, Hearer, Slot};
+use crate::world::attention::Attention;
+use crate::world::ears::Remark;
+use crate::world::roster::{Actor, Hearer};
+use crate::world::venue::Venue;
 
 pub(crate) struct Audience<'a> {
     pub world: &'a WorldState,
     pub speaker: &'a Actor,
-    /// Sorted. If the host has listed none, the audience is the speaker's room or earshot.
-    pub(super) listed: Option<Vec<Slot>>,
+    pub venue: Venue,
+    pub(super) reach: Reach<'a>,
     /// The host has said who the line is for.
     pub(super) has_addressee: bool,
     /// Some bot is on an errand for the speaker, and so hears at any distance.
@@ -27,37 +31,54 @@ pub(super) enum Partner<'a> {
 }
 
 impl<'a> Audience<'a> {
-    /// `to` reaches a bot at any distance, as a whisper does, unless `heard_by` leaves it out.
     pub fn new(world: &'a WorldState, speaker: &'a Actor, envelope: Envelope) -> Self {
-        let roster = &world.roster;
-        let mut listed: Option<Vec<Slot>> = match (envelope.heard_by, envelope.to) {
-            (Some(ids), _) => Some(ids.iter().filter_map(|id| roster.slot(id)).collect()),
-            (None, Some(id)) => Some(roster.slot(id).into_iter().collect()),
-            (None, None) => None,
-        };
-        if let Some(slots) = &mut listed {
-            slots.sort_unstable();
-            slots.dedup();
-        }
         Self {
             world,
             speaker,
-            listed,
+            venue: reach::venue(envelope, speaker, world),
+            reach: Reach::of(envelope, world),
             has_addressee: envelope.to.is_some(),
             has_errand: world.memory.errands.bots_of(&speaker.id).next().is_some(),
         }
     }
 
     pub(super) fn hears(&self, actor: &Actor) -> bool {
-        match &self.listed {
-            Some(slots) => {
-                let slot = self.world.roster.slot(&actor.id);
-                slot.is_some_and(|slot| slots.binary_search(&slot).is_ok())
-            }
-            None => {
+        let slot = || self.world.roster.slot(&actor.id);
+        match &self.reach {
+            Reach::Around => {
                 actor.hears(self.speaker, self.world.settings.earshot) || self.is_on_errand(actor)
             }
+            Reach::Listed(slots) => slot().is_some_and(|slot| slots.binary_search(&slot).is_ok()),
+            Reach::Channel(members) => slot().is_some_and(|slot| {
+                members.bots.contains(&slot) || members.players.contains(&slot)
+            }),
         }
+    }
+
+    /// The speaker's, in the forum of this line.
+    pub(super) fn attention(&self) -> Option<&'a Attention> {
+        let memory = &self.world.memory;
+        memory.attention(&self.speaker.id, &self.venue.forum)
+    }
+
+    /// The line of chatter that the speaker may be answering, and its bot.
+    pub(super) fn open_remark(&self) -> Option<(&'a Remark, &'a Actor)> {
+        let world = self.world;
+        let ears = &world.chatter.ears;
+        let remark = ears.open_remark(
+            &self.speaker.id,
+            &self.venue.forum,
+            world.tick,
+            &world.settings,
+        )?;
+        let bot = world.roster.get(&remark.bot)?;
+        let is_listening = self.hears(bot) && !world.memory.are_estranged(bot, self.speaker);
+        (bot.is_bot() && is_listening).then_some((remark, bot))
+    }
+
+    /// Whether the speaker is in the middle of a talk here.
+    pub fn is_engaged(&self) -> bool {
+        self.partner(&Utterance::default()).is_some()
     }
 
     fn is_on_errand(&self, bot: &Actor) -> bool {
@@ -67,7 +88,7 @@ impl<'a> Audience<'a> {
 
     /// Rules out most of a large world without looking at the actors themselves.
     pub(super) fn may_hear(&self, hearer: Hearer) -> bool {
-        self.listed.is_some()
+        !matches!(self.reach, Reach::Around)
             || self.has_errand
             || self.speaker.room.is_some()
             || hearer.distance <= self.world.settings.earshot
@@ -75,18 +96,20 @@ impl<'a> Audience<'a> {
 
     /// A player who turns to an NPC turns away from any bot, so a bot that is a partner is the later one.
     pub(super) fn partner(&self, utterance: &Utterance) -> Option<Partner<'a>> {
-        let has_open_talk = || self.world.npcs.talks.contains_key(&self.speaker.id);
+        let is_nearby = self.venue.forum.is_nearby();
+        let has_open_talk = || is_nearby && self.world.npcs.talks.contains_key(&self.speaker.id);
         let bot = self.bot_partner(utterance).map(Partner::Bot);
         bot.or_else(|| has_open_talk().then_some(Partner::Npc))
             .or_else(|| self.player_partner().map(Partner::Player))
-            .or_else(|| self.bot_on_errand().map(Partner::Bot))
+            .or_else(|| self.bot_on_errand().filter(|_| is_nearby).map(Partner::Bot))
     }
 
     /// Of several, the one that the player last talked with.
     pub(super) fn bot_on_errand(&self) -> Option<&'a Actor> {
         let WorldState { memory, roster, .. } = self.world;
-        let attention = memory.attention(&self.speaker.id);
-        let last = attention.and_then(|attention| Some(attention.last_bot()?.0));
+        let last = self
+            .attention()
+            .and_then(|attention| Some(attention.last_bot()?.0));
         let ids = last
             .into_iter()
             .chain(memory.errands.bots_of(&self.speaker.id));
@@ -96,7 +119,7 @@ impl<'a> Audience<'a> {
 
     pub(super) fn player_partner(&self) -> Option<&'a Actor> {
         let world = self.world;
-        let (id, since) = world.memory.attention(&self.speaker.id)?.last_companion()?;
+        let (id, since) = self.attention()?.last_companion()?;
         let span = world.settings.ticks(world.settings.partner_ms);
         let is_recent = world.tick.saturating_sub(since) <= span;
         let player = world.roster.get(id)?;
@@ -112,7 +135,7 @@ impl<'a> Audience<'a> {
             tick,
             ..
         } = self.world;
-        let (id, since) = memory.attention(&self.speaker.id)?.last_bot()?;
+        let (id, since) = self.attention()?.last_bot()?;
         let is_recent = tick.saturating_sub(since) <= settings.ticks(settings.partner_ms);
         let is_awaited = || {
             let conversation = memory.conversation(id, &self.speaker.id);

@@ -8,6 +8,7 @@ use crate::language::intent::{NOT_YOU, is_specific};
 use crate::world::floor::Floor;
 use crate::world::memory::Memory;
 use crate::world::roster::Actor;
+use crate::world::venue::Forum;
 
 /// The other player that a line is for.
 #[derive(Clone)]
@@ -34,13 +35,15 @@ impl Companion {
     }
 
     /// Each line renews only the hearer's side, so a player who gets no answer is soon free again.
-    pub fn remember(&self, speaker: &SmolStr, memory: &mut Memory, tick: u64) {
+    pub fn remember(&self, speaker: &SmolStr, forum: &Forum, memory: &mut Memory, tick: u64) {
         if self.sign != Sign::WereTalking {
-            memory.attention_mut(speaker).turn_to_player(&self.id, tick);
+            memory
+                .attention_mut(speaker, forum)
+                .turn_to_player(&self.id, tick);
         }
         let is_sure = self.sign != Sign::Answered;
         memory
-            .attention_mut(&self.id)
+            .attention_mut(&self.id, forum)
             .hear_from_player(speaker, is_sure, tick);
     }
 }
@@ -72,8 +75,7 @@ impl<'a> Router<'a> {
     /// Thanks and congratulations are for another player, if one has spoken or done something since the
     /// bot did.
     pub(super) fn is_earned_by_another(&self, turn: &Turn) -> bool {
-        let memory = &self.audience.world.memory;
-        let attention = memory.attention(&self.audience.speaker.id);
+        let attention = self.audience.attention();
         let bot_spoke_at = attention.and_then(|attention| Some(attention.last_bot()?.1));
         self.reference
             .language
@@ -81,7 +83,7 @@ impl<'a> Router<'a> {
             .get(self.intent(turn))
             .earned
             && self
-                .others_floor(turn)
+                .others_floor()
                 .is_some_and(|(floor, _)| Some(floor.since) >= bot_spoke_at)
     }
 
@@ -89,7 +91,12 @@ impl<'a> Router<'a> {
     /// player whose last line got no answer.
     pub(super) fn can_only_be_for_a_bot(&self, turn: &Turn) -> bool {
         let floors = &self.audience.world.memory.floors;
-        let floor = self.venue(turn).area.and_then(|area| floors.get(&area));
+        let floor = self
+            .audience
+            .venue
+            .area
+            .as_ref()
+            .and_then(|area| floors.get(area));
         let is_own = |floor: &Floor| floor.player == self.audience.speaker.id;
         let is_talking_alone = floor.is_some_and(|floor| is_own(floor) && floor.follows.is_none());
         let language = self.reference.language;
@@ -97,29 +104,32 @@ impl<'a> Router<'a> {
         let is_closed =
             is_specific(self.intent(turn)) && language.intents.get(self.intent(turn)).closed;
         let is_question = language.manner.is_question(turn.utterance) && !is_closed;
-        (turn.utterance.is_open && self.others_floor(turn).is_none())
+        (turn.utterance.is_open && self.others_floor().is_none())
             || (is_talking_alone && is_question && !self.was_sent_back())
     }
 
     fn was_sent_back(&self) -> bool {
         let world = self.audience.world;
-        let attention = world.memory.attention(&self.audience.speaker.id);
+        let attention = self.audience.attention();
         attention.is_some_and(|attention| attention.has_sent_back(world.tick))
     }
 
     /// A line that no stranger would answer, such as "yes", is itself an answer. So is a line of no
     /// intent, once the two have taken turns.
     fn answered_player(&self, turn: &Turn) -> Option<&'a Actor> {
-        let (floor, player) = self.others_floor(turn)?;
+        let (floor, player) = self.others_floor()?;
         let intent = self.intent(turn);
         let have_taken_turns = floor.follows.as_ref() == Some(&self.audience.speaker.id);
         let is_closed = self.reference.language.intents.get(intent).closed;
         (is_closed && (is_specific(intent) || have_taken_turns)).then_some(player)
     }
 
-    fn others_floor(&self, turn: &Turn) -> Option<(&'a Floor, &'a Actor)> {
+    fn others_floor(&self) -> Option<(&'a Floor, &'a Actor)> {
         let world = self.audience.world;
-        let floor = world.memory.floors.get(&self.venue(turn).area?)?;
+        let floor = world
+            .memory
+            .floors
+            .get(self.audience.venue.area.as_ref()?)?;
         let player = world.roster.get(&floor.player)?;
         let is_another = player.id != self.audience.speaker.id;
         (is_another && self.audience.hears(player)).then_some((floor, player))

@@ -2,11 +2,13 @@
 //! Deciding changes nothing in the world.
 
 mod audience;
+mod chorus;
 mod company;
 mod mentions;
 mod nameless;
 mod naming;
 mod overheard;
+mod reach;
 mod reason;
 mod turn;
 mod unknown_name;
@@ -16,21 +18,24 @@ use rand_chacha::ChaCha8Rng;
 
 pub(crate) use audience::Audience;
 use audience::Partner;
+use chorus::Chorus;
 use company::Companion;
 pub(crate) use nameless::NameRemover;
 pub(crate) use overheard::Overheard;
+pub(crate) use reach::venue;
 pub(crate) use reason::Reason;
-pub(crate) use turn::{Buffers, Envelope, Stimulus, Turn};
+pub(crate) use turn::{Buffers, Envelope, Stimulus, Turn, tags_in};
 
 use crate::language::feeling::Feeling;
 use crate::language::intent::NOT_YOU;
 use crate::rules::{Addressed, Reference};
-use crate::world::WorldState;
-use crate::world::pacing::{NearbyLines, Venue};
+use crate::world::ears::Remark;
+use crate::world::pacing::NearbyLines;
 use crate::world::roster::{Actor, Visit};
+use crate::world::venue::Venue;
 
 pub(crate) enum Route<NpcRequest> {
-    Bot(Cue),
+    Bot(Box<Cue>),
     Npc(NpcRequest),
     Player(Companion),
     Nobody(Reason),
@@ -43,6 +48,11 @@ pub(crate) struct Cue {
     pub addressed: Addressed,
     pub venue: Venue,
     pub nearby_lines: NearbyLines,
+    /// The bot's line of chatter that the player is answering.
+    pub remark: Option<Remark>,
+    pub chorus: Option<Chorus>,
+    /// When another bot's answer to the same line is due, if this one comes after it.
+    pub follows: Option<u64>,
 }
 
 /// The scripted NPCs, as far as routing needs to know them.
@@ -92,13 +102,14 @@ impl<'a> Router<'a> {
         let partner = bot_to_stop
             .map(Partner::Bot)
             .or_else(|| self.audience.partner(turn.utterance));
+        let npcs = npcs.filter(|_| !matches!(self.audience.reach, reach::Reach::Channel(_)));
         if let Some(request) = npcs.and_then(|npcs| npcs.claim(&offer(turn, partner)?)) {
             return Route::Npc(request);
         } else if let Some(companion) = self.companion(turn, partner) {
             return Route::Player(companion);
         }
         match self.pick_bot(turn, partner.and_then(Partner::bot), random) {
-            Ok(cue) => Route::Bot(cue),
+            Ok(cue) => Route::Bot(cue.into()),
             Err(reason) => Route::Nobody(reason),
         }
     }
@@ -108,55 +119,61 @@ impl<'a> Router<'a> {
             .intent(self.audience.world.settings.threshold)
     }
 
-    pub fn venue(&self, turn: &Turn) -> Venue {
-        let Envelope { heard_by, to, .. } = turn.envelope;
-        Venue::of(self.audience.speaker, heard_by.is_some() || to.is_some())
-    }
-
     fn pick_bot(
         &self,
         turn: &Turn,
         partner: Option<&'a Actor>,
         random: &mut ChaCha8Rng,
     ) -> Result<Cue, Reason> {
-        let Audience { world, speaker, .. } = self.audience;
-        let WorldState {
-            settings,
-            outbox,
-            tick,
-            ..
-        } = world;
-        let venue = self.venue(turn);
-        let lines_near = |limit| outbox.pacing.lines_near(&venue, limit, *tick, settings);
-
-        let line_limit = settings.area_lines_per_minute;
-        let (bot, addressed, nearby_lines) = if let Some(bot) = self.addressee(turn, partner)? {
-            (bot, Addressed::ByName, lines_near(line_limit))
+        let remarker = self.audience.open_remark().map(|(_, bot)| bot);
+        let partner = partner.or(remarker.filter(|_| turn.stimulus.text().is_some()));
+        let line_limit = self.audience.world.settings.area_lines_per_minute;
+        if let Some(bot) = self.addressee(turn, partner)? {
+            return Ok(self.cue(bot, Addressed::ByName, self.lines_near(line_limit)));
         } else if turn.naming.opens_with_a_name {
             return Err(Reason::OpensWithAName);
         } else if self.is_earned_by_another(turn) {
             return Err(Reason::EarnedByAnother);
-        } else if let Some(bot) = partner {
-            (bot, Addressed::AsPartner, lines_near(line_limit))
-        } else {
+        }
+        let is_for_group = self.is_for_group(turn, partner.is_some());
+        if let Some(bot) = partner.filter(|_| !is_for_group) {
+            return Ok(self.cue(bot, Addressed::AsPartner, self.lines_near(line_limit)));
+        } else if !is_for_group {
             self.check_invites_strangers(turn)?;
-            // Half of an area's lines are kept for players who address a bot.
-            let line_limit = line_limit.div_ceil(2);
-            let nearby_lines = lines_near(line_limit);
-            if nearby_lines.count >= line_limit {
-                return Err(Reason::AreaIsBusy);
-            }
+        }
+        let line_limit = self.audience.world.settings.unaddressed_line_limit();
+        let nearby_lines = self.lines_near(line_limit);
+        if nearby_lines.count >= line_limit {
+            Err(Reason::AreaIsBusy)
+        } else if is_for_group {
+            let (bot, chorus) = self.gather(turn, random).ok_or(Reason::NobodyFeltLikeIt)?;
+            Ok(Cue {
+                chorus: Some(chorus),
+                ..self.cue(bot, Addressed::Nearby, nearby_lines)
+            })
+        } else {
             let is_urgent = turn.utterance.feeling == Feeling::Despair;
             let bot = volunteers::find(&self.audience, is_urgent, random)?;
-            (bot, Addressed::Nearby, nearby_lines)
-        };
-        Ok(Cue {
+            Ok(self.cue(bot, Addressed::Nearby, nearby_lines))
+        }
+    }
+
+    fn lines_near(&self, limit: usize) -> NearbyLines {
+        self.audience.world.lines_near(&self.audience.venue, limit)
+    }
+
+    fn cue(&self, bot: &Actor, addressed: Addressed, nearby_lines: NearbyLines) -> Cue {
+        let remark = self.audience.open_remark().map(|(remark, _)| remark);
+        Cue {
             bot: bot.this_visit(),
-            player: speaker.this_visit(),
+            player: self.audience.speaker.this_visit(),
             addressed,
-            venue,
+            venue: self.audience.venue.clone(),
             nearby_lines,
-        })
+            remark: remark.filter(|remark| remark.bot == bot.id).cloned(),
+            chorus: None,
+            follows: None,
+        }
     }
 
     /// The bot that the host or the line names. Whoever is named answers, or nobody does.

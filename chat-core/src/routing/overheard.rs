@@ -8,13 +8,22 @@ use crate::language::feeling::Feeling;
 use crate::message::{Alert, AlertKind, Output};
 use crate::rules::Addressed;
 use crate::world::WorldState;
-use crate::world::pacing::Area;
+use crate::world::ears::Owner;
+use crate::world::venue::Venue;
+
+/// After a player's line, no script of chatter starts for this long.
+const AFTER_A_LINE_MS: u32 = 20_000;
+const AFTER_GRIEF_MS: u32 = 600_000;
 
 pub(crate) struct Overheard {
     speaker: SmolStr,
     companion: Option<Companion>,
-    /// The area in which another player's next line may be an answer to it.
-    floor: Option<Area>,
+    venue: Venue,
+    /// Another player's next line may be an answer to it.
+    takes_floor: bool,
+    /// It is a player's line, which chatter gives way to.
+    is_cutting_in: bool,
+    is_grave: bool,
     alert: Option<Alert>,
 }
 
@@ -37,7 +46,10 @@ impl Overheard {
         Self {
             speaker: speaker.id.clone(),
             companion,
-            floor: router.venue(turn).area.filter(|_| takes_floor),
+            venue: router.audience.venue.clone(),
+            takes_floor,
+            is_cutting_in: turn.stimulus.text().is_some() && !speaker.is_bot(),
+            is_grave: turn.utterance.feeling.needs_care(),
             alert: kind.map(|kind| Alert {
                 tick: router.audience.world.next_tick(),
                 from: speaker.id.to_string(),
@@ -48,14 +60,54 @@ impl Overheard {
     }
 
     pub fn record(self, world: &mut WorldState) {
-        if let Some(companion) = self.companion {
-            companion.remember(&self.speaker, &mut world.memory, world.tick);
+        if self.is_cutting_in {
+            self.interrupt_chatter(world);
         }
-        if let Some(area) = self.floor {
+        if let Some(companion) = self.companion {
+            companion.remember(
+                &self.speaker,
+                &self.venue.forum,
+                &mut world.memory,
+                world.tick,
+            );
+        }
+        if let Some(area) = self.venue.area.filter(|_| self.takes_floor) {
             world.memory.floors.take(area, &self.speaker, world.tick);
         }
         if let Some(alert) = self.alert.filter(|_| !world.outbox.is_full()) {
             world.outbox.immediate.push(Output::Alert(alert));
+        }
+    }
+
+    fn interrupt_chatter(&self, world: &mut WorldState) {
+        let WorldState {
+            chatter,
+            settings,
+            tick,
+            ..
+        } = world;
+        let own = Owner::Player(self.speaker.clone());
+        let shared = Owner::of(&self.speaker, &self.venue.forum);
+        if self.is_grave && settings.chatter > 0.0 {
+            let until = tick.saturating_add(settings.ticks(AFTER_GRIEF_MS));
+            for owner in [&own, &shared] {
+                chatter.ears.touch(owner.clone(), *tick).yielded_until = Some(until);
+            }
+        }
+        if let Some(ear) = chatter.ears.get_mut(&own) {
+            ear.last_remark
+                .take_if(|remark| remark.forum == self.venue.forum);
+        }
+        if let Some(ear) = chatter
+            .ears
+            .get_mut(&shared)
+            .filter(|_| !self.venue.is_private)
+        {
+            let pause_end = tick.saturating_add(settings.ticks(AFTER_A_LINE_MS));
+            ear.paused_until = ear.paused_until.max(pause_end);
+            ear.yielded_until = ear.yielded_until.max(Some(*tick));
+            ear.last_remark
+                .take_if(|remark| remark.forum == self.venue.forum);
         }
     }
 }

@@ -29,6 +29,11 @@ pub(crate) enum Reason {
     OverLimit,
     ChoseSilence,
     NoUsableReply,
+    SpeaksFirst,
+    ChatterIsOff,
+    NoPlayerHears,
+    TooSoonForChatter,
+    NoScriptFits,
 }
 
 impl fmt::Display for Reason {
@@ -62,6 +67,11 @@ impl fmt::Display for Reason {
             Self::OneHasLeft => "one of them has left",
             Self::OverLimit => "the bot, or the bots around here, are over their limit of lines",
             Self::ChoseSilence => "the bot chose to say nothing",
+            Self::SpeaksFirst => "the bot speaks first, in a script of chatter",
+            Self::ChatterIsOff => "the setting `chatter` is 0",
+            Self::NoPlayerHears => "no player would hear it",
+            Self::TooSoonForChatter => "the bot is busy, or bots have said enough here for now",
+            Self::NoScriptFits => "no script of chatter fits",
             Self::NoUsableReply => "the bot has no usable reply",
         })
     }

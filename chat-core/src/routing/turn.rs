@@ -22,6 +22,8 @@ pub(crate) struct Envelope<'a> {
     pub to: Option<&'a str>,
     pub heard_by: Option<&'a [String]>,
     pub channel: Option<&'a str>,
+    /// It is for `to` alone, unless its channel has members.
+    pub is_whisper: bool,
 }
 
 /// What the speaker said or did.
@@ -54,6 +56,23 @@ pub(crate) struct Buffers {
     utterance: Utterance,
     spare_utterance: Utterance,
     scanner: Scanner,
+}
+
+impl<'a> Envelope<'a> {
+    pub fn new(
+        from: &'a str,
+        to: Option<&'a str>,
+        heard_by: Option<&'a [String]>,
+        channel: Option<&'a str>,
+    ) -> Self {
+        Self {
+            from,
+            to,
+            heard_by,
+            channel,
+            is_whisper: to.is_some() && heard_by.is_none(),
+        }
+    }
 }
 
 impl<'a> Turn<'a> {
@@ -147,7 +166,7 @@ fn settle_unspoken(utterance: &mut Utterance, intent: &str, tags: Vec<Tag>) {
 }
 
 /// An event's argument that is named after a type of entity counts as said.
-fn tags_in(args: &BTreeMap<String, Fact>, entities: &Entities) -> Vec<Tag> {
+pub(crate) fn tags_in(args: &BTreeMap<String, Fact>, entities: &Entities) -> Vec<Tag> {
     let tag = |(key, value): (&String, &Fact)| match value {
         Fact::Text(name) => Some(Tag::unspoken(key, entities.find(key, name)?.id())),
         Fact::Integer(number) if key == NUMBER => Some(Tag::unspoken(NUMBER, &number.to_string())),

@@ -3,9 +3,10 @@
 use rand::{Rng, RngExt};
 use rand_chacha::ChaCha8Rng;
 
+use super::reach::Reach;
 use super::{Audience, Reason};
 use crate::world::WorldState;
-use crate::world::roster::{Actor, Hearer, Slot};
+use crate::world::roster::{Actor, Hearer, Role, Slot};
 
 /// How many of the closest bots get a chance to join in. With more, a crowd would answer everything.
 const CHANCE_COUNT: usize = 3;
@@ -17,9 +18,18 @@ const SHORTLIST_LENGTH: usize = 12;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank(u64);
 
-struct Candidate {
-    rank: Rank,
-    slot: Slot,
+/// The best so far, in order.
+struct Shortlist(Vec<(Rank, Slot)>);
+
+impl Shortlist {
+    fn offer(&mut self, rank: Rank, slot: Slot) {
+        let last = self.0.get(SHORTLIST_LENGTH - 1);
+        if last.is_none_or(|(last, _)| rank < *last) {
+            self.0.truncate(SHORTLIST_LENGTH - 1);
+            let position = self.0.partition_point(|(other, _)| *other < rank);
+            self.0.insert(position, (rank, slot));
+        }
+    }
 }
 
 impl Rank {
@@ -35,15 +45,12 @@ pub(super) fn find<'a>(
     is_urgent: bool,
     random: &mut ChaCha8Rng,
 ) -> Result<&'a Actor, Reason> {
-    let shortlist = closest_bots(audience, random.next_u32());
+    let shortlist = audience.closest_bots(audience.world.settings.join_in_distance, random);
     if shortlist.is_empty() {
         return Err(Reason::NobodyIsClose);
     }
-    let roster = &audience.world.roster;
-    let bots = shortlist
-        .iter()
-        .filter_map(|candidate| roster.at(candidate.slot));
-    for bot in bots.filter(|bot| is_able(bot, audience)).take(CHANCE_COUNT) {
+    let able = shortlist.into_iter().filter(|bot| is_able(bot, audience));
+    for bot in able.take(CHANCE_COUNT) {
         if is_urgent || random.random::<f32>() < bot.persona.chattiness {
             return Ok(bot);
         }
@@ -51,48 +58,47 @@ pub(super) fn find<'a>(
     Err(Reason::NobodyFeltLikeIt)
 }
 
-fn closest_bots(audience: &Audience, salt: u32) -> Vec<Candidate> {
-    let WorldState {
-        roster, settings, ..
-    } = audience.world;
-    let speaker = audience.speaker;
-    let mut reach = settings.join_in_distance;
-    if audience.listed.is_none() && speaker.room.is_none() {
-        reach = reach.min(settings.earshot);
-    }
-    let mut shortlist: Vec<Candidate> = Vec::with_capacity(SHORTLIST_LENGTH);
-    let mut consider = |slots: &[Slot]| {
-        let hearers = slots.iter().map(|slot| roster.hearer(*slot, speaker));
-        for hearer in hearers.filter(|hearer| hearer.distance <= reach) {
-            let rank = Rank::of(hearer, salt);
-            if shortlist
-                .get(SHORTLIST_LENGTH - 1)
-                .is_none_or(|last| rank < last.rank)
-            {
-                shortlist.truncate(SHORTLIST_LENGTH - 1);
-                let position = shortlist.partition_point(|other| other.rank < rank);
-                shortlist.insert(
-                    position,
-                    Candidate {
-                        rank,
-                        slot: hearer.slot,
-                    },
-                );
-            }
+/// The bots that would answer a line that is put to a whole group, closest first.
+pub(super) fn in_group<'a>(audience: &Audience<'a>, random: &mut ChaCha8Rng) -> Vec<&'a Actor> {
+    let mut bots = audience.closest_bots(audience.world.settings.join_in_distance, random);
+    bots.retain(|bot| bot.persona.chattiness > 0.0 && is_able(bot, audience));
+    bots
+}
+
+impl<'a> Audience<'a> {
+    /// A dozen at most of those within `distance`, closest first. On a channel all are equally close.
+    pub fn closest_bots(&self, mut distance: f32, random: &mut ChaCha8Rng) -> Vec<&'a Actor> {
+        let WorldState {
+            roster, settings, ..
+        } = self.world;
+        if matches!(self.reach, Reach::Around) && self.speaker.room.is_none() {
+            distance = distance.min(settings.earshot);
         }
-    };
-    match &audience.listed {
-        Some(slots) => {
-            for slot in slots
-                .iter()
-                .filter(|slot| roster.at(**slot).is_some_and(Actor::is_bot))
-            {
-                consider(&[*slot]);
+        let is_group = self.venue.is_group();
+        let salt = random.next_u32();
+        let mut shortlist = Shortlist(Vec::with_capacity(SHORTLIST_LENGTH));
+        let mut consider = |slot: &Slot| {
+            let mut hearer = roster.hearer(*slot, self.speaker);
+            if is_group {
+                hearer.distance = 0.0;
             }
+            if hearer.distance <= distance {
+                shortlist.offer(Rank::of(hearer, salt), *slot);
+            }
+        };
+        match &self.reach {
+            Reach::Around => roster.each_near(Role::Bot, self.speaker, distance, |slots| {
+                slots.iter().for_each(&mut consider)
+            }),
+            Reach::Listed(slots) => {
+                let is_bot = |slot: &&Slot| roster.at(**slot).is_some_and(Actor::is_bot);
+                slots.iter().filter(is_bot).for_each(consider)
+            }
+            Reach::Channel(members) => members.bots.iter().for_each(consider),
         }
-        None => roster.each_bot_near(speaker, reach, consider),
+        let slots = shortlist.0.into_iter().map(|(_, slot)| slot);
+        slots.filter_map(|slot| roster.at(slot)).collect()
     }
-    shortlist
 }
 
 fn is_able(bot: &Actor, audience: &Audience) -> bool {
@@ -103,7 +109,7 @@ fn is_able(bot: &Actor, audience: &Audience) -> bool {
         tick,
         ..
     } = audience.world;
-    let attention = memory.attention(&audience.speaker.id);
+    let attention = audience.attention();
     !attention.is_some_and(|attention| attention.is_standing_back(&bot.id, *tick))
         && !memory.are_estranged(bot, audience.speaker)
         && outbox.pacing.free_at(&bot.id, *tick, settings).is_some()

@@ -125,6 +125,7 @@ pub(super) enum Plain {
     Liking,
     Preferred,
     AdmitBot,
+    Chatter,
     Sessions,
     Turns,
     Answered,
@@ -171,6 +172,7 @@ const PLAIN: &[(&str, Plain)] = &[
     ("bot.liking", Plain::Liking),
     ("bot.preferred", Plain::Preferred),
     ("settings.admit_bot", Plain::AdmitBot),
+    ("settings.chatter", Plain::Chatter),
     ("conversation.sessions", Plain::Sessions),
     ("conversation.turns", Plain::Turns),
     ("conversation.answered", Plain::Answered),
@@ -295,6 +297,7 @@ impl Path {
         let known_trait =
             |name| Some(slug(name)).filter(|name| vocabulary.traits.contains_key(name));
         match parts {
+            ["other", field @ ..] => ActorField::find(field, vocabulary).map(Self::Speaker),
             ["flags", name] => Some(Self::Flag(slug(name))),
             ["clues", name] => Some(Self::Clue(slug(name))),
             ["memory", name] => Some(Self::Note(slug(name))),
@@ -317,7 +320,7 @@ impl Path {
         names.extend(Persona::TRAITS.map(|name| format!("persona.{name}")));
         names.extend(vocabulary.knowledge.tables.keys().map(SmolStr::to_string));
         for (field, _) in ACTOR_FIELDS {
-            names.extend(["bot", "speaker"].map(|actor| format!("{actor}.{field}")));
+            names.extend(["bot", "speaker", "other"].map(|actor| format!("{actor}.{field}")));
         }
         for kind in vocabulary.entities.kind_names() {
             names.extend(["", "said.", "topic."].map(|scope| format!("{scope}{kind}")));

@@ -76,6 +76,7 @@ impl<'a> Situation<'a> {
                 self.thing(&better.kind, &better.id)
             }
             Plain::AdmitBot => Value::Flag(self.world.settings.admit_bot),
+            Plain::Chatter => fraction(self.world.settings.chatter),
             Plain::Sessions => number(conversation.sessions()),
             Plain::Turns => number(conversation.turns().len() as u32),
             Plain::Answered => {

@@ -35,6 +35,11 @@ impl Acquaintance {
         Some(value)
     }
 
+    pub fn notes(&self) -> impl Iterator<Item = (&str, &str)> {
+        let notes = self.notes.iter();
+        notes.map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
     /// With no value, it erases the note.
     pub fn write_note(&mut self, name: SmolStr, value: Option<SmolStr>) {
         self.notes.retain(|(known, _)| *known != name);

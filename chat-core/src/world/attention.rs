@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
+use super::venue::Forum;
+
 const MAX_STANDING_BACK: usize = 32;
+const MAX_REMOTE_FORUMS: usize = 8;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Attention {
@@ -87,6 +90,34 @@ impl Attention {
             && partner == bot
         {
             *since = tick;
+        }
+    }
+}
+
+/// A player's attention in each of the forums that they have lately used, apart from the nearby one.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct RemoteAttention(Vec<(Forum, Attention)>);
+
+impl RemoteAttention {
+    pub fn get(&self, forum: &Forum) -> Option<&Attention> {
+        let (_, attention) = self.0.iter().find(|(known, _)| known == forum)?;
+        Some(attention)
+    }
+
+    /// Made if need be, and now the last to be dropped.
+    pub fn touch(&mut self, forum: &Forum) -> &mut Attention {
+        let position = self.0.iter().position(|(known, _)| known == forum);
+        let earlier = position.map(|index| self.0.remove(index));
+        if self.0.len() >= MAX_REMOTE_FORUMS {
+            self.0.remove(0);
+        }
+        let entry = earlier.unwrap_or_else(|| (forum.clone(), Attention::default()));
+        &mut self.0.push_mut(entry).1
+    }
+
+    pub fn forget(&mut self, player: &str) {
+        for (_, attention) in &mut self.0 {
+            attention.forget(player);
         }
     }
 }

@@ -6,8 +6,8 @@ use smol_str::SmolStr;
 use super::topics::{Topic, Topics};
 use crate::language::Utterance;
 use crate::language::intent::{ANNOYED, Intents};
-use crate::message::EncodedPhrase;
 use crate::message::settings::Settings;
+use crate::message::{EncodedPhrase, Say};
 
 const TURN_COUNT: usize = 8;
 /// Anyone may ask twice. Only a third time is rude.
@@ -28,6 +28,9 @@ pub struct Conversation {
     /// The player has told of real grief or distress in this session.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) is_grave: bool,
+    /// The bot's last line was a whisper.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_private: bool,
     annoyance: u32,
     annoyed_at: u64,
     pub(crate) warned: bool,
@@ -75,6 +78,42 @@ pub(crate) struct Opening {
     pub expects: Vec<SmolStr>,
     /// The name of the set of rejoinders that the line has.
     pub rejoinders: Option<SmolStr>,
+}
+
+impl Answer {
+    /// A line that answers no line of a player's, and invites nothing.
+    pub fn unprompted(line: Line, intent: &str) -> Self {
+        Self {
+            line,
+            intent: intent.into(),
+            fingerprint: 0,
+            question: None,
+            follow_up: None,
+            opening: Opening::default(),
+            topics: Vec::new(),
+        }
+    }
+
+    /// As the host gets it, in public chat.
+    pub fn shown(&self, from: &str, to: Option<&str>, tick: u64) -> Say {
+        Say {
+            tick,
+            from: from.into(),
+            to: to.unwrap_or_default().into(),
+            intent: self.intent.to_string(),
+            text: self.line.text.clone(),
+            quick_chat: self.line.quick_chat.clone(),
+            channel: None,
+            private: false,
+            npc: None,
+        }
+    }
+}
+
+impl Line {
+    pub fn is_question(&self) -> bool {
+        self.text.ends_with('?')
+    }
 }
 
 impl Opening {
@@ -187,8 +226,7 @@ impl Conversation {
 
     /// Whether the bot's last line was a question of any kind.
     pub(crate) fn has_asked(&self) -> bool {
-        let line = self.last_line.as_ref();
-        line.is_some_and(|line| line.text.ends_with('?'))
+        self.last_line.as_ref().is_some_and(Line::is_question)
     }
 
     /// Counts one more rude message, and says how many there now are.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use super::pacing::Area;
+use super::venue::Area;
 use crate::message::settings::Settings;
 use crate::ordered::{self, OrderedMap};
 

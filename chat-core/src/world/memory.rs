@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use super::attention::Attention;
+use super::attention::{Attention, RemoteAttention};
 use super::conversation::Conversation;
 use super::errands::Errands;
 use super::floor::Floors;
 use super::long_term::LongTerm;
 use super::roster::Actor;
+use super::venue::Forum;
 use crate::message::settings::Settings;
 use crate::ordered::{self, OrderedMap};
 
@@ -20,6 +21,8 @@ pub(crate) struct Memory {
     /// By player, for as long as they stay.
     #[serde(with = "ordered")]
     attention: OrderedMap<SmolStr, Attention>,
+    #[serde(default, with = "ordered")]
+    remote_attention: OrderedMap<SmolStr, RemoteAttention>,
     pub long_term: LongTerm,
     #[serde(default)]
     pub errands: Errands,
@@ -47,12 +50,18 @@ impl Memory {
         ordered::touch_within(&mut self.conversations, pair, settings.max_conversations)
     }
 
-    pub fn attention(&self, player: &str) -> Option<&Attention> {
-        self.attention.get(player)
+    pub fn attention(&self, player: &str, forum: &Forum) -> Option<&Attention> {
+        match forum {
+            Forum::Nearby => self.attention.get(player),
+            remote => self.remote_attention.get(player)?.get(remote),
+        }
     }
 
-    pub fn attention_mut(&mut self, player: &SmolStr) -> &mut Attention {
-        ordered::touch(&mut self.attention, player.clone())
+    pub fn attention_mut(&mut self, player: &SmolStr, forum: &Forum) -> &mut Attention {
+        match forum {
+            Forum::Nearby => ordered::touch(&mut self.attention, player.clone()),
+            remote => ordered::touch(&mut self.remote_attention, player.clone()).touch(remote),
+        }
     }
 
     /// Whether either of the two ignores the other. A list from the host overrules the bot's memory.
@@ -82,11 +91,13 @@ impl Memory {
     /// Conversations stay, so that logging out does not wipe the slate.
     pub fn leave(&mut self, id: &str) {
         self.attention.remove(id);
+        self.remote_attention.remove(id);
         self.errands.leave(id);
     }
 
     pub fn leave_all(&mut self) {
         self.attention.clear();
+        self.remote_attention.clear();
         self.errands = Errands::default();
         self.floors = Floors::default();
     }
@@ -96,6 +107,9 @@ impl Memory {
         self.long_term.forget(player);
         self.floors.forget(player);
         for attention in self.attention.values_mut() {
+            attention.forget(player);
+        }
+        for attention in self.remote_attention.values_mut() {
             attention.forget(player);
         }
     }

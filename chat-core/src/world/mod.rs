@@ -4,6 +4,7 @@ pub(crate) mod acquaintance;
 pub(crate) mod attention;
 pub(crate) mod calendar;
 pub(crate) mod conversation;
+pub(crate) mod ears;
 pub(crate) mod errands;
 pub(crate) mod floor;
 pub(crate) mod long_term;
@@ -11,10 +12,12 @@ pub(crate) mod memory;
 pub(crate) mod npc_state;
 pub(crate) mod outbox;
 pub(crate) mod pacing;
+pub(crate) mod performance;
 pub(crate) mod persona;
 pub(crate) mod progress;
 pub(crate) mod roster;
 pub(crate) mod topics;
+pub(crate) mod venue;
 
 use serde::{Deserialize, Serialize};
 
@@ -22,10 +25,14 @@ use crate::language::entities::Entities;
 use crate::message::settings::Settings;
 use crate::message::{ActorUpdate, ErrorCode, EventError, Host};
 use calendar::Date;
+use ears::Ears;
 use memory::Memory;
 use npc_state::NpcState;
 use outbox::Outbox;
+use pacing::NearbyLines;
+use performance::Performances;
 use roster::{Actor, Role, Roster, place_ids};
+use venue::Venue;
 
 #[derive(Default)]
 pub(crate) struct WorldState {
@@ -39,6 +46,13 @@ pub(crate) struct WorldState {
     pub memory: Memory,
     pub outbox: Outbox,
     pub npcs: NpcState,
+    pub chatter: ChatterState,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct ChatterState {
+    pub ears: Ears,
+    pub performances: Performances,
 }
 
 /// What the host has declared that it can do.
@@ -54,11 +68,18 @@ impl WorldState {
         self.tick.saturating_add(1)
     }
 
+    /// What bots have said there in the last minute, counted up to `limit`.
+    pub fn lines_near(&self, venue: &Venue, limit: usize) -> NearbyLines {
+        let pacing = &self.outbox.pacing;
+        pacing.lines_near(venue, limit, self.tick, &self.settings)
+    }
+
     /// Sets the time, and forgets what has expired by then.
     pub fn move_to(&mut self, tick: u64) {
         self.tick = tick;
         self.memory.expire(tick, &self.settings);
         self.outbox.pacing.expire(tick, &self.settings);
+        self.chatter.ears.expire(tick, &self.settings);
     }
 
     /// Takes all of a `host` event but its seed. Says how many waiting replies that dropped.
@@ -73,9 +94,14 @@ impl WorldState {
                 .settings
                 .with_changes(changes)
                 .and_then(|settings| settings.within(ceiling));
-            self.settings = settings.map_err(|error| {
+            let settings = settings.map_err(|error| {
                 EventError::new(ErrorCode::Invalid, format!("settings: {error}"))
             })?;
+            if settings.chatter != self.settings.chatter || settings.muted {
+                self.chatter.ears.end_pauses();
+                self.chatter.performances = Performances::default();
+            }
+            self.settings = settings;
         }
         if let Some(actions) = host.actions {
             self.host.actions = actions;
@@ -121,6 +147,14 @@ impl WorldState {
         self.memory.leave(id);
         self.outbox.pacing.leave(id);
         self.npcs.talks.remove(id);
+        self.chatter.ears.leave(id);
+    }
+
+    /// A bot that has died says nothing that it was about to. Says how many replies that dropped.
+    pub fn silence(&mut self, bot: &str) -> usize {
+        self.chatter.performances.stop_for(bot);
+        self.outbox.pacing.cancel(bot, self.tick);
+        self.outbox.drop_replies(|reply| reply.bot.id == bot)
     }
 
     /// Erases a player. Says how many waiting replies that dropped.
@@ -128,6 +162,7 @@ impl WorldState {
         self.leave(player);
         self.memory.forget(player);
         self.roster.remove_from_ignore_lists(player);
+        self.chatter.performances.stop_for(player);
         self.outbox.forget(player)
     }
 
@@ -137,6 +172,7 @@ impl WorldState {
         self.memory.leave_all();
         self.npcs.talks.clear();
         self.outbox.pacing = Default::default();
+        self.chatter = ChatterState::default();
         self.outbox.drop_replies(|_| true)
     }
 }

@@ -8,10 +8,13 @@ use smol_str::SmolStr;
 use super::conversation::Answer;
 use super::pacing::Pacing;
 use super::roster::Visit;
-use crate::message::{Fact, Output, Trace};
+use super::venue::Forum;
+use crate::message::{Fact, Output, Trace, Unanswered};
 
 /// The action that the engine carries out itself, declared or not.
 pub(crate) const IGNORE: &str = "ignore";
+/// The action that goes with a line if it is declared, and is left out if not.
+pub(crate) const EMOTE: &str = "emote";
 
 #[derive(Default)]
 pub(crate) struct Outbox {
@@ -19,8 +22,9 @@ pub(crate) struct Outbox {
     pub delayed: BTreeMap<u64, Vec<Waiting>>,
     /// What goes out on the next tick: NPCs' lines, trades and progress.
     pub immediate: Vec<Output>,
-    /// They quote players, so they are never stored.
+    /// These two quote players, so they are never stored.
     pub traces: Vec<Trace>,
+    pub unanswered: Vec<Unanswered>,
     pub pacing: Pacing,
 }
 
@@ -35,6 +39,18 @@ pub(crate) struct Waiting {
     #[serde(rename = "deed")]
     pub action: Option<PlannedAction>,
     pub channel: Option<String>,
+    #[serde(default, skip_serializing_if = "Forum::is_nearby")]
+    pub forum: Forum,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_private: bool,
+    /// It is a stock reply, which a line from the host replaces.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_filler: bool,
+    /// The host has had the bot speak to another bot.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_for_bot: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub emote: Option<SmolStr>,
 }
 
 /// An action that goes to the host if and when its reply is said.
@@ -65,10 +81,17 @@ impl Outbox {
         self.delayed.values().all(Vec::is_empty)
             && self.immediate.is_empty()
             && self.traces.is_empty()
+            && self.unanswered.is_empty()
     }
 
     pub fn is_full(&self) -> bool {
         self.immediate.len() >= Self::MAX_IMMEDIATE_COUNT
+    }
+
+    /// Adds as many as there is room for.
+    pub fn add_traces(&mut self, traces: Vec<Trace>) {
+        let room = Self::MAX_TRACE_COUNT.saturating_sub(self.traces.len());
+        self.traces.extend(traces.into_iter().take(room));
     }
 
     pub fn delay_until(&mut self, due: u64, reply: Waiting) {
@@ -97,6 +120,7 @@ impl Outbox {
         self.immediate
             .retain(|output| output.player() != Some(player));
         self.traces.retain(|trace| trace.from != player);
+        self.unanswered.retain(|line| line.from != player);
         self.drop_replies(|reply| reply.is_for(player))
     }
 }

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::conversation::Line;
-use super::roster::{Actor, Cell};
+use super::roster::Cell;
+use super::venue::{Area, Venue};
 use crate::message::Tile;
 use crate::message::settings::Settings;
 use crate::ordered::{self, OrderedMap};
@@ -31,31 +32,19 @@ struct BotLog {
     lines: VecDeque<Spoken>,
     has_typed: bool,
     excused_at: Option<u64>,
+    /// The end of its last script of chatter, whose lines count towards no limit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    chattered_at: Option<u64>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Spoken {
-    tick: u64,
-    hash: u32,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Area {
-    Room(SmolStr),
-    Cell(Cell),
-    Everywhere,
-}
-
-/// Where a player is being answered.
-#[derive(Clone)]
-pub(crate) struct Venue {
-    pub area: Option<Area>,
-    tile: Option<Tile>,
+pub(crate) struct Spoken {
+    pub tick: u64,
+    pub hash: u32,
 }
 
 /// What bots have said around a venue in the last minute, or are about to.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(crate) struct NearbyLines {
     pub count: usize,
     latest: Vec<Spoken>,
@@ -78,15 +67,15 @@ pub(crate) struct Booking<'a> {
     pub due: u64,
 }
 
-impl Venue {
-    /// A host that gives no position but lists the hearers has areas that we cannot see.
-    pub fn of(player: &Actor, has_listed_hearers: bool) -> Self {
-        let room = player.room.clone().map(Area::Room);
-        let area = room.or(player.tile.map(|tile| Area::Cell(Cell::of(tile))));
-        Self {
-            area: area.or((!has_listed_hearers).then_some(Area::Everywhere)),
-            tile: player.tile,
-        }
+impl NearbyLines {
+    /// Adds lines that are not to be said again, without counting them.
+    pub fn avoid(&mut self, lines: impl IntoIterator<Item = Spoken>) {
+        self.latest.extend(lines);
+    }
+
+    pub fn last_heard(&self, line: Spoken) -> Option<u64> {
+        let same = self.latest.iter().filter(|heard| heard.hash == line.hash);
+        same.map(|heard| heard.tick).max()
     }
 }
 
@@ -176,10 +165,7 @@ impl Pacing {
             due,
         } = booking;
         let minute = settings.ticks(MINUTE_MS);
-        let spoken = Spoken {
-            tick: due,
-            hash: hash(&line.text),
-        };
+        let spoken = Spoken::new(&line.text, due);
         let log = ordered::touch(&mut self.bots, bot.clone());
         while log.lines.len() >= REMEMBERED_LINE_COUNT && !log.lines[0].is_within(minute, tick) {
             log.lines.pop_front();
@@ -197,15 +183,36 @@ impl Pacing {
         }
     }
 
+    /// When the bot's latest answer was said, or will be.
+    pub fn answered_at(&self, bot: &str) -> Option<u64> {
+        Some(self.bots.get(bot)?.lines.back()?.tick)
+    }
+
+    pub fn chattered_at(&self, bot: &str) -> Option<u64> {
+        self.bots.get(bot)?.chattered_at
+    }
+
+    /// Notes one of the bot's lines in a script that goes on until `end`.
+    pub fn book_chatter(&mut self, bot: &SmolStr, line: &Line, end: u64) {
+        let log = ordered::touch(&mut self.bots, bot.clone());
+        log.has_typed |= line.quick_chat.is_none();
+        log.chattered_at = Some(end);
+    }
+
+    /// Takes back what the bot has yet to say, so that it is free at once.
+    pub fn cancel(&mut self, bot: &str, tick: u64) {
+        if let Some(log) = self.bots.get_mut(bot) {
+            log.lines.retain(|line| line.tick <= tick);
+            log.chattered_at = log.chattered_at.map(|end| end.min(tick));
+        }
+    }
+
     pub fn expire(&mut self, tick: u64, settings: &Settings) {
         let minute = settings.ticks(MINUTE_MS);
         let idle = settings.ticks(settings.idle_ms.max(MINUTE_MS));
         ordered::expire(&mut self.bots, |log| {
-            !log.lines
-                .iter()
-                .rev()
-                .take(1)
-                .any(|line| line.is_within(idle, tick))
+            let spoke_at = log.lines.back().map(|line| line.tick).max(log.chattered_at);
+            spoke_at.is_none_or(|at| tick.saturating_sub(at) >= idle)
         });
         ordered::expire(&mut self.areas, |lines| {
             !lines
@@ -215,13 +222,19 @@ impl Pacing {
         });
     }
 
-    pub fn leave(&mut self, bot: &str) {
-        self.bots.remove(bot);
+    pub fn leave(&mut self, id: &str) {
+        self.bots.remove(id);
+        self.areas.remove(&Area::Whispers(id.into()));
     }
 }
 
 impl Spoken {
-    fn is_within(&self, span: u64, tick: u64) -> bool {
+    pub fn new(text: &str, tick: u64) -> Self {
+        let hash = hash(text);
+        Self { tick, hash }
+    }
+
+    pub fn is_within(&self, span: u64, tick: u64) -> bool {
         tick.saturating_sub(self.tick) < span
     }
 }

@@ -9,6 +9,15 @@ use serde_json::{Value, json};
 pub const MODEL_CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/models");
 pub static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(|| builtin().build().unwrap().into());
 
+pub const GUILD: [(&str, &str); 6] = [
+    ("ivy", "Iron Ivy"),
+    ("dax", "Dax"),
+    ("oakley", "Sir Oakley"),
+    ("zappo", "Zappo 99"),
+    ("quill", "Lady Quill"),
+    ("fennick", "Fennick"),
+];
+
 pub fn builtin() -> ContentBuilder {
     Content::builtin().unwrap().model_cache(MODEL_CACHE)
 }
@@ -26,6 +35,8 @@ pub fn builtin_with(files: &[(&str, &str)]) -> Arc<Content> {
 pub struct World {
     pub engine: Engine,
     pub actions: Vec<Action>,
+    /// Every output but lines and actions.
+    pub reports: Vec<Output>,
 }
 
 impl World {
@@ -34,6 +45,7 @@ impl World {
         let mut world = Self {
             engine: Engine::new(content.clone(), seed),
             actions: Vec::new(),
+            reports: Vec::new(),
         };
         world.player("p", "Wren", 0);
         world
@@ -48,6 +60,17 @@ impl World {
 
     pub fn new() -> Self {
         Self::with_ivy(&CONTENT, 1)
+    }
+
+    /// The player `p` and six bots, who stand `east` of the player and share the channel `guild`.
+    pub fn with_guild(content: &Arc<Content>, seed: u64, east: i32) -> Self {
+        let mut world = Self::empty(content, seed);
+        world.send(json!({"type": "player", "id": "p", "channels": ["guild"]}));
+        for (id, name) in GUILD {
+            world.bot(id, name, east);
+            world.update(id, json!({"channels": ["guild"]}));
+        }
+        world
     }
 
     pub fn player(&mut self, id: &str, name: &str, east: i32) {
@@ -124,8 +147,8 @@ impl World {
         self.say(text).map_or("nobody".into(), |say| say.from)
     }
 
-    pub fn wait_seconds(&mut self, seconds: u64) {
-        self.send(json!({"type": "tick", "count": seconds * 1000 / 600}));
+    pub fn wait_seconds(&mut self, seconds: u64) -> Vec<Say> {
+        self.send(json!({"type": "tick", "count": seconds * 1000 / 600}))
     }
 
     fn sort(&mut self, outputs: Vec<Output>) -> Vec<Say> {
@@ -134,7 +157,7 @@ impl World {
             match output {
                 Output::Say(say) => said.push(say),
                 Output::Action(action) => self.actions.push(action),
-                _ => {}
+                report => self.reports.push(report),
             }
         }
         said

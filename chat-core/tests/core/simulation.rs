@@ -1,10 +1,10 @@
 //! Random events, against the engine's promises. `SIMULATED_EVENTS` sets how many.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use botchat_core::message::Say;
+use botchat_core::message::{GameEvent, Say};
 use botchat_core::quick_chat::Direction;
-use botchat_core::{Engine, Event, Output, Settings};
+use botchat_core::{Actor, Chat, Engine, Event, Output, Settings};
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
@@ -12,6 +12,8 @@ use serde_json::{Value, json};
 use crate::harness::MANOR;
 
 const NAMES: [&str; 6] = ["Iron Ivy", "Shark", "You", "Bob 123", "Zork", "::cmd"];
+const CHANNELS: [&str; 2] = ["guild", "party"];
+const EVENTS: [&str; 4] = ["level_up", "death", "loot", "login"];
 const RUDE_LINE: &str = "shut up you stupid noob";
 const NPC_LINES: [&str; 10] = [
     "talk to jenkins",
@@ -27,7 +29,7 @@ const NPC_LINES: [&str; 10] = [
 ];
 /// A player who has never been seen stays for this many events, so that memory would grow if it could.
 const GUEST_STAY: usize = 100;
-const MAX_SNAPSHOT_BYTES: usize = 100_000;
+const MAX_SNAPSHOT_BYTES: usize = 600_000;
 
 fn random_event(random: &mut ChaCha8Rng, lines: &[&str], serial: usize) -> Value {
     let guest = |serial: usize| format!("guest{}9", serial / GUEST_STAY);
@@ -74,7 +76,16 @@ fn random_event(random: &mut ChaCha8Rng, lines: &[&str], serial: usize) -> Value
             "type": "quick_chat", "from": id, "phrase": random.random_range(0..760),
             "data": (&[0, serial % 20][..serial % 2 * 2]), "channel": serial.to_string(),
         }),
-        290..370 => chat(NPC_LINES.choose(random).unwrap(), None),
+        290..300 => json!({"type": role, "id": id, "channels": (&CHANNELS[..serial % 3])}),
+        300..320 => {
+            json!({"type": "chat", "from": id, "text": (["hi all", line][serial % 2]), "channel": CHANNELS[serial % 2]})
+        }
+        320..330 => json!({
+            "type": "game_event", "event": EVENTS.choose(random), "actor": id, "channel": CHANNELS.get(serial % 4),
+        }),
+        330..335 => json!({"type": "speak", "from": id, "to": other, "text": name}),
+        335 => json!({"type": "host", "settings": {"chatter": ([0.0, 0.5, 1.0, 1.0][serial % 4])}}),
+        336..370 => chat(NPC_LINES.choose(random).unwrap(), None),
         370..410 => chat(RUDE_LINE, Some("a1")),
         410..500 => chat(line, Some(&other)),
         500..580 => chat(&format!("{name} {line}"), None),
@@ -89,7 +100,11 @@ fn random_event(random: &mut ChaCha8Rng, lines: &[&str], serial: usize) -> Value
 struct Observer {
     /// Who ignores whom.
     grudges: BTreeSet<(String, String)>,
-    answered_channels: BTreeSet<String>,
+    /// Each line nearby has a label of its own. These are who has answered it.
+    answered_labels: BTreeMap<String, BTreeSet<String>>,
+    /// The lines and events on each channel, and the answers there.
+    channel_counts: BTreeMap<String, (usize, usize)>,
+    chatter_count: usize,
     paid_keys: BTreeSet<String>,
     payment_count: usize,
     ignore_count: usize,
@@ -114,6 +129,16 @@ impl Observer {
                 let own_keys = format!("{}/", actor.id);
                 self.paid_keys.retain(|key| !key.starts_with(&own_keys));
             }
+            Event::Chat(Chat {
+                channel: Some(channel),
+                ..
+            })
+            | Event::GameEvent(GameEvent {
+                channel: Some(channel),
+                ..
+            }) if CHANNELS.contains(&channel.as_str()) => {
+                self.channel_counts.entry(channel.clone()).or_default().0 += 1;
+            }
             Event::Reset => self.grudges.clear(),
             _ => {}
         }
@@ -122,11 +147,12 @@ impl Observer {
     fn see_output(&mut self, output: Output, engine: &Engine) {
         match output {
             Output::Say(say) => {
-                let is_first = say
-                    .channel
-                    .clone()
-                    .is_none_or(|channel| self.answered_channels.insert(channel));
-                assert!(is_first, "two answers to one message: {say:?}");
+                if is_chatter(&say) {
+                    self.chatter_count += 1;
+                    assert!(is_heard(&say, engine), "nobody hears {say:?}");
+                } else {
+                    self.count_answer(&say);
+                }
                 if say.npc.is_none() {
                     self.see_bot_line(&say, engine);
                 }
@@ -145,10 +171,28 @@ impl Observer {
         }
     }
 
+    fn count_answer(&mut self, say: &Say) {
+        let Some(channel) = &say.channel else { return };
+        if let Some((lines, answers)) = self.channel_counts.get_mut(channel) {
+            *answers += 1;
+            assert!(*answers <= 3 * *lines);
+        } else {
+            let answerers = self.answered_labels.entry(channel.clone()).or_default();
+            let is_first = answerers.insert(say.from.clone());
+            let is_chorus =
+                ["greet", "farewell", "how_are_you", "invite", "level_up"].contains(&&*say.intent);
+            let most = if is_chorus { 3 } else { 1 };
+            assert!(
+                is_first && answerers.len() <= most,
+                "one answer too many: {say:?}"
+            );
+        }
+    }
+
     fn see_bot_line(&self, say: &Say, engine: &Engine) {
-        assert!(
-            engine.actor(&say.from).unwrap().is_bot() && !engine.actor(&say.to).unwrap().is_bot()
-        );
+        assert!(engine.actor(&say.from).unwrap().is_bot());
+        let is_answer = !is_chatter(say) && say.intent != "speak";
+        assert!(!is_answer || !engine.actor(&say.to).unwrap().is_bot());
         for (who, whom) in [(&say.from, &say.to), (&say.to, &say.from)] {
             assert!(
                 !self.grudges.contains(&(who.clone(), whom.clone())),
@@ -172,6 +216,32 @@ impl Observer {
     }
 }
 
+/// Scripts are known by the names that the built-in packs give them.
+fn is_chatter(say: &Say) -> bool {
+    let prefixes = ["remark_", "approach_", "guild_", "own_", "talk_", "rs_"];
+    prefixes.iter().any(|prefix| say.intent.starts_with(prefix))
+}
+
+fn is_heard(say: &Say, engine: &Engine) -> bool {
+    let bot = engine.actor(&say.from).unwrap();
+    let ids = (0..40).map(|number| format!("a{number}"));
+    let guests = (0..=engine.tick_count().min(10_000)).map(|number| format!("guest{number}9"));
+    let mut actors = ids.chain(guests).filter_map(|id| engine.actor(&id));
+    actors.any(|player| {
+        let is_unplaced = |actor: &Actor| actor.tile().is_none() && actor.room().is_none();
+        let is_near = player
+            .tile()
+            .zip(bot.tile())
+            .is_some_and(|(a, b)| a.distance(b) <= 15.0);
+        let is_in_room = bot.room().is_some() && bot.room() == player.room();
+        let is_member = player
+            .channels()
+            .any(|name| say.channel.as_deref() == Some(name));
+        !player.is_bot()
+            && (is_member || is_near || is_in_room || is_unplaced(bot) || is_unplaced(player))
+    })
+}
+
 #[test]
 fn the_engine_keeps_its_promises() {
     let event_count =
@@ -180,6 +250,7 @@ fn the_engine_keeps_its_promises() {
     let lines: Vec<_> = rows.filter_map(|row| row.split('\t').nth(1)).collect();
     let mut random = ChaCha8Rng::seed_from_u64(7);
     let mut settings = Settings::default();
+    settings.chatter = 1.0;
     settings.max_conversations = 50;
     settings.max_remembered_players = 50;
     // The twin takes every tick singly, and is restored from its own snapshot now and then.
@@ -208,12 +279,18 @@ fn the_engine_keeps_its_promises() {
         }
     }
     let counts = [
-        observer.answered_channels.len(),
+        observer.answered_labels.len(),
         observer.ignore_count,
         observer.payment_count,
+        observer.chatter_count,
+        observer
+            .channel_counts
+            .values()
+            .map(|(_, answers)| answers)
+            .sum(),
     ];
     println!(
-        "answers, ignores and payments: {counts:?}; the largest snapshot: {largest_snapshot} bytes"
+        "answers, ignores, payments, chatter and answers on channels: {counts:?}; the largest snapshot: {largest_snapshot} bytes"
     );
     assert!(
         counts[0] > event_count / 20 && !counts.contains(&0),

@@ -44,6 +44,7 @@ fn the_content_examples_make_one_pack_that_passes_its_test() {
         "replies",
         "conversation",
         "tact",
+        "chatter",
         "quick-chat",
         "testing-content",
         "npcs",
@@ -81,6 +82,38 @@ fn the_space_game_is_the_one_in_the_tutorial_and_passes_its_tests() {
 fn the_example_events_give_the_example_outputs() {
     let blocks = blocks("docs/messages.md", "json");
     assert_eq!(run("replay - --strict", &blocks[0]).ok(), blocks[1]);
+}
+
+fn replayed(path: &str) -> Vec<serde_json::Value> {
+    let outputs = run("replay - --strict", &blocks(path, "json")[0]).ok();
+    let outputs = outputs
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap());
+    outputs.collect()
+}
+
+#[test]
+fn the_channel_example_is_answered_there_and_in_a_whisper() {
+    let outputs = replayed("docs/channels.md");
+    assert_eq!(outputs[0]["channel"], "guild:7");
+    assert_eq!(outputs[1]["private"], true);
+    assert!(replayed("docs/chatter.md").is_empty());
+}
+
+#[test]
+fn the_example_of_own_lines_gives_one_report_and_one_line() {
+    let outputs = replayed("docs/own-lines.md");
+    assert_eq!(outputs.len(), 2);
+    assert_eq!(outputs[0]["type"], "unanswered");
+    assert_eq!(outputs[1]["text"], "da vinci, why?");
+
+    let rule = blocks("docs/own-lines.md", "toml").remove(0);
+    let events = blocks("docs/own-lines.md", "json").remove(0);
+    let slow_host = events.replace(r#"{"type":"tick"}"#, r#"{"type":"tick","count":30}"#);
+    let folder = folder(&[(file_name(&rule), &rule)]);
+    let outputs = run_in(&folder, "replay - --strict --pack .", &slow_host).ok();
+    assert_eq!(outputs.matches(r#""type":"say""#).count(), 1);
+    assert_eq!(outputs.matches(r#""type":"unanswered""#).count(), 1);
 }
 
 #[test]

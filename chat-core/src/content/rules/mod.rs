@@ -2,16 +2,18 @@
 
 mod rejoinders;
 mod reply;
+mod scripts;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use smol_str::{SmolStr, format_smolstr};
+use toml::Spanned;
 
 use self::rejoinders::Rejoinders;
 use super::phrase_checks::unknown_phrase;
 use super::sources::Sources;
-use crate::bots::{EVERY_LINE, Handler, Note, Reply, Rule, Triggers};
+use crate::bots::{EVERY_LINE, Handler, Note, Reply, Rule, Scripts, Triggers};
 use crate::language::Lexicon;
 use crate::language::feeling::Feeling;
 use crate::message::Fact;
@@ -30,8 +32,8 @@ pub(super) struct Compiler<'a> {
     pub disabled_intents: &'a BTreeSet<SmolStr>,
 }
 
+#[derive(Default)]
 struct Draft {
-    on: (Vec<String>, Origin),
     conditions: Vec<Condition>,
     priority: i32,
     /// Each with its own rejoinders.
@@ -40,8 +42,12 @@ struct Draft {
     rejoinders: Rejoinders,
     notes: BTreeMap<SmolStr, Template>,
     regard: i8,
+    is_filler: bool,
     is_owners: bool,
 }
+
+/// A rule's triggers as written, and where.
+type On = (Vec<String>, Origin);
 
 impl Draft {
     /// Files the rejoinders among the triggers.
@@ -49,6 +55,7 @@ impl Draft {
         let mut replies = Vec::with_capacity(self.replies.len());
         for (mut reply, own) in self.replies {
             reply.priority = self.priority;
+            reply.is_filler = self.is_filler;
             reply.rule = Some(name.clone());
             if !own.is_empty() {
                 let set_name = rejoinders::name_for(&reply, name);
@@ -77,13 +84,13 @@ impl Compiler<'_> {
         &self,
         sources: &mut Sources,
         handlers: &[(String, Origin, Handler)],
-    ) -> Triggers {
-        let mut drafts = OrderedMap::<SmolStr, Draft>::default();
+    ) -> (Triggers, Scripts) {
+        let mut drafts = OrderedMap::<SmolStr, (On, Draft)>::default();
         let packs = 0..sources.pack_count();
         let built_in: Vec<_> = packs.clone().map(|pack| sources.is_builtin(pack)).collect();
         let out_of_reach: Vec<_> = packs.map(|pack| sources.is_out_of_reach(pack)).collect();
         sources.each_entry("replies", |pack, reader, entry| {
-            let (name, Some(written)) = (entry.id(), reader.read::<RuleEntry>(&entry)) else {
+            let (name, Some(mut written)) = (entry.id(), reader.read::<RuleEntry>(&entry)) else {
                 return;
             };
             let is_off = written.enabled == Some(false);
@@ -98,17 +105,11 @@ impl Compiler<'_> {
                 drafts.remove(&name);
                 return;
             }
-            let on = (vec![name.to_string()], entry.origin);
-            let draft = drafts.entry(name).or_insert(Draft {
-                on,
-                conditions: Vec::new(),
-                priority: 0,
-                replies: Vec::new(),
-                rejoinders: Rejoinders::new(),
-                notes: BTreeMap::new(),
-                regard: 0,
-                is_owners: false,
-            });
+            let own_name = (vec![name.to_string()], entry.origin);
+            let (on, draft) = drafts.entry(name).or_insert((own_name, Draft::default()));
+            if let Some(written) = written.on.take() {
+                *on = (written.get_ref().0.clone(), reader.origin(written.span()));
+            }
             draft.is_owners |= !built_in[pack];
             let mut compiler = *self;
             compiler.vocabulary.is_out_of_reach = out_of_reach[pack];
@@ -116,13 +117,13 @@ impl Compiler<'_> {
         });
 
         let mut triggers = Triggers::default();
-        let mut questions = Vec::new();
+        let scripts = self.scripts(sources, &mut triggers);
+        let asked = |reply: &Reply| Some((reply.question.clone()?, reply.origin.clone()));
+        let mut questions: Vec<_> = scripts.replies().filter_map(asked).collect();
         let mut answers = Vec::new();
-        for (name, draft) in drafts {
-            let (on, origin) = draft.on.clone();
+        for (name, ((on, origin), draft)) in drafts {
             let is_owners = draft.is_owners;
             let rule = Arc::new(draft.into_rule(&name, &mut triggers));
-            let asked = |reply: &Reply| Some((reply.question.clone()?, reply.origin.clone()));
             questions.extend(rule.replies.iter().filter_map(asked));
             for trigger in on
                 .iter()
@@ -150,7 +151,7 @@ impl Compiler<'_> {
             &[]
         };
         check_questions(&questions, answers, &triggers, &mut sources.faults);
-        triggers
+        (triggers, scripts)
     }
 
     fn merge(&self, draft: &mut Draft, written: RuleEntry, pack: usize, reader: &mut Reader) {
@@ -158,18 +159,10 @@ impl Compiler<'_> {
             draft.replies.clear();
             draft.rejoinders.clear();
         }
-        if let Some(on) = written.on {
-            draft.on = (on.get_ref().0.clone(), reader.origin(on.span()));
-        }
+        draft.is_filler = written.filler.unwrap_or(draft.is_filler);
         draft.priority = written.priority.unwrap_or(draft.priority);
         if let Some(when) = written.when {
-            draft.conditions.clear();
-            for text in when {
-                match Condition::parse(text.get_ref(), self.vocabulary, &self.lexicon.normaliser) {
-                    Ok(condition) => draft.conditions.push(condition),
-                    Err(cause) => reader.report(reader.origin(text.span()).error(cause)),
-                }
-            }
+            draft.conditions = self.conditions(when, reader);
         }
         draft.regard = written.regard.unwrap_or(draft.regard);
         let mut faults = Vec::new();
@@ -198,6 +191,17 @@ impl Compiler<'_> {
         for fault in faults {
             reader.report(fault);
         }
+    }
+
+    fn conditions(&self, written: Vec<Spanned<String>>, reader: &mut Reader) -> Vec<Condition> {
+        let mut conditions = Vec::new();
+        for text in written {
+            match Condition::parse(text.get_ref(), self.vocabulary, &self.lexicon.normaliser) {
+                Ok(condition) => conditions.push(condition),
+                Err(cause) => reader.report(reader.origin(text.span()).error(cause)),
+            }
+        }
+        conditions
     }
 
     fn note(&self, value: Fact) -> Result<Template, String> {

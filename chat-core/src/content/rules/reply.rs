@@ -112,6 +112,7 @@ impl Compiler<'_> {
             style: style?,
             exact: written.exact || written.fact,
             is_fact: written.fact,
+            emote: written.emote.map(|name| name.trim().into()),
             question: written.ask.as_deref().map(slug),
             follow_up: follow_up?,
             opening: Opening {

@@ -14,7 +14,7 @@ use crate::world::npc_state::{NpcState, Place, Talk};
 use crate::world::outbox::{Outbox, Waiting};
 use crate::world::pacing::Pacing;
 use crate::world::roster::Roster;
-use crate::world::{Abilities, WorldState};
+use crate::world::{Abilities, ChatterState, WorldState};
 
 /// It borrows the large parts, so that taking a snapshot does not copy them.
 #[derive(Serialize)]
@@ -29,6 +29,7 @@ pub(super) struct WrittenWorld<'a> {
     memory: &'a Memory,
     outbox: WrittenOutbox<'a>,
     stage: StoredNpcs,
+    chatter: &'a ChatterState,
 }
 
 #[derive(Serialize)]
@@ -50,6 +51,8 @@ pub(super) struct ReadWorld {
     memory: Memory,
     outbox: ReadOutbox,
     stage: StoredNpcs,
+    #[serde(default)]
+    chatter: ChatterState,
 }
 
 #[derive(Deserialize)]
@@ -80,6 +83,7 @@ impl<'a> WrittenWorld<'a> {
             visit_count: world.visit_count,
             roster: &world.roster,
             memory: &world.memory,
+            chatter: &world.chatter,
             outbox: WrittenOutbox {
                 waiting: &world.outbox.delayed,
                 pacing: &world.outbox.pacing,
@@ -105,11 +109,12 @@ impl ReadWorld {
             visit_count: self.visit_count,
             roster: self.roster,
             memory: self.memory,
+            chatter: self.chatter,
             outbox: Outbox {
                 delayed: self.outbox.waiting,
                 immediate: self.stage.due,
-                traces: Vec::new(),
                 pacing: self.outbox.pacing,
+                ..Outbox::default()
             },
             npcs: NpcState {
                 places: self.stage.places,

@@ -59,6 +59,8 @@ pub struct Actor {
     pub(crate) ignores: Option<BTreeSet<SmolStr>>,
     pub(crate) actions: Option<Vec<String>>,
     pub(crate) places: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) channels: BTreeSet<SmolStr>,
 }
 
 impl Actor {
@@ -119,6 +121,11 @@ impl Actor {
         self.facts.get(key)
     }
 
+    /// The channels that it is in.
+    pub fn channels(&self) -> impl Iterator<Item = &str> {
+        self.channels.iter().map(SmolStr::as_str)
+    }
+
     /// Its character, if it is a bot.
     pub fn persona(&self) -> &Persona {
         &self.persona
@@ -176,6 +183,7 @@ impl Actor {
             ignores: None,
             actions: None,
             places: None,
+            channels: BTreeSet::new(),
         }
     }
 
@@ -228,6 +236,9 @@ impl Actor {
         });
         if let Some(ignores) = update.ignores {
             self.ignores = Some(ignores.into_iter().flatten().map(SmolStr::from).collect());
+        }
+        if let Some(channels) = update.channels {
+            self.channels = channels.into_iter().flatten().map(SmolStr::from).collect();
         }
         Ok(())
     }

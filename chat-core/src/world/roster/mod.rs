@@ -1,7 +1,11 @@
 //! Who is in the world, and who hears whom.
 
 mod actor;
+mod channels;
 mod groups;
+mod searches;
+
+use std::collections::BTreeMap;
 
 use ahash::AHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -10,6 +14,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use actor::Actor;
 pub(crate) use actor::{Role, Visit, place_ids};
+use channels::Channels;
+pub(crate) use channels::Members;
 pub(crate) use groups::{Cell, Groups};
 
 use crate::language::entities::Entities;
@@ -30,11 +36,14 @@ pub(crate) struct Roster {
     outlines: Vec<Outline>,
     free_slots: Vec<Slot>,
     last_updated: Slot,
-    /// These two are by role.
+    /// These three are by role.
     by_cell: [Groups<Cell>; 2],
     by_room: [Groups<SmolStr>; 2],
-    /// Bots with neither a tile nor a room.
-    unplaced: Groups<()>,
+    /// Those with neither a tile nor a room.
+    unplaced: [Groups<()>; 2],
+    pub channels: Channels,
+    /// By the hash of the id and then the visit, which is an order that a restore keeps.
+    players: BTreeMap<(u32, u64), Slot>,
     /// Each member is a slot times `KEYS_PER_NAME`, plus 0 for the whole name or more for a word.
     by_name: Groups<u64>,
 }
@@ -194,12 +203,13 @@ impl Roster {
             .name
             .as_ref()
             .is_some_and(|name| name.as_deref() != actor.name.as_deref());
-        self.index(slot, false, is_renamed);
+        let is_refiled = is_renamed || role != actor.role || update.channels.is_some();
+        self.index(slot, false, is_refiled);
         let actor = self.actors[slot as usize].as_mut();
         let applied = actor.map_or(Ok(()), |actor| {
             actor.apply(update, entities).map(|()| actor.role = role)
         });
-        self.index(slot, true, is_renamed);
+        self.index(slot, true, is_refiled);
         applied
     }
 
@@ -210,53 +220,6 @@ impl Roster {
             self.outlines[slot as usize] = Outline::default();
             self.free_slots.push(slot);
         }
-    }
-
-    /// Visits at least the bots that hear the speaker from within `distance`, in no set order.
-    pub fn each_bot_near(&self, speaker: &Actor, distance: f32, mut visit: impl FnMut(&[Slot])) {
-        match (&speaker.room, speaker.tile) {
-            (Some(room), _) => visit(self.by_room[Role::Bot as usize].get(room)),
-            (None, Some(tile)) => {
-                self.by_cell[Role::Bot as usize].each_near(tile, distance, &mut visit)
-            }
-            (None, None) => {
-                let bots = (0..)
-                    .zip(&self.actors)
-                    .filter(|(_, actor)| actor.as_ref().is_some_and(Actor::is_bot));
-                for (slot, _) in bots {
-                    visit(&[slot]);
-                }
-                return;
-            }
-        }
-        visit(self.unplaced.get(&()));
-    }
-
-    /// The players in a room, and those with no room who are within `distance` of a tile.
-    pub fn players_at(
-        &self,
-        room: Option<&SmolStr>,
-        tile: Option<Tile>,
-        distance: f32,
-    ) -> Vec<&Actor> {
-        let in_room = room
-            .into_iter()
-            .flat_map(|room| self.by_room[Role::Player as usize].get(room));
-        let mut players: Vec<_> = in_room.filter_map(|slot| self.at(*slot)).collect();
-        if let Some(tile) = tile {
-            let is_about = |player: &&Actor| {
-                player.room.is_none() && player.tile.is_some_and(|at| at.distance(tile) <= distance)
-            };
-            self.by_cell[Role::Player as usize].each_near(tile, distance, |slots| {
-                players.extend(
-                    slots
-                        .iter()
-                        .filter_map(|slot| self.at(*slot))
-                        .filter(is_about),
-                );
-            });
-        }
-        players
     }
 
     pub fn take_item(&mut self, id: &str, item: &str) {
@@ -295,8 +258,8 @@ impl Roster {
         self.index(slot, true, true);
     }
 
-    /// Files an actor under its place and perhaps its name, or takes it out again.
-    fn index(&mut self, slot: Slot, is_filed: bool, with_name: bool) {
+    /// Files an actor under its place and perhaps all else, or takes it out again.
+    fn index(&mut self, slot: Slot, is_filed: bool, is_thorough: bool) {
         let Some(actor) = &self.actors[slot as usize] else {
             return;
         };
@@ -308,14 +271,24 @@ impl Roster {
         }
         match &actor.room {
             Some(room) => self.by_room[role].set(room.clone(), slot, is_filed),
-            None if actor.tile.is_none() && actor.is_bot() => self.unplaced.set((), slot, is_filed),
+            None if actor.tile.is_none() => self.unplaced[role].set((), slot, is_filed),
             None => {}
         }
-        if with_name {
-            for (index, (text, fit)) in (0..KEYS_PER_NAME).zip(lookup_keys(actor.name())) {
-                self.by_name
-                    .set(name_key(&text, fit), slot * KEYS_PER_NAME + index, is_filed);
-            }
+        if !is_thorough {
+            return;
+        }
+        for (index, (text, fit)) in (0..KEYS_PER_NAME).zip(lookup_keys(actor.name())) {
+            self.by_name
+                .set(name_key(&text, fit), slot * KEYS_PER_NAME + index, is_filed);
+        }
+        let place_in_order = (self.outlines[slot as usize].id_hash, actor.visit);
+        if is_filed {
+            self.channels.add(actor, slot);
+            self.players
+                .extend((!actor.is_bot()).then_some((place_in_order, slot)));
+        } else {
+            self.channels.remove(actor, slot);
+            self.players.remove(&place_in_order);
         }
     }
 }

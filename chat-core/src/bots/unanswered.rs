@@ -1,0 +1,76 @@
+//! Tells a real answer from a stock one, and reports the lines that got none.
+
+use super::draw::Drawn;
+use super::meaning::Meaning;
+use super::thinking::{Found, Heard, Thought};
+use super::{Bots, EVERY_LINE};
+use crate::language::intent::is_specific;
+use crate::message::Unanswered;
+use crate::routing::Cue;
+use crate::rules::Addressed;
+use crate::world::WorldState;
+
+impl Bots<'_> {
+    /// A reply to a line's form, or built-in small talk on its theme, is no answer to a line of no intent.
+    pub(super) fn is_real(self, found: &Found, meaning: &Meaning) -> bool {
+        let is_filler = match &found.drawn {
+            Drawn::Line(chosen) => chosen.is_filler,
+            Drawn::Silence { is_filler } => *is_filler,
+        };
+        if is_filler {
+            return false;
+        }
+        let Some(trigger) = &found.trigger else {
+            return true;
+        };
+        let is_owners = || self.triggers.get(trigger).is_some_and(|on| on.has_owners);
+        match trigger.split_once(':') {
+            Some(("theme", _)) => is_specific(&meaning.intent) || is_owners(),
+            Some(("form", _)) => is_specific(&meaning.intent),
+            Some(_) => true,
+            None => trigger == EVERY_LINE || is_specific(trigger),
+        }
+    }
+}
+
+/// The report on a line, if the host wants one. It must be made before the line enters the conversation.
+pub(super) fn report(
+    thought: &Thought,
+    heard: &Heard,
+    cue: &Cue,
+    world: &WorldState,
+) -> Option<Unanswered> {
+    let is_wanted = world.settings.report_unanswered && cue.addressed != Addressed::Nearby;
+    if !is_wanted || !thought.is_stumped || !heard.is_answered {
+        return None;
+    }
+    let conversation = &thought.conversation;
+    let players_turns = conversation.turns().iter().filter(|turn| !turn.is_by_bot());
+    let known = world
+        .memory
+        .long_term
+        .acquaintance(&cue.bot.id, &cue.player.id);
+    let owned = |(key, value): (&str, &str)| (key.to_owned(), value.to_owned());
+    let filler = thought.reply.as_ref().ok();
+    Some(Unanswered {
+        tick: world.next_tick(),
+        from: cue.player.id.to_string(),
+        to: cue.bot.id.to_string(),
+        text: heard.stimulus.text()?.into(),
+        channel: heard.channel.map(String::from),
+        private: cue.venue.is_private,
+        intent: thought.meaning.intent.to_string(),
+        filler: filler.map(|reply| reply.chosen.line.text.clone()),
+        last_line: conversation
+            .last_line
+            .as_ref()
+            .map(|line| line.text.clone()),
+        earlier_intents: players_turns.map(|turn| turn.intent().into()).collect(),
+        topics: conversation.topics().map(owned).collect(),
+        memory: known
+            .into_iter()
+            .flat_map(|known| known.notes())
+            .map(owned)
+            .collect(),
+    })
+}

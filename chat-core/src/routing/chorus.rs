@@ -1,0 +1,61 @@
+//! Lets several bots answer a line that is put to a whole group.
+
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+
+use super::{Router, Turn, volunteers};
+use crate::world::roster::{Actor, Visit};
+
+const MAX_ANSWER_COUNT: usize = 3;
+/// How many bots are tried for those answers, as some have nothing new to say.
+const MAX_BOT_COUNT: usize = 6;
+
+/// The bots that may answer after the first.
+pub(crate) struct Chorus {
+    pub others: Vec<Visit>,
+    /// How many answers there should be, the first included.
+    pub answer_count: usize,
+}
+
+impl<'a> Router<'a> {
+    /// Whether the line calls for an answer from a group, whoever the player was talking with.
+    /// Nearby, that is something that a host must ask for by turning chatter on.
+    pub(super) fn is_for_group(&self, turn: &Turn, has_partner: bool) -> bool {
+        let is_group = self.audience.venue.is_group();
+        if turn.stimulus.event_args().is_some() {
+            return is_group;
+        }
+        let language = self.reference.language;
+        let grammar = &language.lexicon.grammar;
+        let is_for_everyone = || grammar.is_for_everyone(&turn.utterance.tokens);
+        let is_chorus = language.intents.get(self.intent(turn)).chorus;
+        if is_group {
+            let is_question = || language.manner.is_question(turn.utterance);
+            (is_chorus && !has_partner) || (is_for_everyone() && (is_chorus || is_question()))
+        } else {
+            self.audience.world.settings.chatter > 0.0 && is_chorus && is_for_everyone()
+        }
+    }
+
+    /// The first bot to try, and the rest.
+    pub(super) fn gather(
+        &self,
+        turn: &Turn,
+        random: &mut ChaCha8Rng,
+    ) -> Option<(&'a Actor, Chorus)> {
+        let mut bots = volunteers::in_group(&self.audience, random);
+        bots.truncate(MAX_BOT_COUNT);
+        let (first, others) = bots.split_first()?;
+        let intents = &self.reference.language.intents;
+        let is_chorus =
+            intents.get(self.intent(turn)).chorus || turn.stimulus.event_args().is_some();
+        let chances = others.iter().take(MAX_ANSWER_COUNT - 1);
+        let keen =
+            chances.filter(|bot| is_chorus && random.random::<f32>() < bot.persona.chattiness);
+        let chorus = Chorus {
+            answer_count: 1 + keen.count(),
+            others: others.iter().map(|bot| bot.this_visit()).collect(),
+        };
+        Some((first, chorus))
+    }
+}

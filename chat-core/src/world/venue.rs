@@ -1,0 +1,88 @@
+//! Where a line is said: around the speaker, on a channel or in a whisper.
+
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use super::roster::{Actor, Cell};
+use crate::message::Tile;
+
+/// A player has a partner of their own in each.
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Forum {
+    #[default]
+    Nearby,
+    Channel(SmolStr),
+    Whispers,
+}
+
+/// Bots' lines are counted and limited in each.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Area {
+    Room(SmolStr),
+    Cell(Cell),
+    Everywhere,
+    Channel(SmolStr),
+    /// A host that lists the hearers may call every party "party", so one of its bots tells them apart.
+    ListedChannel(SmolStr, SmolStr),
+    /// All whispers to and from one actor.
+    Whispers(SmolStr),
+}
+
+#[derive(Clone)]
+pub(crate) struct Venue {
+    pub forum: Forum,
+    /// Missing where no limit but the bot's own applies.
+    pub area: Option<Area>,
+    pub tile: Option<Tile>,
+    pub is_private: bool,
+}
+
+impl Forum {
+    pub fn is_nearby(&self) -> bool {
+        *self == Self::Nearby
+    }
+}
+
+impl Venue {
+    /// A host that gives no position but lists the hearers has areas that we cannot see.
+    pub fn around(speaker: &Actor, has_listed_hearers: bool) -> Self {
+        let room = speaker.room.clone().map(Area::Room);
+        let area = room.or(speaker.tile.map(|tile| Area::Cell(Cell::of(tile))));
+        Self {
+            forum: Forum::Nearby,
+            area: area.or((!has_listed_hearers).then_some(Area::Everywhere)),
+            tile: speaker.tile,
+            is_private: false,
+        }
+    }
+
+    pub fn channel(name: &str, area: Option<Area>) -> Self {
+        Self {
+            forum: Forum::Channel(name.into()),
+            area,
+            tile: None,
+            is_private: false,
+        }
+    }
+
+    pub fn whisper(speaker: &Actor, forum: Forum) -> Self {
+        Self {
+            forum,
+            area: Some(Area::Whispers(speaker.id.clone())),
+            tile: None,
+            is_private: true,
+        }
+    }
+
+    /// Whether it is a channel that others read too.
+    pub fn is_group(&self) -> bool {
+        matches!(self.forum, Forum::Channel(_)) && !self.is_private
+    }
+
+    /// Whether the hearers can see the bot, and so its emotes.
+    pub fn is_in_sight(&self) -> bool {
+        self.forum.is_nearby() && !self.is_private
+    }
+}
