@@ -15,11 +15,11 @@ export async function until(condition) {
   }
 }
 
-/** `files` go into a pack of its own, by name. */
-export async function startServer(binary, files = {}, command = ["play"]) {
+/** `files` go into a pack of its own, by name. Bots do not speak first unless asked to. */
+export async function startServer(binary, files = {}, command = ["play"], { chatter = 0 } = {}) {
   const pack = mkdtempSync(join(tmpdir(), "botchat-page-"));
   for (const [name, text] of Object.entries(files)) writeFileSync(join(pack, name), text);
-  const args = [...command, "--listen", "127.0.0.1:0", "--pack", pack, "--set", "tick_ms=100", "--set", "beat_ms=100"];
+  const args = [...command, "--listen", "127.0.0.1:0", "--pack", pack, "--set", "tick_ms=100", "--set", "beat_ms=100", "--set", `chatter=${chatter}`];
   const child = spawn(binary, args, { cwd: pack, stdio: ["ignore", "pipe", "inherit"], env: { RUST_LOG: "warn", ...process.env } });
   const exited = once(child, "exit");
   const [first] = await Promise.race([once(createInterface(child.stdout), "line"), exited]);

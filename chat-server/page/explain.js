@@ -53,7 +53,17 @@ function candidateList(candidates) {
 }
 
 /** @param {Trace} trace */
+function chatterSteps(trace) {
+  const sentences = [`No line was read: ${trace.reason}.`, ...trace.context];
+  return el("ol", "steps", [
+    step("Script", tags([trace.intent], ""), ...sentences.map((sentence) => el("p", "note", sentence))),
+    step("Candidates", ...candidateList(trace.candidates)),
+  ]);
+}
+
+/** @param {Trace} trace */
 export function traceSteps(trace) {
+  if (trace.bot === trace.from) return chatterSteps(trace);
   const intents = trace.top_intents.map(({ name, weight }) => bar(name, weight, percent(weight)));
   const reinterpreted = trace.intent && trace.intent !== trace.top_intents[0]?.name;
   return el("ol", "steps", [

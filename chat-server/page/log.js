@@ -26,6 +26,12 @@ function makeTabStop(row) {
   for (const other of log.querySelectorAll("button")) other.tabIndex = other === row ? 0 : -1;
 }
 
+/** A tag for a line that was not said aloud. @param {Line} line */
+function whereSaid(line) {
+  if (line.private) return [el("i", "where whisper", line.from === world.you ? `to ${nameOf(line.to ?? "")}` : "whisper")];
+  return line.channel ? [el("i", "where", line.channel)] : [];
+}
+
 /** @param {Line} line */
 function addLine(line) {
   const choose = () => {
@@ -33,7 +39,7 @@ function addLine(line) {
     row.ariaCurrent = "true";
     explainLine(line);
   };
-  const parts = [el("b", kindOf(line.from), nameOf(line.from)), el("span", "said", line.text), el("small", "", "why?")];
+  const parts = [...whereSaid(line), el("b", kindOf(line.from), nameOf(line.from)), el("span", "said", line.text), el("small", "", "why?")];
   const row = button(parts, () => {
     choose();
     revealTab("why");
@@ -51,9 +57,10 @@ export function startLog() {
   on("say", (say) => {
     const text = say.npc?.speech || say.text;
     if (say.from === "narrator") note(text);
-    else addLine({ from: say.from, text, line: say.channel, say });
+    else addLine({ ...say, text, say });
   });
   on("action", ({ from, to, action, args }) => {
+    if (action === "emote") note(`${nameOf(from)} emotes: ${words(String(args.name))}.`);
     if (to !== world.you) return;
     if (DEEDS.has(action)) note(`${nameOf(from)} ${DEEDS.get(action)}.`);
     if (action === "trade" && args.give) note(`${nameOf(from)} gives you: ${words(String(args.give))}.`, "good");

@@ -92,8 +92,10 @@ export function startMap({ bounds, places, tick_ms }, onPick) {
       figures.delete(id);
     }
   });
-  on("heard", ({ from, text }) => figures.get(from)?.speak(text));
-  on("say", ({ from, text, npc }) => figures.get(from)?.speak(npc?.speech ?? text));
+  /** @param {{channel?: string, private?: boolean}} line */
+  const isAloud = (line) => !line.channel && !line.private;
+  on("heard", (line) => isAloud(line) && figures.get(line.from)?.speak(line.text));
+  on("say", (say) => isAloud(say) && figures.get(say.from)?.speak(say.npc?.speech ?? say.text));
 
   /** @param {number} now */
   function draw(now) {

@@ -1,5 +1,6 @@
 // The Quick Chat menu.
 /** @import {Phrase} from "./types.js" */
+import { address } from "./address.js";
 import { button, byId, dialogById, el, inputById, select, words } from "./dom.js";
 import { on, send } from "./world.js";
 
@@ -10,7 +11,7 @@ const SLOT = /<[^>]*>(\.$)?/g;
 function phraseRow({ id, text, slots }) {
   const pickers = slots.map(({ chosen, options }) => (chosen ? select(`Value for ${text}`, options ?? []) : undefined));
   const say = button(text.replace(SLOT, "…"), () => {
-    send({ type: "quick_chat", phrase: id, values: pickers.map((picker) => Number(picker?.value ?? 0)) });
+    send({ type: "quick_chat", phrase: id, values: pickers.map((picker) => Number(picker?.value ?? 0)), ...address() });
     dialogById("quick").close();
   });
   return el("div", "row", [say, ...pickers.filter((picker) => picker !== undefined)]);

@@ -8,10 +8,11 @@
  * @typedef {{chosen: boolean, options?: [number, string][]}} Slot
  * @typedef {{id: number, text: string, intent: string | null, slots: Slot[]}} Phrase
  * @typedef {{phrase: number, to_server: number[], to_client: number[]}} Encoded
- * @typedef {{you: string, tick_ms: number, max_chat_length: number, bounds: Bounds, places: Place[], phrases: Phrase[]}} Welcome
+ * @typedef {{you: string, tick_ms: number, max_chat_length: number, bounds: Bounds, places: Place[], phrases: Phrase[],
+ *   channels: string[]}} Welcome
  * @typedef {{key: string, text: string, asked: boolean}} MenuOption
- * @typedef {{from: string, to: string, text: string, intent: string, channel?: string, quick_chat?: Encoded,
- *   npc?: {speech: string, options: MenuOption[]}}} Say
+ * @typedef {{from: string, to: string, text: string, intent: string, channel?: string, private?: boolean, line?: string,
+ *   quick_chat?: Encoded, npc?: {speech: string, options: MenuOption[]}}} Say
  * @typedef {{text: string, quick_chat: Encoded | null, weight: number, priority: number, source: string,
  *   rule: string | null,
  *   unusable: string | null, chosen: boolean}} Candidate
@@ -23,7 +24,7 @@
  *   turns: {by_bot: boolean, intent: string}[]}} Memory
  * @typedef {{id: string, name: string, persona: Record<string, number>, levels: Record<string, number>,
  *   memory: Memory | null}} Inspected
- * @typedef {{from: string, text: string, line?: string, say?: Say}} Line
+ * @typedef {{from: string, text: string, line?: string, channel?: string, private?: boolean, to?: string, say?: Say}} Line
  * @typedef {{count: number, lines: {text: string, count: number}[], suggestions: Weighted[]}} Group
  * @typedef {{text: string, intent: string}} Lesson
  * @typedef {{has_world: boolean, file: string | null, intents: string[], groups: Group[], lessons: Lesson[],
@@ -36,7 +37,7 @@
  * @property {Welcome} welcome
  * @property {{phrases: Phrase[]}} phrases
  * @property {{actors: Actor[], items: Record<string, number>}} frame
- * @property {{line: string, from: string, text: string}} heard
+ * @property {Line} heard
  * @property {Say} say
  * @property {Trace} trace
  * @property {Inspected} inspected

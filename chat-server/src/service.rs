@@ -116,16 +116,19 @@ impl Service {
     }
 
     /// Also runs the demo world, for the page. The content must include the built-in `demo` pack.
-    pub fn with_playground(mut self) -> Result<Self, ServiceError> {
+    pub fn with_playground(self) -> Result<Self, ServiceError> {
+        let settings = self.world_settings.clone();
+        self.with_playground_settings(settings)
+    }
+
+    /// The same, with settings for the demo world alone.
+    #[doc(hidden)]
+    pub fn with_playground_settings(mut self, settings: Settings) -> Result<Self, ServiceError> {
         let teacher = self.app.teacher.get_or_insert_with(|| {
             Teacher::new(self.own_pack.as_deref(), self.world_settings.clone()).into()
         });
         let content = self.app.reloader.content.clone();
-        let playground = Playground::start(
-            content,
-            self.world_settings.clone(),
-            teacher.unknowns.clone(),
-        );
+        let playground = Playground::start(content, settings, teacher.unknowns.clone());
         self.app.playground = Some(playground.map_err(ServiceError::Setting)?);
         Ok(self)
     }

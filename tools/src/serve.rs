@@ -63,14 +63,16 @@ pub fn play(args: PlayArgs, setup: &Setup) -> Result<()> {
     settings.store = None;
     let spare_pack = dirs::data_local_dir().map(|folder| folder.join("botchat").join("my-pack"));
     let source = content_source(&setup, spare_pack.filter(|_| setup.folders.is_empty()));
-    listen(settings, &setup, source, Service::with_playground)
+    listen(settings, &setup, source, |service| {
+        service.with_playground_settings(setup.demo_settings())
+    })
 }
 
 fn listen(
     settings: ServiceSettings,
     setup: &Setup,
     source: ContentSource,
-    extend: fn(Service) -> Result<Service, ServiceError>,
+    extend: impl FnOnce(Service) -> Result<Service, ServiceError>,
 ) -> Result<()> {
     start_logging(&settings);
     tokio::runtime::Runtime::new()?.block_on(async {

@@ -14,6 +14,8 @@ use toml::Spanned;
 
 use crate::progress;
 
+const DEMO_CHATTER: f32 = 0.5;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Content and settings")]
 pub struct Options {
@@ -42,6 +44,8 @@ pub struct Setup {
     pub settings: Settings,
     pub service: ServiceSettings,
     model_cache: Option<PathBuf>,
+    /// The owner has chosen how much bots speak first, if only to turn that off.
+    has_chatter: bool,
 }
 
 impl Setup {
@@ -74,6 +78,15 @@ impl Setup {
         setup.folders.extend(options.packs);
         setup.model_cache = options.model_cache.or(setup.model_cache);
         Ok(setup)
+    }
+
+    /// Those of `chat` and the playground, where bots speak first unless the owner says otherwise.
+    pub fn demo_settings(&self) -> Settings {
+        let mut settings = self.settings.clone();
+        if !self.has_chatter {
+            settings.chatter = DEMO_CHATTER;
+        }
+        settings
     }
 
     /// Every pack, in the order in which they stack.
@@ -172,6 +185,7 @@ impl Setup {
             ("speech" | "log_format", Value::String(choice)) => slug(&choice).as_str().into(),
             (_, value) => value,
         };
+        self.has_chatter |= name == "chatter";
         let mut service = json!(self.service);
         match (name, value) {
             ("builtin", Value::String(list)) => self.builtin = builtin_names(&list),

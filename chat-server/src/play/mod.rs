@@ -22,11 +22,33 @@ const QUEUE_LENGTH: usize = 256;
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum Command {
-    Walk { x: f32, y: f32 },
-    Chat { text: String },
-    QuickChat { phrase: u16, values: Vec<u64> },
+    Walk {
+        x: f32,
+        y: f32,
+    },
+    Chat {
+        text: String,
+        #[serde(flatten)]
+        address: Address,
+    },
+    QuickChat {
+        phrase: u16,
+        values: Vec<u64>,
+        #[serde(flatten)]
+        address: Address,
+    },
     Interact(Click),
-    Inspect { id: String },
+    Inspect {
+        id: String,
+    },
+}
+
+/// With neither, a line is said to those nearby.
+#[derive(Deserialize)]
+pub(crate) struct Address {
+    channel: Option<String>,
+    /// The bot that it is whispered to.
+    to: Option<String>,
 }
 
 #[derive(Deserialize)]

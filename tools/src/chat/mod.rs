@@ -1,24 +1,27 @@
 //! `botchat chat`: talk to bots in the terminal, on a running tick.
 
 mod host;
+mod showing;
+mod terminal;
 mod why;
 
 use std::collections::BTreeMap;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 
 use anyhow::{Context, Result};
 use botchat_core::message::{QuickChat, Trace};
-use botchat_core::{Chat, Engine, Event, Output, Tick};
+use botchat_core::{Chat, Engine, Event, Tick};
 use botchat_server::TickLoop;
-use rustyline::error::ReadlineError;
 
 use self::host::Host;
-use crate::lines;
+use self::terminal::Terminal;
 use crate::setup::{Setup, print_warnings};
 
 const HELP: &str = "\
 Type to chat. Use a bot's name to talk to that one, or `talk to NAME` for an NPC.
-  /why              how the last line was understood and answered
+  /why              how the last line was understood and answered, or why a bot spoke first
+  /g TEXT           say it to your guild
+  /w NAME TEXT      whisper it to a bot
   /go [NPC]         walk to an NPC, or list them; `/go start` walks back
   /qc ID [BYTE...]  say a Quick Chat phrase (see `botchat dump-quick-chat`)
   /help, /quit";
@@ -36,9 +39,14 @@ pub struct Args {
 struct Session {
     world: TickLoop,
     player: String,
+    /// The first of the player's channels.
+    guild: Option<String>,
     names: BTreeMap<String, String>,
     last_trace: Option<Trace>,
+    /// Those of chatter that is still to be said.
+    chatter_traces: Vec<Trace>,
     host: Host,
+    terminal: Terminal,
 }
 
 pub fn run(args: Args, setup: &Setup) -> Result<()> {
@@ -46,27 +54,7 @@ pub fn run(args: Args, setup: &Setup) -> Result<()> {
         .worker_threads(1)
         .enable_time()
         .build()?;
-    let mut session = runtime.block_on(async { Session::start(&args, setup) })?;
-    let mut take = |line: &str| runtime.block_on(session.take(line.trim()));
-    if !io::stdin().is_terminal() {
-        for line in lines::read(io::stdin()) {
-            match line? {
-                Ok(line) if !take(&line)? => break,
-                Ok(_) => {}
-                Err(bad) => eprintln!("error: {bad}"),
-            }
-        }
-        return Ok(());
-    }
-    eprintln!("{HELP}");
-    let mut editor = rustyline::DefaultEditor::new()?;
-    loop {
-        match editor.readline("> ") {
-            Ok(line) if take(&line)? => editor.add_history_entry(line).map(drop)?,
-            Ok(_) | Err(ReadlineError::Eof | ReadlineError::Interrupted) => return Ok(()),
-            Err(error) => return Err(error.into()),
-        }
-    }
+    runtime.block_on(async { Session::start(&args, setup)?.run().await })
 }
 
 impl Session {
@@ -86,9 +74,11 @@ impl Session {
             }
         };
         print_warnings(&content);
+        setup.settings = setup.demo_settings();
         // One player who waits for each reply is no flood.
         setup.settings.bot_lines_per_minute = 10_000;
         setup.settings.area_lines_per_minute = 10_000;
+        setup.settings.trace_chatter = true;
         let scene = content
             .scene(&args.scene)
             .with_context(|| format!("no pack has a scene `{}`", args.scene))?;
@@ -128,15 +118,45 @@ impl Session {
             "Nearby: {}.",
             names.values().cloned().collect::<Vec<String>>().join(", ")
         );
+        let guild = engine
+            .actor(&player)
+            .and_then(|you| you.channels().next().map(String::from));
         let host = Host::new(&engine, &player);
         names.extend(content.npcs().map(|(id, name)| (id.into(), name.into())));
         Ok(Self {
             world: TickLoop::spawn(engine),
             player,
+            guild,
             names,
             last_trace: None,
+            chatter_traces: Vec::new(),
             host,
+            terminal: Terminal::open()?,
         })
+    }
+
+    async fn run(mut self) -> Result<()> {
+        if io::stdin().is_terminal() {
+            eprintln!("{HELP}");
+        }
+        while let Some(line) = self.next_line().await? {
+            if !self.take(line.trim()).await? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Shows the bots' chatter until the player has typed a line.
+    async fn next_line(&mut self) -> Result<Option<String>> {
+        let mut line = self.terminal.ask();
+        loop {
+            tokio::select! {
+                biased;
+                line = &mut line => return line?,
+                tick = self.world.next() => self.show(tick?.1).await?,
+            }
+        }
     }
 
     /// Acts on one line of input, and says whether to go on.
@@ -152,6 +172,17 @@ impl Session {
             ["/go", ref name @ ..] => match self.host.walk_to(&name.join(" ")) {
                 Ok(step) => self.world.send(step).await??,
                 Err(choices) => eprintln!("You can go to: {choices}."),
+            },
+            ["/g", ref text @ ..] => match &self.guild {
+                Some(guild) => {
+                    self.say(self.chat(&text.join(" ")).on(guild).into())
+                        .await?
+                }
+                None => eprintln!("In this scene you have no `channels`."),
+            },
+            ["/w", name, ref text @ ..] => match self.find(name) {
+                Some(id) => self.say(self.chat(&text.join(" ")).to(id).into()).await?,
+                None => eprintln!("Nobody is called {name}."),
             },
             ["/qc", phrase, ref bytes @ ..] => {
                 match (
@@ -169,12 +200,20 @@ impl Session {
                 }
             }
             _ if line.starts_with('/') => eprintln!("{HELP}"),
-            _ => {
-                self.say(Chat::new(&self.player, line).traced().into())
-                    .await?
-            }
+            _ => self.say(self.chat(line).into()).await?,
         }
         Ok(true)
+    }
+
+    fn chat(&self, text: &str) -> Chat {
+        Chat::new(&self.player, text).traced()
+    }
+
+    /// The id of whoever has this word in their name.
+    fn find(&self, word: &str) -> Option<&str> {
+        let has_word = |name: &str| name.split(' ').any(|part| part.eq_ignore_ascii_case(word));
+        let (id, _) = self.names.iter().find(|(_, name)| has_word(name))?;
+        Some(id)
     }
 
     /// Sends a line, and prints what follows until its reply has come.
@@ -187,61 +226,11 @@ impl Session {
         loop {
             let (tick, outputs) = self.world.next().await?;
             self.show(outputs).await?;
-            if self
-                .last_trace
-                .as_ref()
-                .is_some_and(|trace| trace.due.is_none_or(|due| tick >= due))
-            {
+            if self.last_trace.as_ref().is_some_and(|trace| {
+                trace.from == self.player && trace.due.is_none_or(|due| tick >= due)
+            }) {
                 return Ok(());
             }
         }
-    }
-
-    async fn show(&mut self, outputs: Vec<Output>) -> Result<()> {
-        for output in outputs {
-            match output {
-                Output::Say(say) if say.from == "narrator" => {
-                    writeln!(io::stdout(), "{}", say.text)?
-                }
-                Output::Say(say) => {
-                    writeln!(io::stdout(), "{}: {}", self.name(&say.from), say.text)?
-                }
-                Output::Action(action) => {
-                    if let Some(update) = self.host.carry_out(&action) {
-                        self.world.send(update).await??;
-                    }
-                    if !action.to.is_empty() {
-                        let args = if action.args.is_empty() {
-                            String::new()
-                        } else {
-                            format!(" {}", serde_json::json!(action.args))
-                        };
-                        writeln!(
-                            io::stdout(),
-                            "* {} asks the game to: {}{args}",
-                            self.name(&action.from),
-                            action.action
-                        )?;
-                    }
-                }
-                Output::Alert(alert) => writeln!(
-                    io::stdout(),
-                    "* Moderators are alerted: {}",
-                    alert.kind.name()
-                )?,
-                Output::Trace(trace) => {
-                    if trace.due.is_none() {
-                        eprintln!("(No reply: {}.)", trace.reason);
-                    }
-                    self.last_trace = Some(*trace);
-                }
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
-    fn name<'a>(&'a self, id: &'a str) -> &'a str {
-        self.names.get(id).map_or(id, String::as_str)
     }
 }

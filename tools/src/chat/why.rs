@@ -5,6 +5,22 @@ use std::io::{self, Write};
 use botchat_core::message::Trace;
 
 pub fn print(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
+    let is_chatter = trace.bot.as_ref() == Some(&trace.from);
+    if is_chatter {
+        writeln!(out, "script:     {}", trace.intent)?;
+        print_context(trace, out)?;
+    } else {
+        print_reading(trace, out)?;
+    }
+    print_choice(trace, out)
+}
+
+fn print_context(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
+    let mut inferences = trace.context.iter();
+    inferences.try_for_each(|inference| writeln!(out, "context:    {inference}"))
+}
+
+fn print_reading(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
     let list = |items: Vec<String>| {
         if items.is_empty() {
             "none".into()
@@ -35,10 +51,11 @@ pub fn print(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
     let manner = [&trace.form, &trace.feeling, &trace.theme];
     let manner = manner.into_iter().filter(|name| !name.is_empty());
     writeln!(out, "manner:     {}", list(manner.cloned().collect()))?;
-    for inference in &trace.context {
-        writeln!(out, "context:    {inference}")?;
-    }
-    writeln!(out, "words:      {}", list(words.collect()))?;
+    print_context(trace, out)?;
+    writeln!(out, "words:      {}", list(words.collect()))
+}
+
+fn print_choice(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
     writeln!(
         out,
         "bot:        {} ({})",

@@ -1,12 +1,14 @@
 //! The demo's state and its tick.
 
 mod bots;
+mod numbering;
 mod visitors;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use botchat_core::{ActorUpdate, Content, Engine, Event, Host, Output, Settings, Tick, Tile};
+use numbering::Numbering;
 use serde_json::{Value, json};
 use visitors::Visitor;
 
@@ -26,18 +28,17 @@ pub(super) struct Game {
     /// How every visitor starts.
     newcomer: ActorUpdate,
     visitors: BTreeMap<String, Visitor>,
-    line_count: u64,
-    /// The number of each line whose trace is still to come.
-    untraced: Vec<String>,
+    numbering: Numbering,
     unknowns: Arc<Unknowns>,
 }
 
 impl Game {
     pub fn new(
         content: Arc<Content>,
-        settings: Settings,
+        mut settings: Settings,
         unknowns: Arc<Unknowns>,
     ) -> Result<Self, String> {
+        settings.trace_chatter = true;
         let seed = chrono::Local::now().timestamp_micros() as u64;
         let mut engine = Engine::with_settings(content.clone(), seed, settings)
             .map_err(|error| error.to_string())?;
@@ -81,8 +82,7 @@ impl Game {
             spoke_at: BTreeMap::new(),
             newcomer,
             visitors: BTreeMap::new(),
-            line_count: 0,
-            untraced: Vec::new(),
+            numbering: Numbering::default(),
             unknowns,
         })
     }
@@ -144,21 +144,26 @@ impl Game {
     fn deliver(&mut self, output: &Output) {
         let mut shown = json!(output);
         let is_public = match output {
-            Output::Say(say) if say.npc.is_none() => {
-                self.spoke_at.insert(say.from.clone(), say.tick);
-                true
-            }
-            Output::Trace(_) => {
+            Output::Say(say) => {
                 shown["line"] = self
-                    .untraced
-                    .drain(..self.untraced.len().min(1))
-                    .next()
+                    .numbering
+                    .of_reply(say)
+                    .map(|line| line.to_string())
                     .into();
-                true
+                let is_in_person = say.npc.is_none() && say.channel.is_none() && !say.private;
+                if is_in_person && self.visitors.contains_key(&say.to) {
+                    self.spoke_at.insert(say.from.clone(), say.tick);
+                }
+                say.npc.is_none() && !say.private
+            }
+            Output::Trace(trace) => {
+                let line = self.numbering.of_trace(trace);
+                shown["line"] = line.number.to_string().into();
+                !line.is_private
             }
             Output::Action(action) => {
                 self.carry_out(action);
-                false
+                action.action == "emote"
             }
             _ => false,
         };

@@ -8,7 +8,7 @@ use tokio::sync::mpsc;
 
 use super::Game;
 use crate::play::walker::step;
-use crate::play::{Click, Command, catalogue};
+use crate::play::{Address, Click, Command, catalogue};
 
 const MAX_VISITOR_COUNT: usize = 32;
 
@@ -48,6 +48,7 @@ impl Game {
         welcome["you"] = id.as_str().into();
         welcome["tick_ms"] = self.engine.settings().tick_ms.into();
         welcome["max_chat_length"] = self.engine.settings().max_chat_length.into();
+        welcome["channels"] = json!(self.newcomer.channels.clone().flatten().unwrap_or_default());
         welcome["phrases"] = catalogue::phrases(self.engine.content());
         self.visitors.insert(
             id.clone(),
@@ -73,57 +74,72 @@ impl Game {
             .visitors
             .get_mut(id)
             .ok_or("you are not in the world")?;
-        let line = (self.line_count + 1).to_string();
-        let (event, text): (Event, _) = match command {
+        match command {
             Command::Walk { x, y } => {
                 visitor.goal = self.map.clamp(x, y);
                 visitor.click = None;
-                return Ok(());
             }
             Command::Interact(click) => {
                 self.engine
                     .npc_place(&click.to)
                     .ok_or("there is no such NPC")?;
                 visitor.click = Some(click);
-                return Ok(());
             }
             Command::Inspect { id: bot } => {
                 self.show(
                     Some(id),
                     &catalogue::inspect(&self.engine, &bot, id).ok_or("there is no such bot")?,
                 );
-                return Ok(());
             }
-            Command::Chat { text } => {
+            Command::Chat { text, address } => {
                 let mut chat = Chat::new(id, &text).traced();
-                chat.channel = Some(line.clone());
-                (chat.into(), text)
+                (chat.channel, chat.to) = (address.channel.clone(), address.to.clone());
+                self.speak(id, chat.into(), &text, address)?;
             }
-            Command::QuickChat { phrase, values } => {
+            Command::QuickChat {
+                phrase,
+                values,
+                address,
+            } => {
                 let book = self.engine.content().phrase_book();
                 let found = book.get(phrase).ok_or("there is no such phrase")?;
                 let data = found
                     .encode(&values, Direction::ToServer)
                     .map_err(|error| error.to_string())?;
                 let mut chat = QuickChat::new(id, phrase, data).traced();
-                chat.channel = Some(line.clone());
+                (chat.channel, chat.to) = (address.channel.clone(), address.to.clone());
                 let text = self
                     .engine
                     .shown_text(&chat)
                     .map_err(|error| error.to_string())?;
-                (chat.into(), text)
+                self.speak(id, chat.into(), &text, address)?;
             }
-        };
+        }
+        Ok(())
+    }
+
+    /// Hands the engine a visitor's line, and shows it to those who may read it.
+    fn speak(
+        &mut self,
+        id: &str,
+        event: Event,
+        text: &str,
+        address: Address,
+    ) -> Result<(), String> {
+        let Address { channel, to } = address;
+        if channel.is_some() && to.is_some() {
+            return Err("a whisper is on no channel".into());
+        }
         self.engine
             .handle(event)
             .map_err(|error| error.to_string())?;
         self.unknowns.collect(&mut self.engine);
-        self.line_count += 1;
-        self.show(
-            None,
-            &json!({ "type": "heard", "line": line, "from": id, "text": text }),
-        );
-        self.untraced.push(line);
+        let is_private = to.is_some();
+        let line = self.numbering.add_visitors_line(is_private).to_string();
+        let heard = json!({
+            "type": "heard", "line": line, "from": id, "text": text, "channel": channel, "to": to, "private": is_private,
+        });
+        self.show(is_private.then_some(id), &heard);
         Ok(())
     }
 

@@ -1,0 +1,78 @@
+//! Gives each line a number, by which the page finds the trace that explains it.
+
+use std::collections::VecDeque;
+
+use botchat_core::message::{Say, Trace};
+
+#[derive(Default)]
+pub(super) struct Numbering {
+    count: u64,
+    /// Visitors' lines whose trace is still to come, in the order in which the traces will.
+    untraced: VecDeque<Heard>,
+    awaited: Vec<Awaited>,
+}
+
+/// A visitor's line, or a bot's that answers none.
+#[derive(Clone, Copy)]
+pub(super) struct Heard {
+    pub number: u64,
+    pub is_private: bool,
+}
+
+/// A reply that a trace has announced.
+struct Awaited {
+    number: u64,
+    tick: u64,
+    /// The bot that says it or, for an NPC's line, the visitor who hears it.
+    party: String,
+}
+
+impl Numbering {
+    pub fn add_visitors_line(&mut self, is_private: bool) -> u64 {
+        let line = self.next(is_private);
+        self.untraced.push_back(line);
+        line.number
+    }
+
+    pub fn of_trace(&mut self, trace: &Trace) -> Heard {
+        let is_chatter = trace.bot.as_ref() == Some(&trace.from);
+        let visitors = if is_chatter {
+            None
+        } else {
+            self.untraced.pop_front()
+        };
+        let line = visitors.unwrap_or_else(|| self.next(false));
+        let by_bots = trace.replies.iter().map(|reply| (reply.tick, &reply.from));
+        let by_npc = trace
+            .due
+            .filter(|_| trace.bot.is_none())
+            .map(|due| (due, &trace.from));
+        self.awaited
+            .extend(by_bots.chain(by_npc).map(|(tick, party)| Awaited {
+                number: line.number,
+                tick,
+                party: party.clone(),
+            }));
+        line
+    }
+
+    pub fn of_reply(&mut self, say: &Say) -> Option<u64> {
+        self.awaited.retain(|reply| reply.tick >= say.tick);
+        let party = if say.npc.is_some() {
+            &say.to
+        } else {
+            &say.from
+        };
+        let mut awaited = self.awaited.iter();
+        let reply = awaited.rfind(|reply| reply.tick == say.tick && reply.party == *party)?;
+        Some(reply.number)
+    }
+
+    fn next(&mut self, is_private: bool) -> Heard {
+        self.count += 1;
+        Heard {
+            number: self.count,
+            is_private,
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Prints what the engine puts out.
+
+use anyhow::Result;
+use botchat_core::message::{Action, Say, Trace};
+use botchat_core::{Fact, Output};
+
+use super::Session;
+
+impl Session {
+    pub(super) async fn show(&mut self, outputs: Vec<Output>) -> Result<()> {
+        for output in outputs {
+            let line = match output {
+                Output::Say(say) => {
+                    self.take_up_chatter_trace(&say);
+                    Some(self.spoken(&say))
+                }
+                Output::Action(action) => {
+                    if let Some(update) = self.host.carry_out(&action) {
+                        self.world.send(update).await??;
+                    }
+                    self.done(&action)
+                }
+                Output::Alert(alert) => {
+                    Some(format!("* Moderators are alerted: {}", alert.kind.name()))
+                }
+                Output::Trace(trace) if trace.from != self.player => {
+                    self.chatter_traces.push(*trace);
+                    None
+                }
+                Output::Trace(trace) => {
+                    if trace.due.is_none() {
+                        eprintln!("(No reply: {}.)", trace.reason);
+                    }
+                    self.last_trace = Some(*trace);
+                    None
+                }
+                _ => None,
+            };
+            if let Some(line) = line {
+                self.terminal.print(&line)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Has `/why` explain a line of chatter, unless the player is still waiting for a reply.
+    fn take_up_chatter_trace(&mut self, say: &Say) {
+        let now = Some(say.tick);
+        let is_its = |trace: &mut Trace| trace.from == say.from && trace.due == now;
+        let trace = self.chatter_traces.extract_if(.., is_its).last();
+        self.chatter_traces.retain(|trace| trace.due >= now);
+        if self.last_trace.as_ref().is_none_or(|last| last.due < now) {
+            self.last_trace = trace.or(self.last_trace.take());
+        }
+    }
+
+    fn spoken(&self, say: &Say) -> String {
+        let (name, text) = (self.name(&say.from), &say.text);
+        match &say.channel {
+            _ if say.from == "narrator" => text.clone(),
+            _ if say.private => format!("{name} whispers: {text}"),
+            Some(channel) => format!("[{channel}] {name}: {text}"),
+            None => format!("{name}: {text}"),
+        }
+    }
+
+    /// An NPC's move is not worth a line.
+    fn done(&self, action: &Action) -> Option<String> {
+        let name = self.name(&action.from);
+        let asks = format!("* {name} asks the game to: {}", action.action);
+        match action.args.get("name") {
+            Some(Fact::Text(emote)) if action.action == "emote" => {
+                Some(format!("* {name} emotes: {emote}"))
+            }
+            _ if action.to.is_empty() => None,
+            _ if action.args.is_empty() => Some(asks),
+            _ => Some(format!("{asks} {}", serde_json::json!(action.args))),
+        }
+    }
+
+    fn name<'a>(&'a self, id: &'a str) -> &'a str {
+        self.names.get(id).map_or(id, String::as_str)
+    }
+}
