@@ -1,7 +1,10 @@
+import botchat.ActionOutput;
 import botchat.BotChat;
+import botchat.BotOutput;
+import botchat.ErrorOutput;
 import botchat.Event;
 import botchat.Options;
-import botchat.Output;
+import botchat.SayOutput;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 
@@ -36,13 +39,13 @@ public final class GameLoop {
     }
 
     static void onTick(BotChat chat) {
-        for (Output output : chat.poll()) {
-            if (output instanceof Output.Say say) {
+        for (BotOutput output : chat.pollAll()) {
+            if (output instanceof SayOutput say) {
                 System.out.println(say.from() + " says: " + say.text());
-            } else if (output instanceof Output.Action action) {
+            } else if (output instanceof ActionOutput action) {
                 System.out.println(action.from() + " does: " + action.action());
-            } else if (output instanceof Output.Refusal refusal) {
-                System.err.println(refusal.message() + " in " + refusal.event());
+            } else if (output instanceof ErrorOutput error) {
+                System.err.println(error.message() + " in " + error.event());
             }
         }
         chat.send(Event.tick().now(OffsetDateTime.now()));

@@ -92,6 +92,17 @@ public final class ActorEvent extends Event {
         return ignores(Arrays.asList(ids));
     }
 
+    /** Replaces the list of channels that it is in, such as its guild's. */
+    public ActorEvent channels(Collection<String> channels) {
+        set("channels", channels);
+        return this;
+    }
+
+    /** Replaces the list of channels that it is in, such as its guild's. */
+    public ActorEvent channels(String... channels) {
+        return channels(Arrays.asList(channels));
+    }
+
     /** Narrows the host's actions for this bot. */
     public ActorEvent actions(Collection<String> actions) {
         set("actions", actions);

@@ -1,14 +1,16 @@
 package botchat;
 
+import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * One world's connection to {@code botchat serve}. On each game tick, {@link #poll} for what the bots
- * do, and {@link #send} what happened. Both are safe from any thread, and neither waits for the service.
+ * One world's connection to {@code botchat serve}. On each game tick, {@link #pollAll} for what the
+ * bots do, and {@link #send} what happened. Both are safe from any thread, and neither waits for the service.
  *
  * <p>A daemon thread keeps the connection up. Each time that it connects it resets the world and sends
  * the current roster, so a world has only one client. Chat and ticks are never sent twice.
@@ -28,7 +30,7 @@ public final class BotChat implements AutoCloseable {
     private BotChat(Options options) {
         this.options = options;
         outbox = new Outbox(options.eventCapacity);
-        inbox = new Inbox(options.outputCapacity, options.maxAge);
+        inbox = new Inbox(options.outputCapacity, options.maxAge, outbox::isAcked);
     }
 
     /** Starts connecting with the default {@link Options}, and returns at once. */
@@ -45,18 +47,48 @@ public final class BotChat implements AutoCloseable {
     }
 
     /**
-     * Queues an event. Changes to the host and the roster, and {@code forget}, are kept until the client
-     * closes. Anything else is dropped if there is no connection or the queue is full.
+     * Queues an event. Changes to the host, the roster and NPCs' places, {@code grant}, {@code reset_case} and
+     * {@code forget} are kept until the client closes. Anything else is dropped if there is no connection or
+     * the queue is full.
      *
      * @return false if it was dropped
      */
     public boolean send(Event event) {
-        return outbox.add(event.json.deepCopy());
+        JsonObject json = event.json.deepCopy();
+        boolean isQueued = outbox.add(json);
+        Pending.keysAckedBy(json).forEach(inbox::withdraw);
+        return isQueued;
     }
 
-    /** The outputs since the last poll, oldest first, without replies older than {@link Options#maxAge}. */
-    public List<Output> poll() {
+    /**
+     * Tells the service that the game has stored the trade or reward with this {@link ActionOutput#key}, so
+     * that it stops repeating it. An ack waits out any outage. See {@link HostEvent#acks}.
+     */
+    public void ack(String key) {
+        send(Event.ack(key));
+    }
+
+    /** The outputs since the last poll, oldest first, without lines of chat older than {@link Options#maxAge}. */
+    public List<BotOutput> pollAll() {
         return inbox.drain();
+    }
+
+    /**
+     * {@link #pollAll} as a fixed set of records; the other outputs and fields are discarded. It shows no keys,
+     * so if the game has declared {@link HostEvent#acks}, it acks each trade and reward that it returns.
+     */
+    public List<Output> poll() {
+        List<Output> records = new ArrayList<>();
+        for (BotOutput output : pollAll()) {
+            if (output instanceof ActionOutput action && action.key() != null && outbox.wantsAcks()) {
+                ack(action.key());
+            }
+            Output shown = OutputReader.asRecord(output);
+            if (shown != null) {
+                records.add(shown);
+            }
+        }
+        return records;
     }
 
     /** The state of the connection, and counts of what was dropped. */
@@ -66,7 +98,15 @@ public final class BotChat implements AutoCloseable {
 
     /** The ids whose {@code forget} the service has not confirmed. After {@link #close}, save them for next time. */
     public List<String> unconfirmedForgets() {
-        return outbox.unconfirmedForgets();
+        return outbox.unconfirmed().stream().filter(entry -> entry.isForget).map(entry -> entry.player).toList();
+    }
+
+    /**
+     * Each {@code grant}, {@code reset_case}, {@code forget} and ack that the service has not confirmed, oldest
+     * first, as JSON. After {@link #close}, save them for {@link Event#raw} next time.
+     */
+    public List<String> unconfirmedEvents() {
+        return outbox.unconfirmed().stream().map(entry -> entry.event.toString()).toList();
     }
 
     /** Waits for a connection, and returns whether there is one. It is for start-up and tests, not for the tick. */

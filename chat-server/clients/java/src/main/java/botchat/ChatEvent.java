@@ -33,13 +33,13 @@ public final class ChatEvent extends Event {
         return heardBy(Arrays.asList(ids));
     }
 
-    /** Any text; it comes back on the reply. */
+    /** The channel that it is said on. Any text will do, and comes back on the reply. */
     public ChatEvent channel(String channel) {
         set("channel", channel);
         return this;
     }
 
-    /** Asks for an {@link Output.Trace} that explains the answer. */
+    /** Asks for a trace that explains the answer. */
     public ChatEvent trace() {
         set("trace", true);
         return this;

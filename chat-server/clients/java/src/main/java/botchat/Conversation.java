@@ -18,12 +18,14 @@ import java.util.concurrent.TimeUnit;
 /** The life of one connection: it cuts events into batches, and acts on the answers. */
 final class Conversation {
     private static final long RESTORE_GAP_NANOS = TimeUnit.SECONDS.toNanos(5);
+    /** Refusals for which the event is not at fault. */
+    private static final List<String> PASSING_FAULTS = List.of("rate_limited", "unavailable");
 
     private final Options options;
     private final Socket socket;
     private final Outbox outbox;
     private final Inbox inbox;
-    private final Deque<Pending> backlog = new ArrayDeque<>();
+    private final Deque<Pending> unsent = new ArrayDeque<>();
     private final List<Pending> batch = new ArrayList<>();
     /** Actors whose last event was refused. Another restore would not make them known. */
     private final Set<String> refusedActors = new HashSet<>();
@@ -50,30 +52,30 @@ final class Conversation {
             sendWaiting();
         } finally {
             outbox.countDropped(batch);
-            outbox.countDropped(backlog);
+            outbox.countDropped(unsent);
         }
     }
 
     /** If nothing is waiting, this sends an empty batch, which shows up a connection that died silently. */
     private void sendWaiting() throws IOException, InterruptedException {
-        backlog.addAll(outbox.take(Math.max(1, options.timeout.toMillis() / 5)));
+        unsent.addAll(outbox.take(Math.max(1, options.timeout.toMillis() / 5)));
         do {
             String text = nextBatch();
             long sentAt = System.nanoTime();
             JsonArray outputs = socket.exchange(text);
-            outbox.confirm(batch);
             deliver(outputs, sentAt);
+            outbox.confirm(batch);
             batch.clear();
-        } while (!backlog.isEmpty());
+        } while (!unsent.isEmpty());
     }
 
     private String nextBatch() {
         StringBuilder events = new StringBuilder();
         int size = 0;
-        while (!backlog.isEmpty()) {
-            Pending event = backlog.peekFirst();
+        while (!unsent.isEmpty()) {
+            Pending event = unsent.peekFirst();
             if (event.isPerishable() && System.nanoTime() - event.bornAt() > options.maxAge.toNanos()) {
-                outbox.countDropped(List.of(backlog.removeFirst()));
+                outbox.countDropped(List.of(unsent.removeFirst()));
                 continue;
             }
             // Encoding also replaces half a surrogate pair, on which the WebSocket would fail.
@@ -83,7 +85,7 @@ final class Conversation {
                 break;
             }
             events.append(batch.isEmpty() ? "" : ",").append(new String(bytes, StandardCharsets.UTF_8));
-            batch.add(backlog.removeFirst());
+            batch.add(unsent.removeFirst());
         }
         return "{\"seq\":" + ++sequence + ",\"events\":[" + events + "]}";
     }
@@ -101,21 +103,25 @@ final class Conversation {
             if (event.kind() == Pending.Kind.MERGED) {
                 retries.addAll(Roster.split(event.json()));
             } else {
-                refused(event, OutputReader.refusal(json, event.json().toString()));
+                refused(event, new ErrorOutput(json, event.json().toString()));
             }
         }
         Collections.reverse(retries);
-        retries.forEach(piece -> backlog.addFirst(new Pending(piece, Pending.Kind.CHANGE)));
+        retries.forEach(piece -> unsent.addFirst(new Pending(piece, Pending.Kind.CHANGE)));
     }
 
-    private void refused(Pending event, Output.Refusal refusal) {
+    private void refused(Pending event, ErrorOutput refusal) {
         long now = System.nanoTime();
-        inbox.add(refusal, now);
         if (event.id() != null) {
             refusedActors.add(event.id());
         }
-        boolean rosterLost = "unknown_actor".equals(refusal.code()) && event.kind() == Pending.Kind.MOMENT
+        boolean rosterLost = "unknown_actor".equals(refusal.code()) && event.isKnown()
                 && Collections.disjoint(refusedActors, Pending.actorsIn(event.json()));
+        boolean triesAgain = event.entry() != null && (rosterLost || PASSING_FAULTS.contains(refusal.code()));
+        boolean isNews = !triesAgain || outbox.postpone(event.entry());
+        if (isNews) {
+            inbox.add(refusal, now);
+        }
         if (rosterLost && now - nextRestoreAt >= 0) {
             nextRestoreAt = now + RESTORE_GAP_NANOS;
             outbox.requestRestore();

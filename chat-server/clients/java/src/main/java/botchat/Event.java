@@ -1,6 +1,7 @@
 package botchat;
 
 import com.google.gson.JsonObject;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -42,7 +43,7 @@ public class Event {
         return event;
     }
 
-    /** Something happened to a player, such as {@code level_up} or {@code death}. */
+    /** Something happened to a player or a bot, such as {@code level_up} or {@code death}. */
     public static GameEvent gameEvent(String event, String actor) {
         return new GameEvent(event, actor);
     }
@@ -56,6 +57,44 @@ public class Event {
     public static ActionFailedEvent actionFailed(Output.Action action) {
         ActionFailedEvent event = actionFailed(action.from(), action.to(), action.action());
         action.args().forEach(event::arg);
+        return event;
+    }
+
+    /** The game could not carry out this output. */
+    public static ActionFailedEvent actionFailed(ActionOutput action) {
+        return actionFailed((Output.Action) OutputReader.asRecord(action));
+    }
+
+    /** Has a bot say a line of the game's own. */
+    public static SpeakEvent speak(String bot, String text) {
+        return new SpeakEvent(bot, text);
+    }
+
+    /** Has the bot answer this line, where it was said. */
+    public static SpeakEvent speak(UnansweredOutput line, String text) {
+        return speak(line.to(), text).to(line.from()).channel(line.channel()).privately(line.isPrivate());
+    }
+
+    /** Puts a scripted NPC where the game has it. */
+    public static NpcEvent npc(String id) {
+        return new NpcEvent(id);
+    }
+
+    /** A player clicked on a scripted NPC, with a verb such as {@code talk}, {@code give} or {@code choose}. */
+    public static InteractEvent interact(String player, String npc, String verb) {
+        return new InteractEvent(player, npc, verb);
+    }
+
+    /** Changes a player's progress with the NPCs. For world-wide flags, the player may be null. */
+    public static GrantEvent grant(String player) {
+        return new GrantEvent(player);
+    }
+
+    /** Lets a player start a case again. */
+    public static Event resetCase(String player, String caseId) {
+        Event event = new Event("reset_case");
+        event.set("player", player);
+        event.set("case", caseId);
         return event;
     }
 
@@ -106,6 +145,12 @@ public class Event {
 
     final void setKey(String field, String key, Object value) {
         Json.child(json, field).add(key, Json.of(value));
+    }
+
+    static Event ack(String key) {
+        Event event = new Event("ack");
+        event.set("keys", List.of(key));
+        return event;
     }
 
     private static Event about(String type, String id) {

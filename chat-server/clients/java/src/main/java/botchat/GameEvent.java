@@ -3,7 +3,7 @@ package botchat;
 import java.util.Arrays;
 import java.util.Collection;
 
-/** Something that happened to a player, which bots nearby may remark on. */
+/** Something that happened to a player or a bot, which bots may remark on. */
 public final class GameEvent extends Event {
     GameEvent(String event, String actor) {
         super("game_event");
@@ -26,5 +26,17 @@ public final class GameEvent extends Event {
     /** Exactly who sees it, instead of working that out from rooms and tiles. */
     public GameEvent heardBy(String... ids) {
         return heardBy(Arrays.asList(ids));
+    }
+
+    /** The channel whose members learn of it, and on which they answer. */
+    public GameEvent channel(String channel) {
+        set("channel", channel);
+        return this;
+    }
+
+    /** Asks for a trace that explains what came of it. */
+    public GameEvent trace() {
+        set("trace", true);
+        return this;
     }
 }

@@ -42,4 +42,10 @@ public final class HostEvent extends Event {
         set("seed", new java.math.BigInteger(Long.toUnsignedString(seed)));
         return this;
     }
+
+    /** Whether the service repeats each trade and reward until the game calls {@link BotChat#ack}. */
+    public HostEvent acks(boolean acks) {
+        set("acks", acks);
+        return this;
+    }
 }

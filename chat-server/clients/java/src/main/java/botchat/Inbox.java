@@ -4,46 +4,70 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 
-/** Outputs that wait for the game's next poll. When it is full, the oldest goes. */
+/**
+ * Outputs that wait for the game's next poll. Trades, rewards, progress and alerts are always kept. Of the
+ * others, the oldest goes when there are too many, and a line of chat also goes when it is stale.
+ */
 final class Inbox {
-    private record Entry(Output output, long dueAt) {}
+    private record Entry(BotOutput output, long dueAt) {}
 
-    private final Deque<Entry> entries = new ArrayDeque<>();
+    private final Set<Entry> entries = new LinkedHashSet<>();
+    private final Deque<Entry> droppable = new ArrayDeque<>();
+    private final Map<String, Entry> byKey = new HashMap<>();
     private final int capacity;
     private final long maxAgeNanos;
+    private final Predicate<String> isAcked;
     private long droppedCount;
 
-    Inbox(int capacity, Duration maxAge) {
+    Inbox(int capacity, Duration maxAge, Predicate<String> isAcked) {
         this.capacity = capacity;
         this.maxAgeNanos = maxAge.toNanos();
+        this.isAcked = isAcked;
     }
 
-    /** Adds an output whose age counts from {@code dueAt}, by {@link System#nanoTime}. Null is skipped. */
-    synchronized void add(Output output, long dueAt) {
-        if (output == null) {
-            return;
+    /** Adds an output whose age counts from {@code dueAt}, by {@link System#nanoTime}. */
+    synchronized void add(BotOutput output, long dueAt) {
+        Entry entry = new Entry(output, dueAt);
+        if (output instanceof ActionOutput action && action.key() != null) {
+            if (isAcked.test(action.key()) || byKey.containsKey(action.key())) {
+                return;
+            }
+            byKey.put(action.key(), entry);
+        } else if (!(output instanceof ProgressOutput || output instanceof AlertOutput)) {
+            if (droppable.size() == capacity) {
+                entries.remove(droppable.removeFirst());
+                droppedCount++;
+            }
+            droppable.addLast(entry);
         }
-        if (entries.size() == capacity) {
-            entries.removeFirst();
-            droppedCount++;
-        }
-        entries.addLast(new Entry(output, dueAt));
+        entries.add(entry);
     }
 
-    synchronized List<Output> drain() {
+    /** Takes out a repeat that came between the game's poll and its ack. */
+    synchronized void withdraw(String key) {
+        entries.remove(byKey.remove(key));
+    }
+
+    synchronized List<BotOutput> drain() {
         long now = System.nanoTime();
-        List<Output> outputs = new ArrayList<>(entries.size());
+        List<BotOutput> outputs = new ArrayList<>(entries.size());
         for (Entry entry : entries) {
-            boolean perishable = entry.output() instanceof Output.Say || entry.output() instanceof Output.Action;
-            if (perishable && now - entry.dueAt() > maxAgeNanos) {
+            if (entry.output() instanceof SayOutput && now - entry.dueAt() > maxAgeNanos) {
                 droppedCount++;
             } else {
                 outputs.add(entry.output());
             }
         }
         entries.clear();
+        droppable.clear();
+        byKey.clear();
         return outputs;
     }
 

@@ -8,7 +8,11 @@ import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Conversions between Java's values and Gson's. */
 final class Json {
@@ -54,6 +58,25 @@ final class Json {
     /** The field as a text, or null. */
     static String text(JsonObject object, String field) {
         return object.get(field) instanceof JsonPrimitive value ? value.getAsString() : null;
+    }
+
+    /** Whether the field is true. */
+    static boolean flag(JsonObject object, String field) {
+        return object.get(field) instanceof JsonPrimitive value && value.getAsBoolean();
+    }
+
+    /** The field as a list, which is empty if it is missing. */
+    static <T> List<T> list(JsonObject object, String field, Function<JsonElement, T> read) {
+        return object.get(field) instanceof JsonArray array ? array.asList().stream().map(read).toList() : List.of();
+    }
+
+    /** The field as a map, which is empty if it is missing. */
+    static <T> Map<String, T> map(JsonObject object, String field, Function<JsonElement, T> read) {
+        Map<String, T> map = new LinkedHashMap<>();
+        if (object.get(field) instanceof JsonObject keys) {
+            keys.asMap().forEach((key, value) -> map.put(key, read.apply(value)));
+        }
+        return Collections.unmodifiableMap(map);
     }
 
     /** The object in this field, which is added if it is missing. */

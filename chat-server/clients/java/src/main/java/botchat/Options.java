@@ -44,7 +44,10 @@ public final class Options {
         return this;
     }
 
-    /** How many events may wait to be sent (50,000 unless set), and outputs to be polled (10,000). */
+    /**
+     * How many events may wait to be sent (50,000 unless set), and outputs to be polled (10,000). Trades,
+     * rewards, progress and alerts do not count, and are never dropped.
+     */
     public Options capacity(int events, int outputs) {
         require(events > 0 && outputs > 0, "a capacity must be positive");
         eventCapacity = events;
@@ -59,7 +62,7 @@ public final class Options {
         return this;
     }
 
-    /** How long chat, ticks and replies may wait before they are dropped; 3 seconds unless set. */
+    /** How long ticks and lines of chat, in either direction, may wait before they go; 3 seconds unless set. */
     public Options maxAge(Duration age) {
         maxAge = positive(age);
         return this;

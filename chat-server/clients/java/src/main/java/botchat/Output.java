@@ -4,14 +4,14 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 
-/** Something for the game to do or know. Outputs and fields that this client does not know are skipped. */
+/** A fixed set of outputs and fields, from {@link BotChat#poll}. {@link BotOutput} has them all. */
 public sealed interface Output {
     /**
      * A line to show.
      *
      * @param tick when it is said
      * @param from the bot that says it
-     * @param to the player that it answers
+     * @param to the player or bot that it is said to; empty if it is for nobody in particular
      * @param intent the intent or the game event that it answers
      * @param text the line as shown
      * @param quickChat the line as a phrase, or null if it is typed
@@ -25,7 +25,7 @@ public sealed interface Output {
      *
      * @param tick when it is asked for
      * @param from the bot that is to act
-     * @param to the player that it is for
+     * @param to the player that it is for; empty if it is for nobody in particular
      * @param action its name, such as {@code follow}
      * @param args each a Boolean, a Long, a Double, a String or a List of strings
      */

@@ -5,40 +5,41 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Turns the service's JSON into outputs. */
 final class OutputReader {
     private OutputReader() {}
 
-    /** Returns null for a type that this client does not know. */
-    static Output read(JsonObject json) {
-        String from = Json.text(json, "from");
-        String to = Json.text(json, "to");
-        String intent = Json.text(json, "intent");
+    static BotOutput read(JsonObject json) {
         return switch (String.valueOf(Json.text(json, "type"))) {
-            case "say" -> new Output.Say(json.get("tick").getAsLong(), from, to, intent, Json.text(json, "text"),
-                    phrase(json.get("quick_chat")), Json.text(json, "channel"));
-            case "action" -> new Output.Action(json.get("tick").getAsLong(), from, to, Json.text(json, "action"),
-                    args(Json.child(json, "args")));
-            case "trace" -> new Output.Trace(from, intent, Json.text(json, "bot"), Json.text(json, "reason"),
-                    json.toString());
-            case "error" -> refusal(json, null);
-            default -> null;
+            case "say" -> new SayOutput(json);
+            case "action" -> new ActionOutput(json);
+            case "progress" -> new ProgressOutput(json);
+            case "alert" -> new AlertOutput(json);
+            case "unanswered" -> new UnansweredOutput(json);
+            case "trace" -> new TraceOutput(json);
+            case "error" -> new ErrorOutput(json, null);
+            default -> new BotOutput(json);
         };
     }
 
-    static Output.Refusal refusal(JsonObject json, String event) {
-        return new Output.Refusal(Json.text(json, "code"), Json.text(json, "message"), event);
+    /** What {@link BotChat#poll} shows of an output, or null if it has no record for it. */
+    static Output asRecord(BotOutput output) {
+        if (output instanceof SayOutput say) {
+            return new Output.Say(say.tick(), say.from(), say.to(), say.intent(), say.text(), say.quickChat(),
+                    say.channel());
+        } else if (output instanceof ActionOutput action) {
+            return new Output.Action(action.tick(), action.from(), action.to(), action.action(), action.args());
+        } else if (output instanceof TraceOutput trace) {
+            return new Output.Trace(trace.from(), trace.intent(), trace.bot(), trace.reason(), trace.toString());
+        } else if (output instanceof ErrorOutput error) {
+            return new Output.Refusal(error.code(), error.message(), error.event());
+        }
+        return null;
     }
 
-    private static Output.Phrase phrase(JsonElement element) {
-        if (!(element instanceof JsonObject json)) {
-            return null;
-        }
+    static Output.Phrase phrase(JsonObject json) {
         return new Output.Phrase(json.get("phrase").getAsInt(), bytes(json.getAsJsonArray("to_server")),
                 bytes(json.getAsJsonArray("to_client")));
     }
@@ -51,13 +52,7 @@ final class OutputReader {
         return bytes;
     }
 
-    private static Map<String, Object> args(JsonObject json) {
-        Map<String, Object> args = new LinkedHashMap<>();
-        json.entrySet().forEach(arg -> args.put(arg.getKey(), fact(arg.getValue())));
-        return Collections.unmodifiableMap(args);
-    }
-
-    private static Object fact(JsonElement element) {
+    static Object fact(JsonElement element) {
         if (element instanceof JsonArray array) {
             List<Object> values = new ArrayList<>();
             array.forEach(each -> values.add(fact(each)));

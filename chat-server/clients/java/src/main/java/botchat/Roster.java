@@ -5,26 +5,31 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The host event and every actor, each merged into one event as the service would merge them. */
+/** The host event, every actor and each NPC's placement, merged as the service would merge them. */
 final class Roster {
+    /** The roster at one moment. It is safe to read without a lock until {@link #thaw}. */
+    record Frozen(JsonObject host, Map<String, JsonObject> actors, Map<String, JsonObject> npcs) {}
+
     static final List<String> MAPS = List.of("levels", "items", "activity", "facts", "persona", "settings");
 
-    private final JsonObject host = Event.host().json;
-    private final Map<String, JsonObject> actors = new LinkedHashMap<>();
+    private final Table npcs = new Table();
+    private Table actors = new Table();
+    /** It is replaced on each change, so that it can be shared. */
+    private JsonObject host = Event.host().json;
 
     void updateHost(JsonObject event) {
         JsonObject changes = event.deepCopy();
         // In a host event, null means no change.
         changes.entrySet().removeIf(field -> field.getValue().isJsonNull());
+        host = host.deepCopy();
         merge(host, changes);
     }
 
     void update(String id, JsonObject event) {
-        JsonObject actor = actors.computeIfAbsent(id, unused -> new JsonObject());
+        JsonObject actor = actors.edit(id);
         if (event.get("activity") instanceof JsonObject next && actor.get("activity") instanceof JsonObject last) {
             String skill = Json.text(next, "skill");
             if (skill != null && !skill.equals(Json.text(last, "skill"))) {
@@ -34,41 +39,48 @@ final class Roster {
         merge(actor, event);
     }
 
+    void place(String id, JsonObject event) {
+        npcs.put(id, event);
+    }
+
     void remove(String id) {
-        actors.remove(id);
+        actors.put(id, null);
     }
 
     void forget(String id) {
         remove(id);
         JsonPrimitive forgotten = new JsonPrimitive(id);
-        for (JsonObject actor : actors.values()) {
-            if (actor.get("ignores") instanceof JsonArray ignores && ignores.contains(forgotten)) {
-                JsonArray rest = ignores.deepCopy();
-                rest.asList().removeIf(forgotten::equals);
-                actor.add("ignores", rest);
-            }
+        List<String> ignorers = actors.find(
+                actor -> actor.get("ignores") instanceof JsonArray ignores && ignores.contains(forgotten));
+        for (String ignorer : ignorers) {
+            JsonObject actor = actors.edit(ignorer);
+            // The list itself may be part of an event that is being sent.
+            JsonArray rest = actor.getAsJsonArray("ignores").deepCopy();
+            rest.asList().removeIf(forgotten::equals);
+            actor.add("ignores", rest);
         }
     }
 
+    /** Removes the actors. As in the service, NPCs stay where they are. */
     void clear() {
-        actors.clear();
+        actors = new Table();
     }
 
     boolean contains(String id) {
-        return actors.containsKey(id);
+        return actors.get(id) != null || npcs.get(id) != null;
     }
 
-    List<String> ids() {
-        return new ArrayList<>(actors.keySet());
+    boolean wantsAcks() {
+        return Json.flag(host, "acks");
     }
 
-    JsonObject host() {
-        return host.deepCopy();
+    Frozen freeze() {
+        return new Frozen(host, actors.freeze(), npcs.freeze());
     }
 
-    /** The actor's whole state, or null if it has left. */
-    JsonObject actor(String id) {
-        return contains(id) ? actors.get(id).deepCopy() : null;
+    void thaw() {
+        actors.thaw();
+        npcs.thaw();
     }
 
     /** Splits a merged event into one for each value, so that a bad value does not take the rest with it. */

@@ -6,6 +6,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.net.http.HttpClient;
+import java.net.http.HttpResponse;
 import java.net.http.WebSocket;
 import java.net.http.WebSocketHandshakeException;
 import java.util.concurrent.CompletableFuture;
@@ -88,9 +89,9 @@ final class Socket implements WebSocket.Listener, AutoCloseable {
             return;
         }
         for (JsonElement element : json.getAsJsonArray()) {
-            Output output = OutputReader.read(element.getAsJsonObject());
-            if (output instanceof Output.Refusal refusal) {
-                fail(new IOException("the service refused a batch: " + refusal.message()));
+            BotOutput output = OutputReader.read(element.getAsJsonObject());
+            if (output instanceof ErrorOutput refusal) {
+                fail(new IOException("the service refused a batch: " + refusal.code() + ": " + refusal.message()));
             } else {
                 inbox.add(output, System.nanoTime());
             }
@@ -109,9 +110,15 @@ final class Socket implements WebSocket.Listener, AutoCloseable {
             throw new IOException("no answer in " + options.timeout.toMillis() + " ms", cause);
         } catch (ExecutionException wrapper) {
             if (wrapper.getCause() instanceof WebSocketHandshakeException refused) {
-                throw new IOException("refused with HTTP status " + refused.getResponse().statusCode(), refused);
+                throw new IOException(describe(refused.getResponse()), refused);
             }
             throw new IOException(wrapper.getCause().toString(), wrapper.getCause());
         }
+    }
+
+    private static String describe(HttpResponse<?> refusal) {
+        // The service has no other conflict for a socket that is being opened.
+        String cause = refusal.statusCode() == 409 ? ": world_in_use: another service has this world open" : "";
+        return "refused with HTTP status " + refusal.statusCode() + cause;
     }
 }

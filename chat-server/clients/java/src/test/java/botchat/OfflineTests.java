@@ -6,6 +6,7 @@ import static botchat.Tests.test;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** The parts that need no service. */
@@ -19,7 +20,24 @@ final class OfflineTests {
                     .activity("skill", "mining").activity("tool", "pick").ignores("p", "q").json);
             roster.update("b", Event.bot("b").room(null).level("magic", null).activity("skill", "magic").json);
             roster.forget("p");
-            equal(Event.bot("b").level("mining", 1).activity("skill", "magic").ignores("q").json, roster.actor("b"));
+            equal(Event.bot("b").level("mining", 1).activity("skill", "magic").ignores("q").json,
+                    roster.freeze().actors().get("b"));
+        });
+        test("a frozen roster stays as it is, and loses no change", () -> {
+            Roster roster = new Roster();
+            roster.update("b", Event.bot("b").level("mining", 1).ignores("p").json);
+            roster.update("p", Event.player("p").json);
+            Roster.Frozen frozen = roster.freeze();
+            String before = frozen.toString();
+            roster.updateHost(Event.host().acks(true).json);
+            roster.update("b", Event.bot("b").level("mining", 2).json);
+            roster.update("c", Event.bot("c").ignores("p").json);
+            roster.place("n", Event.npc("n").json);
+            roster.forget("p");
+            equal(before, frozen.toString());
+            roster.thaw();
+            equal(Map.of("b", Event.bot("b").level("mining", 2).ignores().json, "c", Event.bot("c").ignores().json),
+                    roster.freeze().actors());
         });
         test("a full queue drops chat, and keeps changes and erasures", () -> {
             Outbox outbox = new Outbox(1);
@@ -27,7 +45,7 @@ final class OfflineTests {
             outbox.take(1);
             List.of(Event.tick(), Event.chat("p", "hi"), Event.host().seed(1), Event.forget("p"), Event.bot("b"))
                     .forEach(event -> outbox.add(event.json));
-            equal(List.of("tick", "host", "forget", "leave", "bot", "bot"), types(outbox.take(1)));
+            equal(List.of("tick", "host", "forget", "bot", "bot"), types(outbox.take(1)));
             equal(1L, outbox.droppedCount());
         });
         test("a restore has an erasure that a kill may have undone, and no old chat", () -> {
@@ -41,20 +59,27 @@ final class OfflineTests {
             equal(List.of("reset", "host", "forget", "player"), types(outbox.take(1)));
         });
         test("outputs are bounded, and stale replies are dropped", () -> {
-            Inbox inbox = new Inbox(2, Duration.ofSeconds(60));
-            Output say = new Output.Say(1, "b", "p", "greet", "hi", null, null);
+            Inbox inbox = new Inbox(2, Duration.ofSeconds(60), key -> false);
+            BotOutput say = OutputReader.read(Json.parseObject("{type:say}"));
             inbox.add(say, System.nanoTime());
             inbox.add(say, System.nanoTime() - TimeUnit.SECONDS.toNanos(61));
             inbox.add(say, System.nanoTime());
             equal(List.of(say), inbox.drain());
             equal(2L, inbox.droppedCount());
         });
-        test("unknown outputs and fields are skipped", () -> {
-            equal(null, OutputReader.read(Json.parseObject("{type:emote}")));
+        test("the records skip unknown outputs and fields", () -> {
+            equal(null, asRecord("{type:emote}"));
             String action = "{type:action,tick:1,from:b,to:p,action:give,mood:[],args:{count:2,tags:[a]}}";
             equal(new Output.Action(1, "b", "p", "give", Map.of("count", 2L, "tags", List.of("a"))),
-                    OutputReader.read(Json.parseObject(action)));
+                    asRecord(action));
         });
+        test("a switch over the sealed outputs stays exhaustive", () -> equal(
+                Set.of(Output.Say.class, Output.Action.class, Output.Trace.class, Output.Refusal.class),
+                Set.of(Output.class.getPermittedSubclasses())));
+    }
+
+    private static Output asRecord(String json) {
+        return OutputReader.asRecord(OutputReader.read(Json.parseObject(json)));
     }
 
     private static List<String> types(List<Pending> events) {

@@ -12,6 +12,39 @@ import java.time.Duration;
 /** The real service, as a child process on loopback. */
 final class Service implements AutoCloseable {
     static final String TOKEN = "a-token-only-for-tests";
+    private static final String NPCS = """
+            [host]
+            flags = ["bell_rung"]
+            items = ["map", "crystal"]
+
+            [room]
+            study = {}
+            yard = {}
+
+            [npc.wizard]
+            name = "Old Wizard"
+            room = "study"
+            accepts_item = "crystal"
+            gives_item = "map"
+            dialogue.greeting = [{ when = ["flags.bell_rung"], text = "You rang." }, { text = "Who is it?" }]
+
+            [case.pie]
+            clues_needed = 1
+            reward = { gold = 100 }
+            clues.crumbs = { name = "trail of crumbs", points_at = "jenkins" }
+            characters.jenkins = { name = "Jenkins", role = "murderer", npc = "jenkins" }
+            characters.wizard = { name = "Old Wizard", role = "quest_giver", npc = "wizard" }
+
+            [npc.jenkins]
+            name = "Jenkins"
+            room = "study"
+            case = "pie"
+            nodes.pie = { text = "I never touched it." }
+
+            [npc.jenkins.nodes.start]
+            text = "voicetagmatthew Yes? voicetagend"
+            options = [{ text = "ask about the pie", next = "pie", reveals = "crumbs" }]
+            """;
 
     private final String binary;
     private final Path folder;
@@ -21,7 +54,10 @@ final class Service implements AutoCloseable {
     Service(String binary, Path folder) throws IOException {
         this.binary = binary;
         this.folder = folder;
-        Files.writeString(folder.resolve("small.toml"), "max_body_bytes = 524288\n");
+        if (Files.notExists(folder.resolve("pack"))) {
+            Files.writeString(Files.createDirectory(folder.resolve("pack")).resolve("tests.npcs.toml"), NPCS);
+            Files.writeString(folder.resolve("small.toml"), "max_body_bytes = 524288\n");
+        }
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         start();
     }
@@ -30,6 +66,7 @@ final class Service implements AutoCloseable {
     void start() throws IOException {
         ProcessBuilder builder = new ProcessBuilder(binary, "serve", "--listen", "127.0.0.1:" + port,
                 "--store", folder.resolve("tests.sqlite").toString(),
+                "--pack", folder.resolve("pack").toString(),
                 "--config", folder.resolve("small.toml").toString());
         builder.environment().put("BOTCHAT_TOKEN", TOKEN);
         builder.environment().put("RUST_LOG", "warn");
@@ -39,6 +76,11 @@ final class Service implements AutoCloseable {
             throw new IOException("the service did not start");
         }
         port = URI.create(line.replace("Listening on ", "")).getPort();
+    }
+
+    /** A second service on the same store. */
+    Service rival() throws IOException {
+        return new Service(binary, folder);
     }
 
     Options options(String world) {

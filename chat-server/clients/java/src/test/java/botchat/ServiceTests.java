@@ -1,5 +1,6 @@
 package botchat;
 
+import static botchat.Game.only;
 import static botchat.Tests.equal;
 import static botchat.Tests.test;
 import static botchat.Tests.until;
@@ -187,9 +188,5 @@ final class ServiceTests {
         if (lines.size() != 1 || !lines.get(0).text().contains(String.valueOf(level))) {
             throw new AssertionError("expected one line with " + level + ", but got " + outputs);
         }
-    }
-
-    private static <T> List<T> only(Class<T> type, List<Output> outputs) {
-        return outputs.stream().filter(type::isInstance).map(type::cast).toList();
     }
 }

@@ -21,6 +21,9 @@ final class Tests {
         OfflineTests.run();
         try (Service service = new Service(args[0], Path.of(args[1]))) {
             new ServiceTests(service).run();
+            new MessageTests(service).run();
+            new DeliveryTests(service).run();
+            new AckTests(service).run();
         }
         System.out.println(passedCount + " passed, " + failedCount + " failed");
         System.exit(failedCount == 0 ? 0 : 1);

@@ -1,0 +1,85 @@
+package botchat;
+
+import static botchat.Tests.equal;
+import static botchat.Tests.until;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A connected client with the bot `b`, and the player `p` in the wizard's study. */
+final class Game implements AutoCloseable {
+    /** The service refuses it, which shows that everything before it has been answered. */
+    static final Event MARKER = Event.raw("{\"type\":\"marker\"}");
+    static final Event TRADE = Event.interact("p", "wizard", "give").value("crystal");
+
+    final BotChat chat;
+
+    Game(Options options, Event... first) throws InterruptedException {
+        chat = BotChat.connect(options);
+        send(first);
+        send(Event.bot("b").name("Iron Ivy").level("mining", 45).persona("typing", 0).persona("helpfulness", 1),
+                Event.player("p").room("study").item("crystal", 5));
+        equal(true, chat.awaitConnected(Duration.ofSeconds(20)));
+    }
+
+    void send(Event... events) {
+        List.of(events).forEach(chat::send);
+    }
+
+    /** Sends these events and a few ticks, and returns everything that has not been polled. */
+    List<BotOutput> play(Event... events) throws InterruptedException {
+        send(events);
+        send(Event.tick().count(8));
+        return settle();
+    }
+
+    List<BotOutput> settle() throws InterruptedException {
+        List<BotOutput> outputs = new ArrayList<>();
+        until("room in the queue", () -> chat.send(MARKER));
+        until("the marker", () -> outputs.addAll(chat.pollAll()) && outputs.removeIf(
+                output -> output instanceof ErrorOutput error && MARKER.toString().equals(error.event())));
+        return outputs;
+    }
+
+    /** Waits, without polling, until the service has answered everything that was sent. */
+    void awaitAnswers() throws InterruptedException {
+        send(Event.forget("nobody"));
+        until("an answer", () -> chat.unconfirmedEvents().isEmpty());
+    }
+
+    /** The wizard's greeting to `p`. */
+    String greeting() throws InterruptedException {
+        return one(SayOutput.class, play(Event.interact("p", "wizard", "talk"))).npc().speech();
+    }
+
+    /** Kills the service, sends these events while it is down, and starts it again. */
+    void outage(Service service, Event... events) throws Exception {
+        service.kill();
+        try {
+            until("the kill to be noticed", () -> !chat.status().connected());
+            for (Event event : events) {
+                equal(true, chat.send(event));
+            }
+        } finally {
+            service.start();
+        }
+        until("a new connection", () -> chat.status().connected());
+    }
+
+    @Override
+    public void close() {
+        chat.close();
+    }
+
+    static <T> List<T> only(Class<T> type, List<?> outputs) {
+        return outputs.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
+    static <T> T one(Class<T> type, List<?> outputs) {
+        if (only(type, outputs).size() != 1) {
+            throw new AssertionError("expected one " + type.getSimpleName() + ", but got " + outputs);
+        }
+        return only(type, outputs).get(0);
+    }
+}
