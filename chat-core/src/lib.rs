@@ -67,7 +67,7 @@ pub mod tooling {
     pub use crate::content::lessons::LESSONS_FILE;
     pub use crate::content::{Corpus, TaggedWord};
     pub use crate::language::Labelled;
-    pub use crate::pack::{is_answer_sheet, read_text};
+    pub use crate::pack::{fingerprint, is_answer_sheet, read_text};
     pub use crate::text::{slug, suggestion, with_suggestion};
 }
 

@@ -15,6 +15,7 @@ use crate::world::WorldState;
 use crate::world::conversation::{Answer, Opening};
 use crate::world::outbox::{Outbox, Waiting};
 use crate::world::pacing::Booking;
+use crate::world::shares::Taken;
 
 /// The content by which bots answer.
 #[derive(Clone, Copy)]
@@ -169,7 +170,8 @@ impl Bots<'_> {
                 impressions.write_to(memory.long_term.meet(bot, player, settings));
             }
         }
-        let mut dropped_count = usize::from(matches!(reply, Err(Reason::OverLimit)));
+        let mut dropped_count =
+            usize::from(matches!(reply, Err(Reason::OverLimit | Reason::OverShare)));
         let is_by_name = cue.addressed == Addressed::ByName;
         if meaning.intent == NOT_YOU {
             let until = tick.saturating_add(settings.ticks(settings.not_you_ms));
@@ -207,10 +209,20 @@ impl Bots<'_> {
             topics,
             due,
         } = scheduled;
+        let fingerprint = heard.utterance.fingerprint();
+        let share = world.share_of(&cue.player.id, &cue.bot.id, fingerprint);
+        let taken = Taken {
+            bot: cue.bot.id.clone(),
+            fingerprint,
+            due,
+        };
+        let shares = &mut world.outbox.pacing.shares;
+        shares.add(&cue.player.id, taken, world.tick, &world.settings);
         let booking = Booking {
             bot: &cue.bot.id,
             line: &chosen.line,
             is_excuse: chosen.is_excuse,
+            is_surplus: share.is_beyond_ordinary(),
             venue: cue.venue.clone(),
             due,
         };
@@ -231,7 +243,7 @@ impl Bots<'_> {
             is_for_bot: false,
             emote: chosen.emote.take().filter(|_| cue.venue.is_in_sight()),
             answer: Answer {
-                fingerprint: heard.utterance.fingerprint(),
+                fingerprint,
                 topics,
                 ..chosen.into_answer(intent, intents)
             },

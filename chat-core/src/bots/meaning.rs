@@ -36,8 +36,9 @@ pub(super) fn interpret(
     let heard = utterance.intent(settings.threshold);
     let traits = intents.get(heard);
     let is_insult = traits.rude && utterance.confidence >= settings.rude_threshold;
-    let is_nagging =
-        !traits.repeatable && conversation.is_nagging(utterance.fingerprint(), settings);
+    let fingerprint = utterance.fingerprint();
+    let is_nagging = conversation.is_flooded(fingerprint, settings)
+        || (!traits.repeatable && conversation.is_nagging(fingerprint, settings));
     let may_offend = !utterance.feeling.needs_care();
     let is_insult = is_insult && may_offend;
     if is_insult || (is_nagging && may_offend) {

@@ -1,6 +1,7 @@
 //! Queues a line that the host has written for a bot.
 
 use super::thinking::resume;
+use crate::language::sayable::has_hidden_character;
 use crate::message::settings::Speech;
 use crate::message::{ErrorCode, EventError, Speak};
 use crate::routing::{self, Envelope};
@@ -64,6 +65,7 @@ pub(crate) fn speak(
         bot: &bot.id,
         line: &waiting.answer.line,
         is_excuse: false,
+        is_surplus: false,
         venue,
         due,
     };
@@ -118,8 +120,10 @@ fn line(
         Err(invalid(
             "the text is empty, or starts with one of command_prefixes",
         ))
-    } else if text.contains(char::is_control) {
-        Err(invalid("the text holds a control character"))
+    } else if has_hidden_character(text) {
+        Err(invalid(
+            "the text holds a line break or an invisible character",
+        ))
     } else {
         Ok(Line {
             text: text.into(),

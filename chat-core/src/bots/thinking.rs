@@ -14,7 +14,7 @@ use super::wording::{Chosen, Wording};
 use super::{Bots, own_things};
 use crate::language::Utterance;
 use crate::language::feeling::Feeling;
-use crate::language::intent::UNKNOWN;
+use crate::language::intent::{ANNOYED, UNKNOWN};
 use crate::message::TracedCandidate;
 use crate::routing::{Cue, Reason, Stimulus};
 use crate::rules::{Exchange, Situation};
@@ -107,9 +107,7 @@ impl Bots<'_> {
             ..Situation::new(self.reference, world, speaker)
         };
         let mut impressions = Impressions::new(meaning.is_insult);
-        let has_room = cue.nearby_lines.count < settings.area_lines_per_minute;
-        let start = world.outbox.pacing.free_at(&bot.id, world.tick, settings);
-        let start = start.filter(|_| has_room).ok_or(Reason::OverLimit);
+        let start = start_of_reply(&exchange, cue, world);
         let mut is_stumped = false;
         let reply = start.and_then(|start| {
             let draw = Draw {
@@ -191,6 +189,30 @@ impl Bots<'_> {
         });
         topics
     }
+}
+
+/// When the bot could start to type, unless a limit or fairness to other players forbids it.
+fn start_of_reply(exchange: &Exchange, cue: &Cue, world: &WorldState) -> Result<u64, Reason> {
+    let WorldState {
+        settings, outbox, ..
+    } = world;
+    let area_room = settings
+        .area_lines_per_minute
+        .saturating_sub(cue.nearby_lines.count);
+    let start = outbox.pacing.free_at(&cue.bot.id, world.tick, settings);
+    let start = start.filter(|_| area_room > 0).ok_or(Reason::OverLimit)?;
+    let is_ending_it = exchange.intent == ANNOYED && exchange.conversation.warned;
+    if world.roster.player_count() <= 1 {
+        return Ok(start);
+    }
+    let share = world.share_of(
+        &cue.player.id,
+        &cue.bot.id,
+        exchange.utterance.fingerprint(),
+    );
+    let bot_room = outbox.pacing.room_of(&cue.bot.id, start, settings);
+    let is_fair = share.has_room(area_room, bot_room) || (is_ending_it && !share.is_waiting());
+    is_fair.then_some(start).ok_or(Reason::OverShare)
 }
 
 /// A copy of the two's conversation, with the time since its last line let pass.

@@ -6,6 +6,7 @@ use super::draw::Drawn;
 use super::{ActionTemplate, Kind, Reply};
 use crate::language::intent::Intents;
 use crate::language::normaliser::Tokens;
+use crate::language::sayable::has_hidden_character;
 use crate::message::Fact;
 use crate::message::settings::Speech;
 use crate::rules::{Addressed, Exchange, Filler, Situation, Template};
@@ -56,7 +57,7 @@ pub(super) enum Unusable {
     MissingValue,
     #[error("it is empty or starts with a command prefix")]
     LooksLikeCommand,
-    #[error("it is too long or is not one line")]
+    #[error("it is too long, is not one line, or has an invisible character")]
     TooLong,
     #[error("the book has no such phrase")]
     UnknownPhrase,
@@ -184,8 +185,7 @@ impl Wording<'_> {
         };
         if settings.is_command_or_empty(&text) {
             Err(Unusable::LooksLikeCommand)
-        } else if text.chars().count() > settings.max_chat_length || text.contains(char::is_control)
-        {
+        } else if text.chars().count() > settings.max_chat_length || has_hidden_character(&text) {
             Err(Unusable::TooLong)
         } else {
             Ok(Line {

@@ -5,7 +5,9 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{Engine, time, turns};
 use crate::message::{ActorUpdate, ErrorCode, Event, EventError, Host, Output, Tick};
+use crate::world::WorldState;
 use crate::world::calendar::Date;
+use crate::world::long_term::WORLD_RECORD;
 use crate::world::roster::Role;
 
 /// The short way for most events: a known actor has moved, and no NPC could notice. Says whether it was one.
@@ -37,6 +39,7 @@ pub(super) fn handle(engine: &mut Engine, event: Event) -> Result<Vec<Output>, E
         Event::ResetCase(reset) => npcs.reset_case(&reset, world)?,
         Event::Bot(update) => update_actor(engine, Role::Bot, update)?,
         Event::Player(update) => update_actor(engine, Role::Player, update)?,
+        Event::Ack(ack) => acknowledge(&ack.keys, world)?,
         Event::Leave(actor) => world.leave(&actor.id),
         Event::Forget(player) => engine.stats.count_dropped(world.forget(&player.id)),
         Event::Reset => engine.stats.count_dropped(world.empty_roster()),
@@ -58,6 +61,15 @@ fn update_actor(engine: &mut Engine, role: Role, update: ActorUpdate) -> Result<
     world.update_actor(role, update, entities)?;
     if let Some(start) = start {
         npcs.notice_move(start, world);
+    }
+    Ok(())
+}
+
+fn acknowledge(keys: &[String], world: &mut WorldState) -> Result<(), EventError> {
+    // What absent players are owed comes with the world's record.
+    world.check_record_is_loaded(WORLD_RECORD)?;
+    for key in keys {
+        world.settle(key);
     }
     Ok(())
 }

@@ -1,6 +1,8 @@
 //! Lets a host keep long-term memory in a store of its own, one player at a time.
 
 use super::Engine;
+use crate::message::Output;
+use crate::world::ledger::Delivery;
 use crate::world::long_term::{PlayerMemory, WORLD_RECORD};
 
 impl Engine {
@@ -20,22 +22,62 @@ impl Engine {
 
     /// Replaces what is remembered of a player with a stored record.
     pub fn load_memory(&mut self, player: &str, memory: PlayerMemory) {
+        self.unload_memory(player);
         self.world.memory.long_term.load_record(player, memory);
         if player == WORLD_RECORD {
             self.content.scripted_npcs().pull_triggers(&mut self.world);
         }
     }
 
-    /// Drops a player's long-term memory, with any change that has not been taken.
+    /// Drops a player's long-term memory, with any change that has not been taken. What they are owed is
+    /// in their record, and is sent when that is loaded again.
     pub fn unload_memory(&mut self, player: &str) {
-        self.world
-            .memory
-            .long_term
-            .load_record(player, PlayerMemory::default());
+        if self.is_owed(player) {
+            let is_theirs =
+                |output: &Output| output.payment().is_some_and(|payment| payment.to == player);
+            self.world
+                .outbox
+                .immediate
+                .retain(|output| !is_theirs(output));
+        }
+        self.world.memory.long_term.forget(player);
     }
 
     /// Does that for every player.
     pub fn unload_all_memory(&mut self) {
+        let immediate = &mut self.world.outbox.immediate;
+        immediate.retain(|output| output.payment().is_none());
         self.world.memory.long_term.unload_all();
+    }
+
+    /// Whether a trade or a reward for this player is still to be sent or acknowledged.
+    pub fn is_owed(&self, player: &str) -> bool {
+        self.world
+            .memory
+            .long_term
+            .ledger
+            .of(player)
+            .next()
+            .is_some()
+    }
+
+    /// Refuses whatever needs this record as `unavailable`, until it is loaded.
+    #[doc(hidden)]
+    pub fn await_memory(&mut self, player: &str) {
+        self.world.memory.long_term.await_record(player);
+    }
+
+    /// Whether the host has declared `acks`.
+    #[doc(hidden)]
+    pub fn expects_acks(&self) -> bool {
+        self.world.host.acks
+    }
+
+    /// Puts the trades and rewards among outputs that never reached the host back into the ledger.
+    #[doc(hidden)]
+    pub fn take_back(&mut self, outputs: &[Output]) {
+        for payment in outputs.iter().filter_map(Output::payment) {
+            self.world.owe(payment.clone(), Delivery::Due);
+        }
     }
 }

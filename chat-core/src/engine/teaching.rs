@@ -47,6 +47,7 @@ pub(super) fn unknown_line(
         Reason::BotAnswers(_)
         | Reason::ChoseSilence
         | Reason::NoUsableReply
+        | Reason::OverShare
         | Reason::OverLimit => !was_clear_in_context(turn.envelope.from, forum, world),
         // Most overheard chat is rightly `other`.
         Reason::NotForStrangers | Reason::TooDoubtfulToJoinIn => {

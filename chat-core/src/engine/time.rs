@@ -9,23 +9,31 @@ use crate::message::Output;
 use crate::world::WorldState;
 use crate::world::outbox::Outbox;
 
-/// How many ticks and players one event looks at for chatter, so that skipping a week is quick.
-const MAX_CHATTER_STEPS: usize = 500_000;
+/// One event looks at only so many players for chatter, and moves only so many patrols, so that skipping a
+/// week is quick. For the rest of its ticks, both rest.
+const MAX_STEP_COUNT: usize = 200_000;
 
 pub(super) fn advance(engine: &mut Engine, tick_count: u64) -> Vec<Output> {
     let mut outputs = Vec::new();
     send_reports(&mut engine.world.outbox, &mut outputs);
-    let end = engine.world.tick.saturating_add(tick_count);
-    let mut chatter_steps = 0;
+    let start = engine.world.tick;
+    let end = start.saturating_add(tick_count);
+    let mut step_count = 0;
     while engine.world.tick < end {
-        send_immediate(&mut engine.world, &mut outputs);
+        let is_first = engine.world.tick == start;
+        let count_before = outputs.len();
+        send_immediate(&mut engine.world, end, &mut outputs);
         let world = &engine.world;
-        let patrol_turn = engine.content.scripted_npcs().next_timed_turn(world);
-        let may_chatter = world.settings.chatter > 0.0
+        let has_room = step_count < MAX_STEP_COUNT && outputs.len() < Outbox::MAX_IMMEDIATE_COUNT;
+        let patrol_turn = engine
+            .content
+            .scripted_npcs()
+            .next_timed_turn(world)
+            .filter(|_| has_room);
+        let may_chatter = has_room
+            && world.settings.chatter > 0.0
             && !world.settings.muted
-            && world.roster.has_players()
-            && chatter_steps < MAX_CHATTER_STEPS
-            && outputs.len() < Outbox::MAX_IMMEDIATE_COUNT;
+            && world.roster.player_count() > 0;
         let stop = if may_chatter || !world.chatter.performances.is_empty() {
             world.next_tick()
         } else {
@@ -40,21 +48,24 @@ pub(super) fn advance(engine: &mut Engine, tick_count: u64) -> Vec<Output> {
             stats,
             ..
         } = engine;
+        // Within one event, only a reply can change how an errand stands.
+        if is_first || outputs.len() > count_before {
+            bots::end_finished_errands(world, content.reference().entities(), &mut outputs);
+        }
         stats.replies += bots::perform(world, &content.book, &mut outputs);
         if may_chatter {
-            chatter_steps += 1 + content
-                .bots()
-                .prompt_chatter(world, &mut side_stream(random, world.tick));
+            let mut random = side_stream(random, world.tick);
+            step_count += 1 + content.bots().prompt_chatter(world, &mut random);
             send_reports(&mut world.outbox, &mut outputs);
-        }
-        if !world.memory.errands.is_empty() {
-            bots::end_finished_errands(world, content.reference().entities(), &mut outputs);
         }
         if patrol_turn == Some(world.tick) {
             content.scripted_npcs().move_patrols(world.tick, world);
-            let room = Outbox::MAX_IMMEDIATE_COUNT.saturating_sub(outputs.len());
-            outputs.extend(world.outbox.immediate.drain(..).take(room));
+            step_count += content.script.movers.len();
+            outputs.append(&mut world.outbox.immediate);
         }
+    }
+    if end > start {
+        engine.world.send_overdue_payments(&mut outputs);
     }
     outputs
 }
@@ -73,12 +84,16 @@ fn send_reports(outbox: &mut Outbox, outputs: &mut Vec<Output>) {
     outputs.extend(unanswered.map(|line| Output::Unanswered(line.into())));
 }
 
-/// What was done still counts for a player who has left, but nobody is there to hear of it.
-fn send_immediate(world: &mut WorldState, outputs: &mut Vec<Output>) {
-    let is_unheard =
-        |output: &Output| matches!(output, Output::Say(say) if world.roster.get(&say.to).is_none());
-    let immediate = std::mem::take(&mut world.outbox.immediate);
-    outputs.extend(immediate.into_iter().filter(|output| !is_unheard(output)));
+/// `end` is when the host will get them.
+fn send_immediate(world: &mut WorldState, end: u64, outputs: &mut Vec<Output>) {
+    for output in std::mem::take(&mut world.outbox.immediate) {
+        if let Some(payment) = output.payment() {
+            world.note_sent(payment, end);
+        }
+        // What was done still counts for a player who has left, but nobody is there to hear of it.
+        let is_unheard = matches!(&output, Output::Say(say) if world.roster.get(&say.to).is_none());
+        outputs.extend((!is_unheard).then_some(output));
+    }
 }
 
 fn send_replies_until(engine: &mut Engine, end: u64, outputs: &mut Vec<Output>) {

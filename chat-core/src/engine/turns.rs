@@ -7,7 +7,7 @@ use crate::bots;
 use crate::message::{
     ActionFailed, Chat, ErrorCode, EventError, Fact, GameEvent, QuickChat, Speak,
 };
-use crate::npcs::Encounter;
+use crate::npcs::{Encounter, check_player};
 use crate::quick_chat::Direction;
 use crate::routing::{Audience, Envelope, Overheard, Reason, Route, Router, Stimulus, Turn};
 use crate::rules::Filler;
@@ -146,7 +146,7 @@ fn take_turn(
     tracing::check_room(is_traced, world)?;
     let speaker = world.roster.require(envelope.from)?;
     let mut encounter = if npcs.may_be_for_one(envelope, stimulus, world) {
-        npcs.listen(speaker, envelope.channel, world)?
+        npcs.listen(speaker, envelope.channel, world)
     } else {
         check_addressee(envelope, world)?;
         None
@@ -159,6 +159,9 @@ fn take_turn(
         reference,
     };
     let route = router.route(&turn, encounter.as_ref(), random);
+    if matches!(route, Route::Npc(_)) {
+        check_player(&speaker.id, world)?;
+    }
     let overheard = Overheard::new(&turn, &route, &router);
     let forum = router.audience.venue.forum.clone();
 

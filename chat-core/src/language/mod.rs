@@ -16,6 +16,7 @@ pub(crate) mod normaliser;
 pub(crate) mod parts;
 pub(crate) mod plurals;
 mod runs;
+pub(crate) mod sayable;
 pub(crate) mod tagger;
 pub(crate) mod taught;
 mod utterance;

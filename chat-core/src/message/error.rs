@@ -25,6 +25,8 @@ pub enum ErrorCode {
     UnknownActor,
     /// The phrase book lacks the phrase.
     UnknownPhrase,
+    /// It needs a stored record that cannot be read.
+    Unavailable,
 }
 
 /// A refused event, which has changed nothing.

@@ -45,6 +45,8 @@ pub enum Event {
     Tick(Tick),
     /// Has a bot say a line of the host's.
     Speak(Speak),
+    /// The host has credited these trades and rewards.
+    Ack(Ack),
 }
 
 impl Event {
@@ -56,6 +58,13 @@ impl Event {
     /// Everything about a player is erased.
     pub fn forget(id: impl Into<String>) -> Self {
         Self::Forget(ActorId { id: id.into() })
+    }
+
+    /// The host has credited the trades and rewards with these keys.
+    pub fn ack(keys: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self::Ack(Ack {
+            keys: keys.into_iter().map(Into::into).collect(),
+        })
     }
 
     /// Who speaks or acts in it, if it is something that may be answered.
@@ -83,6 +92,16 @@ pub struct ActorId {
     pub id: String,
 }
 
+/// Acknowledges trades and rewards, so that they do not come again.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Ack {
+    /// The `key` of each. One that is not owed is ignored.
+    pub keys: Vec<String>,
+}
+
 /// What the host can do, and how its world is set up. Only the fields that it carries change.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -101,9 +120,20 @@ pub struct Host {
     /// Restarts the world's random numbers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
+    /// The host acknowledges trades and rewards, which then come again until it has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub acks: Option<bool>,
 }
 
 impl Host {
+    /// Declares that the host acknowledges trades and rewards.
+    pub fn acks(self) -> Self {
+        Self {
+            acks: Some(true),
+            ..self
+        }
+    }
+
     /// Declares the actions that the host carries out.
     pub fn with_actions(actions: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self {

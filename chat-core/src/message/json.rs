@@ -5,8 +5,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{
-    ActionFailed, ActorId, ActorUpdate, Chat, ErrorCode, Event, EventError, GameEvent, Grant, Host,
-    Interact, NpcUpdate, QuickChat, ResetCase, Speak, Tick,
+    Ack, ActionFailed, ActorId, ActorUpdate, Chat, ErrorCode, Event, EventError, GameEvent, Grant,
+    Host, Interact, NpcUpdate, QuickChat, ResetCase, Speak, Tick,
 };
 use crate::text::with_suggestion;
 
@@ -72,6 +72,7 @@ fn fault_with_path(mut fields: Map<String, Value>) -> Option<String> {
         "interact" => fault::<Interact>(fields),
         "grant" => fault::<Grant>(fields),
         "reset_case" => fault::<ResetCase>(fields),
+        "ack" => fault::<Ack>(fields),
         "speak" => fault::<Speak>(fields),
         "tick" => fault::<Tick>(fields),
         _ => None,

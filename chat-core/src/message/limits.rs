@@ -32,6 +32,7 @@ impl Event {
             Self::Bot(update) | Self::Player(update) => actor(update),
             Self::Chat(chat) => delivery(&chat.channel, &chat.heard_by),
             Self::QuickChat(chat) => delivery(&chat.channel, &chat.heard_by),
+            Self::Ack(ack) => count("keys", ack.keys.len(), MAX_MAP_ENTRIES),
             Self::Speak(speak) => delivery(&speak.channel, &None),
             Self::GameEvent(event) => {
                 text("event", &event.event)?;

@@ -14,7 +14,7 @@ mod trace;
 
 pub use actor::{ActorUpdate, Changes, Fact, Tile};
 pub use error::{ErrorCode, EventError};
-pub use event::{ActionFailed, ActorId, Event, GameEvent, Host, Tick};
+pub use event::{Ack, ActionFailed, ActorId, Event, GameEvent, Host, Tick};
 pub(crate) use limits::MAX_MAP_ENTRIES;
 pub use line::{Chat, QuickChat, Speak};
 pub use npc::{

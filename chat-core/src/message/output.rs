@@ -42,6 +42,14 @@ impl Output {
             Self::Error(_) => None,
         }
     }
+
+    /// The action, if it is a trade or a reward.
+    pub fn payment(&self) -> Option<&Action> {
+        match self {
+            Self::Action(action) if action.key.is_some() => Some(action),
+            _ => None,
+        }
+    }
 }
 
 /// A line to show.
@@ -125,7 +133,7 @@ pub struct Action {
     /// Its arguments, such as the `place` to lead to.
     #[serde(default)]
     pub args: BTreeMap<String, Fact>,
-    /// For a trade or a reward: the same on every run, and never used twice.
+    /// For a trade or a reward: the same on every run, and unlike that of any other.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
 }

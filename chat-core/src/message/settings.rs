@@ -80,7 +80,7 @@ pub struct Settings {
     pub max_actors: usize,
     /// The most live conversations; past it the idlest is dropped.
     pub max_conversations: usize,
-    /// The most players in long-term memory; past it the one met longest ago is forgotten.
+    /// The most players that bots remember; past it the one met longest ago is forgotten. Progress with NPCs stays.
     pub max_remembered_players: usize,
 }
 

@@ -326,6 +326,7 @@ impl<'a> Encounter<'a> {
             progress: &self.progress,
             world_flags: &self.world_flags,
             channel: self.channel,
+            stranger: self.script.stranger(),
             exchange: None,
         }
     }

@@ -12,12 +12,16 @@ use crate::message::{
 use crate::routing::{Envelope, Stimulus};
 use crate::text::slug;
 use crate::world::WorldState;
+use crate::world::ledger::Delivery;
+use crate::world::long_term::WORLD_RECORD;
 use crate::world::npc_state::Spot;
 use crate::world::outbox::Outbox;
 use crate::world::roster::Actor;
 use crate::world::venue::Forum;
 
 const MAX_GRANTED_COUNT: usize = 10_000;
+/// A host that acknowledges nothing must not fill the store.
+const MAX_OWED_COUNT: usize = 1000;
 
 /// Where a player was before an update.
 pub(crate) struct StartingPoint {
@@ -44,18 +48,20 @@ impl<'a> Npcs<'a> {
         speaker: &'a Actor,
         channel: Option<&'a str>,
         world: &'a WorldState,
-    ) -> Result<Option<Encounter<'a>>, EventError> {
-        check_outbox(world)?;
+    ) -> Option<Encounter<'a>> {
         if world.settings.muted || speaker.is_bot() {
-            return Ok(None);
+            return None;
         }
         let mut encounter = Encounter::new(self, world, speaker, channel);
         encounter.expect_answer();
-        Ok(Some(encounter))
+        Some(encounter)
     }
 
     pub fn commit(self, changes: Changes, world: &mut WorldState) {
         let player = changes.player;
+        for payment in changes.outputs.iter().filter_map(Output::payment) {
+            world.owe(payment.clone(), Delivery::Queued);
+        }
         world.outbox.immediate.extend(changes.outputs);
         if changes.is_partner && world.memory.attention(&player, &Forum::Nearby).is_some() {
             world
@@ -71,10 +77,7 @@ impl<'a> Npcs<'a> {
             world.roster.take_item(&player, &item);
         }
         if let Some(progress) = changes.progress {
-            *world
-                .memory
-                .long_term
-                .progress_mut(&player, &world.settings) = progress;
+            *world.memory.long_term.progress_mut(&player) = progress;
         }
         if let Some(flags) = changes.world_flags {
             *world.memory.long_term.world_flags_mut() = flags;
@@ -121,6 +124,7 @@ impl<'a> Npcs<'a> {
             return Err(EventError::new(ErrorCode::Limit, message));
         }
         let Some(player) = &grant.player else {
+            world.check_record_is_loaded(WORLD_RECORD)?;
             let personal_flag = flags
                 .iter()
                 .find(|flag| !self.script.is_world_flag(flag, &world.settings));
@@ -224,12 +228,15 @@ impl<'a> Npcs<'a> {
     }
 }
 
-fn check_player(player: &str, world: &WorldState) -> Result<(), EventError> {
+/// Refuses a player who cannot deal with NPCs just now.
+pub(crate) fn check_player(player: &str, world: &WorldState) -> Result<(), EventError> {
     world.roster.require(player)?;
-    check_outbox(world)
-}
-
-fn check_outbox(world: &WorldState) -> Result<(), EventError> {
+    world.check_record_is_loaded(player)?;
+    if world.memory.long_term.ledger.of(player).count() >= MAX_OWED_COUNT {
+        let message =
+            format!("{MAX_OWED_COUNT} of the player's trades and rewards are not acknowledged");
+        return Err(EventError::new(ErrorCode::Limit, message));
+    }
     if world.outbox.is_full() {
         let message = format!(
             "{} outputs are waiting for a tick",

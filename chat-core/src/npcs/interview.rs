@@ -172,7 +172,11 @@ impl<'a> Encounter<'a> {
             self.tell("clue_found", &[("clue", &self.script.clue_name(clue))]);
         }
         if let Some(reward) = &question.reward {
-            self.pay_once(Some(npc), format!("{}/{}", npc.key, question.mark), reward);
+            let source = |mark: &String| format!("{}/{mark}", npc.key);
+            let rewards = &self.progress.rewards;
+            if !question.marks().any(|mark| rewards.contains(&source(mark))) {
+                self.pay_once(Some(npc), source(&question.mark), reward);
+            }
         }
         match next.filter(|_| !question.is_farewell) {
             Some((id, _)) => self.show_questions_of(npc, id),

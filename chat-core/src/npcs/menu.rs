@@ -141,7 +141,7 @@ impl<'a> Encounter<'a> {
 
     fn has_asked(&self, npc: &Npc, question: &Question) -> bool {
         self.dealings(npc)
-            .is_some_and(|past| past.asked.contains(&question.mark))
+            .is_some_and(|past| question.marks().any(|mark| past.asked.contains(mark)))
     }
 
     fn hides_news(&self, npc: &'a Npc, from: &SmolStr, question: &Question) -> bool {

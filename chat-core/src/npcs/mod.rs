@@ -18,6 +18,7 @@ mod voice;
 mod whereabouts;
 
 pub(crate) use encounter::Encounter;
+pub(crate) use events::check_player;
 
 use crate::language::matching::Matcher;
 use crate::rules::Reference;

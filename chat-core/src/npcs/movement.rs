@@ -168,7 +168,10 @@ impl<'a> Npcs<'a> {
         player: &Actor,
         world: &WorldState,
     ) -> Output {
-        let situation = Situation::new(self.reference, world, player);
+        let situation = Situation {
+            stranger: self.script.stranger(),
+            ..Situation::new(self.reference, world, player)
+        };
         let message = || {
             self.script
                 .message(intent, &[("npc", &step.npc.name)], &situation)

@@ -126,6 +126,8 @@ pub(crate) struct Question {
     pub wordings: Vec<Words>,
     /// What records that it was asked. It survives the questions being reordered.
     pub mark: String,
+    /// The marks that it had by its wordings, before it had an id.
+    pub former_marks: Vec<String>,
     pub lock: Lock,
     pub next: Option<SmolStr>,
     pub reveals: Option<SmolStr>,
@@ -217,11 +219,22 @@ impl Script {
     }
 
     /// A system message with its `{arguments}` filled in.
+    /// What NPCs call a player whose name is not fit to be said.
+    pub fn stranger(&self) -> Option<&str> {
+        Some(self.messages.get("stranger")?.usual_text())
+    }
+
     pub fn message(&self, key: &str, arguments: &[(&str, &str)], situation: &Situation) -> String {
         match self.messages.get(key) {
             Some(message) => message.render(situation, arguments).unwrap_or_default(),
             None => key.into(),
         }
+    }
+}
+
+impl Question {
+    pub fn marks(&self) -> impl Iterator<Item = &String> {
+        [&self.mark].into_iter().chain(&self.former_marks)
     }
 }
 

@@ -3,6 +3,7 @@
 pub(crate) mod answers;
 mod fault;
 pub(crate) mod files;
+mod folder;
 pub(crate) mod npc_files;
 mod reader;
 mod sheet;
@@ -16,9 +17,10 @@ use std::sync::Arc;
 
 pub(crate) use fault::Origin;
 pub use fault::{Fault, Faults, Severity};
+pub use folder::fingerprint;
+use folder::{is_content, walk};
 pub(crate) use reader::{Entry, Lines, Reader};
 pub use sheet_names::is_answer_sheet;
-use walkdir::WalkDir;
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
 const MAX_PACK_BYTES: usize = 128 << 20;
@@ -151,14 +153,7 @@ impl Pack {
         }
         let mut faults = Vec::new();
         let mut size = 0;
-        let walk = WalkDir::new(folder)
-            .follow_links(true)
-            .sort_by_file_name()
-            .into_iter();
-        let visible = walk.filter_entry(|entry| {
-            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
-        });
-        for (index, entry) in visible.enumerate() {
+        for (index, entry) in walk(folder).enumerate() {
             if index == MAX_FOLDER_ENTRIES || size > MAX_PACK_BYTES {
                 let limit = format!(
                     "a pack holds at most {MAX_FOLDER_ENTRIES} files and {MAX_PACK_BYTES} bytes"
@@ -209,12 +204,6 @@ impl Pack {
     pub fn name(&self) -> &str {
         &self.name
     }
-}
-
-fn is_content(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-        || is_answer_sheet(path)
 }
 
 fn is_misnamed(path: &Path) -> bool {

@@ -183,6 +183,10 @@ pub(crate) struct Node {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Question {
+    pub id: Option<Id>,
+    /// Its texts from before it had an id.
+    #[serde(default)]
+    pub was: Texts,
     pub text: String,
     #[serde(default)]
     pub phrases: Texts,

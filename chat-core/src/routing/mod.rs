@@ -141,9 +141,10 @@ impl<'a> Router<'a> {
         } else if !is_for_group {
             self.check_invites_strangers(turn)?;
         }
-        let line_limit = self.audience.world.settings.unaddressed_line_limit();
         let nearby_lines = self.lines_near(line_limit);
-        if nearby_lines.count >= line_limit {
+        let Audience { world, speaker, .. } = self.audience;
+        let is_heavy_user = world.share_of(&speaker.id, "", 0).is_beyond_ordinary();
+        if !nearby_lines.leave_room_to_join_in(is_heavy_user, &world.settings) {
             Err(Reason::AreaIsBusy)
         } else if is_for_group {
             let (bot, chorus) = self.gather(turn, random).ok_or(Reason::NobodyFeltLikeIt)?;

@@ -4,6 +4,7 @@ use super::path::{ActorField, DatePart, Detail, Path, Scope};
 use super::value::{Value, fraction, number};
 use super::{Situation, tastes};
 use crate::language::entities::{Entity, ITEM, LOCATION, NUMBER, SKILL};
+use crate::language::sayable::looks_like_a_name;
 use crate::message::Tile;
 use crate::text::{slug, words};
 use crate::world::acquaintance::Acquaintance;
@@ -128,7 +129,12 @@ impl<'a> Situation<'a> {
             }
             ActorField::MainItem => Some(self.thing(ITEM, most_carried()?.0)),
             ActorField::MainItemCount => Some(number(most_carried()?.1)),
-            ActorField::Name => actor.name.as_deref().map(Value::Name),
+            ActorField::Name => {
+                let name = actor.name.as_deref()?;
+                // A player chooses their own name, and may choose one that is a message.
+                let is_fit = actor.is_bot() || looks_like_a_name(name);
+                is_fit.then_some(name).or(self.stranger).map(Value::Name)
+            }
             ActorField::Room => Some(Value::named(actor.room()?, entities)),
             ActorField::CombatLevel => actor.combat_level.map(number),
             ActorField::TotalLevel => {

@@ -50,6 +50,8 @@ pub(crate) struct Situation<'a> {
     pub progress: &'a Progress,
     pub world_flags: &'a BTreeSet<SmolStr>,
     pub channel: Option<&'a str>,
+    /// What to say in place of a name that is not fit to be said. Without it, the value is missing.
+    pub stranger: Option<&'a str>,
     /// Missing when an NPC answers.
     pub exchange: Option<&'a Exchange<'a>>,
 }
@@ -85,6 +87,7 @@ impl<'a> Situation<'a> {
             progress: long_term.progress(&speaker.id),
             world_flags: long_term.world_flags(),
             channel: None,
+            stranger: None,
             exchange: None,
         }
     }

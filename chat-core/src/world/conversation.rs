@@ -12,6 +12,9 @@ use crate::message::{EncodedPhrase, Say};
 const TURN_COUNT: usize = 8;
 /// Anyone may ask twice. Only a third time is rude.
 const FORGIVEN_REPEATS: usize = 1;
+/// This many of one line within this time are a flood, whatever the line.
+const FLOOD_COUNT: usize = 5;
+const FLOOD_MS: u32 = 5000;
 
 /// The short-term memory of one bot and one player. It holds none of the player's text.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -302,6 +305,15 @@ impl Conversation {
             .iter()
             .filter(|turn| turn.by_bot && turn.fingerprint == fingerprint && turn.tick >= since);
         answers.count() > FORGIVEN_REPEATS
+    }
+
+    /// Whether the player has sent this line again and again, faster than any bot could answer.
+    pub(crate) fn is_flooded(&self, fingerprint: u32, settings: &Settings) -> bool {
+        let since = self.active_at.saturating_sub(settings.ticks(FLOOD_MS));
+        let is_same = |turn: &&PastTurn| {
+            !turn.by_bot && turn.fingerprint == fingerprint && turn.tick >= since
+        };
+        self.turns.iter().filter(is_same).count() >= FLOOD_COUNT
     }
 
     fn push(&mut self, turn: PastTurn) {

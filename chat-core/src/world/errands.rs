@@ -32,10 +32,6 @@ pub(crate) struct Errands {
 type ByBot = BTreeMap<SmolStr, Errand>;
 
 impl Errands {
-    pub fn is_empty(&self) -> bool {
-        self.by_bot.is_empty()
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = (&SmolStr, &Errand)> {
         self.by_bot.iter()
     }

@@ -1,11 +1,13 @@
-//! What outlives a conversation: who has met whom, and how far each story has got.
+//! What outlives a conversation: who has met whom, how far each story has got, and what is owed.
 
 use std::collections::BTreeSet;
 
+use ahash::{AHashMap, AHashSet};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smol_str::SmolStr;
 
 use super::acquaintance::Acquaintance;
+use super::ledger::{Debt, Delivery, Ledger};
 use super::progress::Progress;
 use crate::message::settings::Settings;
 use crate::ordered::{self, OrderedMap};
@@ -19,17 +21,14 @@ const MAX_ACQUAINTANCES: usize = 200;
 
 #[derive(Default)]
 pub(crate) struct LongTerm {
-    /// The one met longest ago first.
-    players: OrderedMap<SmolStr, PlayerMemory>,
-    world: PlayerMemory,
-    /// What a store has yet to be given, if there is a store.
-    unsaved: Option<Unsaved>,
-}
-
-#[derive(Default)]
-struct Unsaved {
-    players: BTreeSet<SmolStr>,
-    world: bool,
+    /// By player, the one met longest ago first. Only these are ever dropped to make room.
+    acquaintances: OrderedMap<SmolStr, Vec<Acquaintance>>,
+    progress: AHashMap<SmolStr, Progress>,
+    pub ledger: Ledger,
+    /// The records that a store has yet to be given, if there is a store.
+    unsaved: Option<BTreeSet<SmolStr>>,
+    /// The records that a store has yet to give.
+    awaited: AHashSet<SmolStr>,
 }
 
 /// What is remembered of one player for long. It holds no times, so it outlives the tick counter.
@@ -41,11 +40,13 @@ pub struct PlayerMemory {
     bots: Vec<Acquaintance>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     progress: Option<Box<Progress>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    owed: Vec<Debt>,
 }
 
 impl LongTerm {
     pub fn acquaintance(&self, bot: &str, player: &str) -> Option<&Acquaintance> {
-        let bots = &self.players.get(player)?.bots;
+        let bots = self.acquaintances.get(player)?;
         bots.iter().rfind(|known| known.bot == bot)
     }
 
@@ -56,7 +57,13 @@ impl LongTerm {
         player: &SmolStr,
         settings: &Settings,
     ) -> &mut Acquaintance {
-        let bots = &mut self.player_mut(player, settings).bots;
+        self.note_change(player);
+        // A store keeps only present players here, and must not have a half-forgotten one written back.
+        let limit = match self.unsaved {
+            Some(_) => usize::MAX,
+            None => settings.max_remembered_players,
+        };
+        let bots = ordered::touch_within(&mut self.acquaintances, player.clone(), limit);
         let position = bots.iter().rposition(|known| known.bot == *bot);
         let earlier = position.map(|index| bots.remove(index));
         if bots.len() >= MAX_ACQUAINTANCES {
@@ -68,101 +75,118 @@ impl LongTerm {
     }
 
     pub fn progress(&self, player: &str) -> &Progress {
-        let record = self.players.get(player);
-        record.map_or(Progress::none(), PlayerMemory::progress)
+        self.progress.get(player).unwrap_or(Progress::none())
     }
 
-    pub fn progress_mut(&mut self, player: &SmolStr, settings: &Settings) -> &mut Progress {
-        self.player_mut(player, settings)
-            .progress
-            .get_or_insert_default()
+    pub fn progress_mut(&mut self, player: &str) -> &mut Progress {
+        self.note_change(player);
+        self.progress.entry(player.into()).or_default()
     }
 
     pub fn world_flags(&self) -> &BTreeSet<SmolStr> {
-        &self.world.progress().flags
+        &self.progress(WORLD_RECORD).flags
     }
 
     pub fn world_flags_mut(&mut self) -> &mut BTreeSet<SmolStr> {
-        if let Some(unsaved) = &mut self.unsaved {
-            unsaved.world = true;
-        }
-        &mut self.world.progress.get_or_insert_default().flags
+        &mut self.progress_mut(WORLD_RECORD).flags
     }
 
     pub fn forget(&mut self, player: &str) {
-        self.players.remove(player);
+        self.acquaintances.remove(player);
+        self.progress.remove(player);
+        self.ledger.remove_all_of(player);
+        self.awaited.remove(player);
+        if let Some(unsaved) = &mut self.unsaved {
+            unsaved.remove(player);
+        }
     }
 
     pub fn track_changes(&mut self) {
         self.unsaved.get_or_insert_default();
     }
 
+    /// Whoever changes the ledger in a way that must be stored calls this.
+    pub fn note_change(&mut self, player: &str) {
+        if let Some(unsaved) = &mut self.unsaved {
+            unsaved.insert(player.into());
+        }
+    }
+
     pub fn take_changed_records(&mut self) -> Vec<(String, PlayerMemory)> {
-        let unsaved = self
-            .unsaved
-            .as_mut()
-            .map(std::mem::take)
-            .unwrap_or_default();
-        let world = unsaved.world.then(|| self.world_record()).flatten();
-        let players = unsaved
-            .players
-            .iter()
-            .filter_map(|player| Some((player.as_str(), self.players.get(player)?)));
-        let records = world.into_iter().chain(players);
-        records
-            .map(|(id, record)| (id.into(), record.clone()))
+        let unsaved = self.unsaved.as_mut().map(std::mem::take);
+        let players = unsaved.into_iter().flatten();
+        players
+            .map(|player| (player.to_string(), self.record(&player).without_times()))
             .collect()
+    }
+
+    pub fn await_record(&mut self, id: &str) {
+        self.awaited.insert(id.into());
+    }
+
+    pub fn is_awaited(&self, id: &str) -> bool {
+        self.awaited.contains(id)
     }
 
     /// Replaces a record. An empty one unloads it.
     pub fn load_record(&mut self, id: &str, record: PlayerMemory) {
-        if id == WORLD_RECORD {
-            self.world = record;
-        } else if record == PlayerMemory::default() {
-            self.players.remove(id);
-        } else {
-            self.players.insert(id.into(), record);
+        self.forget(id);
+        if !record.bots.is_empty() {
+            self.acquaintances.insert(id.into(), record.bots);
+        }
+        if let Some(progress) = record.progress {
+            self.progress.insert(id.into(), *progress);
+        }
+        for debt in record.owed {
+            self.ledger.add(debt);
         }
     }
 
     pub fn unload_all(&mut self) {
-        self.players.clear();
-        self.world = PlayerMemory::default();
-    }
-
-    fn world_record(&self) -> Option<(&str, &PlayerMemory)> {
-        self.world
-            .progress
-            .is_some()
-            .then_some((WORLD_RECORD, &self.world))
-    }
-
-    fn player_mut(&mut self, player: &SmolStr, settings: &Settings) -> &mut PlayerMemory {
-        let limit = match &mut self.unsaved {
-            // A store keeps only present players here, and must not have a half-forgotten one written back.
-            Some(unsaved) => {
-                unsaved.players.insert(player.clone());
-                usize::MAX
-            }
-            None => settings.max_remembered_players,
+        *self = Self {
+            unsaved: self.unsaved.as_ref().map(|_| BTreeSet::new()),
+            ..Self::default()
         };
-        ordered::touch_within(&mut self.players, player.clone(), limit)
+    }
+
+    fn record(&self, id: &str) -> PlayerMemory {
+        PlayerMemory {
+            bots: self.acquaintances.get(id).cloned().unwrap_or_default(),
+            progress: self.progress.get(id).cloned().map(Box::new),
+            owed: self.ledger.of(id).cloned().collect(),
+        }
     }
 }
 
 impl PlayerMemory {
-    fn progress(&self) -> &Progress {
-        self.progress.as_deref().unwrap_or(Progress::none())
+    /// Whether it holds progress with NPCs or payments, so that dropping it could pay something twice.
+    pub fn has_progress(&self) -> bool {
+        self.progress.is_some()
+    }
+
+    /// Whether a trade or a reward is waiting for its delivery.
+    pub fn is_owed(&self) -> bool {
+        !self.owed.is_empty()
+    }
+
+    fn without_times(mut self) -> Self {
+        for debt in &mut self.owed {
+            debt.payment.tick = 0;
+            debt.delivery = Delivery::Due;
+        }
+        self
     }
 }
 
 impl Serialize for LongTerm {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let players = self
-            .players
-            .iter()
-            .map(|(id, record)| (id.as_str(), record));
-        serializer.collect_seq(players.chain(self.world_record()))
+        let creditors = self.ledger.iter().map(|(_, debt)| debt.payment.to.as_str());
+        let others = self.progress.keys().map(SmolStr::as_str).chain(creditors);
+        let others: BTreeSet<_> = others
+            .filter(|id| !self.acquaintances.contains_key(*id))
+            .collect();
+        let ids = self.acquaintances.keys().map(SmolStr::as_str).chain(others);
+        serializer.collect_seq(ids.map(|id| (id, self.record(id))))
     }
 }
 

@@ -7,19 +7,23 @@ pub(crate) mod conversation;
 pub(crate) mod ears;
 pub(crate) mod errands;
 pub(crate) mod floor;
+pub(crate) mod ledger;
 pub(crate) mod long_term;
 pub(crate) mod memory;
 pub(crate) mod npc_state;
 pub(crate) mod outbox;
 pub(crate) mod pacing;
+mod payments;
 pub(crate) mod performance;
 pub(crate) mod persona;
 pub(crate) mod progress;
 pub(crate) mod roster;
+pub(crate) mod shares;
 pub(crate) mod topics;
 pub(crate) mod venue;
 
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 use crate::language::entities::Entities;
 use crate::message::settings::Settings;
@@ -32,6 +36,7 @@ use outbox::Outbox;
 use pacing::NearbyLines;
 use performance::Performances;
 use roster::{Actor, Role, Roster, place_ids};
+use shares::Share;
 use venue::Venue;
 
 #[derive(Default)]
@@ -60,6 +65,8 @@ pub(crate) struct ChatterState {
 pub(crate) struct Abilities {
     pub actions: Vec<String>,
     pub places: Option<Vec<String>>,
+    #[serde(default)]
+    pub acks: bool,
 }
 
 impl WorldState {
@@ -72,6 +79,12 @@ impl WorldState {
     pub fn lines_near(&self, venue: &Venue, limit: usize) -> NearbyLines {
         let pacing = &self.outbox.pacing;
         pacing.lines_near(venue, limit, self.tick, &self.settings)
+    }
+
+    /// What a player has had of the bots' lines, as it bears on this bot answering a line of this fingerprint.
+    pub fn share_of(&self, player: &str, bot: &str, fingerprint: u32) -> Share {
+        let shares = &self.outbox.pacing.shares;
+        shares.of(player, bot, fingerprint, self.tick, &self.settings)
     }
 
     /// Sets the time, and forgets what has expired by then.
@@ -106,6 +119,10 @@ impl WorldState {
         if let Some(actions) = host.actions {
             self.host.actions = actions;
         }
+        if let Some(acks) = host.acks {
+            self.host.acks = acks;
+            self.memory.long_term.ledger.hurry(None);
+        }
         if let Some(places) = host.places {
             self.host.places = Some(place_ids(places, entities));
         }
@@ -129,6 +146,7 @@ impl WorldState {
             return Ok(());
         }
         let count_before = self.roster.len();
+        let id = SmolStr::from(&update.id);
         self.roster.update(
             role,
             update,
@@ -138,6 +156,18 @@ impl WorldState {
         )?;
         if self.roster.len() > count_before {
             self.visit_count = self.visit_count.wrapping_add(1);
+            self.memory.long_term.ledger.hurry(Some(&id));
+        }
+        Ok(())
+    }
+
+    /// Without a player's record and the world's, nobody knows what has already been earned.
+    pub fn check_record_is_loaded(&self, player: &str) -> Result<(), EventError> {
+        let long_term = &self.memory.long_term;
+        if long_term.is_awaited(player) || long_term.is_awaited(long_term::WORLD_RECORD) {
+            let message =
+                "it needs a record that cannot be read from the store; see the service's log";
+            return Err(EventError::new(ErrorCode::Unavailable, message));
         }
         Ok(())
     }

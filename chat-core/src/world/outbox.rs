@@ -119,6 +119,7 @@ impl Outbox {
     pub fn forget(&mut self, player: &str) -> usize {
         self.immediate
             .retain(|output| output.player() != Some(player));
+        self.pacing.shares.forget(player);
         self.traces.retain(|trace| trace.from != player);
         self.unanswered.retain(|line| line.from != player);
         self.drop_replies(|reply| reply.is_for(player))

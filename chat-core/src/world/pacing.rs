@@ -7,12 +7,13 @@ use smol_str::SmolStr;
 
 use super::conversation::Line;
 use super::roster::Cell;
+use super::shares::Shares;
 use super::venue::{Area, Venue};
 use crate::message::Tile;
 use crate::message::settings::Settings;
 use crate::ordered::{self, OrderedMap};
 
-const MINUTE_MS: u32 = 60_000;
+pub(super) const MINUTE_MS: u32 = 60_000;
 /// How many of its own lines a bot remembers beyond the last minute's, so as not to repeat them.
 const REMEMBERED_LINE_COUNT: usize = 8;
 const AVOIDED_NEARBY_LINE_COUNT: usize = 16;
@@ -25,6 +26,8 @@ pub(crate) struct Pacing {
     bots: OrderedMap<SmolStr, BotLog>,
     #[serde(with = "ordered")]
     areas: OrderedMap<Area, VecDeque<(Spoken, Option<Tile>)>>,
+    #[serde(default)]
+    pub shares: Shares,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -41,12 +44,16 @@ struct BotLog {
 pub(crate) struct Spoken {
     pub tick: u64,
     pub hash: u32,
+    /// It is for a player who has had more than an ordinary share.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_surplus: bool,
 }
 
 /// What bots have said around a venue in the last minute, or are about to.
 #[derive(Default, Clone)]
 pub(crate) struct NearbyLines {
     pub count: usize,
+    surplus_count: usize,
     latest: Vec<Spoken>,
 }
 
@@ -63,11 +70,20 @@ pub(crate) struct Booking<'a> {
     pub bot: &'a SmolStr,
     pub line: &'a Line,
     pub is_excuse: bool,
+    pub is_surplus: bool,
     pub venue: Venue,
     pub due: u64,
 }
 
 impl NearbyLines {
+    /// Whether a bot may join in unaddressed. Half of an area's lines are kept for players who address one.
+    /// What a heavy user has taken counts against nobody but heavy users.
+    pub fn leave_room_to_join_in(&self, is_heavy_user: bool, settings: &Settings) -> bool {
+        let discount = if is_heavy_user { 0 } else { self.surplus_count };
+        self.count < settings.area_lines_per_minute
+            && self.count - discount < settings.unaddressed_line_limit()
+    }
+
     /// Adds lines that are not to be said again, without counting them.
     pub fn avoid(&mut self, lines: impl IntoIterator<Item = Spoken>) {
         self.latest.extend(lines);
@@ -107,6 +123,7 @@ impl Pacing {
                 .filter(|(line, tile)| line.is_within(minute, tick) && is_near(*tile));
             for (index, (line, _)) in recent.take(room).enumerate() {
                 nearby.count += 1;
+                nearby.surplus_count += usize::from(line.is_surplus);
                 if index < AVOIDED_NEARBY_LINE_COUNT {
                     nearby.latest.push(*line);
                 }
@@ -126,16 +143,17 @@ impl Pacing {
 
     /// When the bot could start on another reply, unless it is over its limit or too far behind.
     pub fn free_at(&self, bot: &str, tick: u64, settings: &Settings) -> Option<u64> {
-        let lines = self.bots.get(bot).into_iter().flat_map(|log| &log.lines);
-        let start = lines
-            .clone()
-            .next_back()
-            .map_or(tick, |last| last.tick.max(tick));
-        let recent_count = lines
-            .filter(|line| line.is_within(settings.ticks(MINUTE_MS), start))
-            .count();
+        let start = self.answered_at(bot).map_or(tick, |last| last.max(tick));
         let is_in_time = start - tick <= settings.ticks(settings.max_backlog_ms);
-        (is_in_time && recent_count < settings.bot_lines_per_minute).then_some(start)
+        (is_in_time && self.room_of(bot, start, settings) > 0).then_some(start)
+    }
+
+    /// How many more lines the bot may say in the minute up to `tick`.
+    pub fn room_of(&self, bot: &str, tick: u64, settings: &Settings) -> usize {
+        let minute = settings.ticks(MINUTE_MS);
+        let lines = self.bots.get(bot).into_iter().flat_map(|log| &log.lines);
+        let recent_count = lines.filter(|line| line.is_within(minute, tick)).count();
+        settings.bot_lines_per_minute.saturating_sub(recent_count)
     }
 
     pub fn habits(&self, bot: &str, tick: u64, settings: &Settings) -> Habits {
@@ -161,11 +179,15 @@ impl Pacing {
             bot,
             line,
             is_excuse,
+            is_surplus,
             venue,
             due,
         } = booking;
         let minute = settings.ticks(MINUTE_MS);
-        let spoken = Spoken::new(&line.text, due);
+        let spoken = Spoken {
+            is_surplus,
+            ..Spoken::new(&line.text, due)
+        };
         let log = ordered::touch(&mut self.bots, bot.clone());
         while log.lines.len() >= REMEMBERED_LINE_COUNT && !log.lines[0].is_within(minute, tick) {
             log.lines.pop_front();
@@ -209,6 +231,7 @@ impl Pacing {
 
     pub fn expire(&mut self, tick: u64, settings: &Settings) {
         let minute = settings.ticks(MINUTE_MS);
+        self.shares.expire(tick, settings);
         let idle = settings.ticks(settings.idle_ms.max(MINUTE_MS));
         ordered::expire(&mut self.bots, |log| {
             let spoke_at = log.lines.back().map(|line| line.tick).max(log.chattered_at);
@@ -231,7 +254,11 @@ impl Pacing {
 impl Spoken {
     pub fn new(text: &str, tick: u64) -> Self {
         let hash = hash(text);
-        Self { tick, hash }
+        Self {
+            tick,
+            hash,
+            is_surplus: false,
+        }
     }
 
     pub fn is_within(&self, span: u64, tick: u64) -> bool {

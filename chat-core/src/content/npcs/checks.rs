@@ -10,7 +10,7 @@ use crate::language::entities::{Entities, ITEM};
 use crate::npcs::script::{MAX_DEPTH, START};
 use crate::pack::npc_files::{Case, CharacterRole, Id, MovementType, NpcEntry};
 use crate::pack::{Fault, Origin, Severity};
-use crate::text::suggestion;
+use crate::text::{slug, suggestion};
 
 struct Checker<'a> {
     draft: &'a Draft,
@@ -237,9 +237,24 @@ impl<'a> Checker<'a> {
                 }
                 Some(_) => {}
             }
+            let mut question_ids = BTreeSet::new();
             for question in &node.get_ref().options {
                 let origin = &source.at(question.span());
                 let question = question.get_ref();
+                match &question.id {
+                    Some(id) if !question_ids.insert(id) => {
+                        let message = format!("another option of this node has the id `{}`", id.0);
+                        self.faults.push(origin.error(message));
+                    }
+                    None if question.reward.is_some() => {
+                        let message = format!(
+                            "rewording this option would pay its reward again; give it id = \"{}\"",
+                            slug(&question.text)
+                        );
+                        self.faults.push(origin.fault(Severity::Warning, message));
+                    }
+                    _ => {}
+                }
                 if let Some(next) = question
                     .next
                     .as_ref()

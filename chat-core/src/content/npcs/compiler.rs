@@ -264,10 +264,18 @@ impl Compiler<'_> {
         let sounds_like_goodbye = self
             .matcher
             .is_command(&self.matcher.words(&question.text), "goodbye");
+        let mark = |name: &str| format!("{}/{}", node.0, slug(name));
+        let texts = [&question.text].into_iter().chain(&question.was.0);
         Question {
             text: question.text.clone(),
             wordings: self.wordings(question.phrases.0.iter().chain([&question.text])),
-            mark: format!("{}/{}", node.0, slug(&question.text)),
+            mark: mark(
+                question
+                    .id
+                    .as_ref()
+                    .map_or(question.text.as_str(), |id| &id.0),
+            ),
+            former_marks: texts.map(|text| mark(text)).collect(),
             lock,
             next: id_of(&question.next),
             reveals: id_of(&question.reveals),

@@ -67,8 +67,8 @@ impl Roster {
         players
     }
 
-    pub fn has_players(&self) -> bool {
-        !self.players.is_empty()
+    pub fn player_count(&self) -> usize {
+        self.players.len()
     }
 
     /// Splits the players into `count` shares of about the same size, and gives the one at `index`.

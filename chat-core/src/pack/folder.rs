@@ -1,0 +1,64 @@
+//! Walks a pack's folder.
+
+use std::fs::Metadata;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::{MAX_FOLDER_ENTRIES, is_answer_sheet};
+
+/// Every entry that is not hidden, through links, in the order of their names.
+pub(super) fn walk(folder: &Path) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+    let visible = entries
+        .into_iter()
+        .filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path()));
+    // A broken link is an error before it can be filtered, and Emacs locks a file with a hidden one.
+    visible.filter(|entry| match entry {
+        Err(error) => error.depth() == 0 || !error.path().is_some_and(is_hidden),
+        Ok(_) => true,
+    })
+}
+
+pub(super) fn is_content(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+        || is_answer_sheet(path)
+}
+
+/// A number that changes whenever the content files in a folder do, also through links or by a swap of the
+/// whole folder. It is only good within one process.
+pub fn fingerprint(folder: &Path) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for entry in walk(folder).take(MAX_FOLDER_ENTRIES) {
+        match entry {
+            Ok(entry) if is_content(entry.path()) => {
+                entry.path().hash(&mut hasher);
+                let file = entry.metadata().ok();
+                let version = file.map(|file| (file.len(), file.modified().ok(), identity(&file)));
+                version.hash(&mut hasher);
+            }
+            Ok(_) => {}
+            Err(error) => error.path().hash(&mut hasher),
+        }
+    }
+    hasher.finish()
+}
+
+/// Tells apart two files of one length and time, as deployments make them.
+#[cfg(unix)]
+fn identity(file: &Metadata) -> impl Hash + use<> {
+    use std::os::unix::fs::MetadataExt;
+    (file.ino(), file.ctime(), file.ctime_nsec())
+}
+
+#[cfg(not(unix))]
+fn identity(file: &Metadata) -> impl Hash + use<> {
+    file.created().ok()
+}
+
+fn is_hidden(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    name.as_encoded_bytes().starts_with(b".")
+}

@@ -1,0 +1,94 @@
+//! The trades and rewards that players have earned, until each is delivered.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::message::Action;
+
+/// By key. A key starts with its player's id and a slash, so each player's are together.
+#[derive(Default)]
+pub(crate) struct Ledger(BTreeMap<String, Debt>);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Debt {
+    pub payment: Action,
+    /// It may have reached a host that acknowledges, so only an `ack` settles it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub needs_ack: bool,
+    #[serde(default, skip_serializing_if = "Delivery::is_due")]
+    pub delivery: Delivery,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Delivery {
+    /// It is in the outbox, beside the line that tells of it.
+    Queued,
+    /// It was last sent on this tick.
+    SentAt(u64),
+    #[default]
+    Due,
+}
+
+impl Delivery {
+    fn is_due(&self) -> bool {
+        *self == Self::Due
+    }
+}
+
+impl Ledger {
+    pub fn iter(&self) -> impl Iterator<Item = (&String, &Debt)> {
+        self.0.iter()
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Debt> {
+        self.0.get_mut(key)
+    }
+
+    pub fn of<'a>(&'a self, player: &'a str) -> impl Iterator<Item = &'a Debt> {
+        // The digit 0 is the character after the slash.
+        let keys = (!self.0.is_empty()).then(|| format!("{player}/")..format!("{player}0"));
+        let debts = keys.into_iter().flat_map(|keys| self.0.range(keys));
+        debts
+            .map(|(_, debt)| debt)
+            .filter(move |debt| debt.payment.to == player)
+    }
+
+    /// It changes nothing if the key is already owed.
+    pub fn add(&mut self, debt: Debt) {
+        if let Some(key) = debt.payment.key.clone() {
+            self.0.entry(key).or_insert(debt);
+        }
+    }
+
+    pub fn remove(&mut self, key: &str) -> Option<Debt> {
+        self.0.remove(key)
+    }
+
+    pub fn remove_all_of(&mut self, player: &str) {
+        for key in self.keys_of(player) {
+            self.0.remove(&key);
+        }
+    }
+
+    /// Has what was sent to a player, or with none to anybody, go out again on the next tick.
+    pub fn hurry(&mut self, player: Option<&str>) {
+        let keys = match player {
+            Some(player) => self.keys_of(player),
+            None => self.0.keys().cloned().collect(),
+        };
+        for key in keys {
+            if let Some(debt) = self.0.get_mut(&key)
+                && debt.delivery != Delivery::Queued
+            {
+                debt.delivery = Delivery::Due;
+            }
+        }
+    }
+
+    fn keys_of(&self, player: &str) -> Vec<String> {
+        let debts = self.of(player);
+        debts.filter_map(|debt| debt.payment.key.clone()).collect()
+    }
+}
