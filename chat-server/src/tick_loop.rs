@@ -1,18 +1,26 @@
 //! An engine that keeps its own time.
 
-use botchat_core::{Engine, Event, EventError, Output};
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use botchat_core::{Content, Engine, Event, EventError, Output, SnapshotError};
 use tokio::sync::{mpsc, oneshot};
+use tokio::task::JoinHandle;
 
 use crate::clock::Clock;
 
 const QUEUE_LENGTH: usize = 1024;
 
-type Request = (Event, oneshot::Sender<Result<(), EventError>>);
+/// Work on the engine, and the outputs that come of it.
+type Job = Box<dyn FnOnce(&mut Engine) -> Vec<Output> + Send>;
+/// A tick's number and its outputs.
+type Batch = (u64, Vec<Output>);
 
 /// Ticks an engine on a tokio task, every `tick_ms`, until this handle is dropped.
 pub struct TickLoop {
-    events: mpsc::Sender<Request>,
-    outputs: mpsc::Receiver<(u64, Vec<Output>)>,
+    jobs: mpsc::Sender<Job>,
+    outputs: mpsc::Receiver<Batch>,
+    task: JoinHandle<Engine>,
 }
 
 /// The loop's task has ended, which only happens if a Rust handler panics.
@@ -24,49 +32,104 @@ pub struct Stopped;
 impl TickLoop {
     /// Starts ticking. Call it inside a tokio runtime.
     pub fn spawn(engine: Engine) -> Self {
-        let (events, requests) = mpsc::channel(QUEUE_LENGTH);
+        let (jobs, queue) = mpsc::channel(QUEUE_LENGTH);
         let (sink, outputs) = mpsc::channel(QUEUE_LENGTH);
-        tokio::spawn(run(engine, requests, sink));
-        Self { events, outputs }
+        let task = tokio::spawn(run(engine, queue, sink));
+        Self {
+            jobs,
+            outputs,
+            task,
+        }
     }
 
     /// Hands the engine an event, and says whether it was accepted.
     pub async fn send(&self, event: impl Into<Event>) -> Result<Result<(), EventError>, Stopped> {
-        let (reply, verdict) = oneshot::channel();
-        self.events
-            .send((event.into(), reply))
-            .await
-            .map_err(|_| Stopped)?;
-        verdict.await.map_err(|_| Stopped)
+        let event = event.into();
+        self.ask(move |engine| match engine.handle(event) {
+            Ok(outputs) => (Ok(()), outputs),
+            Err(error) => (Err(error), Vec::new()),
+        })
+        .await
     }
 
-    /// Waits for the next tick that has outputs, and gives its number too. If a thousand lie unread,
-    /// later ones are dropped, as they would be late.
+    /// Waits for the next tick that has outputs, and gives its number too. None is ever dropped: while a
+    /// thousand lie unread, time stands still.
     pub async fn next(&mut self) -> Result<(u64, Vec<Output>), Stopped> {
         self.outputs.recv().await.ok_or(Stopped)
+    }
+
+    /// Runs a function on the engine between two ticks, such as one that loads or takes long-term memory.
+    pub async fn with_engine<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Engine) -> T + Send + 'static,
+    ) -> Result<T, Stopped> {
+        self.ask(|engine| (work(engine), Vec::new())).await
+    }
+
+    /// Takes [a snapshot](Engine::snapshot) between two ticks.
+    pub async fn snapshot(&self) -> Result<Result<Vec<u8>, SnapshotError>, Stopped> {
+        self.with_engine(|engine| engine.snapshot()).await
+    }
+
+    /// [Swaps the content](Engine::set_content) between two ticks.
+    pub async fn set_content(&self, content: Arc<Content>) -> Result<(), Stopped> {
+        self.with_engine(|engine| engine.set_content(content)).await
+    }
+
+    /// Ends the loop, and hands back its engine, which again owes the trades and rewards that lay unread.
+    pub async fn stop(mut self) -> Result<Engine, Stopped> {
+        drop(self.jobs);
+        let mut engine = self.task.await.map_err(|_| Stopped)?;
+        while let Ok((_, outputs)) = self.outputs.try_recv() {
+            engine.take_back(&outputs);
+        }
+        Ok(engine)
+    }
+
+    async fn ask<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Engine) -> (T, Vec<Output>) + Send + 'static,
+    ) -> Result<T, Stopped> {
+        let (reply, answer) = oneshot::channel();
+        let job: Job = Box::new(move |engine| {
+            let (result, outputs) = work(engine);
+            // The caller may have stopped waiting.
+            let _ = reply.send(result);
+            outputs
+        });
+        self.jobs.send(job).await.map_err(|_| Stopped)?;
+        answer.await.map_err(|_| Stopped)
     }
 }
 
 async fn run(
     mut engine: Engine,
-    mut requests: mpsc::Receiver<Request>,
-    sink: mpsc::Sender<(u64, Vec<Output>)>,
-) {
+    mut jobs: mpsc::Receiver<Job>,
+    sink: mpsc::Sender<Batch>,
+) -> Engine {
     let mut clock = Clock::start();
+    let mut unsent = VecDeque::<Batch>::new();
     loop {
         let outputs = tokio::select! {
             biased;
-            _ = clock.next(&engine) => engine.tick(),
-            request = requests.recv() => {
-                let Some((event, reply)) = request else { return };
-                let result = engine.handle(event);
-                // The sender may have stopped waiting.
-                let _ = reply.send(result.as_ref().map(drop).map_err(Clone::clone));
-                result.unwrap_or_default()
+            Ok(room) = sink.reserve(), if !unsent.is_empty() => {
+                if let Some(batch) = unsent.pop_front() {
+                    room.send(batch);
+                }
+                continue;
             }
+            _ = clock.next(&engine), if unsent.is_empty() => engine.tick(),
+            job = jobs.recv() => match job {
+                Some(job) => job(&mut engine),
+                None => break,
+            },
         };
         if !outputs.is_empty() {
-            let _ = sink.try_send((engine.tick_count(), outputs));
+            unsent.push_back((engine.tick_count(), outputs));
         }
     }
+    for (_, outputs) in unsent {
+        engine.take_back(&outputs);
+    }
+    engine
 }

@@ -1,5 +1,9 @@
 //! The tick loop, on tokio's paused clock.
 
+use std::sync::Arc;
+use std::time::Duration;
+
+use botchat_core::message::{Interact, Verb};
 use botchat_core::{ActorUpdate, Chat, Content, Engine, Event, Output, Pack};
 use botchat_server::TickLoop;
 use tokio::time::Instant;
@@ -31,4 +35,47 @@ async fn replies_come_on_the_tick_and_refusals_at_once() {
     let (tick, outputs) = world.next().await.unwrap();
     assert!(matches!(&outputs[..], [Output::Say(say)] if say.text == "Hi"));
     assert_eq!(start.elapsed().as_millis(), u128::from(tick) * 600);
+}
+
+fn smithy(words: &str) -> Arc<Content> {
+    let npc = format!("[npc.smith]\nname = 'Smith'\ndescription = '{words}'\naccepts_item = 'ore'");
+    let pack = Pack::new("test").with_file("a.npcs.toml", npc);
+    let builder = Content::builder()
+        .pack(Pack::builtin("base").unwrap())
+        .pack(pack);
+    let cache = concat!(env!("CARGO_TARGET_TMPDIR"), "/models");
+    builder.model_cache(cache).build().unwrap().into()
+}
+
+#[tokio::test(start_paused = true)]
+async fn it_drops_nothing_and_can_be_reloaded_saved_and_stopped() {
+    let mut world = TickLoop::spawn(Engine::new(smithy("Old."), 1));
+    let click = |verb, value: &str| Interact::new("p", "smith", verb, value);
+    world
+        .send(Event::Player(ActorUpdate::new("p").item("ore", 1)))
+        .await
+        .unwrap()
+        .unwrap();
+    let content = smithy("New.");
+    world.set_content(content.clone()).await.unwrap();
+    for _ in 0..1500 {
+        world.send(click(Verb::Examine, "")).await.unwrap().unwrap();
+        tokio::time::sleep(Duration::from_millis(600)).await;
+    }
+    let mut line_count = 0;
+    while line_count < 1500 {
+        let (_, outputs) = world.next().await.unwrap();
+        let is_new = |output: &&Output| matches!(output, Output::Say(say) if say.text == "New.");
+        line_count += outputs.iter().filter(is_new).count();
+    }
+
+    world.send(click(Verb::Give, "ore")).await.unwrap().unwrap();
+    let snapshot = world.snapshot().await.unwrap().unwrap();
+    tokio::time::sleep(Duration::from_secs(6)).await;
+    for mut engine in [
+        world.stop().await.unwrap(),
+        Engine::restore(content, &snapshot).unwrap(),
+    ] {
+        assert_eq!(engine.tick().iter().filter_map(Output::payment).count(), 1);
+    }
 }

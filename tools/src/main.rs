@@ -13,6 +13,7 @@ mod progress;
 mod replay;
 mod serve;
 mod setup;
+mod signals;
 mod train;
 mod unpack;
 

@@ -11,6 +11,7 @@ use botchat_server::{
 use tracing_subscriber::EnvFilter;
 
 use crate::setup::Setup;
+use crate::signals;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -77,7 +78,7 @@ fn listen(
     start_logging(&settings);
     tokio::runtime::Runtime::new()?.block_on(async {
         let service = extend(Service::bind(settings, setup.settings.clone(), source).await?)?;
-        let stopped = stop_signal()?;
+        let stopped = signals::stop()?;
         writeln!(io::stdout(), "Listening on http://{}", service.address())?;
         Ok(service.run(stopped).await?)
     })
@@ -87,6 +88,12 @@ fn listen(
 fn content_source(setup: &Setup, spare_pack: Option<PathBuf>) -> ContentSource {
     let for_reloads = setup.clone();
     let own_pack = setup.folders.last().cloned().or(spare_pack.clone());
+    let watched: Vec<_> = setup
+        .folders
+        .iter()
+        .cloned()
+        .chain(spare_pack.clone())
+        .collect();
     let source = ContentSource::new(move || {
         let mut packs = for_reloads.packs()?;
         if let Some(folder) = &spare_pack
@@ -96,7 +103,7 @@ fn content_source(setup: &Setup, spare_pack: Option<PathBuf>) -> ContentSource {
         }
         Ok(for_reloads.builder(&packs))
     });
-    let source = setup.folders.iter().fold(source, ContentSource::watching);
+    let source = watched.into_iter().fold(source, ContentSource::watching);
     match own_pack {
         Some(pack) => source.teaching(pack),
         None => source,
@@ -113,23 +120,4 @@ fn start_logging(settings: &ServiceSettings) {
         LogFormat::Json => logger.json().flatten_event(true).init(),
         _ => logger.with_ansi(io::stderr().is_terminal()).init(),
     }
-}
-
-/// Listens from this call on, so that a signal right after the start is not missed.
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut terminate = signal(SignalKind::terminate())?;
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

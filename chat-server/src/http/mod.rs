@@ -3,6 +3,7 @@
 mod connection;
 mod guard;
 mod page;
+mod refusals;
 mod socket;
 mod teaching;
 mod visitor;
@@ -70,6 +71,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/v1/teach/remove", post(teaching::remove))
         .route("/v1/teach/dismiss", post(teaching::dismiss))
         .fallback(async || HttpError::not_found("no such route; see /v1/openapi.json"))
+        .layer(middleware::map_response(refusals::in_our_form))
         .layer(middleware::from_fn_with_state(app.clone(), guard::check))
         .with_state(app)
 }

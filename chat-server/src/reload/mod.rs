@@ -40,14 +40,14 @@ pub(crate) struct Reloader {
     requests: mpsc::SyncSender<Request>,
     /// The faults of the last reload, if it failed.
     trouble: Arc<Mutex<Vec<String>>>,
-    _watcher: Option<notify::RecommendedWatcher>,
+    _watcher: watcher::Watcher,
 }
 
 impl Reloader {
     pub fn start(source: ContentSource, metrics: Arc<Metrics>) -> Result<Self, Faults> {
         let (requests, queue) = mpsc::sync_channel(QUEUE_LENGTH);
         let changes = requests.clone();
-        let watcher = watcher::start(&source.folders, move || _ = changes.try_send(None));
+        let watcher = watcher::start(source.folders.clone(), move || _ = changes.try_send(None));
         let first = (source.read)()?.build()?;
         let read = source.read.clone();
         for warning in first.warnings() {

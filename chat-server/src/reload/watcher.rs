@@ -1,42 +1,39 @@
 //! Notices changes to the packs' files.
+//!
+//! It looks rather than listens: the system's notices follow the folder that was there at the start, and so
+//! miss a folder that is replaced and a link that is switched.
 
 use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
-use botchat_core::tooling::is_answer_sheet;
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+use botchat_core::tooling::fingerprint;
 
-/// Calls `on_change` for as long as the watcher is kept.
-pub(super) fn start(
-    folders: &[PathBuf],
-    on_change: impl Fn() + Send + 'static,
-) -> Option<RecommendedWatcher> {
-    if folders.is_empty() {
-        return None;
-    }
-    let started = notify::recommended_watcher(move |event: notify::Result<Event>| {
-        if event.is_ok_and(|event| matters(&event)) {
-            on_change();
-        }
-    });
-    let watching = started.and_then(|mut watcher| {
-        for folder in folders {
-            watcher.watch(folder, RecursiveMode::Recursive)?;
-        }
-        Ok(watcher)
-    });
-    watching
-        .inspect_err(
-            |error| tracing::warn!(%error, "cannot watch the packs; reload them by request"),
-        )
-        .ok()
+const INTERVAL: Duration = Duration::from_millis(150);
+/// With very large packs, it waits this many times as long as a look took.
+const REST_FACTOR: u32 = 50;
+
+/// Dropping it ends the watch.
+pub(super) struct Watcher {
+    _stop: mpsc::Sender<()>,
 }
 
-/// Reading the packs is an event too, and a store or a log may be in the same folder.
-fn matters(event: &Event) -> bool {
-    let may_be_content = |path: &PathBuf| {
-        path.extension()
-            .is_none_or(|extension| extension.eq_ignore_ascii_case("toml"))
-            || is_answer_sheet(path)
-    };
-    !event.kind.is_access() && event.paths.iter().any(may_be_content)
+/// Calls `on_change` for every change from now on.
+pub(super) fn start(folders: Vec<PathBuf>, on_change: impl Fn() + Send + 'static) -> Watcher {
+    let (stop, stopped) = mpsc::channel();
+    let look = move || -> Vec<u64> { folders.iter().map(|folder| fingerprint(folder)).collect() };
+    let mut last = look();
+    std::thread::spawn(move || {
+        let mut rest = INTERVAL;
+        while !last.is_empty() && stopped.recv_timeout(rest) == Err(RecvTimeoutError::Timeout) {
+            let start = Instant::now();
+            let now = look();
+            rest = INTERVAL.max(start.elapsed() * REST_FACTOR);
+            if now != last {
+                last = now;
+                on_change();
+            }
+        }
+    });
+    Watcher { _stop: stop }
 }

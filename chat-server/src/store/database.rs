@@ -16,15 +16,25 @@ const VERSION: i32 = 1;
 /// A world and a player.
 pub(crate) type Key = (Arc<str>, String);
 
-pub(super) struct Database(Connection);
+// These look at the text rather than parse it, which is quick and cannot fail on a damaged row.
+const IS_OWED: &str = r#"instr(memory, '"owed":') > 0"#;
+const IS_SMALL_TALK: &str = r#"instr(memory, '"progress":') = 0"#;
+
+pub(super) struct Database {
+    connection: Connection,
+    /// The write-ahead log may hold a record that has been erased.
+    pub has_stale_log: bool,
+}
 
 impl Database {
     pub fn open(path: &Path) -> Result<Self, StoreError> {
         path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
         let mut connection = Connection::open(path)?;
         connection.busy_timeout(Duration::from_millis(100))?;
-        if is_new(&connection)? {
-            connection.pragma_update(None, "journal_mode", "wal")?;
+        let is_new = is_new(&connection)?;
+        // A copy made with VACUUM INTO has lost this mode.
+        connection.pragma_update(None, "journal_mode", "wal")?;
+        if is_new {
             let transaction =
                 connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             transaction.execute_batch(&format!(
@@ -37,27 +47,38 @@ impl Database {
             transaction.commit()?;
         }
         connection.pragma_update(None, "secure_delete", true)?;
-        Ok(Self(connection))
+        Ok(Self {
+            connection,
+            // The last run may have been killed right after an erasure.
+            has_stale_log: !is_new,
+        })
     }
 
     pub fn read(&self, (world, player): &Key) -> Result<Option<PlayerMemory>, StoreError> {
-        let mut query = self
-            .0
-            .prepare_cached("SELECT memory FROM players WHERE world = ?1 AND player = ?2")?;
-        let json: Option<String> = query
+        let sql = "SELECT CAST(memory AS BLOB) FROM players WHERE world = ?1 AND player = ?2";
+        let mut query = self.connection.prepare_cached(sql)?;
+        let json: Option<Vec<u8>> = query
             .query_row(params![&**world, player], |row| row.get(0))
             .optional()?;
-        Ok(json.map(|json| serde_json::from_str(&json)).transpose()?)
+        Ok(json.map(|json| serde_json::from_slice(&json)).transpose()?)
+    }
+
+    /// The players of a world who are owed a trade or a reward.
+    pub fn creditors(&self, world: &str) -> Result<Vec<String>, StoreError> {
+        let sql = format!("SELECT player FROM players WHERE world = ?1 AND {IS_OWED}");
+        let mut query = self.connection.prepare_cached(&sql)?;
+        let players = query.query_map([world], |row| row.get(0))?;
+        Ok(players.collect::<Result<_, _>>()?)
     }
 
     /// Writes all the changes or none. `None` erases a record.
     pub fn write(&mut self, changes: &[(Key, Option<PlayerMemory>)]) -> Result<(), StoreError> {
         let transaction = self
-            .0
+            .connection
             .transaction_with_behavior(TransactionBehavior::Immediate)?;
         for ((world, player), memory) in changes {
             match memory {
-                // Replacing gives the row a new, highest rowid, which is how `trim` knows the oldest.
+                // Replacing gives the row a new, highest rowid, which is how `tidy` knows the oldest.
                 Some(memory) => transaction
                     .prepare_cached("INSERT OR REPLACE INTO players VALUES (?1, ?2, ?3)")?
                     .execute(params![&**world, player, serde_json::to_string(memory)?])?,
@@ -68,18 +89,29 @@ impl Database {
             };
         }
         transaction.commit()?;
-        if changes.iter().any(|(_, memory)| memory.is_none()) {
-            // Otherwise an erased record would linger in the write-ahead log.
-            self.0.pragma_update(None, "wal_checkpoint", "truncate")?;
-        }
+        self.has_stale_log |= changes.iter().any(|(_, memory)| memory.is_none());
         Ok(())
     }
 
-    pub fn trim(&self, max_count: u32) -> Result<(), StoreError> {
-        let sql = "DELETE FROM players WHERE rowid IN
-                   (SELECT rowid FROM players ORDER BY rowid
-                    LIMIT max(0, (SELECT count(*) FROM players) - ?1))";
-        Ok(self.0.execute(sql, [max_count]).map(drop)?)
+    /// Moves the write-ahead log into the file, and empties it. Says whether it could, as a reader in
+    /// another process blocks that without any error.
+    pub fn checkpoint(&mut self) -> Result<bool, StoreError> {
+        let sql = "PRAGMA wal_checkpoint(TRUNCATE)";
+        let is_blocked: bool = self.connection.query_row(sql, [], |row| row.get(0))?;
+        self.has_stale_log &= is_blocked;
+        Ok(!is_blocked)
+    }
+
+    /// Drops the oldest records of small talk beyond the limit. Progress and payments always stay.
+    pub fn tidy(&self, max_count: u32) -> Result<(), StoreError> {
+        // The index only makes `creditors` quick, so a store is of the same version with or without it.
+        let sql = format!(
+            "CREATE INDEX IF NOT EXISTS creditors ON players (world, player) WHERE {IS_OWED};
+             DELETE FROM players WHERE rowid IN
+                 (SELECT rowid FROM players WHERE {IS_SMALL_TALK} ORDER BY rowid
+                  LIMIT max(0, (SELECT count(*) FROM players WHERE player != '') - {max_count}));"
+        );
+        Ok(self.connection.execute_batch(&sql)?)
     }
 }
 

@@ -10,6 +10,12 @@ pub enum StoreError {
     /// There is no room to write.
     #[error("the disk is full")]
     Full,
+    /// The system failed to read or write, which a full disk can cause too.
+    #[error("the disk is failing or full: {0}")]
+    Disk(String),
+    /// The world has its one writer elsewhere.
+    #[error("the world is open in another service on the same store, or is still closing")]
+    WorldInUse,
     /// The file belongs to something else.
     #[error("the file is not a botchat store")]
     NotOurs,
@@ -39,6 +45,7 @@ impl From<rusqlite::Error> for StoreError {
                 Self::Locked
             }
             Some(rusqlite::ErrorCode::DiskFull) => Self::Full,
+            Some(rusqlite::ErrorCode::SystemIoFailure) => Self::Disk(error.to_string()),
             Some(rusqlite::ErrorCode::NotADatabase) => Self::NotOurs,
             _ => Self::Database(error.to_string()),
         }

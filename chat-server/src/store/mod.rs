@@ -1,59 +1,68 @@
 //! Long-term memory on disk. One thread writes and one reads, so no tick waits for the disk and no
 //! load waits for a write.
 
+mod claims;
 mod database;
 mod error;
-mod workers;
+mod reader;
+mod shared;
+mod writer;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 
 use botchat_core::PlayerMemory;
+pub(crate) use claims::Claim;
+use claims::Claims;
 use database::Database;
 pub(crate) use database::Key;
 pub use error::StoreError;
 use parking_lot::Mutex;
+use reader::Load;
+pub(crate) use reader::Loaded;
+use shared::{Job, Shared};
 use tokio::sync::oneshot;
-pub(crate) use workers::Loaded;
-use workers::{Job, Shared};
+use writer::Writer;
 
 use crate::metrics::Metrics;
 
-/// While the disk fails, changes to any further players are lost rather than fill the memory.
+/// While the disk fails, the small talk of any further players is lost rather than fill the memory.
 const MAX_UNWRITTEN_COUNT: usize = 200_000;
 
-type Writer = JoinHandle<Result<(), StoreError>>;
+type WriterThread = JoinHandle<Result<(), StoreError>>;
 
 pub(crate) struct Store {
     shared: Arc<Shared>,
-    loads: mpsc::Sender<(Vec<Key>, oneshot::Sender<Loaded>)>,
+    loads: mpsc::Sender<Load>,
     /// Dropping the sender tells the writer to finish.
-    writer: Mutex<Option<(mpsc::Sender<()>, Writer)>>,
+    writer: Mutex<Option<(mpsc::Sender<()>, WriterThread)>>,
 }
 
 impl Store {
     /// Only a fault that waiting cannot mend stops the service from starting.
     pub fn open(path: &Path, max_count: u32, metrics: Arc<Metrics>) -> Result<Self, StoreError> {
+        let opened = match Database::open(path) {
+            Err(error @ (StoreError::Locked | StoreError::Full | StoreError::Disk(_))) => {
+                Err(error)
+            }
+            opened => Ok(opened?),
+        };
         let shared = Arc::new(Shared {
             path: path.into(),
             unwritten: Mutex::default(),
             trouble: Mutex::default(),
+            claims: Claims::beside(path).into(),
             metrics,
         });
-        let database = match Database::open(path) {
-            Err(error @ (StoreError::Locked | StoreError::Full)) => {
-                shared.report(Job::Write, Err(error)).ok()
-            }
-            opened => Some(opened?),
-        };
+        let database = shared.report(Job::Write, opened).ok();
         let (stop, stopped) = mpsc::channel();
         let (loads, requests) = mpsc::channel();
-        let for_writer = shared.clone();
+        let writer = Writer::new(shared.clone(), database, max_count);
+        let writer = std::thread::spawn(move || writer.run(&stopped));
         let for_reader = shared.clone();
-        let writer =
-            std::thread::spawn(move || for_writer.keep_writing(database, max_count, &stopped));
-        std::thread::spawn(move || for_reader.keep_reading(&requests));
+        std::thread::spawn(move || reader::run(&for_reader, &requests));
         Ok(Self {
             shared,
             loads,
@@ -61,17 +70,26 @@ impl Store {
         })
     }
 
-    pub fn load(&self, keys: Vec<Key>) -> oneshot::Receiver<Loaded> {
+    /// Makes this service the world's one writer.
+    pub fn claim(&self, world: &Arc<str>) -> Result<Claim, StoreError> {
+        self.shared.claims.claim(world)
+    }
+
+    pub fn load(&self, world: Arc<str>, players: BTreeSet<String>) -> oneshot::Receiver<Loaded> {
         let (reply, loaded) = oneshot::channel();
-        let _ = self.loads.send((keys, reply));
+        let _ = self.loads.send(Load {
+            world,
+            players,
+            reply,
+        });
         loaded
     }
 
     /// Queues a record, in place of any earlier write to it. `None` erases it.
     pub fn put(&self, key: Key, memory: Option<PlayerMemory>) {
         let mut unwritten = self.shared.unwritten.lock();
-        if unwritten.len() < MAX_UNWRITTEN_COUNT || memory.is_none() || unwritten.contains_key(&key)
-        {
+        let must_be_kept = memory.as_ref().is_none_or(PlayerMemory::has_progress);
+        if unwritten.len() < MAX_UNWRITTEN_COUNT || must_be_kept || unwritten.contains_key(&key) {
             unwritten.insert(key, memory);
         } else {
             self.shared.metrics.store_errors.inc();
@@ -80,11 +98,6 @@ impl Store {
 
     pub fn is_unwritten(&self, key: &Key) -> bool {
         self.shared.unwritten.lock().contains_key(key)
-    }
-
-    /// Whether `put` may be losing records.
-    pub fn is_overflowing(&self) -> bool {
-        self.shared.unwritten.lock().len() >= MAX_UNWRITTEN_COUNT
     }
 
     /// Has the writer start now, not at its next interval.

@@ -1,62 +1,62 @@
 //! Moves players' long-term memory between one engine and the store.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
-use botchat_core::{Engine, Event, Output};
-use tokio::sync::oneshot;
+use botchat_core::{Engine, Event, PlayerMemory};
+use tokio::sync::oneshot::{self, error::TryRecvError};
 use tokio::time::{Instant, timeout_at};
 
-use crate::store::{Loaded, Store};
+use crate::store::{Claim, Loaded, Store, StoreError};
 
-/// How long chat waits for a record before it goes on without.
-const PATIENCE: Duration = Duration::from_millis(250);
-const RETRY_INTERVAL: Duration = Duration::from_secs(1);
+const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 
 pub(super) struct Memories {
     world: Arc<str>,
     store: Arc<Store>,
-    /// Present players whose record has not arrived. Nothing of theirs is written, as it would overwrite
-    /// that record.
-    missing: HashSet<String>,
-    /// Those of them that have not been asked for.
-    unrequested: Vec<String>,
+    _claim: Claim,
+    /// The records that the engine has. Only these are written, as any other would overwrite what is stored.
+    loaded: HashSet<String>,
+    /// Those of them whose players may have left.
+    absent: HashSet<String>,
+    /// The records that are yet to come.
+    missing: BTreeSet<String>,
     request: Option<Request>,
-    retry_at: Instant,
-    /// Players who have acted since the last tick without their record, which may show that they were
-    /// already paid.
-    unverified: HashSet<String>,
-    /// Trades and rewards whose records are not yet on disk.
-    held: Vec<Output>,
+    /// Set for as long as the store fails to give records.
+    retry_at: Option<Instant>,
 }
 
 struct Request {
     loaded: oneshot::Receiver<Loaded>,
-    deadline: Instant,
-    /// Players who have left or been erased since it was made, whose answer is out of date.
+    made_at: Instant,
+    /// Players who have been unloaded or erased since it was made, whose answer is out of date.
     stale: HashSet<String>,
 }
 
 impl Memories {
-    pub fn new(world: Arc<str>, store: Arc<Store>, engine: &mut Engine) -> Self {
+    pub fn new(
+        world: Arc<str>,
+        store: Arc<Store>,
+        engine: &mut Engine,
+    ) -> Result<Self, StoreError> {
         engine.track_memory();
         let mut memories = Self {
+            _claim: store.claim(&world)?,
             world,
             store,
-            missing: HashSet::new(),
-            unrequested: Vec::new(),
+            loaded: HashSet::new(),
+            absent: HashSet::new(),
+            missing: BTreeSet::new(),
             request: None,
-            retry_at: Instant::now(),
-            unverified: HashSet::new(),
-            held: Vec::new(),
+            retry_at: None,
         };
-        memories.expect(Engine::WORLD_RECORD);
-        memories
+        memories.expect(Engine::WORLD_RECORD, engine);
+        Ok(memories)
     }
 
-    /// Call this before the engine gets an event. It waits if the event needs a record that is on its way.
-    pub async fn before(&mut self, event: &Event, engine: &mut Engine) {
+    /// Notes who comes and goes. Call this before the engine gets an event.
+    pub fn follow_roster(&mut self, event: &Event, engine: &mut Engine) {
         // A bot needs no record, and an event that the engine will refuse must not touch one.
         if matches!(event, Event::Bot(_)) || event.validate().is_err() {
             return;
@@ -65,152 +65,131 @@ impl Memories {
             Event::Player(player)
                 if engine.actor(&player.id).is_none_or(|actor| actor.is_bot()) =>
             {
-                self.expect(&player.id);
+                self.expect(&player.id, engine);
             }
-            Event::Leave(actor) => self.release(&actor.id, engine),
+            Event::Leave(actor) => drop(self.absent.insert(actor.id.clone())),
             Event::Forget(player) => {
-                self.release(&player.id, engine);
-                self.held
-                    .retain(|output| output.player() != Some(&player.id));
+                self.unload(&player.id, engine);
                 self.store
                     .put((self.world.clone(), player.id.clone()), None);
             }
-            Event::Reset => {
-                self.save(engine);
-                engine.unload_all_memory();
-                self.missing.clear();
-                self.unrequested.clear();
-                self.request = None;
-                self.expect(Engine::WORLD_RECORD);
-            }
-            _ if event.player().is_some() || matches!(event, Event::Grant(_)) => {
-                let player = event.player().unwrap_or(Engine::WORLD_RECORD);
-                // An earlier request may have to finish before this player's can start.
-                for _ in 0..2 {
-                    if self.missing.contains(player) || self.missing.contains(Engine::WORLD_RECORD)
-                    {
-                        self.fetch(engine, true).await;
-                    }
-                }
-                if self.missing.contains(player) {
-                    self.unverified.insert(player.into());
-                }
-            }
+            Event::Reset => self
+                .absent
+                .extend(self.loaded.iter().chain(&self.missing).cloned()),
             _ => {}
         }
     }
 
-    /// Lets a trade or a reward out only once its record is on disk, so that no crash can pay it twice.
-    /// Call this after `after`, on the outputs of a tick.
-    pub async fn hold_back_unstored(&mut self, outputs: &mut Vec<Output>) {
-        let unverified = std::mem::take(&mut self.unverified);
-        outputs.retain(|output| {
-            payee(output)
-                .is_none_or(|player| !unverified.contains(player) && !self.store.is_overflowing())
-        });
-        let is_unstored = |output: &Output| {
-            payee(output).is_some_and(|player| {
-                self.store
-                    .is_unwritten(&(self.world.clone(), player.into()))
-            })
-        };
-        let deadline = Instant::now() + PATIENCE;
-        while self.store.trouble().is_none()
-            && outputs.iter().any(is_unstored)
-            && Instant::now() < deadline
-        {
-            self.store.hurry();
-            tokio::time::sleep(Duration::from_millis(1)).await;
-        }
-        outputs.splice(..0, self.held.drain(..));
-        self.held
-            .extend(outputs.extract_if(.., |output| is_unstored(output)));
+    /// Whether this player's record, or the world's, is still on its way.
+    pub fn is_waiting_for(&self, player: &str) -> bool {
+        self.missing.contains(player) || self.missing.contains(Engine::WORLD_RECORD)
     }
 
-    /// Call this after each batch or tick.
-    pub async fn after(&mut self, engine: &mut Engine) {
-        self.fetch(engine, false).await;
-        self.save(engine);
+    /// Waits for a record, but no longer than `patience` after it was asked for, and not for a failing store.
+    pub async fn wait_for(&mut self, player: &str, patience: Duration, engine: &mut Engine) {
+        // An earlier request may have to finish before this player's can start.
+        for _ in 0..2 {
+            if !self.is_waiting_for(player) {
+                return;
+            }
+            self.fetch(engine);
+            if let Some(request) = &mut self.request
+                && self.retry_at.is_none()
+                && request.made_at.elapsed() < patience
+                && let Ok(loaded) =
+                    timeout_at(request.made_at + patience, &mut request.loaded).await
+            {
+                self.receive(loaded.ok(), engine);
+            }
+        }
+    }
+
+    /// Takes the records that have come, and asks for those that have not.
+    pub fn fetch(&mut self, engine: &mut Engine) {
+        match self
+            .request
+            .as_mut()
+            .map(|request| request.loaded.try_recv())
+        {
+            Some(Err(TryRecvError::Empty)) => return,
+            Some(answer) => self.receive(answer.ok(), engine),
+            None => {}
+        }
+        if !self.missing.is_empty() && self.retry_at.is_none_or(|at| Instant::now() >= at) {
+            self.request = Some(Request {
+                loaded: self.store.load(self.world.clone(), self.missing.clone()),
+                made_at: Instant::now(),
+                stale: HashSet::new(),
+            });
+        }
     }
 
     pub fn save(&self, engine: &mut Engine) {
         for (player, memory) in engine.take_changed_memory() {
-            if !self.missing.contains(&player) {
+            if self.loaded.contains(&player) {
                 self.store.put((self.world.clone(), player), Some(memory));
             }
         }
     }
 
-    fn expect(&mut self, player: &str) {
-        if self.missing.insert(player.into()) {
-            self.unrequested.push(player.into());
+    /// Unloads the players who have left, once they are owed nothing.
+    pub fn unload_absent(&mut self, engine: &mut Engine, is_held: impl Fn(&str) -> bool) {
+        self.save(engine);
+        for player in std::mem::take(&mut self.absent) {
+            if player == Engine::WORLD_RECORD || engine.actor(&player).is_some() {
+                continue;
+            } else if engine.is_owed(&player) || is_held(&player) {
+                self.absent.insert(player);
+            } else {
+                self.unload(&player, engine);
+            }
         }
     }
 
-    fn release(&mut self, player: &str, engine: &mut Engine) {
-        self.save(engine);
+    pub fn is_unwritten(&self, player: &str) -> bool {
+        self.store
+            .is_unwritten(&(self.world.clone(), player.into()))
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    fn expect(&mut self, player: &str, engine: &mut Engine) {
+        if !self.loaded.contains(player) {
+            self.missing.insert(player.into());
+            engine.await_memory(player);
+        }
+    }
+
+    fn unload(&mut self, player: &str, engine: &mut Engine) {
         engine.unload_memory(player);
-        if self.missing.remove(player)
-            && let Some(request) = &mut self.request
-        {
+        self.loaded.remove(player);
+        self.missing.remove(player);
+        if let Some(request) = &mut self.request {
             request.stale.insert(player.into());
         }
     }
 
-    async fn fetch(&mut self, engine: &mut Engine, may_wait: bool) {
-        if self.request.is_none() && !self.unrequested.is_empty() && Instant::now() >= self.retry_at
-        {
-            let players = self
-                .unrequested
-                .drain(..)
-                .filter(|player| self.missing.contains(player));
-            let loaded = self
-                .store
-                .load(players.map(|player| (self.world.clone(), player)).collect());
-            self.request = Some(Request {
-                loaded,
-                deadline: Instant::now() + PATIENCE,
-                stale: HashSet::new(),
-            });
-        }
-        let Some(request) = &mut self.request else {
+    /// `loaded` is missing if the store is failing.
+    fn receive(&mut self, loaded: Option<Loaded>, engine: &mut Engine) {
+        let (Some(request), Some(loaded)) = (self.request.take(), loaded) else {
+            self.retry_at = Some(Instant::now() + RETRY_INTERVAL);
             return;
         };
-        let loaded = if may_wait && Instant::now() < request.deadline {
-            timeout_at(request.deadline, &mut request.loaded)
-                .await
-                .ok()
-                .map(Result::unwrap_or_default)
-        } else {
-            request.loaded.try_recv().ok()
-        };
-        let Some((loaded, request)) =
-            loaded.and_then(|loaded| Some((loaded, self.request.take()?)))
-        else {
-            return;
-        };
-        for (player, memory) in loaded
-            .into_iter()
-            .filter(|(player, _)| !request.stale.contains(player))
-        {
-            match memory {
-                // The event that named the player may have been refused.
-                _ if player != Engine::WORLD_RECORD && engine.actor(&player).is_none() => {
-                    self.missing.remove(&player);
-                }
-                Some(memory) if self.missing.remove(&player) => engine.load_memory(&player, memory),
-                Some(_) => {}
-                None => {
-                    self.unrequested.push(player);
-                    self.retry_at = Instant::now() + RETRY_INTERVAL;
-                }
+        self.retry_at = None;
+        for (player, memory) in loaded {
+            if request.stale.contains(&player) || self.loaded.contains(&player) {
+                continue;
             }
+            self.missing.remove(&player);
+            // A damaged record leaves its player waiting until they join again, but the world must go on.
+            let fresh_start = || (player == Engine::WORLD_RECORD).then(PlayerMemory::default);
+            if let Some(memory) = memory.or_else(fresh_start) {
+                engine.load_memory(&player, memory);
+                self.loaded.insert(player.clone());
+            }
+            self.absent.insert(player);
         }
     }
-}
-
-fn payee(output: &Output) -> Option<&str> {
-    output
-        .player()
-        .filter(|_| matches!(output, Output::Action(action) if action.key.is_some()))
 }

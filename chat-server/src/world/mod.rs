@@ -1,6 +1,7 @@
 //! One world: a task that owns an engine and takes batches in turn.
 
 mod allowance;
+mod keeper;
 mod memories;
 mod registry;
 
@@ -11,9 +12,8 @@ use std::time::Duration;
 use allowance::Allowance;
 use axum::http::StatusCode;
 use botchat_core::message::ErrorCode;
-use botchat_core::{
-    Chat, Content, Engine, Event, EventError, Output, Settings, SettingsError, Tick,
-};
+use botchat_core::{Chat, Content, Engine, Event, EventError, Output, Settings, Tick};
+use keeper::Keeper;
 use memories::Memories;
 pub(crate) use registry::{Handle, Worlds};
 use tokio::sync::{mpsc, oneshot, watch};
@@ -26,7 +26,8 @@ use crate::settings::ServiceSettings;
 use crate::store::Store;
 use crate::teach::Teacher;
 
-/// A long batch lets other worlds run after this many events.
+const MAX_OUTPUT_COUNT: usize = 250_000;
+/// A long batch lets other worlds run after each tick, and after this many events.
 const EVENTS_PER_TURN: usize = 4096;
 /// How often a quiet world looks for records that were slow to load.
 const CHORE_INTERVAL: Duration = Duration::from_millis(500);
@@ -55,7 +56,8 @@ struct WorldTask {
     engine: Engine,
     commons: Arc<Commons>,
     content: watch::Receiver<Arc<Content>>,
-    memories: Option<Memories>,
+    /// Missing without a store.
+    keeper: Option<Keeper>,
     clock: Option<(Clock, mpsc::Sender<String>)>,
     /// The last numbered batch, and its answer.
     last_batch: Option<(Sequence, String)>,
@@ -64,18 +66,27 @@ struct WorldTask {
 }
 
 impl WorldTask {
-    fn new(name: Arc<str>, commons: Arc<Commons>) -> Result<Self, SettingsError> {
+    fn new(name: Arc<str>, commons: Arc<Commons>) -> Result<Self, HttpError> {
         let mut content = commons.content.clone();
         let current = content.borrow_and_update().clone();
-        let mut engine = Engine::with_settings(current, 0, commons.world_settings.clone())?;
+        let mut engine = Engine::with_settings(current, 0, commons.world_settings.clone())
+            .map_err(|error| {
+                HttpError::new(
+                    StatusCode::INTERNAL_SERVER_ERROR,
+                    "invalid",
+                    error.to_string(),
+                )
+            })?;
         if commons.teacher.is_some() {
             engine.keep_unknown_lines();
         }
+        let open = |store| Memories::new(name.clone(), store, &mut engine);
+        let memories = commons.store.clone().map(open).transpose();
+        let memories = memories.map_err(|error| {
+            HttpError::new(StatusCode::CONFLICT, "world_in_use", error.to_string())
+        })?;
         Ok(Self {
-            memories: commons
-                .store
-                .clone()
-                .map(|store| Memories::new(name.clone(), store, &mut engine)),
+            keeper: memories.map(Keeper::new),
             allowance: Allowance::new(commons.settings.max_messages_per_second),
             name,
             engine,
@@ -107,8 +118,14 @@ impl WorldTask {
                     }
                     Some(Command::Close) | None => break,
                 },
-                () = sleep(CHORE_INTERVAL) => self.finish(None).await,
+                () = sleep(CHORE_INTERVAL) => {
+                    self.begin();
+                    self.finish(None).await;
+                }
             }
+        }
+        if let Some(keeper) = self.keeper.take() {
+            keeper.close(&mut self.engine);
         }
         self.commons
             .metrics
@@ -138,6 +155,15 @@ impl WorldTask {
         let tick_before = self.engine.tick_count();
         let mut outputs = Vec::new();
         for (index, event) in batch.events.into_iter().enumerate() {
+            let is_tick = matches!(event, Ok(Event::Tick(_)));
+            let event = if is_tick && outputs.len() >= MAX_OUTPUT_COUNT {
+                let message = format!(
+                    "the batch already has {MAX_OUTPUT_COUNT} outputs, so no more time passes in it"
+                );
+                Err(EventError::new(ErrorCode::Limit, message))
+            } else {
+                event
+            };
             match self.handle(event).await {
                 Ok(due) => outputs.extend(due),
                 Err(error) => {
@@ -145,7 +171,7 @@ impl WorldTask {
                     outputs.push(error.at(index));
                 }
             }
-            if index % EVENTS_PER_TURN == EVENTS_PER_TURN - 1 {
+            if is_tick || index % EVENTS_PER_TURN == EVENTS_PER_TURN - 1 {
                 tokio::task::yield_now().await;
             }
         }
@@ -170,14 +196,11 @@ impl WorldTask {
     ) -> Result<Vec<Output>, EventError> {
         let event = event?;
         self.admit(&event)?;
-        if let Some(memories) = &mut self.memories {
-            memories.before(&event, &mut self.engine).await;
-        }
         let Event::Chat(chat) = &event else {
-            return self.engine.handle(event);
+            return self.pass_on(event).await;
         };
         let logged = self.commons.settings.log_chat.then(|| chat.clone());
-        let outputs = self.engine.handle(event)?;
+        let outputs = self.pass_on(event).await?;
         if let Some(Chat { from, text, .. }) = logged {
             tracing::info!(world = &*self.name, ?from, ?text, "heard");
         }
@@ -185,6 +208,13 @@ impl WorldTask {
             teacher.unknowns.collect(&mut self.engine);
         }
         Ok(outputs)
+    }
+
+    async fn pass_on(&mut self, event: Event) -> Result<Vec<Output>, EventError> {
+        match &mut self.keeper {
+            Some(keeper) => keeper.handle(event, &mut self.engine).await,
+            None => self.engine.handle(event),
+        }
     }
 
     /// Refuses what the service forbids and the engine would allow.
@@ -215,9 +245,12 @@ impl WorldTask {
             .unwrap_or_default();
         self.finish(Some(&mut outputs)).await;
         // A client that is too slow loses the clock, which closes its socket.
-        self.clock.take_if(|(_, pushes)| {
+        let lost_clock = self.clock.take_if(|(_, pushes)| {
             !outputs.is_empty() && pushes.try_send(protocol::answer(None, &outputs)).is_err()
         });
+        if lost_clock.is_some() {
+            self.engine.take_back(&outputs);
+        }
         self.commons
             .metrics
             .tick_seconds
@@ -233,15 +266,18 @@ impl WorldTask {
             self.engine
                 .set_content(self.content.borrow_and_update().clone());
         }
+        if let Some(keeper) = &mut self.keeper {
+            keeper.begin(&mut self.engine);
+        }
         now
     }
 
     /// What comes after them. Only a tick has outputs to finish.
     async fn finish(&mut self, mut outputs: Option<&mut Vec<Output>>) {
-        if let Some(memories) = &mut self.memories {
-            memories.after(&mut self.engine).await;
+        if let Some(keeper) = &mut self.keeper {
+            keeper.finish(&mut self.engine);
             if let Some(outputs) = &mut outputs {
-                memories.hold_back_unstored(outputs).await;
+                keeper.hold_back_unwritten(outputs, &self.engine).await;
             }
         }
         self.commons.metrics.add_stats(&self.engine.take_stats());

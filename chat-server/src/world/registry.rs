@@ -120,14 +120,8 @@ impl Worlds {
     }
 
     fn start(&self, name: Arc<str>) -> Result<Handle, HttpError> {
+        let world = WorldTask::new(name.clone(), self.commons.clone())?;
         tracing::info!(world = &*name, "opened a world");
-        let world = WorldTask::new(name, self.commons.clone()).map_err(|error| {
-            HttpError::new(
-                StatusCode::INTERNAL_SERVER_ERROR,
-                "invalid",
-                error.to_string(),
-            )
-        })?;
         let (commands, queue) = mpsc::channel(self.commons.settings.max_queued_batches);
         tokio::spawn(world.run(queue));
         Ok(Handle(commands))

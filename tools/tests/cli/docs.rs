@@ -97,7 +97,9 @@ fn the_channel_example_is_answered_there_and_in_a_whisper() {
     let outputs = replayed("docs/channels.md");
     assert_eq!(outputs[0]["channel"], "guild:7");
     assert_eq!(outputs[1]["private"], true);
-    assert!(replayed("docs/chatter.md").is_empty());
+    for page in ["docs/chatter.md", "docs/payments.md"] {
+        assert!(replayed(page).is_empty());
+    }
 }
 
 #[test]

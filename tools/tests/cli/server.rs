@@ -21,9 +21,25 @@ pub struct Server {
 
 impl Server {
     pub fn start(home: impl AsRef<Path>, flags: &str) -> Self {
+        Self::start_after(home, "", flags)
+    }
+
+    /// Starts it from a shell that has first run `preparation`, such as one that sets limits.
+    pub fn start_after(home: impl AsRef<Path>, preparation: &str, flags: &str) -> Self {
         let arguments = format!("serve --listen 127.0.0.1:0 --store memory.sqlite {flags}");
         let log = home.as_ref().join("log");
-        let mut command = command(home.as_ref(), arguments.trim());
+        let botchat = command(home.as_ref(), arguments.trim());
+        let mut command = Command::new("sh");
+        command
+            .args(["-c", &format!("{preparation}\nexec \"$0\" \"$@\"")])
+            .arg(botchat.get_program())
+            .args(botchat.get_args())
+            .envs(
+                botchat
+                    .get_envs()
+                    .filter_map(|(name, value)| Some((name, value?))),
+            )
+            .current_dir(home);
         let mut child = command
             .stdout(Stdio::piped())
             .stderr(std::fs::File::create(&log).unwrap())
@@ -40,6 +56,21 @@ impl Server {
         }
     }
 
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(&self.log).unwrap()
+    }
+
+    /// With 0, no file can be written, as on a full disk. It needs a start after `trap '' XFSZ`.
+    #[cfg(target_os = "linux")]
+    pub fn limit_file_size(&self, bytes: Option<u64>) {
+        use rustix::process::{Pid, Resource, Rlimit, prlimit};
+        let limit = Rlimit {
+            current: bytes,
+            maximum: None,
+        };
+        prlimit(Some(Pid::from_child(&self.child)), Resource::Fsize, limit).unwrap();
+    }
+
     /// Sends a signal, waits for the end, and returns the log.
     pub fn stop(mut self, signal: &str) -> String {
         assert!(
@@ -49,8 +80,8 @@ impl Server {
                 .unwrap()
                 .success()
         );
-        assert_eq!(self.child.wait().unwrap().success(), signal == "TERM");
-        std::fs::read_to_string(&self.log).unwrap()
+        assert_eq!(self.child.wait().unwrap().success(), signal != "KILL");
+        self.log()
     }
 
     pub fn request(&self, method_and_path: &str, headers: &str, body: &str) -> (u16, String) {

@@ -107,14 +107,17 @@ impl Adventure {
                 self.case(case)["clues"][clue] = json!({ "name": format!("clue {clue}") });
             }
             self.revealed.extend(reveals.clone());
+            let reward = reward(&option["reward"])?;
             options.push(json!({
+                // The wording is the id, as it is for an option without one, so no reward's key changes.
+                "id": (!reward.is_null()).then(|| slug(&said)),
                 "text": said,
                 "phrases": option["alternatePhrases"],
                 "next": next,
                 "reveals": reveals,
                 "requires": requires,
                 "level": option["levelRequired"],
-                "reward": reward(&option["reward"])?,
+                "reward": reward,
             }));
         }
         nodes.insert(
