@@ -1,0 +1,84 @@
+"""The events that change what the service stores, in order, until they are surely on its disk."""
+
+import time
+
+from ._pending import Pending, keys_acked_by, text_of
+
+KEPT_TYPES = {"grant", "reset_case", "forget", "ack"}
+# The service writes to disk within a second, so a kill can undo an event that is younger.
+SETTLE_SECONDS = 2
+RETRY_SECONDS = 1
+
+
+class Journal:
+    """No entry is dropped, and one may be sent twice."""
+
+    def __init__(self) -> None:
+        self.acked_keys: set[str] = set()
+        # Each entry, and when the service confirmed it.
+        self._entries: dict[Pending, float | None] = {}
+        self._refused: set[Pending] = set()
+        # Players with an entry to try again. Their later ones go again too, to keep the order.
+        self._postponed: set[str | None] = set()
+        self._retry_at = 0.0
+
+    def add(self, entry: Pending) -> None:
+        if is_forget(entry) and player_of(entry) is not None:
+            # Sending an earlier grant again would bring the player's record back.
+            self._remove([earlier for earlier in self._entries if player_of(earlier) == player_of(entry)])
+        self._entries[entry] = None
+        self.acked_keys.update(keys_acked_by(entry.event))
+
+    def confirm(self, batch: list[Pending]) -> None:
+        for entry in batch:
+            if entry in self._entries and not self._is_postponed(entry):
+                self._entries[entry] = time.monotonic()
+
+    def settle(self) -> None:
+        """The service is still running, so it has stored what it confirmed a while ago."""
+        limit = time.monotonic() - SETTLE_SECONDS
+        self._remove([entry for entry, at in self._entries.items() if at is not None and at < limit])
+
+    def doubt_all(self) -> None:
+        self._entries = dict.fromkeys(self._entries)
+
+    def postpone(self, entry: Pending) -> bool:
+        """Notes a refusal that may pass, and returns whether it is this entry's first."""
+        if not self._postponed:
+            self._retry_at = time.monotonic() + RETRY_SECONDS
+        self._postponed.add(player_of(entry))
+        is_first = entry not in self._refused
+        self._refused.add(entry)
+        return is_first
+
+    def unconfirmed(self) -> list[Pending]:
+        return [entry for entry, confirmed_at in self._entries.items() if confirmed_at is None]
+
+    def take_all(self) -> list[Pending]:
+        self._postponed.clear()
+        return self.unconfirmed()
+
+    def take_retries(self) -> list[Pending]:
+        if not self._postponed or time.monotonic() < self._retry_at:
+            return []
+        retries = [entry for entry in self.unconfirmed() if self._is_postponed(entry)]
+        self._postponed.clear()
+        return retries
+
+    def _is_postponed(self, entry: Pending) -> bool:
+        return not is_forget(entry) and player_of(entry) in self._postponed
+
+    def _remove(self, entries: list[Pending]) -> None:
+        for entry in entries:
+            del self._entries[entry]
+            self._refused.discard(entry)
+            self.acked_keys.difference_update(keys_acked_by(entry.event))
+
+
+def is_forget(entry: Pending) -> bool:
+    return text_of(entry.event, "type") == "forget"
+
+
+def player_of(entry: Pending) -> str | None:
+    """Whose record it changes."""
+    return text_of(entry.event, "id" if is_forget(entry) else "player")

@@ -1,0 +1,81 @@
+"""The host, the actors and the NPCs' places, merged as the service merges them."""
+
+from ._pending import Json, text_of
+
+MAPS = {"levels", "items", "activity", "facts", "persona", "settings"}
+
+
+class Roster:
+    """A change replaces a state and never edits it, so a state can be sent while the game goes on."""
+
+    def __init__(self) -> None:
+        self.host: Json = {"type": "host"}
+        self.actors: dict[str, Json] = {}
+        self.npcs: dict[str, Json] = {}
+
+    def __contains__(self, actor_id: str) -> bool:
+        return actor_id in self.actors or actor_id in self.npcs
+
+    def apply(self, event: Json) -> bool:
+        """Returns False if the event is not one that changes the roster."""
+        match event["type"], text_of(event, "id"):
+            case "host", _:
+                # In a host event, null means no change.
+                self.host = _merged(self.host, {name: value for name, value in event.items() if value is not None})
+            case (("bot" | "player"), str(actor_id)):
+                self._update(actor_id, event)
+            case "npc", str(npc_id):
+                self.npcs[npc_id] = event
+            case "leave", str(actor_id):
+                self.actors.pop(actor_id, None)
+            case "forget", str(actor_id):
+                self._forget(actor_id)
+            case _:
+                return False
+        return True
+
+    def _update(self, actor_id: str, event: Json) -> None:
+        actor = self.actors.get(actor_id, {})
+        if _skill_of(event) not in (None, _skill_of(actor)):
+            actor = {**actor, "activity": {}}
+        self.actors[actor_id] = _merged(actor, event)
+
+    def _forget(self, forgotten: str) -> None:
+        self.actors.pop(forgotten, None)
+        for actor_id, actor in self.actors.items():
+            ignores = actor.get("ignores")
+            if isinstance(ignores, list) and forgotten in ignores:
+                self.actors[actor_id] = {**actor, "ignores": [other for other in ignores if other != forgotten]}
+
+
+def split(state: Json) -> list[Json]:
+    """One event for each value of a state, so that a bad value does not take the rest with it."""
+    bare = {name: state[name] for name in ("type", "id") if name in state}
+    pieces = [bare]
+    for name, value in state.items():
+        # An activity stays whole, as its `skill` would clear the keys before it.
+        if name in MAPS and name != "activity" and isinstance(value, dict):
+            pieces += [{**bare, name: {key: each}} for key, each in value.items()]
+        elif name not in bare:
+            pieces.append({**bare, name: value})
+    return pieces
+
+
+def _skill_of(actor: Json) -> str | None:
+    activity = actor.get("activity")
+    return text_of(activity, "skill") if isinstance(activity, dict) else None
+
+
+def _merged(state: Json, changes: Json) -> Json:
+    merged = dict(state)
+    for name, value in changes.items():
+        if name in MAPS and isinstance(value, dict):
+            earlier = state.get(name)
+            keys = earlier | value if isinstance(earlier, dict) else value
+            merged[name] = {key: each for key, each in keys.items() if each is not None}
+        # A null `ignores` is kept: it empties the list, while with none the bot's memory decides.
+        elif value is None and name != "ignores":
+            merged.pop(name, None)
+        else:
+            merged[name] = value
+    return merged
