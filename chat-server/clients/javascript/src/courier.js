@@ -1,0 +1,145 @@
+// Carries events from the outbox to the service, and its answers to the inbox.
+
+import { takeBatch } from "./batch.js";
+import { isPayment } from "./inbox.js";
+import { Refusal } from "./link.js";
+import { actorsIn, Pending } from "./pending.js";
+import { split } from "./roster.js";
+
+/** @import { Batch } from "./batch.js" */
+/** @import { Inbox } from "./inbox.js" */
+/** @import { Link } from "./link.js" */
+/** @import { Outbox } from "./outbox.js" */
+/** @import { Json } from "./pending.js" */
+
+const BATCH_BYTES = 256 * 1024;
+const RESTORE_GAP_MS = 5000;
+// Refusals for which the event is not at fault.
+const PASSING_FAULTS = new Set(["rate_limited", "unavailable"]);
+
+export class Courier {
+  #link;
+  #outbox;
+  #inbox;
+  #maxAgeMs;
+  /** @type {Pending[]} */
+  #unsent = [];
+  #batchBytes = BATCH_BYTES;
+  /** @type {Set<string>} Actors whose last event was refused. Another restore would not make them known. */
+  #refusedActors = new Set();
+  #nextRestoreAt = 0;
+
+  /**
+   * @param {Link} link
+   * @param {Outbox} outbox
+   * @param {Inbox} inbox
+   * @param {number} maxAgeMs
+   */
+  constructor(link, outbox, inbox, maxAgeMs) {
+    this.#link = link;
+    this.#outbox = outbox;
+    this.#inbox = inbox;
+    this.#maxAgeMs = maxAgeMs;
+  }
+
+  /**
+   * Sends all that is waiting, and rejects if the link fails.
+   * @returns {Promise<boolean>} whether the world had started afresh
+   */
+  async deliver() {
+    const isFresh = !(await this.#link.isRemembered());
+    if (isFresh) {
+      this.#outbox.journal.doubtAll();
+      this.#outbox.needsRestore = true;
+    }
+    this.#outbox.journal.settle();
+    this.#outbox.isOpen = true;
+    this.#unsent = this.#outbox.take();
+    this.#batchBytes = BATCH_BYTES;
+    try {
+      while (this.#unsent.length > 0) {
+        await this.#sendBatch();
+      }
+    } finally {
+      this.#outbox.countDropped(this.#unsent);
+    }
+    return isFresh;
+  }
+
+  async #sendBatch() {
+    const batch = takeBatch(this.#unsent, this.#batchBytes, this.#maxAgeMs);
+    const sentAt = performance.now();
+    this.#outbox.countDropped(batch.stale);
+    try {
+      this.#receive(batch.events, await this.#link.exchange(batch.encoded), sentAt);
+    } catch (error) {
+      if (!(error instanceof Refusal && error.isForContent)) {
+        this.#outbox.countDropped(batch.events);
+        throw error;
+      }
+      this.#narrowDown(batch, error);
+    }
+  }
+
+  /**
+   * A batch that was refused whole goes again in halves, until the event at fault is alone.
+   * @param {Batch} batch
+   * @param {Refusal} refusal
+   */
+  #narrowDown({ events, size }, { code, reason }) {
+    if (events.length > 1) {
+      this.#batchBytes = size / 2;
+      this.#unsent = [...events, ...this.#unsent];
+    } else {
+      this.#receive(events, [{ type: "error", index: 0, code, message: reason }], performance.now());
+    }
+  }
+
+  /**
+   * @param {Pending[]} events
+   * @param {Json[]} outputs
+   * @param {number} sentAt
+   */
+  #receive(events, outputs, sentAt) {
+    events.forEach(({ event }) => this.#refusedActors.delete(event.id));
+    /** @type {Json[]} */
+    const refusedStates = [];
+    for (const output of outputs) {
+      if (output.type === "error") {
+        const { index, ...error } = output;
+        if (events[index].kind === "state") {
+          refusedStates.push(events[index].event);
+        } else {
+          this.#handleRefusal(events[index], error);
+        }
+      } else if (!(isPayment(output) && this.#outbox.journal.ackedKeys.has(output.key))) {
+        this.#inbox.add(output, sentAt);
+      }
+    }
+    const pieces = refusedStates.flatMap(split).map((piece) => new Pending(piece, "change"));
+    this.#unsent = [...pieces, ...this.#unsent];
+    this.#outbox.journal.confirm(events);
+  }
+
+  /**
+   * @param {Pending} refused
+   * @param {Json} error
+   */
+  #handleRefusal(refused, error) {
+    if (typeof refused.event.id === "string") {
+      this.#refusedActors.add(refused.event.id);
+    }
+    const isRosterLost =
+      error.code === "unknown_actor" &&
+      refused.hasKnownActors &&
+      !actorsIn(refused.event).some((actor) => this.#refusedActors.has(actor));
+    const triesAgain = refused.kind === "kept" && (isRosterLost || PASSING_FAULTS.has(error.code));
+    if (!triesAgain || this.#outbox.journal.postpone(refused)) {
+      this.#inbox.add({ ...error, event: structuredClone(refused.event) });
+    }
+    if (isRosterLost && performance.now() >= this.#nextRestoreAt) {
+      this.#nextRestoreAt = performance.now() + RESTORE_GAP_MS;
+      this.#outbox.needsRestore = true;
+    }
+  }
+}

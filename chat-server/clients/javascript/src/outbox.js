@@ -1,0 +1,122 @@
+// Events between the game and the connection.
+
+import { isForget, Journal, KEPT_TYPES, playerOf } from "./journal.js";
+import { actorsIn, Pending } from "./pending.js";
+import { Roster } from "./roster.js";
+
+/** @import { Json } from "./pending.js" */
+
+/** Every change also goes into the roster or the journal, so a restore makes up for any that the queue loses. */
+export class Outbox {
+  journal = new Journal();
+  droppedCount = 0;
+  /** It starts open, so that a line that is said during the first attempt to connect is not lost. */
+  isOpen = true;
+  needsRestore = true;
+  #roster = new Roster();
+  /** @type {Pending[]} */
+  #queue = [];
+  #capacity;
+
+  /** @param {number} capacity */
+  constructor(capacity) {
+    this.#capacity = capacity;
+  }
+
+  /**
+   * @param {Json} event
+   * @returns {boolean} false if the event was dropped
+   */
+  add(event) {
+    if (event.type === "reset") {
+      this.#roster.actors.clear();
+      this.#startAfresh();
+      return true;
+    }
+    const pending = this.#record(event);
+    if (this.isOpen && this.#queue.length < this.#capacity) {
+      this.#queue.push(pending);
+    } else if (pending.kind === "moment") {
+      this.droppedCount++;
+      return false;
+    } else {
+      this.needsRestore = true;
+    }
+    return true;
+  }
+
+  hasNews() {
+    return this.needsRestore || this.#queue.length > 0;
+  }
+
+  /** @returns {Pending[]} everything that the service has yet to be told, in order */
+  take() {
+    const queue = this.#queue.splice(0);
+    if (!this.needsRestore) {
+      return [...queue, ...this.#withAbsentPlayers(this.journal.takeRetries())];
+    }
+    this.needsRestore = false;
+    return [...this.#restore(), ...queue.filter((pending) => pending.kind === "moment")];
+  }
+
+  goOffline() {
+    this.isOpen = false;
+    this.journal.doubtAll();
+    this.#startAfresh();
+  }
+
+  /** @param {Pending[]} events */
+  countDropped(events) {
+    this.droppedCount += events.filter((pending) => pending.kind === "moment").length;
+  }
+
+  /**
+   * @param {Json} event
+   * @returns {Pending}
+   */
+  #record(event) {
+    const actors = actorsIn(event);
+    const hasKnownActors = actors.length > 0 && actors.every((actor) => this.#roster.has(actor));
+    const isChange = this.#roster.apply(event);
+    if (KEPT_TYPES.has(event.type)) {
+      const entry = new Pending(event, "kept", hasKnownActors);
+      this.journal.add(entry);
+      return entry;
+    }
+    return new Pending(event, isChange ? "change" : "moment", hasKnownActors);
+  }
+
+  #startAfresh() {
+    this.countDropped(this.#queue.splice(0));
+    this.needsRestore = true;
+  }
+
+  /** @returns {Pending[]} */
+  #restore() {
+    const entries = this.journal.takeAll();
+    return [
+      new Pending({ type: "reset" }, "change"),
+      new Pending(this.#roster.host, "state"),
+      // Erasures go before the roster, as a forgotten player may have joined again.
+      ...entries.filter(isForget),
+      ...Array.from(this.#roster.npcs.values(), (npc) => new Pending(npc, "change")),
+      ...Array.from(this.#roster.actors.values(), (actor) => new Pending(actor, "state")),
+      ...this.#withAbsentPlayers(entries.filter((entry) => !isForget(entry))),
+    ];
+  }
+
+  /**
+   * The service changes only the records of those present, so one who has left comes back for it.
+   * @param {Pending[]} entries
+   * @returns {Pending[]}
+   */
+  #withAbsentPlayers(entries) {
+    return entries.flatMap((entry) => {
+      const id = playerOf(entry);
+      if (id === null || !entry.hasKnownActors || this.#roster.has(id)) {
+        return [entry];
+      }
+      return [new Pending({ type: "player", id }, "change"), entry, new Pending({ type: "leave", id }, "change")];
+    });
+  }
+}

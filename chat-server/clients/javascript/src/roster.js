@@ -1,0 +1,115 @@
+// The host, the actors and the NPCs' places, merged as the service merges them.
+
+import { isObject } from "./pending.js";
+
+/** @import { Json } from "./pending.js" */
+
+const MAPS = new Set(["levels", "items", "activity", "facts", "persona", "settings"]);
+
+/** A change replaces a state and never edits it, so a state can be sent while the game goes on. */
+export class Roster {
+  /** @type {Json} */
+  host = { type: "host" };
+  /** @type {Map<string, Json>} */
+  actors = new Map();
+  /** @type {Map<string, Json>} */
+  npcs = new Map();
+
+  /** @param {string} id */
+  has(id) {
+    return this.actors.has(id) || this.npcs.has(id);
+  }
+
+  /**
+   * @param {Json} event
+   * @returns {boolean} false if the event is not one that changes the roster
+   */
+  apply(event) {
+    if (event.type === "host") {
+      // In a host event, null means no change.
+      this.host = merged(this.host, withoutNulls(event));
+      return true;
+    }
+    if (typeof event.id !== "string") {
+      return false;
+    }
+    switch (event.type) {
+      case "bot":
+      case "player":
+        this.#update(event);
+        return true;
+      case "npc":
+        this.npcs.set(event.id, event);
+        return true;
+      case "leave":
+        this.actors.delete(event.id);
+        return true;
+      case "forget":
+        this.#forget(event.id);
+        return true;
+      default:
+        return false;
+    }
+  }
+
+  /** @param {Json} event */
+  #update(event) {
+    const actor = this.actors.get(event.id) ?? {};
+    const skill = event.activity?.skill;
+    const hasNewSkill = typeof skill === "string" && skill !== actor.activity?.skill;
+    this.actors.set(event.id, merged(hasNewSkill ? { ...actor, activity: {} } : actor, event));
+  }
+
+  /** @param {string} forgotten */
+  #forget(forgotten) {
+    this.actors.delete(forgotten);
+    for (const [id, actor] of this.actors) {
+      if (Array.isArray(actor.ignores) && actor.ignores.includes(forgotten)) {
+        this.actors.set(id, { ...actor, ignores: actor.ignores.filter((other) => other !== forgotten) });
+      }
+    }
+  }
+}
+
+/**
+ * One event for each value of a state, so that a bad value does not take the rest with it.
+ * @param {Json} state
+ * @returns {Json[]}
+ */
+export function split({ type, id, ...fields }) {
+  const bare = id === undefined ? { type } : { type, id };
+  const pieces = Object.entries(fields).flatMap(([name, value]) => {
+    // An activity stays whole, as its `skill` would clear the keys before it.
+    if (MAPS.has(name) && name !== "activity" && isObject(value)) {
+      return Object.entries(value).map(([key, each]) => ({ ...bare, [name]: { [key]: each } }));
+    }
+    return [{ ...bare, [name]: value }];
+  });
+  return [bare, ...pieces];
+}
+
+/**
+ * @param {Json} state
+ * @param {Json} changes
+ * @returns {Json}
+ */
+function merged(state, changes) {
+  const result = { ...state, ...changes };
+  for (const [name, value] of Object.entries(changes)) {
+    if (MAPS.has(name) && isObject(value)) {
+      result[name] = withoutNulls(isObject(state[name]) ? { ...state[name], ...value } : value);
+    } else if (value === null && name !== "ignores") {
+      // A null `ignores` is kept: it empties the list, while with none the bot's memory decides.
+      delete result[name];
+    }
+  }
+  return result;
+}
+
+/**
+ * @param {Json} object
+ * @returns {Json}
+ */
+function withoutNulls(object) {
+  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== null));
+}
