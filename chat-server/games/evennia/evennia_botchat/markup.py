@@ -1,0 +1,30 @@
+"""Keeps Evennia's markup out of botchat, and botchat's text from becoming markup."""
+
+import unicodedata
+
+from django.conf import settings
+from evennia.utils.ansi import strip_ansi
+
+MAX_LABEL_BYTES = 200
+
+
+def plain(text: str) -> str:
+    """What a player sees of the text, on one line."""
+    visible = (" " if unicodedata.category(char) == "Cc" else char for char in strip_ansi(text))
+    return " ".join("".join(visible).split())
+
+
+def label(text: str, max_bytes: int = MAX_LABEL_BYTES) -> str:
+    """Plain text that fits botchat's limit on a name."""
+    return plain(text).encode()[:max_bytes].decode(errors="ignore")
+
+
+def literal(text: str) -> str:
+    """Text that Evennia shows and does not act on."""
+    # Evennia's own escape, "||", is undone before links are parsed, so "||lc" would still link to a command.
+    text = text.replace("|", "\N{BROKEN BAR}").replace("{", "{{")
+    if settings.FUNCPARSER_PARSE_OUTGOING_MESSAGES_ENABLED:
+        start = settings.FUNCPARSER_START_CHAR
+        text = text.replace(start, settings.FUNCPARSER_ESCAPE_CHAR + start)
+    # On a channel, these would start a pose. "|n" shows as nothing.
+    return f"|n{text}" if text.lstrip().startswith((":", ";")) else text

@@ -1,0 +1,118 @@
+"""The real service, the real game and a telnet client, set up from the blocks of docs/evennia.md."""
+
+import os
+import re
+import shlex
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+from telnetlib3.telnetlib import Telnet
+
+ROOT = Path(__file__).resolve().parents[4]
+TIMEOUT_SECONDS = 60
+PASSWORD = "only-for-these-tests-7"
+COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def documented(start):
+    """The fenced block of the guide that starts with this text."""
+    blocks = re.findall(r"^```\w+\n(.*?)^```", (ROOT / "docs/evennia.md").read_text(), re.DOTALL | re.MULTILINE)
+    return next(block for block in blocks if block.lstrip().startswith(start))
+
+
+def free_ports(count):
+    listeners = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
+    ports = [listener.getsockname()[1] for listener in listeners]
+    for listener in listeners:
+        listener.close()
+    return ports
+
+
+class Service:
+    def __init__(self, binary, folder, port):
+        self.address = f"http://127.0.0.1:{port}"
+        self.command = [binary, *shlex.split(documented("botchat serve"))[1:]]
+        self.command += ["--listen", f"127.0.0.1:{port}", "--store", folder / "memory.sqlite"]
+        self.command += ["--pack", Path(__file__).parent / "pack"]
+        self.process = None
+
+    def start(self):
+        environment = os.environ | {"RUST_LOG": "warn"}
+        self.process = subprocess.Popen(self.command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True)
+        assert self.process.stdout.readline().startswith("Listening on")
+
+    def stop(self):
+        if self.process:
+            self.process.terminate()
+            self.process.communicate(timeout=TIMEOUT_SECONDS)
+            self.process = None
+
+
+class Game:
+    def __init__(self, parent, telnet_port, amp_port):
+        self.folder = parent / "game"
+        self.port = telnet_port
+        subprocess.run(["evennia", "--init", "game"], cwd=parent, check=True, stdout=subprocess.DEVNULL)
+        self.append(
+            "server/conf/settings.py",
+            f"TELNET_PORTS = [{telnet_port}]",
+            "TELNET_INTERFACES = ['127.0.0.1']",
+            f"AMP_PORT = {amp_port}",
+            "AMP_HOST = AMP_INTERFACE = '127.0.0.1'",
+            "WEBSERVER_ENABLED = WEBCLIENT_ENABLED = GAME_INDEX_ENABLED = False",
+            "CREATION_THROTTLE_LIMIT = 10",
+            "FUNCPARSER_PARSE_OUTGOING_MESSAGES_ENABLED = True",
+        )
+
+    def append(self, path, *lines):
+        with (self.folder / path).open("a") as file:
+            file.write("\n" + "\n".join(lines) + "\n")
+
+    def run(self, command):
+        owner = {"USERNAME": "Owner", "PASSWORD": PASSWORD, "EMAIL": "owner@example.com"}
+        environment = os.environ | {f"EVENNIA_SUPERUSER_{key}": value for key, value in owner.items()}
+        subprocess.run(
+            ["evennia", command], cwd=self.folder, env=environment, stdin=subprocess.DEVNULL, check=True, timeout=300
+        )
+
+    def log(self):
+        return (self.folder / "server/logs/server.log").read_text()
+
+
+class Player:
+    def __init__(self, game, name, is_new=True):
+        self.name = name
+        self.telnet = Telnet("127.0.0.1", game.port, TIMEOUT_SECONDS)
+        self.unread = ""
+        self.expect("connect <username>")
+        if is_new:
+            self.do(f"create {name} {PASSWORD}", r"\[Y\]/N")
+            self.do("y", "You can now log")
+        self.do(f"connect {name} {PASSWORD}", "You become")
+
+    def do(self, line, pattern):
+        self.telnet.write(line.encode() + b"\r\n")
+        return self.expect(pattern)
+
+    def expect(self, pattern):
+        """Waits for the pattern, in any letter case, and returns all that came up to its end."""
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while not (found := re.search(pattern, self.unread, re.IGNORECASE)):
+            assert time.monotonic() < deadline, f"{self.name} never saw {pattern!r} in:\n{self.unread}"
+            line = self.telnet.read_until(b"\n", timeout=1).decode(errors="replace")
+            self.unread += COLOUR.sub("", line).replace("\r", "")
+        seen, self.unread = self.unread[: found.end()], self.unread[found.end() :]
+        print(f"--- {self.name}\n{seen}")
+        return seen
+
+    def catch_up(self):
+        """Everything that the player has been sent so far."""
+        return self.do("marker", "Command 'marker' is not available")
+
+    def await_status(self, status):
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while status not in self.do("bot", r"(connected to botchat|bots are silent).*\n"):
+            assert time.monotonic() < deadline, f"`bot` never said {status!r}"
+            time.sleep(0.5)
