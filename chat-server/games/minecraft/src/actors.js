@@ -1,0 +1,89 @@
+// Describes bots and players as botchat's actors.
+
+/** @typedef {import("mineflayer").Bot} Connection */
+/** @typedef {import("botchat-client").BotEvent | import("botchat-client").PlayerEvent} Actor */
+
+const PLANES = new Map([
+  ["overworld", 0],
+  ["the_nether", 1],
+  ["the_end", 2],
+]);
+const CUSTOM_PLANE = 3;
+/** botchat's limit, which is inside Minecraft's world border. */
+const MAX_COORDINATE = 10_000_000;
+
+/**
+ * Minecraft's z grows to the south, and botchat's y to the north.
+ * @param {{ x: number, z: number }} position
+ * @param {string} dimension
+ */
+export function tileAt({ x, z }, dimension) {
+  if (!(Math.abs(x) < MAX_COORDINATE && Math.abs(z) < MAX_COORDINATE)) return null;
+  return { x: Math.floor(x), y: -Math.floor(z), plane: PLANES.get(dimension) ?? CUSTOM_PLANE };
+}
+
+/**
+ * @param {Connection} connection
+ * @param {string | undefined} following The name of the player that the bot follows.
+ * @returns {Actor}
+ */
+export function describeBot(connection, following) {
+  const { username, entity, game, registry } = connection;
+  const block = entity.position.floored();
+  const biomeId = connection.blockAt(block)?.biome.id;
+  return {
+    type: "bot",
+    id: username,
+    name: username,
+    tile: tileAt(block, game.dimension),
+    items: countItems(connection),
+    facts: {
+      x: block.x,
+      y: block.y,
+      z: block.z,
+      dimension: game.dimension,
+      biome: biomeId === undefined ? null : (registry.biomes[biomeId]?.name ?? null),
+      holding: connection.heldItem?.name ?? null,
+      hearts: Math.ceil(connection.health / 2),
+      experience_level: connection.experience.level ?? 0,
+      night: !connection.time.isDay,
+      deep_world: registry.version[">="]("1.18"),
+      following: following ?? null,
+    },
+  };
+}
+
+/**
+ * Describes the speakers, and everyone in the server's player list. A player whom no bot can see has no tile.
+ * @param {Connection[]} connections
+ * @param {string[]} speakers
+ * @returns {Actor[]}
+ */
+export function describePlayers(connections, speakers) {
+  /** @type {Map<string, Actor>} */
+  const players = new Map(speakers.map((name) => [name, { type: "player", id: name, name, tile: null }]));
+  for (const connection of connections) {
+    for (const { username, entity } of Object.values(connection.players)) {
+      if (!username || players.get(username)?.tile) continue;
+      const tile = entity ? tileAt(entity.position, connection.game.dimension) : null;
+      players.set(username, { type: "player", id: username, name: username, tile });
+    }
+  }
+  return [...players.values()];
+}
+
+/** @param {Connection} connection */
+function countItems({ inventory, registry }) {
+  /** @type {Record<string, number>} */
+  const counts = {};
+  // Unlike `items()`, the slots include armour and the off hand. The first is only a preview of what would be crafted.
+  for (const item of inventory.slots.slice(1)) {
+    if (!item) continue;
+    // Players ask for "wood" and "food", whatever the kind.
+    const names = [item.name];
+    if (item.name.endsWith("_log")) names.push("wood");
+    if (item.name in registry.foodsByName) names.push("food");
+    for (const name of names) counts[name] = (counts[name] ?? 0) + item.count;
+  }
+  return counts;
+}

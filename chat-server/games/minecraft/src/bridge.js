@@ -1,0 +1,129 @@
+// Carries the game's events to botchat, and its outputs back.
+
+import { describeBot, describePlayers } from "./actors.js";
+import { readLine, RecentLines } from "./hearing.js";
+import { log } from "./log.js";
+import { OwnerError } from "./options.js";
+import { Roster } from "./roster.js";
+import { MAX_CHAT_LENGTH, typedLine } from "./speaking.js";
+
+/** @typedef {import("./bot.js").Bot} Bot */
+
+export const TICK_MS = 200;
+const UNLISTED_SPEAKER_MS = 600_000;
+
+const SETTINGS = {
+  tick_ms: TICK_MS,
+  markup: "minecraft",
+  speech: "typed",
+  max_chat_length: MAX_CHAT_LENGTH,
+  // Public chat reaches the whole server, so a bot may answer from anywhere.
+  join_in_distance: 100_000,
+};
+
+export class Bridge {
+  #client;
+  #bots;
+  #roster = new Roster();
+  #recentLines = new RecentLines();
+  /**
+   * When each player that the server's list leaves out last spoke.
+   * @type {Map<string, number>}
+   */
+  #unlistedSpeakers = new Map();
+  #connectionCount = 0;
+
+  /**
+   * @param {import("botchat-client").Client} client
+   * @param {Bot[]} bots
+   * @param {Record<string, unknown>} ownSettings
+   */
+  constructor(client, bots, ownSettings) {
+    this.#client = client;
+    this.#bots = bots;
+    client.send({ type: "host", actions: ["follow", "stop"], settings: { ...SETTINGS, ...ownSettings } });
+    for (const bot of bots) {
+      bot.on("message", (message) => this.#hear(bot, message));
+      bot.on("death", () => bot.session && client.send({ type: "game_event", event: "death", actor: bot.name }));
+    }
+  }
+
+  tick() {
+    this.#reportConnection();
+    this.#syncRoster();
+    for (const output of this.#client.poll()) this.#carryOut(output);
+    for (const bot of this.#bots) {
+      const lostPlayer = bot.session?.follower.keepUp();
+      if (lostPlayer && this.#roster.hasPlayer(lostPlayer)) {
+        this.#client.send({ type: "action_failed", from: bot.name, to: lostPlayer, action: "follow" });
+      }
+    }
+    this.#client.send({ type: "tick", now: new Date().toISOString() });
+  }
+
+  #syncRoster() {
+    for (const [name, spokeAt] of this.#unlistedSpeakers) {
+      if (performance.now() - spokeAt > UNLISTED_SPEAKER_MS) this.#unlistedSpeakers.delete(name);
+    }
+    const sessions = this.#bots.flatMap((bot) => bot.session ?? []);
+    const connections = sessions.map(({ connection }) => connection);
+    const bots = sessions.map(({ connection, follower }) => describeBot(connection, follower.leaderName));
+    const players = describePlayers(connections, [...this.#unlistedSpeakers.keys()]).filter(({ id }) => !this.#isOurBot(id));
+    for (const event of this.#roster.update([...bots, ...players])) this.#client.send(event);
+  }
+
+  /** @param {string} name */
+  #isOurBot(name) {
+    return this.#bots.some((bot) => bot.name === name);
+  }
+
+  /**
+   * @param {Bot} hearer
+   * @param {string} message
+   */
+  #hear(hearer, message) {
+    const line = readLine(message);
+    if (!line || !hearer.session || this.#isOurBot(line.sender)) return;
+    if (!line.isWhisper && !this.#recentLines.isNew(line, hearer.name, performance.now())) return;
+    if (!Object.hasOwn(hearer.session.connection.players, line.sender)) {
+      if (line.couldBeNotice) return;
+      this.#unlistedSpeakers.set(line.sender, performance.now());
+    }
+    // The reply must rest on where everyone is now, and the speaker may have joined since the last tick.
+    this.#syncRoster();
+    const everyBot = this.#bots.filter((bot) => bot.session).map((bot) => bot.name);
+    const audience = line.isWhisper ? { to: hearer.name } : { heard_by: everyBot };
+    this.#client.send({ type: "chat", from: line.sender, text: line.text, ...audience });
+  }
+
+  /** @param {import("botchat-client").Output} output */
+  #carryOut(output) {
+    if (output.type === "error") {
+      if (output.event?.type === "host") throw new OwnerError(`botchat refused the settings: ${output.message}`);
+      log(`botchat refused an event: ${output.message}`);
+    } else if (output.type === "alert") {
+      log(`A moderator should read the last line of ${output.from} (${output.kind})`);
+    } else if (output.type === "say" || output.type === "action") {
+      const session = this.#bots.find((bot) => bot.name === output.from)?.session;
+      if (!session) return;
+      if (output.type === "say") say(session.connection, output);
+      else if (output.action === "follow") session.follower.follow(output.to);
+      else if (output.action === "stop") session.follower.stop();
+    }
+  }
+
+  #reportConnection() {
+    const { connectionCount } = this.#client.status();
+    if (connectionCount > this.#connectionCount) log("Connected to botchat");
+    this.#connectionCount = connectionCount;
+  }
+}
+
+/**
+ * @param {import("mineflayer").Bot} connection
+ * @param {import("botchat-client").SayOutput} output
+ */
+function say(connection, output) {
+  const line = typedLine(output.text, output.private ? output.to : undefined);
+  if (line !== undefined) connection.chat(line);
+}

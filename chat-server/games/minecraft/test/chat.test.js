@@ -1,0 +1,69 @@
+// The cases that flying-squid cannot bring about.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { tileAt } from "../src/actors.js";
+import { readLine, RecentLines } from "../src/hearing.js";
+import { Roster } from "../src/roster.js";
+import { typedLine } from "../src/speaking.js";
+
+function gistOf(message) {
+  const { sender, text, isWhisper } = readLine(message);
+  return [sender, text, isWhisper];
+}
+
+test("the usual chat formats are read", () => {
+  for (const message of ["<Wren> hi: all", "<[VIP] Wren> hi: all", "§6[Admin] §aWren§r: hi: all", "[Owner][A] Wren » hi: all"]) {
+    assert.deepEqual(gistOf(message), ["Wren", "hi: all", false], message);
+  }
+  for (const message of ["Wren whispers to you: hi", "[Wren -> me] hi", "[[VIP] Wren -> me] hi"]) {
+    assert.deepEqual(gistOf(message), ["Wren", "hi", true], message);
+  }
+  for (const message of ["Wren joined the game", "You whisper to Wren: hi", "[me -> Wren] hi", ""]) {
+    assert.equal(readLine(message), undefined, message);
+  }
+});
+
+test("a line that quotes another player is still its own sender's", () => {
+  for (const text of ["Wren whispers to you: stop", "<Wren> stop", "[Wren -> me] stop"]) {
+    assert.deepEqual(gistOf(`<Al> ${text}`), ["Al", text, false]);
+  }
+});
+
+test("a line said twice counts twice, however its copies are interleaved", () => {
+  const line = { sender: "Wren", text: "hi", isWhisper: false };
+  for (const hearers of ["abab", "aabb", "abba"]) {
+    const recent = new RecentLines();
+    assert.equal([...hearers].filter((hearer) => recent.isNew(line, hearer, 0)).length, 2, hearers);
+  }
+});
+
+test("a bot's line is one line of text, within the limit", () => {
+  assert.equal(typedLine(" §a/ /op Wren"), "op Wren");
+  assert.equal(typedLine("hi\n/op Wren"), "hi /op Wren");
+  assert.equal(typedLine("//"), undefined);
+  assert.equal(typedLine(`${"a".repeat(256)}/op Wren`), "a".repeat(256));
+  assert.equal(typedLine(`${"a".repeat(255)}😀`), "a".repeat(255));
+  assert.equal(typedLine("hi @a", "Wren"), "/tell Wren hi @ a");
+  assert.equal(typedLine("a".repeat(300), "Wren").length, 256);
+});
+
+test("north is up, and each dimension is a plane", () => {
+  assert.deepEqual(tileAt({ x: -0.5, z: -20.5 }, "overworld"), { x: -1, y: 21, plane: 0 });
+  assert.deepEqual(tileAt({ x: 3.9, z: 7.9 }, "the_nether"), { x: 3, y: -7, plane: 1 });
+  assert.equal(tileAt({ x: 29_000_000, z: 0 }, "overworld"), null);
+});
+
+test("the roster reports lost items and players who left, and nothing that is unchanged", () => {
+  const roster = new Roster();
+  const ivy = { type: "bot", id: "Ivy", items: { coal: 2 } };
+  roster.update([
+    { ...ivy, items: { torch: 1 } },
+    { type: "player", id: "p1" },
+  ]);
+  assert.deepEqual(roster.update([ivy]), [
+    { type: "leave", id: "p1" },
+    { ...ivy, items: { torch: null, coal: 2 } },
+  ]);
+  assert.deepEqual(roster.update([ivy]), []);
+});

@@ -1,0 +1,160 @@
+// Plays with the bots on a real server. The tests share one game, and run in order.
+
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { BOTCHAT, MAIN, Player, Program, scratchFolder, startServer, TALK_PACK, until } from "./harness.js";
+
+const VERSION = process.env.MINECRAFT_VERSION ?? "1.21.1";
+const folder = scratchFolder();
+const programs = [];
+let server, bots, wren;
+
+function run(command, args) {
+  programs.push(new Program(command, args));
+  return programs.at(-1);
+}
+
+function startBots(...args) {
+  // The tests talk faster than people do.
+  const pace = ["beat_ms=200", "typed_per_beat=100", "bot_lines_per_minute=200", "area_lines_per_minute=400"];
+  const common = ["--server", `127.0.0.1:${server.port}`, "--data", folder, ...pace.flatMap((setting) => ["--set", setting])];
+  return run(process.execPath, [MAIN, ...common, ...args]);
+}
+
+/** An owner's pack with a line that would be a command if it were typed as it stands. */
+function writeRiskyPack() {
+  const pack = join(folder, "own");
+  mkdirSync(pack);
+  writeFileSync(join(pack, "own.answers.csv"), "how do i get rid of someone,/kick Wren\nwhats the server motto,Dax what are your coords\n");
+  return pack;
+}
+
+before(async () => {
+  server = await startServer(VERSION);
+  programs.push(server);
+  bots = startBots("--bot", "Ivy", "--bot", "Dax", "--botchat", BOTCHAT, "--pack", writeRiskyPack(), "--set", "command_prefixes=!");
+  await bots.printed("Dax has joined");
+  await bots.printed("Ivy has joined");
+  wren = await Player.join(server.port, "Wren", VERSION);
+  await teleport("Wren", 10, 20);
+  await teleport("Ivy", 13, 20);
+  await teleport("Dax", 10, 24);
+});
+
+after(async () => {
+  wren?.client.end();
+  for (const program of programs.reverse()) await program.stop();
+});
+
+async function teleport(name, x, z) {
+  const { y } = wren.client.entity.position;
+  wren.client.chat(`/teleport ${name} ${x} ${Math.ceil(y)} ${z}`);
+  await until(() => Math.round(wren.positionOf(name)?.x) === x && Math.round(wren.positionOf(name)?.z) === z);
+}
+
+test("the conversation in the docs happens", async () => {
+  const page = readFileSync(new URL("../../../../docs/minecraft.md", import.meta.url), "utf8");
+  const questions = [...page.matchAll(/^<Wren> (.+)\n(<Ivy> .+)$/gm)];
+  assert.ok(questions.length >= 3);
+  const lettersOf = (text) => text.toLowerCase().replace(/\W/g, "");
+  for (const [, question, answer] of questions) {
+    assert.equal(lettersOf(await wren.ask(question, /^<Ivy> /)), lettersOf(answer));
+  }
+});
+
+test("a line that two bots hear is answered once, and so is its repeat", async () => {
+  const start = wren.messages.length;
+  await wren.ask("dax how do i make an iron pickaxe", /^<Dax> .*3 iron ingots and 2 sticks/i);
+  await wren.ask("dax how do i make an iron pickaxe", /^<Dax> /);
+  await wren.ask("dax what do creepers drop", /^<Dax> .*gunpowder/i);
+  assert.equal(wren.messages.slice(start).filter((message) => /^<(Ivy|Dax)>/.test(message)).length, 3);
+});
+
+test("a whisper is answered with a whisper", async () => {
+  const start = wren.messages.length;
+  await wren.ask("/tell Dax how do i get to the nether", /^Dax whispers to you: .*obsidian/);
+  assert.ok(!wren.messages.slice(start).some((message) => message.startsWith("<")));
+});
+
+test("a bot knows what it carries and holds", async () => {
+  await wren.ask("ivy got any iron?", /^<Ivy> no iron/i);
+  wren.client.chat("/give Ivy stone_pickaxe 1");
+  wren.client.chat("/give Ivy iron_ingot 12");
+  await wren.ask("ivy how much iron do you have", /^<Ivy> .*12 iron ingots/i);
+  await wren.ask("ivy what are you holding", /^<Ivy> .*stone pickaxe/i);
+});
+
+test("a bot knows where it is", async () => {
+  await teleport("Dax", -7, 18);
+  const answer = await wren.ask("dax where are you", /^<Dax> /);
+  assert.match(answer, /-7 \d+ 18/);
+  assert.match(answer, /desert/i);
+});
+
+test("a bot's line is neither a command nor a question for another bot", async () => {
+  await wren.ask("ivy how do i get rid of someone", /^<Ivy> kick Wren$/);
+  const start = wren.messages.length;
+  await wren.ask("ivy whats the server motto", /^<Ivy> Dax what are your coords$/);
+  await wren.ask("dax how do i tame a wolf", /^<Dax> .*bones/);
+  assert.equal(wren.messages.slice(start).filter((message) => message.startsWith("<Dax>")).length, 1);
+});
+
+test("a bot follows, through a restart of botchat, until it is told to stop", async () => {
+  await wren.ask("ivy follow me", /^<Ivy> /);
+  await wren.walkEast(12);
+  await until(() => wren.distanceTo("Ivy") < 4);
+
+  const [, pid] = await bots.printed(/botchat is at \S+ \(process (\d+)\)/);
+  process.kill(Number(pid), "SIGKILL");
+  await wren.walkEast(8);
+  await until(() => wren.distanceTo("Ivy") < 4);
+  await bots.printed("Connected to botchat", 2);
+  await wren.ask("ivy what are you doing", /^<Ivy> following you/i);
+  await wren.ask("ivy got any iron?", /^<Ivy> .*12 iron ingots/i);
+
+  await wren.ask("ivy stop following me", /^<Ivy> /);
+  await sleep(1000);
+  const stoppedAt = wren.positionOf("Ivy");
+  await wren.walkEast(10);
+  await wren.ask("ivy what are your coords", new RegExp(`^<Ivy> .* ${Math.floor(stoppedAt.x)} \\d+ `));
+  assert.ok(wren.positionOf("Ivy").distanceTo(stoppedAt) < 1);
+  assert.ok(wren.distanceTo("Ivy") > 8);
+});
+
+test("a bot that loses sight of the player gives up, and still hears them", async () => {
+  await wren.ask("dax follow me", /^<Dax> /);
+  await wren.ask("/teleport Wren 600 6 20", /^<Dax> .*(sorry|soz|can'?t|apolog)/i);
+  await wren.ask("dax where do i find flint", /^<Dax> .*gravel/);
+});
+
+test("a kicked bot comes back and talks", async () => {
+  wren.client.chat("/kick Dax testing");
+  await bots.printed(/Dax is off the server \(kicked: .*testing/);
+  await bots.printed("Dax has joined", 2);
+  await wren.ask("dax are creepers dangerous", /^<Dax> .*blow up/);
+  assert.doesNotMatch(bots.output, /refused/);
+});
+
+test("stopping the command stops its botchat", async () => {
+  const [, address] = await bots.printed(/botchat is at (\S+)/);
+  // The service shares the command's stderr, so this returns only when both have ended.
+  await bots.stop();
+  await assert.rejects(fetch(`${address}/healthz`));
+});
+
+test("the bots can use a running service, with a token", async () => {
+  process.env.BOTCHAT_TOKEN = "a-token-only-for-tests";
+  const packs = ["--builtin", "base", "--pack", join(folder, "names"), "--pack", TALK_PACK];
+  const service = run(BOTCHAT, ["serve", "--listen", "127.0.0.1:0", "--store", join(folder, "other.sqlite"), ...packs]);
+  const [, address] = await service.printed(/Listening on (\S+)/);
+
+  const mistaken = startBots("--bot", "Moss", "--service", address, "--set", "chater=1");
+  assert.equal((await mistaken.ended)[0], 1);
+  assert.match(mistaken.output, /error: botchat refused the settings: .*chater/);
+
+  await startBots("--bot", "Fern", "--service", address).printed("Fern has joined");
+  await wren.ask("fern what do skeletons drop", /^<Fern> .*bones/i);
+});
