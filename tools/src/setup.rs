@@ -182,7 +182,9 @@ impl Setup {
                 .map_err(wrong)
         };
         let value = match (name, value) {
-            ("speech" | "log_format", Value::String(choice)) => slug(&choice).as_str().into(),
+            ("speech" | "markup" | "log_format", Value::String(choice)) => {
+                slug(&choice).as_str().into()
+            }
             (_, value) => value,
         };
         self.has_chatter |= name == "chatter";

@@ -179,6 +179,7 @@ fn merge(entities: &mut BTreeMap<SmolStr, Entity>, id: SmolStr, written: EntityE
         .hints
         .extend(written.hints.0.into_iter().map(SmolStr::from));
     entity.game_id = written.game_id.or(entity.game_id);
+    entity.copy_ids.extend(written.copy_ids);
     entity.tile = written.tile.or(entity.tile);
     entity.facts.extend(
         written

@@ -42,9 +42,12 @@ pub(super) fn compile(sources: &mut Sources, book: &PhraseBook, compass: Vec<Str
             }
             for entry in reader.children(entry) {
                 if let Some(entity) = kind.find(&entry.key) {
-                    table
-                        .rows
-                        .insert(entity.id.clone(), read_rows(reader, &entry, book, pack));
+                    let rows = table.rows.entry(entity.id.clone()).or_default();
+                    match entry.only_list("add") {
+                        Some(added) => rows.extend(read_rows(reader, &added, book, pack)),
+                        None => *rows = read_rows(reader, &entry, book, pack),
+                    }
+                    rows.sort_by_key(|row| row.level);
                 } else if !entities.switched_off.contains(&entry.id()) {
                     let hint =
                         suggestion(&entry.key, kind.entities.iter().map(|entity| entity.id()));
@@ -86,7 +89,6 @@ fn read_rows<'a>(
             .collect();
         rows.push(read_row(reader, columns, &origin, book, pack));
     }
-    rows.sort_by_key(|row| row.level);
     rows
 }
 

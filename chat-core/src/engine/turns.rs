@@ -1,11 +1,14 @@
 //! Takes what is said or done through one turn: understood, routed, answered, queued.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::{Engine, teaching, tracing};
 use crate::bots;
+use crate::language::markup::line_as_seen;
+use crate::message::settings::Markup;
 use crate::message::{
-    ActionFailed, Chat, ErrorCode, EventError, Fact, GameEvent, QuickChat, Speak,
+    ActionFailed, Chat, ErrorCode, EventError, Fact, GameEvent, MAX_MARKED_BYTES, QuickChat, Speak,
 };
 use crate::npcs::{Encounter, check_player};
 use crate::quick_chat::Direction;
@@ -24,8 +27,8 @@ pub(super) fn hear_chat(engine: &mut Engine, chat: &Chat) -> Result<(), EventErr
         chat.heard_by.as_deref(),
         chat.channel.as_deref(),
     );
-    check_length(&chat.text, &engine.world)?;
-    take_turn(engine, envelope, Stimulus::Typed(&chat.text), chat.trace)?;
+    let text = read_line(&chat.text, engine)?;
+    take_turn(engine, envelope, Stimulus::Typed(&text), chat.trace)?;
     engine
         .content
         .scripted_npcs()
@@ -218,7 +221,7 @@ pub(super) fn shown_text(engine: &Engine, chat: &QuickChat) -> Result<String, Ev
             .text
             .as_ref()
             .ok_or_else(|| EventError::new(ErrorCode::UnknownPhrase, message))?;
-        return check_length(text, &engine.world).map(|()| text.clone());
+        return read_line(text, engine).map(String::from);
     };
     let invalid =
         |error| EventError::new(ErrorCode::Invalid, format!("data for phrase {id}: {error}"));
@@ -235,6 +238,20 @@ fn check_addressee(envelope: Envelope, world: &WorldState) -> Result<(), EventEr
     envelope
         .to
         .map_or(Ok(()), |id| world.roster.require(id).map(drop))
+}
+
+/// A player's line as others see it.
+fn read_line<'a>(text: &'a str, engine: &Engine) -> Result<Cow<'a, str>, EventError> {
+    let markup = engine.world.settings.markup;
+    if markup != Markup::None && text.len() > MAX_MARKED_BYTES {
+        let message = format!(
+            "the line has {} bytes with its markup, and the limit is {MAX_MARKED_BYTES}",
+            text.len()
+        );
+        return Err(EventError::new(ErrorCode::TooLong, message));
+    }
+    let seen = line_as_seen(text, markup, &engine.content.language.lexicon.entities);
+    check_length(&seen, &engine.world).map(|()| seen)
 }
 
 fn check_length(text: &str, world: &WorldState) -> Result<(), EventError> {

@@ -25,6 +25,8 @@ pub struct Entity {
     /// Words that mean it only in a line that asks about its type and names none.
     pub(crate) hints: Vec<SmolStr>,
     pub(crate) game_id: Option<u32>,
+    /// The game's numbers for the same thing in another form, such as a banknote.
+    pub(crate) copy_ids: Vec<u32>,
     pub(crate) is_untagged: bool,
     pub(crate) tile: Option<Tile>,
     pub(crate) facts: BTreeMap<SmolStr, Fact>,
@@ -94,6 +96,11 @@ impl Kind {
             }
             if let Some(game_id) = entity.game_id {
                 by_game_id.entry(game_id).or_insert(index);
+            }
+        }
+        for (index, entity) in entities.iter().enumerate() {
+            for copy_id in &entity.copy_ids {
+                by_game_id.entry(*copy_id).or_insert(index);
             }
         }
         Self {

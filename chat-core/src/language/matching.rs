@@ -8,13 +8,14 @@ use super::normaliser::Tokens;
 use crate::text::one_typo_apart;
 
 /// The lists in `[commands]`.
-pub(crate) const COMMANDS: [&str; 20] = [
+pub(crate) const COMMANDS: [&str; 21] = [
     "talk",
     "hello",
     "about",
     "to",
     "give",
     "examine",
+    "glance",
     "confront",
     "accuse",
     "more",

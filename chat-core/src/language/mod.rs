@@ -10,6 +10,7 @@ mod hints;
 pub(crate) mod intent;
 mod lexicon;
 pub(crate) mod manner;
+pub(crate) mod markup;
 pub(crate) mod matching;
 pub(crate) mod names;
 pub(crate) mod normaliser;

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::{
     Ack, ActionFailed, ActorId, ActorUpdate, Chat, ErrorCode, Event, EventError, GameEvent, Grant,
@@ -12,6 +12,21 @@ use crate::text::with_suggestion;
 
 /// Past this, not every whole number is a float.
 const MAX_EXACT_FLOAT: f64 = (1u64 << 53) as f64;
+const LIST_FIELDS: [&str; 10] = [
+    "actions",
+    "channels",
+    "clear_flags",
+    "clues",
+    "data",
+    "flags",
+    "heard_by",
+    "ignores",
+    "keys",
+    "places",
+];
+const MAP_FIELDS: [&str; 7] = [
+    "activity", "args", "facts", "items", "levels", "persona", "settings",
+];
 
 impl Event {
     /// Reads one event. The error names the field at fault.
@@ -34,12 +49,13 @@ fn read_carefully(json: &str) -> Result<Event, String> {
     let mut fields: Map<String, Value> =
         serde_json::from_str(json).map_err(|error| error.to_string())?;
     fields.values_mut().for_each(make_whole_floats_integers);
+    mend_empty_tables(&mut fields);
     Event::deserialize(&fields)
         .map_err(|error| fault_with_path(fields).unwrap_or(error.to_string()))
 }
 
 /// Hosts with one type of number write a level as `45.0`, which JSON Schema counts as an integer.
-fn make_whole_floats_integers(value: &mut Value) {
+pub(super) fn make_whole_floats_integers(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(make_whole_floats_integers),
         Value::Object(fields) => fields.values_mut().for_each(make_whole_floats_integers),
@@ -50,6 +66,18 @@ fn make_whole_floats_integers(value: &mut Value) {
             {
                 *value = Value::from(number as i64);
             }
+        }
+    }
+}
+
+/// Lua and PHP have one type for lists and maps, so they may write an empty one as the other.
+fn mend_empty_tables(fields: &mut Map<String, Value>) {
+    for (name, value) in fields {
+        let name = name.as_str();
+        if LIST_FIELDS.contains(&name) && *value == json!({}) {
+            *value = json!([]);
+        } else if MAP_FIELDS.contains(&name) && *value == json!([]) {
+            *value = json!({});
         }
     }
 }

@@ -6,6 +6,8 @@ use super::{ActorUpdate, Changes, ErrorCode, Event, EventError, Fact, Tick, Tile
 
 /// For ids, names, keys and every other text but chat.
 const MAX_TEXT_BYTES: usize = 200;
+/// For a line or a name with its markup still in it.
+pub(crate) const MAX_MARKED_BYTES: usize = 8000;
 pub(crate) const MAX_MAP_ENTRIES: usize = 2000;
 const MAX_CHANNELS: usize = 100;
 const MAX_HEARERS: usize = 100_000;
@@ -86,10 +88,11 @@ fn actor(update: &ActorUpdate) -> Checked {
         return Err(EventError::new(ErrorCode::Invalid, message));
     }
 
-    for (field, value) in [("name", &update.name), ("room", &update.room)] {
-        if let Some(Some(value)) = value {
-            text(field, value)?;
-        }
+    if let Some(Some(name)) = &update.name {
+        text_within("name", name, MAX_MARKED_BYTES)?;
+    }
+    if let Some(Some(room)) = &update.room {
+        text("room", room)?;
     }
     for (field, list) in [
         ("ignores", &update.ignores),
@@ -154,10 +157,19 @@ fn texts(field: &str, values: Option<&[String]>, limit: usize) -> Checked {
     values.iter().try_for_each(|value| text(field, value))
 }
 
+/// Checks a name once its markup is gone.
+pub(crate) fn check_name(name: &str) -> Checked {
+    text("name", name)
+}
+
 fn text(field: &str, value: &str) -> Checked {
-    if value.len() > MAX_TEXT_BYTES {
+    text_within(field, value, MAX_TEXT_BYTES)
+}
+
+fn text_within(field: &str, value: &str, limit: usize) -> Checked {
+    if value.len() > limit {
         let message = format!(
-            "{field} holds a text of {} bytes, and the limit is {MAX_TEXT_BYTES}",
+            "{field} holds a text of {} bytes, and the limit is {limit}",
             value.len()
         );
         Err(EventError::new(ErrorCode::Limit, message))

@@ -15,7 +15,7 @@ mod trace;
 pub use actor::{ActorUpdate, Changes, Fact, Tile};
 pub use error::{ErrorCode, EventError};
 pub use event::{Ack, ActionFailed, ActorId, Event, GameEvent, Host, Tick};
-pub(crate) use limits::MAX_MAP_ENTRIES;
+pub(crate) use limits::{MAX_MAP_ENTRIES, MAX_MARKED_BYTES, check_name};
 pub use line::{Chat, QuickChat, Speak};
 pub use npc::{
     Grant, Interact, MenuOption, Milestone, MilestoneKind, NpcLine, NpcUpdate, ResetCase, Verb,

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::json::make_whole_floats_integers;
 use crate::text::{excerpt, suggestion, with_suggestion};
 
 /// The settings of one world. Durations are in milliseconds, and are counted in whole ticks.
@@ -18,6 +19,8 @@ pub struct Settings {
     pub speech: Speech,
     /// The most characters in a chat line, from a player or a bot.
     pub max_chat_length: usize,
+    /// The codes for colours and links that lines and names may hold.
+    pub markup: Markup,
     /// No typed reply starts with any of these characters.
     pub command_prefixes: String,
     /// Under this confidence a message is `unknown`.
@@ -98,6 +101,22 @@ pub enum Speech {
     Typed,
 }
 
+/// A game's codes for colours, effects and links. Lines and names are read as a player sees them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Markup {
+    /// Text is taken as it is.
+    None,
+    /// Tags such as `<col=ff0000>` and `@red@`, and effects such as `red:wave:`.
+    Runescape,
+    /// Codes that start with `|`, links among them, and raid icons.
+    Wow,
+    /// Codes that start with `§`.
+    Minecraft,
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
@@ -105,6 +124,7 @@ impl Default for Settings {
             muted: false,
             speech: Speech::Mixed,
             max_chat_length: 80,
+            markup: Markup::None,
             command_prefixes: "/!:;.~#@$%\\".into(),
             threshold: 0.4,
             unaddressed_threshold: 0.7,
@@ -251,6 +271,7 @@ impl Settings {
             )));
         }
         merged.extend(changes.clone());
+        merged.values_mut().for_each(make_whole_floats_integers);
         let changed: Self = serde_path_to_error::deserialize(serde_json::Value::Object(merged))
             .map_err(|error| SettingsError(with_suggestion(&error.to_string())))?;
         changed.validate().map(|()| changed)

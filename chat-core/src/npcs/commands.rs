@@ -62,6 +62,22 @@ impl<'a> Reading<'_, 'a> {
         })
     }
 
+    /// "x barkeep". These words start much ordinary chat too, so all the rest must name an NPC that is near.
+    pub fn glance(&self) -> Option<Wish<'a>> {
+        let matcher = self.encounter.matcher;
+        let name = matcher.after(&self.line, matcher.command("glance"))?;
+        let found = self.find(matcher.after_filler(name))?;
+        match found.npcs[..] {
+            _ if !found.is_near => None,
+            [npc] => Some(Wish::Do {
+                npc,
+                verb: Verb::Examine,
+                value: Vec::new(),
+            }),
+            _ => Some(Wish::Ambiguous(found.npcs)),
+        }
+    }
+
     fn parse(&self) -> Option<Command<'_>> {
         let matcher = self.encounter.matcher;
         let line = &self.line;

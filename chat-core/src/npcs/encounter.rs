@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 use smol_str::SmolStr;
 
 use super::script::Reward;
-use super::{Npc, Npcs, Script, voice};
+use super::voice::{self, Passage};
+use super::{Npc, Npcs, Script};
 use crate::language::matching::Matcher;
 use crate::message::{Action, MenuOption, Milestone, MilestoneKind, NpcLine, Output, Say};
 use crate::rules::{Alternatives, Condition, Reference, Situation};
@@ -46,7 +47,7 @@ pub(crate) struct Encounter<'a> {
 pub(super) struct DraftLine<'a> {
     /// Who answers, and the `intent` of the answer.
     speaker: Option<(&'a str, &'static str)>,
-    speech: Vec<String>,
+    speech: Vec<Passage>,
     /// What a host with a menu need not show.
     pub prompt: Vec<String>,
     pub options: Vec<MenuOption>,
@@ -119,7 +120,8 @@ impl<'a> Encounter<'a> {
             effects,
         } = std::mem::take(&mut self.line);
         if let Some((from, intent)) = speaker.filter(|_| !self.world.settings.muted) {
-            let whole = [&speech[..], &prompt[..]].concat();
+            let mut whole = speech.clone();
+            whole.extend(prompt.iter().flat_map(|text| voice::passages(text, None)));
             let parts = NpcLine {
                 speech: voice::plain(&speech),
                 ssml: voice::ssml(&whole),
@@ -163,16 +165,18 @@ impl<'a> Encounter<'a> {
     }
 
     pub(super) fn say(&mut self, text: String) {
-        self.line.speech.push(text);
+        self.line.speech.extend(voice::passages(&text, None));
     }
 
     /// Says a text, if the pack has one that fits.
     pub(super) fn narrate(&mut self, text: &Alternatives) {
-        self.line.speech.extend(self.render(text));
+        self.say(self.render(text).unwrap_or_default());
     }
 
     pub(super) fn say_aloud(&mut self, npc: &Npc, text: &str) {
-        self.say(voice::in_voice(text, npc.voice.as_deref()));
+        self.line
+            .speech
+            .extend(voice::passages(text, npc.voice.as_deref()));
     }
 
     pub(super) fn tell(&mut self, key: &str, arguments: &[(&str, &str)]) {
@@ -218,8 +222,7 @@ impl<'a> Encounter<'a> {
     }
 
     pub(super) fn is_near(&self, npc: &Npc) -> bool {
-        npc.place(&self.world.npcs)
-            .is_near(self.player, self.world.settings.npc_reach)
+        npc.is_near(self.player, self.world.settings.npc_reach, &self.world.npcs)
     }
 
     /// Starts a talk, unless the player is already in one with this NPC.
@@ -254,6 +257,10 @@ impl<'a> Encounter<'a> {
             .npcs
             .entry(npc.key.clone())
             .or_default()
+    }
+
+    pub(super) fn has_flag(&self, flag: &SmolStr) -> bool {
+        self.progress.flags.contains(flag) || self.world_flags.contains(flag)
     }
 
     pub(super) fn set_flag(&mut self, flag: &SmolStr) {

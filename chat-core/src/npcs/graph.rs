@@ -32,6 +32,7 @@ impl Npc {
                 .notes
                 .iter()
                 .cloned()
+                .chain(note("opened by", &topic.opened_by))
                 .chain(note("sets", &topic.sets_flag));
             lines.push(format!("t{index}[{}]", label(&topic.id, notes)));
             if topic.ways_in.is_empty() {
@@ -88,7 +89,7 @@ fn label(text: &str, notes: impl IntoIterator<Item = String>) -> String {
             })
             .collect()
     };
-    let text: String = voice::plain(&[text.into()])
+    let text: String = voice::plain(&voice::passages(text, None))
         .chars()
         .take(LABEL_LENGTH)
         .collect();

@@ -79,7 +79,8 @@ impl<'a> Reading<'_, 'a> {
         let explicit = self
             .answer_to_accusation()
             .or_else(|| self.exact_question())
-            .or_else(|| self.command());
+            .or_else(|| self.command())
+            .or_else(|| self.glance());
         let calls_another = self.offered.called_name.is_some() && self.current.is_some();
         if explicit.is_some() || calls_another {
             return explicit;

@@ -13,6 +13,7 @@ use crate::ordered::OrderedMap;
 use crate::rules::{Alternatives, Condition, Situation};
 use crate::text::slug;
 use crate::world::npc_state::{NpcState, Place};
+use crate::world::roster::Actor;
 
 /// The node at which an interview opens.
 pub(crate) const START: SmolStr = SmolStr::new_inline("start");
@@ -46,7 +47,11 @@ pub(crate) struct Npc {
     pub names: Names,
     /// Where it is until it moves, or the host puts it elsewhere.
     pub home: Place,
+    /// Where it is as well, as rats may be in several rooms.
+    pub other_homes: Vec<Place>,
     pub is_creature: bool,
+    /// What happens when a player talks to a creature.
+    pub talk_text: Alternatives,
     pub voice: Option<String>,
     pub description: Alternatives,
     pub greeting: Alternatives,
@@ -82,6 +87,8 @@ pub(crate) struct Topic {
     pub leads_to: Vec<SmolStr>,
     /// The topics that lead to this one. If there are any, one must have been heard.
     pub ways_in: Vec<SmolStr>,
+    /// A flag that is a way in too.
+    pub opened_by: Option<SmolStr>,
 }
 
 pub(crate) struct Trade {
@@ -218,12 +225,12 @@ impl Script {
             .unwrap_or_else(|| clue.replace('_', " "))
     }
 
-    /// A system message with its `{arguments}` filled in.
     /// What NPCs call a player whose name is not fit to be said.
     pub fn stranger(&self) -> Option<&str> {
         Some(self.messages.get("stranger")?.usual_text())
     }
 
+    /// A system message with its `{arguments}` filled in.
     pub fn message(&self, key: &str, arguments: &[(&str, &str)], situation: &Situation) -> String {
         match self.messages.get(key) {
             Some(message) => message.render(situation, arguments).unwrap_or_default(),
@@ -241,6 +248,14 @@ impl Question {
 impl Npc {
     pub fn place<'a>(&'a self, state: &'a NpcState) -> &'a Place {
         state.places.get(&self.key).unwrap_or(&self.home)
+    }
+
+    pub fn places<'a>(&'a self, state: &'a NpcState) -> impl Iterator<Item = &'a Place> {
+        [self.place(state)].into_iter().chain(&self.other_homes)
+    }
+
+    pub fn is_near(&self, player: &Actor, reach: u32, state: &NpcState) -> bool {
+        self.places(state).any(|place| place.is_near(player, reach))
     }
 
     pub fn has_interview(&self) -> bool {

@@ -37,7 +37,10 @@ impl<'a> Encounter<'a> {
         self.turn_to(npc);
         self.answer_as(Some(npc), if is_greeting { "greet" } else { "topic" });
         if npc.is_creature {
-            return self.tell_of("no_dialogue", npc);
+            return match self.render(&npc.talk_text) {
+                Some(text) => self.say_aloud(npc, &text),
+                None => self.tell_of("no_dialogue", npc),
+            };
         }
         match topic {
             Some(topic) if self.is_unlocked(npc, topic) => self.explain(npc, topic),
@@ -132,7 +135,13 @@ impl<'a> Encounter<'a> {
     }
 
     fn is_led_to(&self, npc: &Npc, topic: &Topic) -> bool {
-        topic.ways_in.is_empty() || topic.ways_in.iter().any(|way| self.has_heard(npc, way))
+        let needs_no_way_in = topic.ways_in.is_empty() && topic.opened_by.is_none();
+        needs_no_way_in
+            || topic.ways_in.iter().any(|way| self.has_heard(npc, way))
+            || topic
+                .opened_by
+                .as_ref()
+                .is_some_and(|flag| self.has_flag(flag))
     }
 
     fn has_heard(&self, npc: &Npc, topic: &SmolStr) -> bool {

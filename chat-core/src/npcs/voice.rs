@@ -3,64 +3,76 @@
 const TAG: &str = "voicetag";
 const END: &str = "end";
 
-/// The stretches of a text, each with its voice.
-fn stretches(text: &str) -> impl Iterator<Item = (Option<&str>, &str)> {
-    let stretch = |(index, piece): (usize, _)| {
-        let piece: &str = piece;
-        let (name, words) = piece.split_at(
-            piece
-                .find(|letter: char| !letter.is_ascii_alphabetic())
-                .unwrap_or(piece.len()),
-        );
-        match (index, piece.strip_prefix(END)) {
-            (0, _) => (None, piece),
-            (_, Some(words)) => (None, words),
-            _ => (Some(name).filter(|name| !name.is_empty()), words),
-        }
+/// A stretch of text that is all in one voice, or in none.
+#[derive(Clone)]
+pub(super) struct Passage {
+    voice: Option<String>,
+    words: String,
+}
+
+/// `own_voice` is the NPC's, which serves a text that has no tags.
+pub(super) fn passages(text: &str, own_voice: Option<&str>) -> Vec<Passage> {
+    let own_voice = own_voice
+        .filter(|_| !text.contains(TAG))
+        .map(|voice| voice.trim().trim_start_matches(TAG));
+    let mut pieces = text.split(TAG);
+    let untagged = pieces.next().map(|words| (own_voice, words));
+    let tagged = pieces.map(voice_and_words);
+    let passage = |(voice, words): (Option<&str>, &str)| Passage {
+        voice: voice.filter(|name| !name.is_empty()).map(String::from),
+        words: words.trim().into(),
     };
-    text.split(TAG)
-        .enumerate()
-        .map(stretch)
-        .map(|(voice, words)| (voice, words.trim()))
-        .filter(|(_, words)| !words.is_empty())
+    let passages = untagged.into_iter().chain(tagged).map(passage);
+    passages
+        .filter(|passage| !passage.words.is_empty())
+        .collect()
 }
 
-/// Gives a text that has no tags of its own an NPC's voice.
-pub(super) fn in_voice(text: &str, voice: Option<&str>) -> String {
-    match voice.map(|voice| voice.trim().trim_start_matches(TAG)) {
-        Some(voice) if !text.contains(TAG) => format!("{TAG}{voice} {text} {TAG}{END}"),
-        _ => text.into(),
+/// Splits what follows a tag. A voice may be named like `en-US-JennyNeural`.
+fn voice_and_words(piece: &str) -> (Option<&str>, &str) {
+    const JOINERS: [char; 3] = ['-', '_', ':'];
+    if let Some(words) = piece.strip_prefix(END) {
+        return (None, words);
     }
+    let is_in_name = |letter: char| letter.is_ascii_alphanumeric() || JOINERS.contains(&letter);
+    let length = piece
+        .find(|letter| !is_in_name(letter))
+        .unwrap_or(piece.len());
+    let name = piece[..length].trim_end_matches(JOINERS);
+    (Some(name), &piece[name.len()..])
 }
 
-pub(super) fn plain(parts: &[String]) -> String {
-    parts
+pub(super) fn plain(passages: &[Passage]) -> String {
+    let words: Vec<_> = passages
         .iter()
-        .flat_map(|part| stretches(part))
-        .map(|(_, words)| words)
-        .collect::<Vec<_>>()
-        .join(" ")
+        .map(|passage| passage.words.as_str())
+        .collect();
+    words.join(" ")
 }
 
 /// `None` if nothing has a voice.
-pub(super) fn ssml(parts: &[String]) -> Option<String> {
-    let stretches: Vec<_> = parts.iter().flat_map(|part| stretches(part)).collect();
-    let marked = stretches
-        .iter()
-        .map(|(voice, words)| match voice.map(|name| name.split_at(1)) {
-            Some((first, rest)) => {
-                format!(
-                    "<voice name=\"{}{rest}\">{}</voice>",
-                    first.to_uppercase(),
-                    escape(words)
-                )
-            }
-            None => escape(words),
-        });
-    stretches
-        .iter()
-        .any(|(voice, _)| voice.is_some())
-        .then(|| format!("<speak>{}</speak>", marked.collect::<Vec<_>>().join(" ")))
+pub(super) fn ssml(passages: &[Passage]) -> Option<String> {
+    let marked = passages.iter().map(|Passage { voice, words }| match voice {
+        Some(name) => format!(
+            "<voice name=\"{}\">{}</voice>",
+            escape(&ssml_name(name)),
+            escape(words)
+        ),
+        None => escape(words),
+    });
+    let has_voice = passages.iter().any(|passage| passage.voice.is_some());
+    has_voice.then(|| format!("<speak>{}</speak>", marked.collect::<Vec<_>>().join(" ")))
+}
+
+/// A plain name such as `matthew` gets a capital. Any other is a speech service's own id.
+fn ssml_name(voice: &str) -> String {
+    let mut name = voice.to_owned();
+    if voice.bytes().all(|byte| byte.is_ascii_lowercase())
+        && let Some(first) = name.get_mut(..1)
+    {
+        first.make_ascii_uppercase();
+    }
+    name
 }
 
 fn escape(text: &str) -> String {

@@ -22,22 +22,22 @@ impl Script {
         let placed = spots.filter_map(|spot| index.by_spot.get(&spot)).flatten();
         let positions: BTreeSet<_> = placed.chain(&index.unplaced).collect();
         let npcs = positions.into_iter().map(|position| &self.npcs[*position]);
-        npcs.filter(|npc| npc.place(state).is_near(player, reach))
+        npcs.filter(|npc| npc.is_near(player, reach, state))
             .collect()
     }
 
     fn index(&self, state: &NpcState) -> SpotIndex {
         let mut index = SpotIndex::default();
         for (position, npc) in self.npcs.iter().enumerate() {
-            let place = npc.place(state);
-            let spots = [
-                place.room.clone().map(Spot::Room),
-                place.tile.map(Spot::square),
-            ];
-            if spots.iter().all(Option::is_none) {
+            let spots = npc.places(state).flat_map(|place| {
+                let room = place.room.clone().map(Spot::Room);
+                room.into_iter().chain(place.tile.map(Spot::square))
+            });
+            let spots: Vec<_> = spots.collect();
+            if spots.is_empty() {
                 index.unplaced.push(position);
             }
-            for spot in spots.into_iter().flatten() {
+            for spot in spots {
                 index.by_spot.entry(spot).or_default().push(position);
             }
         }

@@ -84,6 +84,7 @@ pub(crate) struct EntityEntry {
     pub aka: Texts,
     pub hints: Texts,
     pub game_id: Option<u32>,
+    pub copy_ids: Vec<u32>,
     pub tagged: Option<bool>,
     pub tile: Option<Tile>,
     pub facts: BTreeMap<String, Fact>,

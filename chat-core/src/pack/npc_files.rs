@@ -38,6 +38,25 @@ impl std::borrow::Borrow<SmolStr> for Id {
     }
 }
 
+/// One id, or a list of them.
+#[derive(Deserialize, Default)]
+#[serde(from = "Texts")]
+pub(crate) struct Ids(Vec<Id>);
+
+impl From<Texts> for Ids {
+    fn from(texts: Texts) -> Self {
+        Self(texts.0.iter().map(|text| Id(slug(text))).collect())
+    }
+}
+
+impl Deref for Ids {
+    type Target = [Id];
+
+    fn deref(&self) -> &[Id] {
+        &self.0
+    }
+}
+
 /// A text, or a list of them with conditions. It is empty where the pack has none.
 #[derive(Default)]
 pub(crate) struct NpcText(pub Vec<ConditionalText>);
@@ -102,7 +121,9 @@ pub(crate) struct NpcEntry {
     pub keywords: Texts,
     pub room: Option<SmolStr>,
     pub tile: Option<Tile>,
+    pub also_in: Vec<SmolStr>,
     pub creature: bool,
+    pub talk_text: NpcText,
     pub dialogue: Dialogue,
     pub movement: Option<Spanned<Movement>>,
     pub accepts_item: Option<Id>,
@@ -139,7 +160,8 @@ pub(crate) struct Topic {
     #[serde(default)]
     pub locked_text: NpcText,
     #[serde(default)]
-    pub leads_to: Vec<Id>,
+    pub leads_to: Ids,
+    pub opened_by: Option<Id>,
 }
 
 #[derive(Deserialize)]

@@ -10,7 +10,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Fault, Origin, PackFile};
-use crate::text::{slug, suggestion, unknown_name, with_suggestion};
+use crate::text::{key_advice, slug, unknown_name, with_suggestion};
 
 /// Each retry reads the entry again, so this bounds the work on a hopeless one.
 const MAX_FAULTS_PER_ENTRY: usize = 50;
@@ -70,6 +70,22 @@ impl Entry<'_> {
 
     pub fn is_list(&self) -> bool {
         self.value.get_ref().is_array()
+    }
+
+    /// The list of tables under `key`, if this is a table with that key alone.
+    pub fn only_list(&self, key: &str) -> Option<Self> {
+        let table = self
+            .value
+            .get_ref()
+            .as_table()
+            .filter(|table| table.len() == 1)?;
+        let (_, list) = table.iter().find(|(own, _)| slug(own.get_ref()) == key)?;
+        let is_of_tables = list.get_ref().as_array()?.first()?.get_ref().is_table();
+        is_of_tables.then(|| Self {
+            key: self.key.clone(),
+            origin: self.origin.clone(),
+            value: list.clone(),
+        })
     }
 }
 
@@ -205,7 +221,7 @@ fn typing_hint(line: &str) -> &'static str {
 }
 
 fn unknown_key(key: &str, known: &[&str]) -> String {
-    match suggestion(key, known.iter().copied()) {
+    match key_advice(key, known) {
         hint if hint.is_empty() => format!(
             "unknown key `{key}`; the keys here are {}",
             known.join(", ")

@@ -146,7 +146,11 @@ impl Phrase {
 
     /// Whether values that suit one phrase suit the other. Option lists may be numbered differently.
     pub(super) fn has_slots_like(&self, other: &Self) -> bool {
-        let shape = |slot: &Slot| (slot.kind, slot.skill());
+        // Revisions differ in whether a phrase offers all items, or only those that can be traded.
+        let shape = |slot: &Slot| match slot.kind {
+            SlotType::TradeItems => (SlotType::AllItems, None),
+            kind => (kind, slot.skill()),
+        };
         self.slots
             .iter()
             .map(shape)

@@ -170,6 +170,9 @@ pub(crate) fn tags_in(args: &BTreeMap<String, Fact>, entities: &Entities) -> Vec
     let tag = |(key, value): (&String, &Fact)| match value {
         Fact::Text(name) => Some(Tag::unspoken(key, entities.find(key, name)?.id())),
         Fact::Integer(number) if key == NUMBER => Some(Tag::unspoken(NUMBER, &number.to_string())),
+        Fact::Number(number) if key == NUMBER && number.fract() == 0.0 => {
+            Some(Tag::unspoken(NUMBER, &number.to_string()))
+        }
         _ => None,
     };
     args.iter().filter_map(tag).collect()

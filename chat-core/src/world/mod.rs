@@ -26,8 +26,9 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use crate::language::entities::Entities;
+use crate::language::markup::as_seen;
 use crate::message::settings::Settings;
-use crate::message::{ActorUpdate, ErrorCode, EventError, Host};
+use crate::message::{ActorUpdate, ErrorCode, EventError, Host, check_name};
 use calendar::Date;
 use ears::Ears;
 use memory::Memory;
@@ -114,6 +115,10 @@ impl WorldState {
                 self.chatter.ears.end_pauses();
                 self.chatter.performances = Performances::default();
             }
+            if settings.markup != self.settings.markup {
+                self.roster
+                    .rename_all(|name| as_seen(name, settings.markup, entities).trim().into());
+            }
             self.settings = settings;
         }
         if let Some(actions) = host.actions {
@@ -137,13 +142,17 @@ impl WorldState {
     pub fn update_actor(
         &mut self,
         role: Role,
-        update: ActorUpdate,
+        mut update: ActorUpdate,
         entities: &Entities,
     ) -> Result<(), EventError> {
         if let Some(tile) = update.as_step()
             && self.roster.step(role, &update.id, tile)
         {
             return Ok(());
+        }
+        if let Some(Some(name)) = &mut update.name {
+            *name = as_seen(name, self.settings.markup, entities).into();
+            check_name(name)?;
         }
         let count_before = self.roster.len();
         let id = SmolStr::from(&update.id);

@@ -16,6 +16,7 @@ mod formats;
 mod handlers;
 mod harness;
 mod language;
+mod markup;
 mod npcs;
 mod one_engine;
 mod own_lines;

@@ -56,6 +56,12 @@ pub fn list(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }
 
+/// A list's items, or a value that stands alone where a list could.
+pub fn one_or_more(value: &Value) -> impl Iterator<Item = &Value> {
+    let is_single = !value.is_array() && !value.is_null();
+    list(value).chain(is_single.then_some(value))
+}
+
 pub fn text(value: &Value) -> Option<String> {
     value
         .as_str()

@@ -42,7 +42,7 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
     let import = match args.source {
         Source::Cache => cache::import(&args.path, Names::new(&setup)?)?,
         Source::Void => void::import(&args.path, Names::new(&setup)?)?,
-        Source::World => world::import(&args.path)?,
+        Source::World => world::import(&args.path, Names::new(&setup)?)?,
     };
     import.write(&args.out, &setup)
 }

@@ -86,10 +86,19 @@ impl Names {
         }
     }
 
-    /// An item or an NPC. Many share a name; all but the first get their number in their id.
-    pub fn add_numbered(&mut self, kind: &'static str, game_id: u32, name: &str) {
+    /// An item or an NPC. Many share a name; all but the first get their number in their id, which is returned.
+    pub fn add_numbered(&mut self, kind: &'static str, game_id: u32, name: &str) -> String {
         let id = self.claim_id(kind, game_id, name);
         *self.entry(kind, &id) = json!({ "name": name, "game_id": game_id });
+        id
+    }
+
+    /// A banknote or a lent copy.
+    pub fn add_copy(&mut self, kind: &'static str, original: &str, game_id: u32) {
+        match &mut self.entry(kind, original)["copy_ids"] {
+            Value::Array(ids) => ids.push(game_id.into()),
+            none => *none = json!([game_id]),
+        }
     }
 
     pub fn claim_id(&self, kind: &'static str, game_id: u32, name: &str) -> String {
@@ -112,6 +121,9 @@ impl Names {
     }
 
     pub fn finish(mut self, import: &mut Import) {
+        if self.entities.is_empty() && self.stop_words.is_empty() {
+            return;
+        }
         self.propose_stop_words();
         self.spare_known_npcs();
         for (kind, entities) in &self.entities {

@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub const MODEL_CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/models");
 pub const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 pub struct Run {
@@ -40,10 +41,7 @@ impl Run {
 pub fn command(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_botchat"));
     command.current_dir(folder).args(arguments.split(' '));
-    command.env(
-        "BOTCHAT_MODEL_CACHE",
-        concat!(env!("CARGO_TARGET_TMPDIR"), "/models"),
-    );
+    command.env("BOTCHAT_MODEL_CACHE", MODEL_CACHE);
     command
 }
 

@@ -1,11 +1,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use botchat_core::quick_chat::{Direction, Slot, SlotType};
-use botchat_core::{Content, Pack};
+use botchat_core::{Content, Engine, Event, Pack};
 use serde_json::json;
 
-use crate::harness::{ROOT, folder, run_in};
+use crate::harness::{MODEL_CACHE, ROOT, folder, run_in};
 
 const VOID: [(&str, &str); 8] = [
     (
@@ -142,6 +143,96 @@ fn a_void_folder_becomes_a_pack_that_is_the_same_on_every_run() {
     assert_eq!(files(&home.path().join("pack")), first);
 }
 
+/// What a bot that types answers to each line, in a game with this pack.
+fn answers(pack: &Path, lines: &[serde_json::Value]) -> Vec<String> {
+    let builder = Content::builtin().unwrap().model_cache(MODEL_CACHE);
+    let content = Arc::new(builder.pack(Pack::open(pack).unwrap()).build().unwrap());
+    let answer = |(seed, line): (u64, &serde_json::Value)| {
+        let mut engine = Engine::new(content.clone(), seed);
+        let events = [
+            &json!({"type": "host", "settings": {"speech": "typed"}}),
+            &json!({"type": "bot", "id": "b"}),
+            &json!({"type": "player", "id": "p", "tile": {"x": 3200, "y": 3200}, "levels": {"prayer": 99}}),
+            line,
+            &json!({"type": "tick", "count": 20}),
+        ];
+        let outputs = events.map(|event| {
+            engine
+                .handle(Event::from_json(&event.to_string()).unwrap())
+                .unwrap()
+        });
+        json!(outputs)[4][0]["text"]
+            .as_str()
+            .unwrap()
+            .to_lowercase()
+    };
+    (0..).zip(lines).map(answer).collect()
+}
+
+#[test]
+fn voids_tips_sources_places_clones_and_notes_are_read() {
+    let items = "[zog_cap_9]\nclone = \"zog_hat\"\nid = 30009\n[zog_hat]\nclone = \"zog_helm\"\nid = 30008\n\
+        [zog_helm]\nid = 30006\nprice = 357400\n[zog_helm_noted]\nid = 30007\n[loop]\nid = 30010\nclone = \"loop\"";
+    let tables = r#"
+        [chat_skills]
+        [.prayer]
+        tips = [[80, "I pray best at my zog altar."], [90, "Amen."]]
+        [chat_item_sources]
+        [.zog_helm]
+        location = "zog_bay"
+        [locations]
+        [.zog_bay]
+        aka = ["the_zb"]
+        tile = { x = 3100, y = 3200 }
+        [.varrock]
+        aka = ["vk"]
+        tile = { x = 0, y = 0 }"#;
+    let home = folder(&[("void/a.items.toml", items), ("void/a.tables.toml", tables)]);
+    assert!(
+        run_in(&home, "import void void --out pack", "")
+            .ok()
+            .contains("Skipped the tip \"Amen.\"")
+    );
+    let ask = |text| json!({"type": "chat", "from": "p", "to": "b", "text": text});
+    let noted = json!({"type": "quick_chat", "from": "p", "to": "b", "phrase": 229, "data": 30007u16.to_be_bytes()});
+    let mut lines = vec![
+        ask("how much is a zog cap 9"),
+        ask("where can i get a zog helm"),
+        noted,
+        ask("which way is the zb"),
+        ask("which way is vk"),
+    ];
+    lines.extend(vec![ask("where should i train prayer"); 12]);
+    let said = answers(&home.path().join("pack"), &lines);
+    for (answer, part) in said
+        .iter()
+        .zip(["357k", "zog bay", "zog bay", "west", "north"])
+    {
+        assert!(answer.contains(part), "{part}: {answer}");
+    }
+    let (tips, built_in): (Vec<_>, Vec<_>) = said[5..]
+        .iter()
+        .partition(|answer| answer.contains("your zog altar"));
+    assert!(!tips.is_empty() && !built_in.is_empty());
+    assert!(
+        built_in.iter().all(|answer| answer.contains("bones")),
+        "{built_in:?}"
+    );
+}
+
+#[test]
+fn a_phrase_keeps_its_intent_where_it_offers_only_tradeable_items() {
+    let pack = Pack::new("game").with_file(
+        "a.phrases.toml",
+        "[phrases]\n861 = \"Part with: <TradeItems>?\"",
+    );
+    let builder = || Content::builtin().unwrap().model_cache(MODEL_CACHE);
+    let before = builder().build().unwrap();
+    let after = builder().pack(pack).build().unwrap();
+    assert!(before.phrase_intent(861).is_some());
+    assert_eq!(after.phrase_intent(861), before.phrase_intent(861));
+}
+
 #[test]
 fn a_complete_book_leaves_out_the_replies_that_it_lacks() {
     let pack = Pack::new("game").with_file(
@@ -209,6 +300,10 @@ fn a_real_game_imports_exactly() {
     };
 
     assert_eq!(book.phrases().count(), phrases.len());
+    assert!(
+        book.render(book.get(229).unwrap(), &[Some(4152)])
+            .contains("Abyssal whip")
+    );
     for phrase in book.phrases() {
         let template = phrase.slots().iter().fold(phrase.text(), |text, slot| {
             text.replace(&format!("{}>", slot.kind.name()), "")

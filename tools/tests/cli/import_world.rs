@@ -80,6 +80,93 @@ fn a_world_and_a_tree_import_into_one_pack_that_plays() {
 }
 
 #[test]
+fn a_worlds_item_names_creatures_dice_rolls_and_voices_are_kept() {
+    let roll = json!({"dice_roll": {"on_success": {"unlocks_dialogue": {"topic": "secret"}}}});
+    let topics = json!({
+        "ale": {"text": "Good ale.", "leads_to": "cellar"},
+        "cellar": {"text": "Damp.", "locked_text": "Not yet."},
+        "secret": {"text": "It is water.", "locked_text": "No secrets here."},
+    });
+    let world = json!({
+        "rooms": {"inn": {"npcs": ["barkeep"], "creatures": ["rat"]}, "yard": {"creatures": ["rat"]}},
+        "items": {"gem": {"name": "Blue Crystal", "keywords": ["shiny rock"]}, "lockpick": roll},
+        "npcs": {"barkeep": {"description": "Stout.", "accepts_item": "gem", "dialogue": {"topics": topics}}},
+        "creatures": {"rat": {"talk_text": "It squeaks."}},
+        "tree": {"npcId": "jenny", "voiceTag": "en-US-JennyNeural", "rootNode": {"npcText": "Evening."}},
+    });
+    let home = folder(&[("world.json", world.to_string())]);
+    run_in(&home, "import world world.json --out pack", "").ok();
+    assert!(
+        run_in(&home, "check --pack pack", "")
+            .ok()
+            .contains("no faults")
+    );
+
+    let chat = |text| json!({"type": "chat", "from": "p", "text": text});
+    let steps = [
+        (
+            json!({"type": "player", "id": "p", "room": "inn", "items": {"gem": 2}}),
+            "",
+        ),
+        (chat("look out, it's late"), ""),
+        (chat("x barkeep"), "Stout."),
+        (chat("look barkeep"), "Stout."),
+        (
+            chat("give blue crystal to barkeep"),
+            "barkeep takes the Blue Crystal.",
+        ),
+        (
+            chat("give the shiny rock to barkeep"),
+            "barkeep takes the Blue Crystal.",
+        ),
+        (chat("ask barkeep about the cellar"), "Not yet."),
+        (
+            chat("ask barkeep about ale"),
+            "Good ale. You can now ask about: cellar.",
+        ),
+        (chat("ask barkeep about the secret"), "No secrets here."),
+        (
+            json!({"type": "grant", "player": "p", "flags": ["dialogue_unlocked_secret"]}),
+            "",
+        ),
+        (chat("ask barkeep about the secret"), "It is water."),
+        (chat("talk to rat"), "It squeaks."),
+        (json!({"type": "player", "id": "p", "room": "yard"}), ""),
+        (chat("talk to rat"), "It squeaks."),
+        (
+            chat("talk to jenny"),
+            "Evening. jenny has told you everything.",
+        ),
+    ];
+    let events: String = steps
+        .iter()
+        .map(|(event, _)| format!("{event}\n{{\"type\":\"tick\"}}\n"))
+        .collect();
+    let outputs = run_in(&home, "replay - --strict --pack pack", events).json_lines();
+    let said: Vec<_> = outputs
+        .iter()
+        .filter_map(|output| output["text"].as_str())
+        .collect();
+    let expected = steps
+        .iter()
+        .map(|(_, text)| *text)
+        .filter(|text| !text.is_empty());
+    assert!(
+        said.len() == expected.clone().count()
+            && said
+                .iter()
+                .zip(expected)
+                .all(|(said, start)| said.starts_with(start)),
+        "{said:#?}"
+    );
+    assert!(
+        json!(outputs)
+            .to_string()
+            .contains(r#"<voice name=\"en-US-JennyNeural\">Evening."#)
+    );
+}
+
+#[test]
 fn a_bad_world_is_refused_and_nothing_is_written() {
     for (text, cause) in [
         ("{\n\"npcs\": oops}".into(), "world.json:2: error"),

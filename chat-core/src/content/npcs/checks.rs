@@ -85,8 +85,12 @@ impl<'a> Checker<'a> {
                     .iter()
                     .filter(|(_, other)| other.get_ref().leads_to.contains(id))
                     .peekable();
-                let is_led_to =
-                    ways_in.peek().is_none() || ways_in.any(|(way, _)| heard.contains(way));
+                let is_led_to = (ways_in.peek().is_none() && topic.opened_by.is_none())
+                    || ways_in.any(|(way, _)| heard.contains(way))
+                    || topic
+                        .opened_by
+                        .as_ref()
+                        .is_some_and(|flag| self.flags.contains(flag));
                 if is_led_to
                     && topic
                         .requires_flag
@@ -126,7 +130,7 @@ impl<'a> Checker<'a> {
 
     fn check_npc(&mut self, npc: &NpcEntry, source: &Source) {
         let origin = &source.origin;
-        if let Some(room) = &npc.room {
+        for room in npc.room.iter().chain(&npc.also_in) {
             self.need_room(room, origin);
         }
         for item in npc.accepts_item.iter().chain(&npc.gives_item) {
@@ -182,7 +186,7 @@ impl<'a> Checker<'a> {
             if let Some(item) = &topic.requires_item {
                 self.need_item(item, origin);
             }
-            if let Some(flag) = &topic.requires_flag {
+            for flag in topic.requires_flag.iter().chain(&topic.opened_by) {
                 self.need_flag(flag, origin);
             }
             for next in topic

@@ -142,7 +142,13 @@ impl Compiler<'_> {
             },
             name,
             home: script.place(entry.room.clone().or(first_patrol_room), entry.tile),
+            other_homes: entry
+                .also_in
+                .iter()
+                .map(|room| script.place(Some(room.clone()), None))
+                .collect(),
             is_creature: entry.creature,
+            talk_text: self.text(&entry.talk_text),
             voice: entry.voice.clone(),
             description: self.text(&entry.description),
             greeting: self.text(&dialogue.greeting),
@@ -197,6 +203,7 @@ impl Compiler<'_> {
             sets_flag: id_of(&topic.sets_flag),
             leads_to: topic.leads_to.iter().map(|next| next.0.clone()).collect(),
             ways_in: ways_in.map(|(way, _)| way.0.clone()).collect(),
+            opened_by: id_of(&topic.opened_by),
         }
     }
 

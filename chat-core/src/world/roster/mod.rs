@@ -213,6 +213,16 @@ impl Roster {
         applied
     }
 
+    pub fn rename_all(&mut self, new_name: impl Fn(&str) -> SmolStr) {
+        for slot in 0..self.actors.len() as Slot {
+            self.index(slot, false, true);
+            if let Some(actor) = &mut self.actors[slot as usize] {
+                actor.name = actor.name.as_deref().map(&new_name);
+            }
+            self.index(slot, true, true);
+        }
+    }
+
     pub fn remove(&mut self, id: &str) {
         if let Some(slot) = self.slots.remove(id) {
             self.index(slot, false, true);

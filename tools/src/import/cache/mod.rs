@@ -46,27 +46,41 @@ pub fn import(folder: &Path, mut names: Names) -> Result<Import> {
             names.add_listed(kind, text);
         }
     }
-    for (kind, records) in [("item", &game.items), ("npc", &game.npcs)] {
-        let name = |record: &Named| {
-            record
-                .name
-                .clone()
-                .filter(|name| name != "null" && name.contains(char::is_alphanumeric))
-        };
-        let named: Vec<_> = records
-            .iter()
-            .filter(|(_, record)| !record.is_copy)
-            .filter_map(|(id, record)| Some((*id, name(record)?)))
-            .collect();
-        let copy_count = records.values().filter(|record| record.is_copy).count();
-        let nameless_count = records.len() - copy_count - named.len();
-        import.note_left_out(kind, "name", nameless_count, copy_count);
-        for (id, name) in &named {
-            names.add_numbered(kind, *id, name);
-        }
-    }
+    add_names("item", &game.items, &mut names, &mut import);
+    add_names("npc", &game.npcs, &mut names, &mut import);
     names.finish(&mut import);
     Ok(import)
+}
+
+fn add_names(
+    kind: &'static str,
+    records: &BTreeMap<u32, Named>,
+    names: &mut Names,
+    import: &mut Import,
+) {
+    let mut ids = BTreeMap::new();
+    for (game_id, record) in records
+        .iter()
+        .filter(|(_, record)| record.original.is_none())
+    {
+        let is_real = |name: &&String| *name != "null" && name.contains(char::is_alphanumeric);
+        if let Some(name) = record.name.as_ref().filter(is_real) {
+            ids.insert(*game_id, names.add_numbered(kind, *game_id, name));
+        }
+    }
+    let mut copy_count = 0;
+    for (game_id, record) in records {
+        if let Some(id) = record.original.and_then(|original| ids.get(&original)) {
+            names.add_copy(kind, id, *game_id);
+            copy_count += 1;
+        }
+    }
+    import.note_left_out(
+        kind,
+        "name",
+        records.len() - ids.len() - copy_count,
+        copy_count,
+    );
 }
 
 fn read(folder: &Path) -> Result<Game> {

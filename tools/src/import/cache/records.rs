@@ -7,6 +7,11 @@ use botchat_core::quick_chat::{Slot, SlotType};
 
 use super::bytes::Bytes;
 
+const NOTE_LINK: u8 = 97;
+const NOTE_TEMPLATE: u8 = 98;
+const LOAN_LINK: u8 = 121;
+const LOAN_TEMPLATE: u8 = 122;
+
 #[derive(Default)]
 pub struct Phrase {
     /// Each `<` is a slot.
@@ -31,8 +36,8 @@ pub struct Options {
 #[derive(Default)]
 pub struct Named {
     pub name: Option<String>,
-    /// It is a banknote or a lent copy of another item.
-    pub is_copy: bool,
+    /// It is a banknote or a lent copy of the item with this id.
+    pub original: Option<u32>,
 }
 
 /// `top_bit` is set on links, which index 25 stores without it.
@@ -115,26 +120,17 @@ pub fn options(record: &[u8]) -> Result<Options> {
 pub fn item(record: &[u8]) -> Result<Named> {
     let mut bytes = Bytes(record);
     let mut item = Named::default();
+    // An original and its copy link to each other, and only the copy has a template.
+    let mut links = BTreeMap::new();
     while let Some(opcode) = bytes.opcode()? {
-        item.is_copy |= matches!(opcode, 98 | 122);
         let skipped = match opcode {
+            NOTE_LINK | NOTE_TEMPLATE | LOAN_LINK | LOAN_TEMPLATE => {
+                links.insert(opcode, bytes.number(2)?);
+                0
+            }
             11 | 16 | 65 => 0,
             96 | 113..=115 | 134 => 1,
-            1
-            | 4..=8
-            | 18
-            | 23..=26
-            | 78
-            | 79
-            | 90..=93
-            | 95
-            | 97
-            | 98
-            | 110..=112
-            | 121
-            | 122
-            | 139
-            | 140 => 2,
+            1 | 4..=8 | 18 | 23..=26 | 78 | 79 | 90..=93 | 95 | 110..=112 | 139 | 140 => 2,
             125..=130 => 3,
             12 | 100..=109 => 4,
             35..=39 => bytes.text().map(|_| 0)?,
@@ -143,6 +139,10 @@ pub fn item(record: &[u8]) -> Result<Named> {
         };
         bytes.take(skipped)?;
     }
+    item.original = [(NOTE_LINK, NOTE_TEMPLATE), (LOAN_LINK, LOAN_TEMPLATE)]
+        .into_iter()
+        .filter(|(_, template)| links.contains_key(template))
+        .find_map(|(link, _)| links.get(&link).copied());
     Ok(item)
 }
 

@@ -195,8 +195,11 @@ fn every_compression_and_protocol_reads_alike() {
             ("iron", "a–b?")
         );
         assert_eq!(
-            (game.items[&4151].name.as_deref(), game.items[&4152].is_copy),
-            (Some("Whip"), true)
+            (
+                game.items[&4151].name.as_deref(),
+                game.items[&4152].original
+            ),
+            (Some("Whip"), Some(4151))
         );
         assert_eq!(
             (game.npcs[&130].name.as_deref(), &game.menus[&0].phrases),

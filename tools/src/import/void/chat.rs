@@ -1,33 +1,14 @@
-//! Void's own intents and chat tables, where it has them.
+//! Void's own intents and words, where it has them.
 
 use std::collections::BTreeMap;
 
-use serde_json::{Value, json};
-
 use super::{Data, texts};
-use crate::import::json::list;
 use crate::import::names::Names;
 use crate::import::output::{Import, Sheet, slug};
 
-pub fn add(data: &Data, names: &mut Names, knowledge: &mut Sheet, import: &mut Import) {
+pub fn add(data: &Data, names: &mut Names, import: &mut Import) {
     add_intents(data, import);
     add_words(data, names, import);
-    knowledge.table("advice.skill");
-    for (row, skill) in rows(data, "chat_skills") {
-        let id = names.id_for("skill", row);
-        // Where `activity` is a phrase, the built-in rules already say it.
-        let activity = skill["activity"]
-            .as_str()
-            .filter(|text| !text.is_empty() && !text.contains(['<', '.']));
-        *names.entry("skill", &id) = json!({ "aka": skill["aka"], "facts": activity.map(|text| json!({ "activity": text })) });
-        let phrase = skill["advice"].as_str().filter(|text| !text.is_empty());
-        let spot = |pair: &Value| {
-            let text = pair[1].as_str().map(|text| text.replace('_', " "));
-            json!({ "level": pair[0], "text": text, "phrase": phrase, "option": pair[1] })
-        };
-        let tips = list(&skill["tips"]).map(|pair| json!({ "level": pair[0], "phrase": pair[1] }));
-        knowledge.row(&id, &list(&skill["spots"]).map(spot).chain(tips).collect());
-    }
 }
 
 fn add_intents(data: &Data, import: &mut Import) {
@@ -60,13 +41,16 @@ fn add_intents(data: &Data, import: &mut Import) {
 
 fn add_words(data: &Data, names: &mut Names, import: &mut Import) {
     let is_one_word = |word: &str| !slug(word).is_empty() && !slug(word).contains('_');
-    let stop_words = rows(data, "chat_stop_words").flat_map(|(_, row)| texts(&row["words"]));
+    let rows = data.rows("chat_stop_words");
+    let stop_words = rows.iter().flat_map(|(_, row)| texts(&row["words"]));
     names
         .stop_words
         .extend(stop_words.filter(|word| is_one_word(word)).map(slug));
     let mut sheet = Sheet::default();
     for table in ["slang", "smileys"] {
-        let words = rows(data, &format!("chat_{table}"))
+        let words = data
+            .rows(&format!("chat_{table}"))
+            .iter()
             .flat_map(|(meaning, row)| texts(&row["words"]).map(move |word| (word, meaning)))
             .collect::<BTreeMap<_, _>>();
         if !words.is_empty() {
@@ -85,11 +69,4 @@ fn add_words(data: &Data, names: &mut Names, import: &mut Import) {
     if !text.is_empty() {
         import.add_file("void.words.toml", text);
     }
-}
-
-fn rows<'a>(data: &'a Data, table: &str) -> impl Iterator<Item = (&'a str, &'a Value)> {
-    data.sections("tables")
-        .filter_map(move |(_, name, values)| {
-            Some((name.strip_prefix(table)?.strip_prefix('.')?, values))
-        })
 }

@@ -1,12 +1,15 @@
 //! Imports the data folder of the Void server.
 
+mod advice;
 mod chat;
 mod groml;
 mod places;
 mod prices;
 mod quests;
+mod sources;
 
 use std::collections::BTreeMap;
+use std::iter::successors;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -16,7 +19,7 @@ use groml::Section;
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
-use super::json::list;
+use super::json::{list, text};
 use super::names::Names;
 use super::output::{Import, Sheet, slug};
 
@@ -25,6 +28,8 @@ const KINDS: [&str; 7] = [
 ];
 const MAX_FOLDER_ENTRIES: usize = 200_000;
 const MAX_TEXT_BYTES: usize = 64 << 20;
+/// This also ends a loop of clones.
+const MAX_CLONE_DEPTH: usize = 32;
 
 /// By kind of file: each section, with its file's folder inside the data folder.
 struct Data(BTreeMap<&'static str, Vec<(PathBuf, Section)>>);
@@ -37,6 +42,39 @@ impl Data {
             .flatten()
             .map(|(folder, section)| (folder.as_path(), section.name.as_str(), &section.values))
     }
+
+    fn items(&self) -> Entries<'_> {
+        Entries(
+            self.sections("items")
+                .map(|(_, name, values)| (name, values))
+                .collect(),
+        )
+    }
+
+    fn rows(&self, table: &str) -> Entries<'_> {
+        let rows = self.sections("tables").filter_map(|(_, name, values)| {
+            Some((name.strip_prefix(table)?.strip_prefix('.')?, values))
+        });
+        Entries(rows.collect())
+    }
+}
+
+/// Items, or the rows of one table, by name. Any may `clone` another.
+struct Entries<'a>(BTreeMap<&'a str, &'a Value>);
+
+impl<'a> Entries<'a> {
+    fn iter(&self) -> impl Iterator<Item = (&'a str, &'a Value)> {
+        self.0.iter().map(|(name, values)| (*name, *values))
+    }
+
+    /// An entry's own value, or else the one that it gets through `clone`.
+    fn inherited(&self, entry: &'a Value, key: &str) -> &'a Value {
+        let original = |entry: &&'a Value| self.0.get(entry["clone"].as_str()?).copied();
+        let mut lineage = successors(Some(entry), original).take(MAX_CLONE_DEPTH);
+        lineage
+            .find_map(|entry| entry.get(key))
+            .unwrap_or(&Value::Null)
+    }
 }
 
 pub fn import(folder: &Path, mut names: Names) -> Result<Import> {
@@ -47,8 +85,10 @@ pub fn import(folder: &Path, mut names: Names) -> Result<Import> {
     let mut knowledge = Sheet::default();
     quests::add(&data, &mut names, &mut knowledge);
     prices::add(&data, &items, &mut knowledge);
-    places::add(&data, &items, &mut names, &mut knowledge, &mut import);
-    chat::add(&data, &mut names, &mut knowledge, &mut import);
+    places::add(&data, &mut names);
+    sources::add(&data, &items, &mut names, &mut knowledge, &mut import);
+    advice::add(&data, &mut names, &mut knowledge, &mut import);
+    chat::add(&data, &mut names, &mut import);
     import.add_file("void.knowledge.toml", knowledge.into_text());
     names.finish(&mut import);
     Ok(import)
@@ -121,33 +161,41 @@ fn add_numbered(
     import: &mut Import,
 ) -> BTreeMap<String, String> {
     let mut ids = BTreeMap::new();
-    let mut copy_count = 0;
+    let mut copies = Vec::new();
     let mut unnumbered_count = 0;
     for (_, name, values) in data.sections(&format!("{kind}s")) {
-        let id = values["id"]
-            .as_u64()
-            .or_else(|| values["id"].as_str()?.trim().parse().ok());
-        match id
-            .and_then(|id| u32::try_from(id).ok())
-            .filter(|_| !slug(name).is_empty())
-        {
-            Some(_) if kind == "item" && (name.ends_with("_noted") || name.ends_with("_lent")) => {
-                copy_count += 1;
-            }
-            Some(game_id) => {
-                let id = names.claim_id(kind, game_id, name);
-                let aka: Vec<_> = texts(&values["aka"])
-                    .chain([name].into_iter().filter(|name| *name != id))
-                    .map(|aka| aka.replace('_', " "))
-                    .collect();
-                *names.entry(kind, &id) = json!({ "game_id": game_id, "aka": aka });
-                ids.insert(name.into(), id);
-            }
-            None => unnumbered_count += 1,
+        let Some(game_id) = game_id(values).filter(|_| !slug(name).is_empty()) else {
+            unnumbered_count += 1;
+            continue;
+        };
+        let original = name.strip_suffix("_noted").or(name.strip_suffix("_lent"));
+        if let Some(original) = original.filter(|_| kind == "item") {
+            copies.push((original, game_id));
+            continue;
+        }
+        let id = names.claim_id(kind, game_id, name);
+        let mut aka = aliases(values);
+        aka.extend((name != id).then(|| name.replace('_', " ")));
+        *names.entry(kind, &id) = json!({ "game_id": game_id, "aka": aka });
+        ids.insert(name.to_owned(), id);
+    }
+    for (original, game_id) in &copies {
+        if let Some(id) = ids.get(*original) {
+            names.add_copy(kind, id, *game_id);
         }
     }
-    import.note_left_out(kind, "id", unnumbered_count, copy_count);
+    import.note_left_out(kind, "id", unnumbered_count, copies.len());
     ids
+}
+
+fn game_id(entry: &Value) -> Option<u32> {
+    text(&entry["id"])?.trim().parse().ok()
+}
+
+fn aliases(entry: &Value) -> Vec<String> {
+    texts(&entry["aka"])
+        .map(|aka| aka.replace('_', " "))
+        .collect()
 }
 
 fn texts(value: &Value) -> impl Iterator<Item = &str> {

@@ -8,9 +8,10 @@ use crate::import::output::Sheet;
 /// `items` has the pack's id for each of Void's.
 pub fn add(data: &Data, items: &BTreeMap<String, String>, knowledge: &mut Sheet) {
     let mut prices = BTreeMap::new();
-    for (_, name, values) in data.sections("items") {
+    let entries = data.items();
+    for (name, values) in entries.iter() {
         if let Some(id) = items.get(name)
-            && let Some(coins @ 1..) = values["price"].as_u64()
+            && let Some(coins @ 1..) = entries.inherited(values, "price").as_u64()
         {
             prices.insert(id, quoted(coins));
         }

@@ -11,7 +11,8 @@ use anyhow::{Context, Result, ensure};
 use botchat_core::tooling::read_text;
 use serde_json::{Map, Value, json};
 
-use super::json::parse;
+use super::json::{entries, parse};
+use super::names::Names;
 use super::output::{Import, slug, to_toml};
 
 #[derive(Default)]
@@ -19,7 +20,6 @@ struct Adventure {
     npcs: Map<String, Value>,
     rooms: Map<String, Value>,
     cases: Map<String, Value>,
-    items: BTreeSet<String>,
     /// Flags that the game's own content sets.
     flags: BTreeSet<String>,
     revealed: BTreeSet<String>,
@@ -29,7 +29,7 @@ struct Adventure {
     skipped: Vec<String>,
 }
 
-pub fn import(path: &Path) -> Result<Import> {
+pub fn import(path: &Path, mut names: Names) -> Result<Import> {
     let name = path.display().to_string();
     let mut world = Adventure::default();
     let json = parse(&name, &read_text(path)?)?;
@@ -50,11 +50,15 @@ pub fn import(path: &Path) -> Result<Import> {
         world.rooms.len(),
         world.cases.len()
     ));
+    for (id, item) in entries(&json["items"]).filter(|(id, _)| !slug(id).is_empty()) {
+        *names.entry("item", &slug(&id)) = json!({ "name": item["name"], "aka": item["keywords"] });
+    }
+    names.finish(&mut import);
     for line in world.skipped {
         import.note(line);
     }
     let clues = Vec::from_iter(world.listed.difference(&world.revealed));
-    let host = json!({ "items": world.items, "flags": world.flags, "clues": clues });
+    let host = json!({ "flags": world.flags, "clues": clues });
     import.add_file(
         "world.npcs.toml",
         to_toml(
