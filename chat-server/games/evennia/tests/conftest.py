@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from harness import Game, Player, Service, documented, free_ports
 
@@ -29,7 +31,7 @@ def game(request, tmp_path_factory, ports):
     game = Game(tmp_path_factory.mktemp("evennia"), ports["telnet"], ports["amp"])
     game.run("migrate")
     request.addfinalizer(lambda: game.run("stop"))
-    game.run("start")
+    game.start()
     return game
 
 
@@ -65,6 +67,6 @@ def wren(game, owner, _wren):
         owner.do(f"teleport/quiet {name} = #2", "Teleported|already at")
     owner.catch_up()
     _wren.catch_up()
+    earlier_log = game.log()
     yield _wren
-    assert "Traceback" not in game.log()
-    assert "[EE]" not in game.log()
+    assert not re.search("Traceback|botchat refused", game.log().removeprefix(earlier_log))

@@ -30,6 +30,13 @@ def free_ports(count):
     return ports
 
 
+def wait_until(condition, complaint):
+    deadline = time.monotonic() + TIMEOUT_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline, complaint
+        time.sleep(0.5)
+
+
 class Service:
     def __init__(self, binary, folder, port):
         self.address = f"http://127.0.0.1:{port}"
@@ -70,6 +77,11 @@ class Game:
         with (self.folder / path).open("a") as file:
             file.write("\n" + "\n".join(lines) + "\n")
 
+    def replace(self, path, old, new):
+        file = self.folder / path
+        assert old in file.read_text()
+        file.write_text(file.read_text().replace(old, new))
+
     def run(self, command):
         owner = {"USERNAME": "Owner", "PASSWORD": PASSWORD, "EMAIL": "owner@example.com"}
         environment = os.environ | {f"EVENNIA_SUPERUSER_{key}": value for key, value in owner.items()}
@@ -77,8 +89,18 @@ class Game:
             ["evennia", command], cwd=self.folder, env=environment, stdin=subprocess.DEVNULL, check=True, timeout=300
         )
 
+    def start(self):
+        self.run("start")
+        # On a busy machine the launcher gives up on the portal before it is ready, and asks to be run again.
+        if not (self.folder / "server/server.pid").exists():
+            wait_until((self.folder / "server/portal.pid").exists, "the portal never started")
+            self.run("start")
+        # A new game sets itself up and then restarts once, which would lose a login.
+        wait_until(lambda: "restarted in 'reset' mode" in self.log(), "the game never restarted")
+
     def log(self):
-        return (self.folder / "server/logs/server.log").read_text()
+        path = self.folder / "server/logs/server.log"
+        return path.read_text() if path.exists() else ""
 
 
 class Player:
@@ -112,7 +134,5 @@ class Player:
         return self.do("marker", "Command 'marker' is not available")
 
     def await_status(self, status):
-        deadline = time.monotonic() + TIMEOUT_SECONDS
-        while status not in self.do("bot", r"(connected to botchat|bots are silent).*\n"):
-            assert time.monotonic() < deadline, f"`bot` never said {status!r}"
-            time.sleep(0.5)
+        status_line = r"(connected to botchat|bots are silent).*\n"
+        wait_until(lambda: status in self.do("bot", status_line), f"`bot` never said {status!r}")

@@ -159,3 +159,36 @@ def test_bots_outlast_a_reload(game, owner, wren):
     wren.do("north", "Ivy arrives to The Garden")
     wren.do("pub ivy where are you", r"\[Public\] Ivy: .*The Garden")
     wren.do("say ivy stop", IVY_SAYS)
+
+
+def test_a_mistake_in_the_settings_is_named_and_leaves_the_game_running(game, owner):
+    mistake = "BOTCHAT_SETTINGS = {'max_chat_length': 5000}"
+    game.append("server/conf/settings.py", mistake)
+    game.run("reload")
+    owner.await_status("max_chat_length in BOTCHAT_SETTINGS must be a whole number from 1 to 1000, not 5000")
+    owner.do("say hello", "You say")
+    game.replace("server/conf/settings.py", mistake, "")
+    game.run("reload")
+    owner.await_status("Connected")
+
+
+def test_a_game_can_use_its_own_classes(game, owner, wren):
+    for line in documented("AT_SERVER_STARTSTOP_MODULE").splitlines()[1:]:
+        game.replace("server/conf/settings.py", line, "")
+    for name, path in [("Character", "typeclasses/characters.py"), ("Channel", "typeclasses/channels.py")]:
+        mixed = f"from evennia_botchat.mixins import Heard{name}\nclass {name}(Heard{name}, "
+        game.replace(path, f"class {name}(", mixed)
+    game.replace("commands/default_cmdsets.py", "class AccountCmdSet(", "class PlainCmdSet(")
+    game.append(
+        "commands/default_cmdsets.py",
+        "from evennia_botchat.commands import CmdBot, CmdPage, CmdWho",
+        "class AccountCmdSet(PlainCmdSet):",
+        "    def at_cmdset_creation(self):",
+        "        super().at_cmdset_creation()",
+        "        self.add([CmdBot, CmdPage, CmdWho])",
+    )
+    game.run("reload")
+    owner.await_status("Connected")
+    owner.do("typeclass Wren", "typeclasses.characters.Character")
+    wren.do("say ivy what room is this", r'Ivy says, ".*Limbo')
+    wren.do("pub ivy what is your name", r"\[Public\] Ivy: .*Ivy")
