@@ -38,6 +38,7 @@ class Link:
         self._headers = {"Content-Type": "application/json"}
         if token:
             self._headers["Authorization"] = f"Bearer {token}"
+        self.is_closed = False
         # It starts at random, or the service could take our first batch for a repeat of an earlier one.
         self._sequence = random.SystemRandom().randrange(1 << 52)
 
@@ -60,6 +61,8 @@ class Link:
         self._connection.close()
 
     def _post(self, sequence: int, events: bytes) -> list[Json]:
+        if self.is_closed:
+            raise ConnectionError("the client is closed")
         self._connection.request("POST", self._path, b'{"seq":%d,"events":%b}' % (sequence, events), self._headers)
         response = self._connection.getresponse()
         body = response.read()

@@ -8,6 +8,10 @@ from typing import Any
 
 Json = dict[str, Any]
 
+ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+# JSON has no NaN or infinity. As a text, it gets one event refused and not the whole batch.
+DECODER = json.JSONDecoder(parse_constant=str)
+
 
 class Kind(Enum):
     CHANGE = auto()  # One change to the host or the roster.
@@ -27,7 +31,7 @@ class Pending:
 
 def encode(event: object) -> bytes:
     """Half of a surrogate pair becomes `?`, as it is not text that the service can read."""
-    return json.dumps(event, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+    return ENCODER.encode(event).encode(errors="replace")
 
 
 def text_of(event: Json, name: str) -> str | None:

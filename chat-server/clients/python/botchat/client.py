@@ -1,7 +1,6 @@
 """The game's side of one world."""
 
 import copy
-import json
 import logging
 import random
 import threading
@@ -12,7 +11,7 @@ from ._courier import Courier
 from ._inbox import Inbox
 from ._link import Link
 from ._outbox import Outbox
-from ._pending import Json, encode, keys_acked_by
+from ._pending import DECODER, Json, encode, keys_acked_by
 from .messages import Event, Output
 
 MAX_EVENT_BYTES = 256 * 1024
@@ -73,8 +72,7 @@ class Client:
     def send(self, event: Event) -> bool:
         """Queues a copy of an event, and returns False if it was dropped. What is not JSON is a `TypeError`."""
         encoded = encode(event)
-        # JSON has no NaN or infinity. As a text, it gets one event refused and not the whole batch.
-        copied: Json = json.loads(encoded, parse_constant=str)
+        copied: Json = DECODER.decode(encoded.decode())
         if not isinstance(copied, dict) or not isinstance(copied.get("type"), str):
             raise TypeError("an event is a dict with a `type`")
         with self._lock:
@@ -122,6 +120,8 @@ class Client:
             can_send = self._outbox.is_open
         if can_send:
             self._thread.join(self._timeout)
+        # A late restore would reset the world under the next client.
+        self._link.is_closed = True
 
     def __enter__(self) -> Self:
         return self
@@ -162,7 +162,7 @@ class Client:
 
     def _go_offline(self, failure: str) -> None:
         self._link.disconnect()
-        if self._is_connected or failure != self._last_failure:
+        if not self._link.is_closed and (self._is_connected or failure != self._last_failure):
             log.warning("no connection to %s: %s", self._address, failure)
         with self._lock:
             self._outbox.go_offline()

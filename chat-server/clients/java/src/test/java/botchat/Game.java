@@ -42,29 +42,14 @@ final class Game implements AutoCloseable {
         return outputs;
     }
 
-    /** Waits, without polling, until the service has answered everything that was sent. */
-    void awaitAnswers() throws InterruptedException {
-        send(Event.forget("nobody"));
-        until("an answer", () -> chat.unconfirmedEvents().isEmpty());
-    }
-
-    /** The wizard's greeting to `p`. */
-    String greeting() throws InterruptedException {
-        return one(SayOutput.class, play(Event.interact("p", "wizard", "talk"))).npc().speech();
-    }
-
-    /** Kills the service, sends these events while it is down, and starts it again. */
-    void outage(Service service, Event... events) throws Exception {
-        service.kill();
-        try {
-            until("the kill to be noticed", () -> !chat.status().connected());
-            for (Event event : events) {
-                equal(true, chat.send(event));
-            }
-        } finally {
-            service.start();
+    /** Lets enough time pass, without polling, for the service to repeat what it owes. */
+    void awaitRepeats() throws InterruptedException {
+        for (int i = 0; i < 3; i++) {
+            // The service may be loading or writing the record.
+            Thread.sleep(100);
+            send(Event.tick().count(20), Event.forget("nobody"));
+            until("an answer", () -> chat.unconfirmedForgets().isEmpty());
         }
-        until("a new connection", () -> chat.status().connected());
     }
 
     @Override

@@ -3,11 +3,9 @@ package botchat;
 import static botchat.Tests.equal;
 import static botchat.Tests.test;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 
 /** The parts that need no service. */
 final class OfflineTests {
@@ -47,25 +45,6 @@ final class OfflineTests {
                     .forEach(event -> outbox.add(event.json));
             equal(List.of("tick", "host", "forget", "bot", "bot"), types(outbox.take(1)));
             equal(1L, outbox.droppedCount());
-        });
-        test("a restore has an erasure that a kill may have undone, and no old chat", () -> {
-            Outbox outbox = new Outbox(10);
-            outbox.requestRestore();
-            outbox.add(Event.forget("p").json);
-            outbox.confirm(outbox.take(1));
-            List.of(Event.player("p"), Event.chat("p", "hi"), Event.tick()).forEach(event -> outbox.add(event.json));
-            outbox.goOffline();
-            outbox.requestRestore();
-            equal(List.of("reset", "host", "forget", "player"), types(outbox.take(1)));
-        });
-        test("outputs are bounded, and stale replies are dropped", () -> {
-            Inbox inbox = new Inbox(2, Duration.ofSeconds(60), key -> false);
-            BotOutput say = OutputReader.read(Json.parseObject("{type:say}"));
-            inbox.add(say, System.nanoTime());
-            inbox.add(say, System.nanoTime() - TimeUnit.SECONDS.toNanos(61));
-            inbox.add(say, System.nanoTime());
-            equal(List.of(say), inbox.drain());
-            equal(2L, inbox.droppedCount());
         });
         test("the records skip unknown outputs and fields", () -> {
             equal(null, asRecord("{type:emote}"));

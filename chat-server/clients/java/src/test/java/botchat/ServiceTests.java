@@ -1,5 +1,6 @@
 package botchat;
 
+import static botchat.Game.one;
 import static botchat.Game.only;
 import static botchat.Tests.equal;
 import static botchat.Tests.test;
@@ -9,8 +10,9 @@ import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
-/** The client against the real service. Each test has a world of its own. */
+/** Java's builders, records and service clock. What all clients share is in cases.yaml. */
 final class ServiceTests {
     private final Service service;
 
@@ -20,14 +22,10 @@ final class ServiceTests {
 
     void run() {
         test("every event and field is accepted", this::everyEvent);
-        test("a bad event is named, and the others apply", this::badEvent);
+        test("a NaN gets only its own event refused", this::badEvent);
         test("the service can keep time", this::serviceClock);
-        test("a wrong token is reported", this::wrongToken);
-        test("a full queue loses no change to the roster", this::fullQueue);
-        test("unknown_actor restores a lost roster", this::lostRoster);
-        test("an actor that the service refuses causes no restore", this::refusedActor);
-        test("a silent service is noticed", this::silence);
-        test("a kill and a restart keep the roster, and no chat", this::restart);
+        test("poll, which shows no keys, acks for the game", this::recordPoll);
+        test("the outputs of NPCs and alerts have their fields", this::outputFields);
     }
 
     private void everyEvent() throws Exception {
@@ -56,7 +54,6 @@ final class ServiceTests {
         try (BotChat chat = join(service.options("bad"))) {
             Event bad = Event.bot("c").tile(Double.NaN, 0);
             chat.send(bad);
-            chat.send(Event.player("q").name("half \ud83d"));
             List<Output> outputs = ask(chat);
             equal(List.of(bad.toString()), only(Output.Refusal.class, outputs).stream().map(r -> r.event()).toList());
             saysLevel(45, outputs);
@@ -73,85 +70,30 @@ final class ServiceTests {
         }
     }
 
-    private void wrongToken() throws Exception {
-        try (BotChat chat = BotChat.connect(service.options("token").token("wrong"))) {
-            until("a failure", () -> chat.status().lastFailure() != null);
-            equal("refused with HTTP status 401", chat.status().lastFailure());
+    private void recordPoll() throws Exception {
+        try (Game game = new Game(service.options("unkeyed"), Event.host().acks(true))) {
+            game.send(Game.TRADE);
+            game.awaitRepeats();
+            equal(Map.of("take", "crystal", "give", "map"), one(Output.Action.class, game.chat.poll()).args());
+        }
+        // A new client knows of no acks, so it shows whatever the service still repeats.
+        try (Game game = new Game(service.options("unkeyed"), Event.host().acks(true))) {
+            game.awaitRepeats();
+            equal(List.of(), only(ActionOutput.class, game.settle()));
         }
     }
 
-    private void fullQueue() throws Exception {
-        try (BotChat chat = join(service.options("full").capacity(8, 100))) {
-            service.signal("STOP");
-            for (int level = 1; level <= 99; level++) {
-                chat.send(Event.bot("b").level("mining", level));
-            }
-            service.signal("CONT");
-            settle(chat);
-            saysLevel(99, ask(chat));
-        }
-    }
-
-    private void lostRoster() throws Exception {
-        try (BotChat chat = join(service.options("lost"))) {
-            service.post("lost", "[{\"type\":\"leave\",\"id\":\"p\"}]");
-            equal("unknown_actor", only(Output.Refusal.class, ask(chat)).get(0).code());
-            saysLevel(45, ask(chat));
-        }
-    }
-
-    private void refusedActor() throws Exception {
-        try (BotChat chat = join(service.options("refused"))) {
-            chat.send(Event.host().setting("max_actors", 2));
-            chat.send(Event.player("extra"));
-            chat.send(Event.chat("p", "whats your mining level").to("b"));
-            chat.send(Event.chat("extra", "hi"));
-            chat.send(Event.chat("stranger", "hi"));
-            equal(3, only(Output.Refusal.class, settle(chat)).size());
-            // A restore would have dropped the waiting reply.
-            chat.send(Event.tick().count(20));
-            saysLevel(45, settle(chat));
-        }
-    }
-
-    private void silence() throws Exception {
-        try (BotChat chat = join(service.options("silent").timeout(Duration.ofSeconds(1)))) {
-            service.signal("STOP");
-            try {
-                until("the silence to be noticed", () -> !chat.status().connected());
-            } finally {
-                service.signal("CONT");
-            }
-            until("a new connection", () -> chat.status().connected());
-            saysLevel(45, ask(chat));
-        }
-    }
-
-    private void restart() throws Exception {
-        try (BotChat chat = join(service.options("restart"))) {
-            chat.send(Event.chat("p", "hello").to("b"));
-            settle(chat);
-            service.kill();
-            until("the kill to be noticed", () -> !chat.status().connected());
-            equal(false, chat.send(Event.chat("p", "bye").to("b")));
-            equal(List.of(), chat.poll());
-            // Together these are several times the body limit.
-            for (int i = 0; i < 20_000; i++) {
-                chat.send(Event.player("crowd-" + i).tile(i, 9000));
-            }
-            chat.send(Event.bot("b").level("mining", 46).persona("no_such_trait", 1));
-            chat.send(Event.forget("crowd-0"));
-            equal(List.of("crowd-0"), chat.unconfirmedForgets());
-
-            service.start();
-            until("a new connection", () -> chat.status().connected());
-            equal(List.of(), chat.unconfirmedForgets());
-            chat.send(Event.gameEvent("death", "crowd-19999").heardBy());
-            chat.send(Event.gameEvent("death", "crowd-0").heardBy());
-            List<Output> outputs = ask(chat);
-            saysLevel(46, outputs);
-            equal(List.of("invalid", "unknown_actor"),
-                    only(Output.Refusal.class, outputs).stream().map(Output.Refusal::code).toList());
+    private void outputFields() throws Exception {
+        try (Game game = new Game(service.options("fields"))) {
+            game.send(Event.npc("wizard").room("study").tile(1, 2), Event.resetCase("p", "pie"),
+                    Event.grant("p").flags("bell_rung").clues("crumbs"), Event.grant("p").clearFlags("bell_rung"),
+                    Game.TRADE, Event.chat("p", "i want to kill myself").to("b").channel("clan"));
+            game.awaitRepeats();
+            List<BotOutput> outputs = game.settle();
+            equal(List.of(), only(ErrorOutput.class, outputs));
+            equal("p/wizard/trade/1", one(ActionOutput.class, outputs).key());
+            AlertOutput alert = one(AlertOutput.class, outputs);
+            equal(List.of("p", "distress", "clan"), List.of(alert.from(), alert.kind(), alert.channel()));
         }
     }
 

@@ -1,12 +1,10 @@
 package botchat;
 
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
-/** Runs every test. Its arguments are the service's binary and an empty folder. */
+/** Runs every test. Its argument is the service's address, and BOTCHAT_TOKEN has its token. */
 final class Tests {
     interface Body {
         void run() throws Exception;
@@ -17,14 +15,11 @@ final class Tests {
 
     private Tests() {}
 
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) {
         OfflineTests.run();
-        try (Service service = new Service(args[0], Path.of(args[1]))) {
-            new ServiceTests(service).run();
-            new MessageTests(service).run();
-            new DeliveryTests(service).run();
-            new AckTests(service).run();
-        }
+        Service service = new Service(args[0], System.getenv("BOTCHAT_TOKEN"));
+        new ServiceTests(service).run();
+        new MessageTests(service).run();
         System.out.println(passedCount + " passed, " + failedCount + " failed");
         System.exit(failedCount == 0 ? 0 : 1);
     }

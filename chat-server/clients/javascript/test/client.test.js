@@ -1,0 +1,93 @@
+// What is particular to JavaScript. check.sh starts the service; what all clients share is in cases.yaml.
+
+import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { Client } from "botchat-client";
+import ts from "typescript";
+
+const { BOTCHAT_ADDRESS: address, BOTCHAT_TOKEN: token } = process.env;
+
+function connect(context) {
+  const client = new Client(address, { world: randomUUID(), token, maxAgeMs: 60_000 });
+  context.after(() => client.close());
+  client.send({ type: "bot", id: "b" });
+  return client;
+}
+
+async function playUntil(client, outputCount) {
+  const outputs = [];
+  const deadline = Date.now() + 30_000;
+  while (outputs.length < outputCount) {
+    assert(Date.now() < deadline, JSON.stringify(outputs));
+    client.send({ type: "tick" });
+    await sleep(20);
+    outputs.push(...client.poll());
+  }
+  return outputs;
+}
+
+test("an event is copied when it is sent, without its undefined fields", async (context) => {
+  const client = connect(context);
+  const event = { type: "speak", from: "b", text: "first", colour: undefined };
+  client.send(event);
+  event.text = "second";
+  const [line] = await playUntil(client, 1);
+  assert.equal(line.text, "first");
+});
+
+test("an event that the service could not read costs only itself", async (context) => {
+  const client = connect(context);
+  client.send({ type: "bot", id: "huge", name: "x".repeat(300_000) });
+  client.send({ type: "bot", id: "nan", combat_level: NaN });
+  client.send({ type: "bot", id: "deep", name: JSON.parse("[".repeat(200) + "]".repeat(200)) });
+  client.send({ type: "speak", from: "b", text: "hello" });
+  const outputs = await playUntil(client, 4);
+  assert.deepEqual(outputs.map((output) => output.text ?? output.event.id).sort(), ["deep", "hello", "huge", "nan"]);
+  assert.equal(client.status().lastFailure, null);
+});
+
+test("what is no event is a TypeError", (context) => {
+  const client = connect(context);
+  for (const event of ["tick", null, {}, { type: 1 }, { type: "host", seed: 1n }]) {
+    assert.throws(() => client.send(event), TypeError);
+  }
+});
+
+test("a bad argument is named", () => {
+  assert.throws(() => new Client("127.0.0.1:7878"), /address/);
+  assert.throws(() => new Client(address, { world: "a/b" }), /world/);
+  assert.throws(() => new Client(address, { token: "line\n" }), /token/);
+  assert.throws(() => new Client(address, { maxAgeMs: 0 }), /maxAgeMs/);
+});
+
+test("the types have the fields of the schema", () => {
+  const schema = JSON.parse(readFileSync(new URL("../../../../docs/api/messages.json", import.meta.url))).$defs;
+  const expected = {};
+  for (const { properties, $ref } of [...schema.Event.oneOf, ...schema.Output.oneOf]) {
+    const shared = $ref ? schema[$ref.split("/").pop()].properties : {};
+    expected[properties.type.const] = new Set(Object.keys({ ...properties, ...shared }));
+  }
+  expected.error.delete("index");
+  expected.error.add("event");
+  assert.deepEqual(declaredFields(), expected);
+});
+
+function declaredFields() {
+  const file = fileURLToPath(new URL("../types/messages.d.ts", import.meta.url));
+  const program = ts.createProgram([file], { types: [], noLib: true });
+  const checker = program.getTypeChecker();
+  const messages = checker
+    .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file)))
+    .filter(({ name }) => name === "Event" || name === "Output")
+    .flatMap((union) => checker.getDeclaredTypeOfSymbol(union).types);
+  return Object.fromEntries(
+    messages.map((message) => [
+      checker.getTypeOfSymbol(message.getProperty("type")).value,
+      new Set(message.getProperties().map(({ name }) => name)),
+    ]),
+  );
+}

@@ -1,0 +1,81 @@
+"""What is particular to Python. check.sh starts the service; what all clients share is in cases.yaml."""
+
+import json
+import os
+import time
+import typing
+from pathlib import Path
+
+import pytest
+
+from botchat import Client, Event, Output
+
+ADDRESS = os.environ["BOTCHAT_ADDRESS"]
+SCHEMA = json.loads((Path(__file__).parents[4] / "docs/api/messages.json").read_text(encoding="utf-8"))["$defs"]
+
+
+@pytest.fixture
+def client(request):
+    with Client(ADDRESS, request.function.__name__[:64], os.environ["BOTCHAT_TOKEN"], max_age=60) as client:
+        client.send({"type": "bot", "id": "b"})
+        yield client
+
+
+def play_until(client, output_count):
+    outputs = []
+    deadline = time.monotonic() + 30
+    while len(outputs) < output_count:
+        assert time.monotonic() < deadline, outputs
+        client.send({"type": "tick"})
+        time.sleep(0.02)
+        outputs += client.poll()
+    return outputs
+
+
+def test_an_event_is_copied_when_it_is_sent(client):
+    event = {"type": "speak", "from": "b", "text": "first"}
+    client.send(event)
+    event["text"] = "second"
+    assert [output["text"] for output in play_until(client, 1)] == ["first"]
+
+
+def test_an_event_that_the_service_could_not_read_costs_only_itself(client):
+    client.send({"type": "bot", "id": "huge", "name": "x" * 300_000})
+    client.send({"type": "bot", "id": "nan", "combat_level": float("nan")})
+    client.send({"type": "bot", "id": "deep", "name": json.loads("[" * 200 + "]" * 200)})
+    client.send({"type": "speak", "from": "b", "text": "hello"})
+    outputs = play_until(client, 4)
+    assert {output.get("text") or output["event"]["id"] for output in outputs} == {"deep", "huge", "nan", "hello"}
+    assert client.status().last_failure is None
+
+
+@pytest.mark.parametrize("event", ["tick", {}, {"type": 1}, {"type": "bot", "id": "b", "ignores": {"a set"}}])
+def test_what_is_no_event_is_a_type_error(client, event):
+    with pytest.raises(TypeError):
+        client.send(event)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"address": "127.0.0.1:7878"}, "address"),
+        ({"world": "a/b"}, "world"),
+        ({"token": "line\n"}, "token"),
+        ({"max_age": 0}, "max_age"),
+    ],
+)
+def test_a_bad_argument_is_named(arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        Client(**{"address": ADDRESS} | arguments)
+
+
+@pytest.mark.parametrize(("name", "union"), [("Event", Event), ("Output", Output)])
+def test_the_types_have_the_fields_of_the_schema(name, union):
+    expected = {}
+    for message in SCHEMA[name]["oneOf"]:
+        shared = SCHEMA[message["$ref"].split("/")[-1]]["properties"] if "$ref" in message else {}
+        expected[message["properties"]["type"]["const"]] = {*message["properties"], *shared}
+    if name == "Output":
+        expected["error"] = expected["error"] - {"index"} | {"event"}
+    hints = map(typing.get_type_hints, typing.get_args(union))
+    assert {typing.get_args(fields["type"])[0]: set(fields) for fields in hints} == expected
