@@ -314,7 +314,7 @@ cases:
     - join: [*ivy, *wren]
     - expect: []
     - send: [{repeat: 12000, event: {type: grant, player: p, clear_flags: [bell_rung]}}, *ring]
-    - tick: 1
+    - tick: 2
     - skip:
     - send: [*talk]
     - expect: [*you_rang]
