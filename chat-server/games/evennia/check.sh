@@ -16,7 +16,7 @@ if ! python3 -c 'import ensurepip' &>/dev/null; then
 fi
 [[ -x $venv/bin/pip ]] || python3 -m venv --clear "$venv"
 export PATH=$venv/bin:$PATH PIP_QUIET=1 PIP_DISABLE_PIP_VERSION_CHECK=1
-pip install --requirement tests/requirements.txt
+pip install --no-compile --requirement tests/requirements.txt
 (cd "$root" && grep '^pip install ' docs/evennia.md | bash -e)
 
 ruff check --no-cache

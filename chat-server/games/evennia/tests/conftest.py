@@ -1,4 +1,5 @@
 import re
+import signal
 
 import pytest
 from harness import Game, Player, Service, documented, free_ports
@@ -6,6 +7,11 @@ from harness import Game, Player, Service, documented, free_ports
 # The tests talk far faster than a player would.
 HURRIED = {"tick_ms": 100, "beat_ms": 100, "typed_per_beat": 40}
 HURRIED |= {"bot_lines_per_minute": 1000, "area_lines_per_minute": 1000}
+
+
+def pytest_configure():
+    # Evennia's processes are daemons, so a terminated run must still reach the fixtures that stop them.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 def pytest_addoption(parser):

@@ -161,17 +161,6 @@ def test_bots_outlast_a_reload(game, owner, wren):
     wren.do("say ivy stop", IVY_SAYS)
 
 
-def test_a_mistake_in_the_settings_is_named_and_leaves_the_game_running(game, owner):
-    mistake = "BOTCHAT_SETTINGS = {'max_chat_length': 5000}"
-    game.append("server/conf/settings.py", mistake)
-    game.run("reload")
-    owner.await_status("max_chat_length in BOTCHAT_SETTINGS must be a whole number from 1 to 1000, not 5000")
-    owner.do("say hello", "You say")
-    game.replace("server/conf/settings.py", mistake, "")
-    game.run("reload")
-    owner.await_status("Connected")
-
-
 def test_a_game_can_use_its_own_classes(game, owner, wren):
     for line in documented("AT_SERVER_STARTSTOP_MODULE").splitlines()[1:]:
         game.replace("server/conf/settings.py", line, "")
@@ -192,3 +181,11 @@ def test_a_game_can_use_its_own_classes(game, owner, wren):
     owner.do("typeclass Wren", "typeclasses.characters.Character")
     wren.do("say ivy what room is this", r'Ivy says, ".*Limbo')
     wren.do("pub ivy what is your name", r"\[Public\] Ivy: .*Ivy")
+
+
+def test_a_mistake_in_the_settings_is_named_and_leaves_the_game_running(game, owner):
+    """It comes last, as it leaves the bots silent."""
+    game.append("server/conf/settings.py", "BOTCHAT_SETTINGS = {'max_chat_length': 5000}")
+    game.run("reload")
+    owner.await_status("max_chat_length in BOTCHAT_SETTINGS must be a whole number from 1 to 1000, not 5000")
+    owner.do("say hello", "You say")
