@@ -1,14 +1,18 @@
-// HTTP requests, and the token that they may need.
-import { dialogById, inputById } from "./dom.js";
+// HTTP requests.
+import { askForToken, keepToken, tokenHeaders } from "./token.js";
 
-export const token = () => sessionStorage.getItem("token");
+/** Unauthorised, and headers too large: only a token makes ours long. */
+const TOKEN_REFUSALS = [401, 431];
 
-async function askForToken() {
-  const dialog = dialogById("sign-in");
-  inputById("token").value = "";
-  dialog.showModal();
-  await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
-  sessionStorage.setItem("token", inputById("token").value);
+/** @param {string} path @param {object} [body] */
+async function fetchWithToken(path, body) {
+  const headers = { ...tokenHeaders(), ...(body && { "Content-Type": "application/json" }) };
+  try {
+    return await fetch(path, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body) });
+  } catch {
+    // The browser's own message may quote a header.
+    throw new Error("The service cannot be reached.");
+  }
 }
 
 /**
@@ -19,14 +23,18 @@ async function askForToken() {
  * @returns {Promise<Answer>}
  */
 export async function request(path, body) {
-  const headers = new Headers(body && { "Content-Type": "application/json" });
-  if (token()) headers.set("Authorization", `Bearer ${token()}`);
-  const response = await fetch(path, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body) });
-  if (response.status === 401) {
+  let response = await fetchWithToken(path, body);
+  while (TOKEN_REFUSALS.includes(response.status)) {
     await askForToken();
-    return request(path, body);
+    response = await fetchWithToken(path, body);
   }
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.message);
-  return answer;
+  if (!response.ok) {
+    const failure = await response.json().catch(() => ({}));
+    throw new Error(failure.message ?? `The service answered with status ${response.status}.`);
+  }
+  keepToken();
+  return response.json();
 }
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));

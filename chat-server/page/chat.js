@@ -13,9 +13,12 @@ export function startChat() {
   const box = inputById("text");
   byId("say").addEventListener("submit", (event) => {
     event.preventDefault();
-    if (box.value.trim()) say(box.value.trim());
-    box.value = "";
+    const text = box.value.trim();
+    if (!text || say(text)) box.value = "";
   });
+  // Rejoining reloads the page, and a line that could not be sent comes along.
+  box.value = sessionStorage.getItem("draft") ?? "";
+  addEventListener("pagehide", () => sessionStorage.setItem("draft", box.value));
   box.addEventListener("keydown", ({ key }) => key === "Escape" && byId("map").focus());
   byId("suggestions").append(...SUGGESTIONS.map((text) => button(text, () => say(text))));
 }

@@ -1,69 +1,134 @@
-// Your items, and the buttons for the NPC that you are talking to.
+// The buttons for the NPC that you are talking to.
+/** @import {Conversation} from "./conversation.js" */
 /** @import {MenuOption} from "./types.js" */
-import { button, byId, el, select, words } from "./dom.js";
-import { distanceTo, interact, nameOf, on, world } from "./world.js";
+import { carriedItems, clues } from "./belongings.js";
+import { followConversation } from "./conversation.js";
+import { button, byId, el, setText, words } from "./dom.js";
+import { logChoice, note } from "./log.js";
+import { interact, nameOf, on, world } from "./world.js";
 
-const EARSHOT = 3;
-/** @type {{id: string, options: MenuOption[]} | undefined} */
-let partner;
-/** @type {Set<string>} */
-const clues = new Set();
+/** The buttons wait this long for an answer, as a number may mean something else on the next menu. */
+const ANSWER_TICKS = 3;
 
-const carried = () => Object.entries(world.items).filter(([, count]) => count > 0);
+const bar = byId("dialogue");
+const cluePicker = /** @type {HTMLSelectElement} */ (byId("clue"));
+/** @type {Conversation | undefined} */
+let conversation;
+let busyUntilTick = 0;
 
-/** @param {string} id */
-function confrontation(id) {
-  if (!clues.size) return [];
-  const clue = select("Clue", [...clues].map((name) => [name, words(name)]));
-  return [clue, button("Confront", () => interact(id, "confront", clue.value))];
+/** @param {MenuOption} option */
+const isNumbered = ({ key }) => /^\d+$/.test(key);
+
+function markBusy() {
+  for (const control of bar.querySelectorAll("button:not(#leave)")) control.ariaDisabled = String(world.tick < busyUntilTick);
 }
 
-/** @param {{id: string, options: MenuOption[]}} npc */
-const controls = ({ id, options }) => [
-  el("b", "npc", nameOf(id)),
-  ...options.map(({ key, text, asked }) => button(text, () => interact(id, "choose", key), asked ? "option asked" : "option")),
-  ...carried().map(([item]) => button(`Give ${words(item)}`, () => interact(id, "give", item))),
-  ...confrontation(id),
-  button("Examine", () => interact(id, "examine")),
-  button("Leave", () => {
-    interact(id, "leave");
-    partner = undefined;
-    render();
-  }),
+/** @param {string} verb */
+function act(verb, value = "") {
+  if (!conversation) return;
+  interact(conversation.npc, verb, value);
+  busyUntilTick = world.tick + ANSWER_TICKS;
+  markBusy();
+}
+
+/** @param {MenuOption} option */
+function choose({ key, text }) {
+  logChoice(text);
+  act("choose", key);
+}
+
+/** @param {Node[]} controls */
+function showOptions(controls) {
+  const row = byId("options");
+  const hadFocus = row.contains(document.activeElement);
+  row.replaceChildren(...controls);
+  if (hadFocus) bar.querySelector("button")?.focus({ preventScroll: true });
+}
+
+/** @param {MenuOption} suspect */
+const confirmation = (suspect) => [
+  el("span", "", `Accuse ${suspect.text}? You cannot take it back.`),
+  button("Not yet", () => showOptions(menu())),
+  button(`Yes, accuse ${suspect.text}`, () => choose(suspect), "final"),
 ];
 
-function render() {
-  const bar = byId("dialogue");
-  const hadFocus = bar.contains(document.activeElement);
-  bar.replaceChildren(...(partner ? controls(partner) : []));
-  bar.hidden = !partner;
-  byId("suggestions").hidden = Boolean(partner);
-  if (hadFocus) (bar.querySelector("button") ?? byId("map")).focus();
+/** @param {MenuOption} option */
+function optionButton(option) {
+  const number = isNumbered(option) ? [el("b", "", `${option.key}. `)] : [];
+  const isFinal = conversation?.isAccusing && isNumbered(option);
+  const onClick = () => (isFinal ? showOptions(confirmation(option)) : choose(option));
+  return button([...number, el("span", "", option.text)], onClick, option.asked ? "option asked" : "option");
+}
+
+/** @returns {HTMLElement[]} */
+const menu = () => conversation?.options.map(optionButton) ?? [];
+
+const partnerName = () => nameOf(conversation?.npc ?? "");
+
+/** @param {string} item */
+const giveButton = (item) =>
+  button(`Give ${words(item)}`, () => {
+    note(`You offer ${partnerName()} the ${words(item)}.`);
+    act("give", item);
+  });
+
+function showGifts() {
+  const gifts = byId("gifts");
+  const items = carriedItems();
+  if (gifts.dataset.items === items.join()) return;
+  gifts.dataset.items = items.join();
+  const hadFocus = gifts.contains(document.activeElement);
+  gifts.replaceChildren(...items.map(giveButton));
+  if (hadFocus) bar.querySelector("button")?.focus({ preventScroll: true });
+}
+
+function showClues() {
+  const picked = cluePicker.value;
+  cluePicker.replaceChildren(...[...clues].map(([name, label]) => new Option(label, name, false, name === picked)));
+  byId("confrontation").hidden = !clues.size;
+}
+
+/** On a phone, the chat may be off the screen, or grow past its edge. */
+function keepInView() {
+  if (conversation) byId("chat").scrollIntoView({ block: "nearest" });
+}
+
+/** @param {Conversation | undefined} next */
+function show(next) {
+  conversation = next;
+  busyUntilTick = 0;
+  if (!next && bar.contains(document.activeElement)) byId("map").focus({ preventScroll: true });
+  bar.hidden = !next;
+  byId("suggestions").hidden = Boolean(next);
+  setText(byId("partner"), partnerName());
+  showOptions(menu());
+  markBusy();
+  keepInView();
+}
+
+/** The second half of a double click would land on a button that was not there for the first. @param {MouseEvent} event */
+function dropHastyClick(event) {
+  const isWaiting = /** @type {Element} */ (event.target).closest('[aria-disabled="true"]');
+  if (isWaiting || event.detail > 1) event.stopPropagation();
 }
 
 export function startDialogue() {
-  let itemsShown = "";
-  on("say", ({ from, npc }) => {
-    const speaker = world.actors.get(from);
-    if (!npc || !speaker || (partner && partner.id !== from && !npc.options.length && distanceTo(speaker) > 1)) return;
-    partner = { id: from, options: npc.options };
-    render();
+  followConversation(show);
+  on("progress", ({ kind }) => kind === "clue" && showClues());
+  on("clues", showClues);
+  on("frame", () => {
+    showGifts();
+    markBusy();
   });
-  on("progress", ({ kind, name }) => {
-    if (kind !== "clue") return;
-    clues.add(name);
-    render();
+  new ResizeObserver(keepInView).observe(bar);
+  bar.addEventListener("click", dropHastyClick, { capture: true });
+  byId("confront").addEventListener("click", () => {
+    note(`You confront ${partnerName()} with the ${clues.get(cluePicker.value)}.`);
+    act("confront", cluePicker.value);
   });
-  on("frame", ({ items }) => {
-    const npc = partner && world.actors.get(partner.id);
-    if (npc && distanceTo(npc) > EARSHOT) {
-      partner = undefined;
-      render();
-    }
-    if (JSON.stringify(items) === itemsShown) return;
-    itemsShown = JSON.stringify(items);
-    const names = carried().map(([item, count]) => (count > 1 ? `${words(item)} ×${count}` : words(item)));
-    byId("items").textContent = `Bag: ${names.join(", ") || "empty"}`;
-    render();
+  byId("examine").addEventListener("click", () => {
+    note(`You examine ${partnerName()}.`);
+    act("examine");
   });
+  byId("leave").addEventListener("click", () => act("leave"));
 }

@@ -1,6 +1,8 @@
 // Draws a trace, or a bot, for the Why view.
-/** @import {Candidate, Encoded, Inspected, Memory, Trace, Weighted} from "./types.js" */
+/** @import {Traced} from "./traces.js" */
+/** @import {Candidate, Encoded, Inspected, Memory, Weighted} from "./types.js" */
 import { el, percent, words } from "./dom.js";
+import { unsaidWinners } from "./traces.js";
 import { nameOf } from "./world.js";
 
 const MAX_PATIENCE = 4;
@@ -33,37 +35,53 @@ const hex = (bytes) => bytes.map((byte) => byte.toString(16).padStart(2, "0")).j
 export const quickChatBytes = ({ phrase, to_server, to_client }) =>
   el("p", "source", `Quick Chat ${phrase} · to server: ${hex(to_server)} · to client: ${hex(to_client)}`);
 
-/** @param {Candidate} candidate */
-const candidateCard = ({ text, weight, priority, source, rule, unusable, chosen, quick_chat }) =>
-  el("div", `candidate${chosen ? " chosen" : ""}${unusable ? " unusable" : ""}`, [
-    el("p", "row", [el("b", "", `${chosen ? "✓ " : ""}${text || "(silence)"}`), el("small", "", `weight ${weight.toFixed(2)} · priority ${priority}`)]),
+/** @param {Candidate} candidate @param {boolean} wasDropped */
+function candidateCard({ text, weight, priority, source, rule, unusable, chosen, quick_chat }, wasDropped) {
+  const [mark, fate] = wasDropped ? ["Dropped: ", "dropped"] : ["✓ ", "chosen"];
+  return el("div", `candidate ${chosen ? fate : ""} ${unusable ? "unusable" : ""}`, [
+    el("p", "row", [el("b", "", `${chosen ? mark : ""}${text || "(silence)"}`), el("small", "", `weight ${weight.toFixed(2)} · priority ${priority}`)]),
     el("p", "source", rule ? `[${rule}] ${source}` : source),
     ...(quick_chat ? [quickChatBytes(quick_chat)] : []),
     ...(unusable ? [el("p", "note", `Cannot be said: ${unusable}`)] : []),
   ]);
+}
 
-/** The winner first, with those that its priority outranked folded away. @param {Candidate[]} candidates */
-function candidateList(candidates) {
+/** The winner first, with those that its priority outranked folded away. @param {Candidate[]} candidates @param {Candidate[]} unsaid */
+function candidateList(candidates, unsaid) {
   if (!candidates.length) return [el("p", "note", "No reply was offered.")];
   const sorted = [...candidates].sort((a, b) => Number(b.chosen) - Number(a.chosen) || b.priority - a.priority || b.weight - a.weight);
-  const leading = sorted.filter(({ priority }) => priority >= sorted[0].priority).map(candidateCard);
-  const rest = sorted.slice(leading.length).map(candidateCard);
+  const cards = sorted.map((candidate) => candidateCard(candidate, unsaid.includes(candidate)));
+  const leadingCount = sorted.filter(({ priority }) => priority >= sorted[0].priority).length;
+  const leading = cards.slice(0, leadingCount);
+  const rest = cards.slice(leadingCount);
   if (!rest.length) return leading;
   return [...leading, el("details", "more", [el("summary", "", `${rest.length} more of lower priority`), ...rest])];
 }
 
-/** @param {Trace} trace */
-function chatterSteps(trace) {
+/** @param {Traced} traced */
+function candidatesStep(traced) {
+  const { trace, dropped } = traced;
+  const unsaid = unsaidWinners(traced);
+  const joiners = dropped.map(({ from }) => from).filter((from) => from !== trace.bot);
+  const cutShort = unsaid.length ? [trace.bot ?? "", ...joiners] : joiners;
+  const notes = cutShort.map((bot) => el("p", "note doubtful", `A reply from ${nameOf(bot)} was dropped before it was said.`));
+  return step("Candidates", ...notes, ...candidateList(trace.candidates, unsaid));
+}
+
+/** @param {Traced} traced */
+function chatterSteps(traced) {
+  const { trace } = traced;
   const sentences = [`No line was read: ${trace.reason}.`, ...trace.context];
   return el("ol", "steps", [
     step("Script", tags([trace.intent], ""), ...sentences.map((sentence) => el("p", "note", sentence))),
-    step("Candidates", ...candidateList(trace.candidates)),
+    candidatesStep(traced),
   ]);
 }
 
-/** @param {Trace} trace */
-export function traceSteps(trace) {
-  if (trace.bot === trace.from) return chatterSteps(trace);
+/** @param {Traced} traced */
+export function traceSteps(traced) {
+  const { trace } = traced;
+  if (trace.bot === trace.from) return chatterSteps(traced);
   const intents = trace.top_intents.map(({ name, weight }) => bar(name, weight, percent(weight)));
   const reinterpreted = trace.intent && trace.intent !== trace.top_intents[0]?.name;
   return el("ol", "steps", [
@@ -74,7 +92,7 @@ export function traceSteps(trace) {
     ...(trace.context.length ? [step("In context", ...trace.context.map((sentence) => el("p", "note", sentence)))] : []),
     step("Confidence lost without each word", el("div", "tags", trace.tagged.map(weighedWord))),
     step("Who answers", el("p", "", [el("b", "", `${trace.bot ? nameOf(trace.bot) : "No bot"}: `), el("span", "", trace.reason)])),
-    step("Candidates", ...candidateList(trace.candidates)),
+    candidatesStep(traced),
   ]);
 }
 

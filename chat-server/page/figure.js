@@ -61,4 +61,8 @@ export class Figure {
     this.bubble.textContent = text;
     this.speaksUntil = performance.now() + 4000 + Math.min(text.length, 100) * 50;
   }
+
+  hush() {
+    this.speaksUntil = 0;
+  }
 }

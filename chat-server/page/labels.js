@@ -4,6 +4,8 @@
 import { distanceTo, world } from "./world.js";
 
 const NAME_RANGE = 6;
+/** A bot this close is named as surely as an NPC. */
+const BESIDE_RANGE = 2;
 
 /** @param {Box} a @param {Box} b */
 const overlap = (a, b) =>
@@ -17,8 +19,18 @@ function importance({ actor, element, speaksUntil }) {
   if (element.matches(":hover")) return 5;
   if (actor.id === world.you) return 4;
   if (speaksUntil > performance.now()) return 3;
-  if (actor.kind !== "bot") return 2;
+  if (actor.kind !== "bot" || distanceTo(actor) <= BESIDE_RANGE) return 2;
   return distanceTo(actor) <= NAME_RANGE ? 1 : 0;
+}
+
+/** Where a name may go, the best first: under the feet, to either side, over the head, then lower down. @param {Figure} figure @param {number} scale */
+function spotsFor({ label, at }, scale) {
+  const below = boxOf(label, at.x * scale, (at.y + 0.2) * scale);
+  const aside = below.width / 2 - 2;
+  const above = -1.8 * scale - below.height;
+  const line = below.height + 1;
+  const shifts = [[0, 0], [aside, 0], [-aside, 0], [0, above], [0, line], [0, 2 * line]];
+  return shifts.map(([right, down]) => ({ ...below, left: below.left + right, top: below.top + down }));
 }
 
 /** @param {Figure[]} figures @param {HTMLElement[]} signs @param {number} scale @param {Box} view */
@@ -40,13 +52,15 @@ export function placeLabels(figures, signs, scale, view) {
   }
   const ranked = figures.map((figure) => ({ figure, rank: importance(figure) })).sort((a, b) => b.rank - a.rank);
   const signBoxes = signs.map((sign) => boxOf(sign, sign.offsetLeft, sign.offsetTop));
-  const yourFace = figures
-    .filter(({ actor }) => actor.id === world.you)
+  const faces = figures
+    .filter(({ actor }) => actor.id === world.you || world.inReach.has(actor.id))
     .map(({ at }) => ({ left: at.x * scale, top: (at.y - 1.2) * scale, width: 1, height: scale / 2 }));
-  for (const { figure: { label, at }, rank } of ranked) {
-    const box = boxOf(label, at.x * scale, (at.y + 0.2) * scale);
-    const keptClear = rank > 1 ? yourFace : [...yourFace, ...signBoxes];
-    if (rank && !blocker(box) && !keptClear.some((other) => overlap(box, other))) shown.set(label, box);
+  for (const { figure, rank } of ranked.filter(({ rank }) => rank > 0)) {
+    const isImportant = rank > 1;
+    const spots = spotsFor(figure, scale).slice(0, isImportant ? undefined : 1);
+    const keptClear = isImportant ? faces : [...faces, ...signBoxes];
+    const free = spots.find((box) => !blocker(box) && !keptClear.some((other) => overlap(box, other)));
+    if (free) shown.set(figure.label, free);
   }
 
   for (const element of figures.flatMap(({ label, bubble }) => [label, bubble])) {

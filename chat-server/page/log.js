@@ -1,14 +1,17 @@
 // The chat log. Any spoken line can be selected.
-/** @import {Line} from "./types.js" */
+/** @import {Line, Say} from "./types.js" */
+import { describeReward } from "./belongings.js";
+import { isPassing } from "./conversation.js";
 import { button, byId, el, words } from "./dom.js";
 import { revealTab } from "./tabs.js";
 import { explainLine, isExplainingBot } from "./why.js";
 import { kindOf, nameOf, on, world } from "./world.js";
 
 const MAX_LINES = 200;
-const MILESTONES = new Map([["clue", "New clue"], ["case_solved", "Case solved"], ["case_failed", "Case failed"]]);
 const DEEDS = new Map([["follow", "follows you"], ["lead", "leads the way, and waits if you fall behind"], ["stop", "stops"], ["ignore", "now ignores you"], ["add_friend", "adds you as a friend"]]);
 const log = byId("log");
+/** A patrol passes again and again, and is worth telling once. @type {Set<string>} */
+const toldInPassing = new Set();
 
 /** @param {HTMLElement} row */
 function append(row) {
@@ -18,8 +21,10 @@ function append(row) {
   if (atEnd) log.scrollTop = log.scrollHeight;
 }
 
-/** @param {string} text */
-const note = (text, className = "") => append(el("p", `event ${className}`, text));
+/** Adds something that happened, unless the log already ends with it. @param {string} text */
+export function note(text, className = "") {
+  if (log.lastElementChild?.textContent !== text) append(el("p", `event ${className}`, text));
+}
 
 /** The log is one tab stop; arrow keys move within it. @param {HTMLElement} row */
 function makeTabStop(row) {
@@ -48,24 +53,37 @@ function addLine(line) {
   makeTabStop(row);
   if (line.from !== world.you) return;
   log.scrollTop = log.scrollHeight;
-  if (!isExplainingBot()) choose();
+  if (!line.isClicked && !isExplainingBot()) choose();
+}
+
+/** Adds an option that you clicked, as a line of yours. @param {string} text */
+export const logChoice = (text) => addLine({ from: world.you, text, isClicked: true });
+
+/** @param {Say} say */
+function addSay(say) {
+  const text = say.npc?.speech || say.text;
+  if (isPassing(say)) {
+    if (!toldInPassing.has(text)) note(text);
+    toldInPassing.add(text);
+  } else if (say.from === "narrator") {
+    note(text);
+  } else {
+    addLine({ ...say, text, say });
+  }
+  // An NPC only speaks to you, so its answer is worth a jump to the end.
+  if (say.npc && !isPassing(say)) log.scrollTop = log.scrollHeight;
 }
 
 export function startLog() {
-  note("Talk to the bots as you would to players, then select a line to see why. For a quest, visit Brannoch at the forge.");
+  note("Talk to the bots as you would to players, then select a line to see why. Brannoch at the forge has a quest, and Hesper at the inn a mystery.");
   on("heard", addLine);
-  on("say", (say) => {
-    const text = say.npc?.speech || say.text;
-    if (say.from === "narrator") note(text);
-    else addLine({ ...say, text, say });
-  });
+  on("say", addSay);
   on("action", ({ from, to, action, args }) => {
     if (action === "emote") note(`${nameOf(from)} emotes: ${words(String(args.name))}.`);
     if (to !== world.you) return;
     if (DEEDS.has(action)) note(`${nameOf(from)} ${DEEDS.get(action)}.`);
-    if (action === "trade" && args.give) note(`${nameOf(from)} gives you: ${words(String(args.give))}.`, "good");
+    if (action === "reward") note(`You earn ${describeReward(args)}.`, "good");
   });
-  on("progress", ({ kind, name }) => MILESTONES.has(kind) && note(`${MILESTONES.get(kind)}: ${words(name)}.`, "good"));
   on("error", ({ message }) => note(message, "bad"));
   log.addEventListener("keydown", (event) => {
     if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;

@@ -1,6 +1,7 @@
 // Starts the views, and joins the world if there is one.
-/** @import {Actor, Review} from "./types.js" */
-import { request } from "./api.js";
+/** @import {Actor, Place, Review} from "./types.js" */
+import { messageOf, request } from "./api.js";
+import { startBelongings } from "./belongings.js";
 import { startChat } from "./chat.js";
 import { startDialogue } from "./dialogue.js";
 import { byId, inputById, setText } from "./dom.js";
@@ -22,26 +23,47 @@ function offerRejoin(reason) {
   byId("rejoin").hidden = false;
 }
 
+/** On a phone, the lists are below the map. */
+const revealWorld = () => byId("world").scrollIntoView({ block: "nearest" });
+
 /** @param {Actor} actor */
 function pick(actor) {
-  if (actor.kind === "npc") return interact(actor.id, "talk");
-  if (actor.kind === "player") return walk(actor);
-  explainBot(actor.id);
-  revealTab("why");
-  byId("why").focus({ preventScroll: true });
+  if (actor.kind === "bot") {
+    explainBot(actor.id);
+    revealTab("why");
+    byId("why").focus({ preventScroll: true });
+    return;
+  }
+  if (actor.kind === "npc") interact(actor.id, "talk");
+  else walk(actor);
+  revealWorld();
+}
+
+/** @param {Place} place */
+function visit(place) {
+  walk(place.stand);
+  revealWorld();
+}
+
+/** @param {string | null} trouble */
+function showTrouble(trouble) {
+  byId("trouble").hidden = !trouble;
+  setText(byId("trouble-text"), trouble ?? "");
 }
 
 function joinWorld() {
-  for (const start of [startTabs, startWhy, startLog, startChat, startDialogue]) start();
+  for (const start of [startTabs, startWhy, startLog, startChat, startBelongings, startDialogue]) start();
   showTab("nearby");
   on("welcome", (welcome) => {
     startMap(welcome, pick);
-    startNearby(welcome.places, pick);
+    startNearby(welcome.places, visit, pick);
     inputById("text").maxLength = welcome.max_chat_length;
     startQuickChat(welcome.phrases);
   });
   on("frame", () => setStatus(`You are ${world.actors.get(world.you)?.name ?? "arriving"}`));
-  connect(() => offerRejoin("Disconnected"));
+  on("frame", ({ trouble }) => showTrouble(trouble));
+  on("closed", () => offerRejoin("Disconnected"));
+  connect();
 }
 
 byId("rejoin").addEventListener("click", () => location.reload());
@@ -57,5 +79,5 @@ try {
     showTab("teach");
   }
 } catch (error) {
-  offerRejoin(String(error));
+  offerRejoin(messageOf(error));
 }

@@ -1,7 +1,9 @@
-// The map: its camera, and walking by pointer or keys.
+// The map: its camera, and walking by pointer.
 /** @import {Actor, Point, Welcome} from "./types.js" */
+import { isPassing } from "./conversation.js";
 import { byId, el } from "./dom.js";
 import { Figure } from "./figure.js";
+import { walkByKeys } from "./keys.js";
 import { placeLabels } from "./labels.js";
 import { drawTerrain, isWater, project } from "./terrain.js";
 import { on, walk, world } from "./world.js";
@@ -12,34 +14,15 @@ const SIGN_OFFSETS = new Map([
   ["well", [0.6, 4.2]], ["square", [0, 4.2]], ["chapel", [0, 6.2]], ["mine", [-2.4, 6]], ["forge", [0, -3.4]],
   ["inn", [0.3, 4.1]], ["forest", [0, -1.5]], ["bank", [0, 0.8]], ["lake", [0, 1.6]],
 ]);
-const STEPS = new Map([
-  ["ArrowUp", [0, 2]], ["ArrowLeft", [-2, 0]], ["ArrowDown", [0, -2]], ["ArrowRight", [2, 0]],
-  ["KeyW", [0, 2]], ["KeyA", [-2, 0]], ["KeyS", [0, -2]], ["KeyD", [2, 0]],
-]);
 
 /** @param {number} value @param {number} low @param {number} high */
 const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 
-/** @param {HTMLElement} map @param {(tile: Point) => void} walkTo */
-function walkByKeys(map, walkTo) {
-  /** @type {Map<string, number[]>} */
-  const held = new Map();
-  const step = () => {
-    const you = world.actors.get(world.you);
-    if (you && held.size) walkTo([...held.values()].reduce(({ x, y }, [dx, dy]) => ({ x: x + dx, y: y + dy }), { x: you.x, y: you.y }));
-  };
-  map.addEventListener("keydown", (event) => {
-    const direction = STEPS.get(event.code);
-    if (event.ctrlKey || event.metaKey || event.altKey || !(direction || event.key === "Enter")) return;
-    event.preventDefault();
-    if (!direction) return byId("text").focus();
-    held.set(event.code, direction);
-    step();
-  });
-  map.addEventListener("keyup", (event) => held.delete(event.code));
-  map.addEventListener("blur", () => held.clear());
-  map.addEventListener("blur", () => (byId("map-hint").hidden = true));
-  on("frame", step);
+/** The actor under a click. An NPC comes before a bot that stands in its way. @param {Figure[]} figures @param {MouseEvent} click */
+function actorUnder(figures, { clientX, clientY }) {
+  const elements = document.elementsFromPoint(clientX, clientY);
+  const hit = elements.flatMap((element) => figures.filter(({ parts }) => parts.some((part) => part === element)));
+  return (hit.find(({ actor }) => actor.kind === "npc") ?? hit.at(0))?.actor;
 }
 
 /** @param {Welcome} welcome @param {(actor: Actor) => void} onPick */
@@ -66,11 +49,14 @@ export function startMap({ bounds, places, tick_ms }, onPick) {
   ground.append(drawTerrain(bounds, places), marker, ...signs);
 
   /** @param {Point} tile */
-  const walkTo = ({ x, y }) => walk({ x: clamp(x, bounds.west, bounds.east), y: clamp(y, bounds.south, bounds.north) });
-  walkByKeys(map, walkTo);
+  function walkTo({ x, y }) {
+    byId("map-hint").hidden = true;
+    walk({ x: clamp(x, bounds.west, bounds.east), y: clamp(y, bounds.south, bounds.north) });
+  }
+  walkByKeys(walkTo);
   ground.addEventListener("click", (event) => {
-    const picked = [...figures.values()].find(({ element }) => element.contains(/** @type {Node} */ (event.target)));
-    if (picked) return onPick(picked.actor);
+    const picked = actorUnder([...figures.values()], event);
+    if (picked) return onPick(picked);
     const { left, top } = ground.getBoundingClientRect();
     const tile = { x: bounds.west + Math.floor((event.clientX - left) / scale), y: bounds.north - Math.floor((event.clientY - top) / scale) };
     pin(marker, tile).animate({ opacity: [1, 0], scale: [0.5, 1.4] }, 700);
@@ -95,7 +81,19 @@ export function startMap({ bounds, places, tick_ms }, onPick) {
   /** @param {{channel?: string, private?: boolean}} line */
   const isAloud = (line) => !line.channel && !line.private;
   on("heard", (line) => isAloud(line) && figures.get(line.from)?.speak(line.text));
-  on("say", (say) => isAloud(say) && figures.get(say.from)?.speak(say.npc?.speech ?? say.text));
+  /** @type {Figure | undefined} */
+  let lastNpc;
+  on("say", (say) => {
+    const speech = say.npc?.speech ?? say.text;
+    if (!speech || !isAloud(say) || isPassing(say)) return;
+    const speaker = figures.get(say.from);
+    if (say.npc) {
+      // NPCs make long speeches, and two would cover the map.
+      lastNpc?.hush();
+      lastNpc = speaker;
+    }
+    speaker?.speak(speech);
+  });
 
   /** @param {number} now */
   function draw(now) {

@@ -1,7 +1,8 @@
 // The Quick Chat menu.
 /** @import {Phrase} from "./types.js" */
 import { address } from "./address.js";
-import { button, byId, dialogById, el, inputById, select, words } from "./dom.js";
+import { button, byId, dialogById, el, inputById, select } from "./dom.js";
+import { GROUP_NAMES, groupOf } from "./phrase-groups.js";
 import { on, send } from "./world.js";
 
 const MAX_OPEN = 40;
@@ -17,9 +18,9 @@ function phraseRow({ id, text, slots }) {
   return el("div", "row", [say, ...pickers.filter((picker) => picker !== undefined)]);
 }
 
-/** Rows are built on opening, as some have long lists. @param {string} intent @param {Phrase[]} phrases @param {boolean} open */
-function group(intent, phrases, open) {
-  const details = el("details", "", [el("summary", "", [el("span", "", words(intent)), el("small", "", String(phrases.length))])]);
+/** Rows are built on opening, as some have long lists. @param {string} name @param {Phrase[]} phrases @param {boolean} open */
+function group(name, phrases, open) {
+  const details = el("details", "", [el("summary", "", [el("span", "", name), el("small", "", String(phrases.length))])]);
   details.addEventListener("toggle", () => details.append(...phrases.map(phraseRow)), { once: true });
   details.open = open;
   return details;
@@ -28,13 +29,11 @@ function group(intent, phrases, open) {
 /** @param {Phrase[]} phrases */
 export function startQuickChat(phrases) {
   const search = inputById("quick-search");
-  /** @param {Phrase} phrase */
-  const intentOf = (phrase) => phrase.intent ?? "other";
   function render() {
     const terms = search.value.toLowerCase().split(" ");
-    const found = phrases.filter((phrase) => terms.every((term) => `${phrase.text} ${intentOf(phrase)}`.toLowerCase().includes(term)));
-    const intents = [...new Set(found.map(intentOf))].sort((a, b) => Number(a === "other") - Number(b === "other") || a.localeCompare(b));
-    const groups = intents.map((intent) => group(intent, found.filter((phrase) => intentOf(phrase) === intent), found.length <= MAX_OPEN));
+    const found = phrases.filter((phrase) => terms.every((term) => `${phrase.text} ${groupOf(phrase)}`.toLowerCase().includes(term)));
+    const names = GROUP_NAMES.filter((name) => found.some((phrase) => groupOf(phrase) === name));
+    const groups = names.map((name) => group(name, found.filter((phrase) => groupOf(phrase) === name), found.length <= MAX_OPEN));
     byId("phrases").replaceChildren(...(groups.length ? groups : [el("p", "empty", "No phrase has those words.")]));
   }
   search.addEventListener("input", render);

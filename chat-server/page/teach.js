@@ -1,6 +1,6 @@
 // The Teach view: sends lessons to the server, and keeps its lists up to date.
 /** @import {Lesson, Outcome, Review} from "./types.js" */
-import { request } from "./api.js";
+import { messageOf, request } from "./api.js";
 import { byId, el, inputById, setText } from "./dom.js";
 import { Card } from "./teach-card.js";
 import { LessonList } from "./teach-lessons.js";
@@ -18,9 +18,6 @@ const lessons = new LessonList(remove);
 /** @type {string[]} */
 let intents = [];
 let refreshCount = 0;
-
-/** @param {unknown} error */
-const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
 /** @param {unknown} error */
 const reportError = (error) => result.replaceChildren(el("p", "bad", messageOf(error)));

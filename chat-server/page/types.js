@@ -2,7 +2,7 @@
 /**
  * @typedef {{x: number, y: number}} Point
  * @typedef {{name: string, weight: number}} Weighted
- * @typedef {Point & {id: string, name: string, look: string}} Place
+ * @typedef {Point & {id: string, name: string, look: string, stand: Point}} Place
  * @typedef {Point & {id: string, name: string, kind: string, doing: string}} Actor
  * @typedef {{west: number, east: number, south: number, north: number}} Bounds
  * @typedef {{chosen: boolean, options?: [number, string][]}} Slot
@@ -11,20 +11,23 @@
  * @typedef {{you: string, tick_ms: number, max_chat_length: number, bounds: Bounds, places: Place[], phrases: Phrase[],
  *   channels: string[]}} Welcome
  * @typedef {{key: string, text: string, asked: boolean}} MenuOption
- * @typedef {{from: string, to: string, text: string, intent: string, channel?: string, private?: boolean, line?: string,
- *   quick_chat?: Encoded, npc?: {speech: string, options: MenuOption[]}}} Say
+ * @typedef {{tick: number, from: string, to: string, text: string, intent: string, channel?: string, private?: boolean,
+ *   line?: string, quick_chat?: Encoded, npc?: {speech: string, options: MenuOption[], open?: boolean}}} Say
  * @typedef {{text: string, quick_chat: Encoded | null, weight: number, priority: number, source: string,
  *   rule: string | null,
  *   unusable: string | null, chosen: boolean}} Candidate
  * @typedef {{line: string, from: string, text: string, tokens: string[], tagged: Weighted[],
  *   entities: {type: string, id: string}[], top_intents: Weighted[], intent: string, bot: string | null,
  *   form: string, feeling: string, theme: string, context: string[],
- *   reason: string, candidates: Candidate[]}} Trace
+ *   reason: string, candidates: Candidate[], replies: {from: string, tick: number}[]}} Trace
  * @typedef {{sessions: number, annoyance: number, question: unknown, topics: Record<string, string>,
  *   turns: {by_bot: boolean, intent: string}[]}} Memory
  * @typedef {{id: string, name: string, persona: Record<string, number>, levels: Record<string, number>,
  *   memory: Memory | null}} Inspected
- * @typedef {{from: string, text: string, line?: string, channel?: string, private?: boolean, to?: string, say?: Say}} Line
+ * @typedef {{from: string, text: string, line?: string, channel?: string, private?: boolean, to?: string, say?: Say,
+ *   isClicked?: boolean}} Line
+ * @typedef {{tick: number, actors: Actor[], in_reach: string[], items: Record<string, number>,
+ *   earnings: Record<string, number>, trouble: string | null}} Frame
  * @typedef {{count: number, lines: {text: string, count: number}[], suggestions: Weighted[]}} Group
  * @typedef {{text: string, intent: string}} Lesson
  * @typedef {{has_world: boolean, file: string | null, intents: string[], groups: Group[], lessons: Lesson[],
@@ -36,13 +39,15 @@
  * @typedef {object} Messages
  * @property {Welcome} welcome
  * @property {{phrases: Phrase[]}} phrases
- * @property {{actors: Actor[], items: Record<string, number>}} frame
+ * @property {Frame} frame
  * @property {Line} heard
  * @property {Say} say
  * @property {Trace} trace
  * @property {Inspected} inspected
  * @property {{from: string, to: string, action: string, args: Record<string, unknown>}} action
- * @property {{player: string | null, kind: string, name: string}} progress
+ * @property {{player: string | null, kind: string, name: string, label?: string}} progress
+ * @property {{clues: {name: string, label: string}[]}} clues
  * @property {{message: string}} error
+ * @property {object} closed the page's own, when the socket closes
  */
 export {};

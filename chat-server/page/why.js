@@ -1,12 +1,10 @@
-// The Why view: keeps recent traces, and shows the selected line or bot.
-/** @import {Line, Trace} from "./types.js" */
+// The Why view: shows the selected line or bot.
+/** @import {Line} from "./types.js" */
 import { byId, el } from "./dom.js";
 import { botSheet, quickChatBytes, traceSteps } from "./explain.js";
+import { followTraces, traces } from "./traces.js";
 import { nameOf, on, send } from "./world.js";
 
-const MAX_TRACES = 200;
-/** @type {Map<string | undefined, Trace>} */
-const traces = new Map();
 /** @type {{line?: Line, bot?: string}} */
 let selected = {};
 
@@ -16,7 +14,8 @@ export const isExplainingBot = () => Boolean(selected.bot) && !byId("why").hidde
 const quote = (from, text) => el("blockquote", "", [el("small", "", nameOf(from)), el("h2", "", text)]);
 
 /** @param {Line} line */
-function withoutTrace({ say }) {
+function withoutTrace({ say, isClicked }) {
+  if (isClicked) return [el("p", "note", "You chose this with a button, so there was nothing to understand.")];
   if (!say) return [el("p", "note", "There is no trace for this line.")];
   const origin = say.npc ? "A scripted line, from this character's pack." : `Said in answer to ${say.intent}.`;
   return [el("p", "note", origin), ...(say.quick_chat ? [quickChatBytes(say.quick_chat)] : [])];
@@ -25,9 +24,9 @@ function withoutTrace({ say }) {
 /** @param {Line} line */
 export function explainLine(line) {
   selected = { line };
-  const trace = traces.get(line.line);
-  const { from, text } = trace ?? line;
-  byId("why").replaceChildren(quote(from, text), ...(trace ? [traceSteps(trace)] : withoutTrace(line)));
+  const traced = traces.get(line.line);
+  const { from, text } = traced?.trace ?? line;
+  byId("why").replaceChildren(quote(from, text), ...(traced ? [traceSteps(traced)] : withoutTrace(line)));
 }
 
 /** @param {string} id */
@@ -37,11 +36,7 @@ export function explainBot(id) {
 }
 
 export function startWhy() {
-  on("trace", (trace) => {
-    traces.set(trace.line, trace);
-    if (traces.size > MAX_TRACES) traces.delete(traces.keys().next().value);
-    if (selected.line?.line === trace.line) explainLine(selected.line);
-  });
+  followTraces((number) => selected.line?.line === number && explainLine(selected.line));
   on("say", ({ from }) => from === selected.bot && explainBot(from));
   on("inspected", (bot) => bot.id === selected.bot && byId("why").replaceChildren(...botSheet(bot)));
 }

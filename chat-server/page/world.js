@@ -1,6 +1,6 @@
 // The socket, and what it has said about the world.
 /** @import {Actor, Messages, Point} from "./types.js" */
-import { token } from "./api.js";
+import { tokenProtocols } from "./token.js";
 
 const events = new EventTarget();
 /** @type {WebSocket | undefined} */
@@ -10,10 +10,13 @@ const names = new Map();
 
 export const world = {
   you: "",
+  tick: 0,
   /** @type {Map<string, Actor>} */
   actors: new Map(),
   /** @type {Record<string, number>} */
   items: {},
+  /** The NPCs that you can talk to from where you stand. @type {Set<string>} */
+  inReach: new Set(),
 };
 
 /** @template {keyof Messages} Type @param {Type} type @param {(message: Messages[Type]) => void} handle */
@@ -21,19 +24,25 @@ export function on(type, handle) {
   events.addEventListener(type, (event) => handle(/** @type {CustomEvent} */ (event).detail));
 }
 
-/** @param {object} message */
+/** @template {keyof Messages} Type @param {Type} type @param {Messages[Type]} detail */
+const emit = (type, detail) => events.dispatchEvent(new CustomEvent(type, { detail }));
+
+/** Tells whether it was sent. @param {object} message */
 export function send(message) {
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+  if (socket?.readyState !== WebSocket.OPEN) {
+    emit("error", { message: "You are not connected, so that was not sent." });
+    return false;
+  }
+  socket.send(JSON.stringify(message));
+  return true;
 }
 
-/** @param {() => void} onClose */
-export function connect(onClose) {
-  const bearer = token();
-  socket = new WebSocket(`${location.origin.replace("http", "ws")}/play/socket`, bearer ? ["bearer", bearer] : []);
-  socket.addEventListener("close", onClose);
+export function connect() {
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}/play/socket`, tokenProtocols());
+  socket.addEventListener("close", () => emit("closed", {}));
   socket.addEventListener("message", ({ data }) => {
-    const detail = JSON.parse(data);
-    events.dispatchEvent(new CustomEvent(detail.type, { detail }));
+    const message = JSON.parse(data);
+    emit(message.type, message);
   });
 }
 
@@ -56,7 +65,9 @@ export const walk = ({ x, y }) => send({ type: "walk", x, y });
 export const interact = (to, verb, value = "") => send({ type: "interact", to, verb, value });
 
 on("welcome", ({ you }) => (world.you = you));
-on("frame", ({ actors, items }) => {
+on("frame", ({ tick, actors, items, in_reach }) => {
+  world.tick = tick;
+  world.inReach = new Set(in_reach);
   world.actors = new Map(actors.map((actor) => [actor.id, actor]));
   world.items = items;
   for (const { id, name } of actors) names.set(id, name);

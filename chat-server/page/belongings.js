@@ -1,0 +1,30 @@
+// What you carry, have earned and have found out, and the line on the map that shows it.
+import { byId, setText, words } from "./dom.js";
+import { on, world } from "./world.js";
+
+/** The label of each clue that you hold, by its id. @type {Map<string, string>} */
+export const clues = new Map();
+
+export const carriedItems = () => Object.keys(world.items).filter((item) => world.items[item] > 0);
+
+/** Such as "100 coins, 25 experience". @param {Record<string, unknown>} reward */
+export const describeReward = (reward) =>
+  Object.entries(reward)
+    .map(([name, value]) => (typeof value === "number" ? `${value} ${words(name)}` : `${words(name)}: ${value}`))
+    .join(", ");
+
+/** @param {string} item */
+const describeItem = (item) => (world.items[item] > 1 ? `${words(item)} ×${world.items[item]}` : words(item));
+
+export function startBelongings() {
+  on("progress", ({ kind, name, label }) => kind === "clue" && clues.set(name, label ?? words(name)));
+  on("clues", (held) => {
+    clues.clear();
+    for (const { name, label } of held.clues) clues.set(name, label);
+  });
+  on("frame", ({ earnings }) => {
+    setText(byId("items"), `Bag: ${carriedItems().map(describeItem).join(", ") || "empty"}`);
+    setText(byId("clues"), clues.size ? `Clues: ${clues.size}` : "");
+    setText(byId("earnings"), describeReward(earnings));
+  });
+}
