@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::corpus::Corpus;
-use super::manner::{FEELINGS, FORMS, THEMES, Untrained};
+use super::manner::{AIMS, FEELINGS, FORMS, THEMES, Untrained};
 use super::model_cache::{CachedModel, load_or_train};
 use super::sources::Sources;
 use super::{
@@ -13,6 +13,7 @@ use super::{
 };
 use crate::bots::{Context, Handler};
 use crate::language::answers::{Answers, pool};
+use crate::language::likeness::Likeness;
 use crate::language::taught::Taught;
 use crate::language::{Language, Lexicon, Manner};
 use crate::pack::{Faults, Origin, Pack};
@@ -80,7 +81,7 @@ impl ContentBuilder {
             .as_deref()
             .map(|folder| CachedModel::start_loading(folder, &examples));
         let cache = self.model_cache.as_deref();
-        let [forms, feelings, themes] = [FORMS, FEELINGS, THEMES]
+        let [forms, feelings, themes, aims] = [FORMS, FEELINGS, THEMES, AIMS]
             .map(|kind| Untrained::read(kind, &mut sources, &lexicon, cache));
 
         let book = phrases::compile(&mut sources, &lexicon);
@@ -108,7 +109,7 @@ impl ContentBuilder {
             disabled_intents: &declared.disabled,
         };
         let (triggers, chatter) = compiler.compile(&mut sources, &self.handlers);
-        let script = npcs::compile(&mut sources, &lexicon, vocabulary);
+        let mut script = npcs::compile(&mut sources, &lexicon, vocabulary);
         let scenes = scenes::compile(&mut sources);
         let mut warnings = sources.finish()?;
 
@@ -118,6 +119,10 @@ impl ContentBuilder {
             feelings: feelings.train(&mut warnings)?,
             themes: themes.train(&mut warnings)?,
         };
+        if !script.npcs.is_empty() {
+            script.aims = aims.train(&mut warnings)?;
+            script.likeness = Likeness::new(&tables.questions);
+        }
         let language = Language {
             taught: Taught::new(&examples, &model),
             answers: Answers::new(

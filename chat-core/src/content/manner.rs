@@ -1,4 +1,4 @@
-//! Compiles `*.forms.toml`, `*.feelings.toml` and `*.themes.toml`.
+//! Compiles `*.forms.toml`, `*.feelings.toml`, `*.themes.toml` and `*.aims.toml`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -9,6 +9,7 @@ use smol_str::SmolStr;
 use super::intents::MAX_EXAMPLE_BYTES;
 use super::model_cache::{CachedModel, load_or_train};
 use super::sources::Sources;
+use crate::language::aims::{self, Aim};
 use crate::language::feeling::Feeling;
 use crate::language::manner::{Sorter, marked_opening};
 use crate::language::{Lexicon, Utterance};
@@ -18,8 +19,9 @@ use crate::pack::files::MannerEntry;
 pub(super) const FORMS: &str = "forms";
 pub(super) const FEELINGS: &str = "feelings";
 pub(super) const THEMES: &str = "themes";
+pub(super) const AIMS: &str = "aims";
 
-/// One of the three models, before it is trained.
+/// One of the smaller models, before it is trained.
 pub(super) struct Untrained {
     /// Among them any that has no examples, as rules may still name it.
     pub labels: Vec<SmolStr>,
@@ -42,6 +44,8 @@ impl Untrained {
             let label = entry.id();
             if kind == FEELINGS && Feeling::named(&label).is_none() {
                 return reader.report_unknown_key(&entry, &Feeling::ALL.map(Feeling::name));
+            } else if kind == AIMS && Aim::named(&label).is_none() {
+                return reader.report_unknown_key(&entry, &Aim::BY_NAME.map(|(name, _)| name));
             } else if label.is_empty() {
                 return reader.report(entry.origin.error("a name needs a letter or a digit"));
             }
@@ -58,7 +62,11 @@ impl Untrained {
                     reader.report(reader.origin(text.span()).error(message));
                     continue;
                 }
-                lexicon.read_example(text.get_ref(), false, &mut utterance);
+                if kind == AIMS {
+                    aims::read_example(text.get_ref(), lexicon, &mut utterance);
+                } else {
+                    lexicon.read_example(text.get_ref(), false, &mut utterance);
+                }
                 examples.extend(example(&label, &utterance, lexicon));
             }
         });

@@ -118,7 +118,7 @@ impl Engine {
 
     /// A player's phrase as others see it, as far as we know the player's numbers.
     pub fn shown_text(&self, chat: &QuickChat) -> Result<String, EventError> {
-        turns::shown_text(self, chat)
+        turns::read_phrase(self, chat).map(|(text, _)| text)
     }
 
     /// An actor on the roster.
@@ -130,6 +130,29 @@ impl Engine {
     pub fn npc_place(&self, id: &str) -> Option<(Option<String>, Option<Tile>)> {
         let place = self.content.script.npc(id)?.place(&self.world.npcs).clone();
         Some((place.room.map(String::from), place.tile))
+    }
+
+    /// The ids of the scripted NPCs that a player is near enough to talk to.
+    pub fn npcs_near(&self, player: &str) -> Vec<&str> {
+        let Some(player) = self.actor(player) else {
+            return Vec::new();
+        };
+        let reach = self.world.settings.npc_reach;
+        let near = self
+            .content
+            .script
+            .npcs_near(player, reach, &self.world.npcs);
+        near.into_iter().map(|npc| npc.id.as_str()).collect()
+    }
+
+    /// The id and the name of each clue that a player has.
+    pub fn clues(&self, player: &str) -> Vec<(&str, String)> {
+        let clues = &self.world.memory.long_term.progress(player).clues;
+        let script = &self.content.script;
+        let named = clues
+            .iter()
+            .map(|clue| (clue.as_str(), script.clue_name(clue)));
+        named.collect()
     }
 
     /// How many actors are on the roster.

@@ -11,7 +11,7 @@ use crate::message::{
     ActionFailed, Chat, ErrorCode, EventError, Fact, GameEvent, MAX_MARKED_BYTES, QuickChat, Speak,
 };
 use crate::npcs::{Encounter, check_player};
-use crate::quick_chat::Direction;
+use crate::quick_chat::{Direction, Pick};
 use crate::routing::{Audience, Envelope, Overheard, Reason, Route, Router, Stimulus, Turn};
 use crate::rules::Filler;
 use crate::text::slug;
@@ -43,13 +43,14 @@ pub(super) fn hear_quick_chat(engine: &mut Engine, chat: &QuickChat) -> Result<(
         chat.heard_by.as_deref(),
         chat.channel.as_deref(),
     );
-    let text = &shown_text(engine, chat)?;
+    let (text, picks) = &read_phrase(engine, chat)?;
     take_turn(
         engine,
         envelope,
         Stimulus::Phrase {
             id: chat.phrase,
             text,
+            picks,
         },
         chat.trace,
     )
@@ -210,7 +211,11 @@ fn take_turn(
     Ok(())
 }
 
-pub(super) fn shown_text(engine: &Engine, chat: &QuickChat) -> Result<String, EventError> {
+/// The phrase as others see it, and the things in its slots.
+pub(super) fn read_phrase(
+    engine: &Engine,
+    chat: &QuickChat,
+) -> Result<(String, Vec<Pick>), EventError> {
     let book = &engine.content.book;
     let speaker = engine.world.roster.require(&chat.from)?;
     let id = chat.phrase;
@@ -221,7 +226,7 @@ pub(super) fn shown_text(engine: &Engine, chat: &QuickChat) -> Result<String, Ev
             .text
             .as_ref()
             .ok_or_else(|| EventError::new(ErrorCode::UnknownPhrase, message))?;
-        return read_line(text, engine).map(String::from);
+        return Ok((read_line(text, engine)?.into(), Vec::new()));
     };
     let invalid =
         |error| EventError::new(ErrorCode::Invalid, format!("data for phrase {id}: {error}"));
@@ -231,7 +236,7 @@ pub(super) fn shown_text(engine: &Engine, chat: &QuickChat) -> Result<String, Ev
     for (value, slot) in values.iter_mut().zip(phrase.slots()) {
         *value = value.or_else(|| Filler { book, speaker }.own_value(slot));
     }
-    Ok(book.render(phrase, &values))
+    Ok((book.render(phrase, &values), book.picks(phrase, &values)))
 }
 
 fn check_addressee(envelope: Envelope, world: &WorldState) -> Result<(), EventError> {

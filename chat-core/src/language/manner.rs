@@ -37,7 +37,7 @@ pub(crate) struct Manner {
     pub themes: Sorter,
 }
 
-/// One of the three models, and what the packs say of its labels.
+/// One of the smaller models, and what the packs say of its labels.
 #[derive(Default)]
 pub(crate) struct Sorter {
     /// Missing if the packs have no examples for it.
@@ -58,8 +58,7 @@ pub(crate) struct Sureness {
 
 impl Manner {
     pub fn read_form(&self, utterance: &mut Utterance, lexicon: &Lexicon) {
-        let opening = marked_opening(utterance, lexicon);
-        let (form, confidence) = self.forms.predict(utterance, &opening);
+        let (form, confidence) = self.forms.predict(utterance, lexicon);
         if confidence >= MILD_CONFIDENCE {
             utterance.is_open |= confidence >= OPEN_CONFIDENCE && self.forms.open.contains(&form);
             utterance.form = form;
@@ -67,8 +66,7 @@ impl Manner {
     }
 
     pub fn read_theme(&self, utterance: &mut Utterance, lexicon: &Lexicon, has_rival: bool) {
-        let opening = marked_opening(utterance, lexicon);
-        let (theme, confidence) = self.themes.predict(utterance, &opening);
+        let (theme, confidence) = self.themes.predict(utterance, lexicon);
         let needed = if has_rival {
             RIVALLED_THEME_CONFIDENCE
         } else {
@@ -88,8 +86,7 @@ impl Manner {
         civil_confidence: f32,
     ) -> Sureness {
         let cued = strongest_cue(utterance, lexicon);
-        let opening = marked_opening(utterance, lexicon);
-        let (name, confidence) = self.feelings.predict(utterance, &opening);
+        let (name, confidence) = self.feelings.predict(utterance, lexicon);
         let guess = Feeling::named(&name).unwrap_or_default();
         // Teasing comes with a laugh, so then only a cue gives offence.
         let is_teasing =
@@ -126,10 +123,11 @@ impl Sorter {
     }
 
     /// The label and its confidence, which is 0 if there is nothing to go by.
-    fn predict(&self, utterance: &mut Utterance, opening: &[SmolStr]) -> (SmolStr, f32) {
+    pub(super) fn predict(&self, utterance: &mut Utterance, lexicon: &Lexicon) -> (SmolStr, f32) {
         let Some(model) = self.model.as_ref().filter(|_| !utterance.tokens.is_empty()) else {
             return Default::default();
         };
+        let opening = marked_opening(utterance, lexicon);
         let whole = 0..utterance.tokens.len();
         let words = tagged(&utterance.tokens, &utterance.tags, whole);
         let words = opening.iter().map(SmolStr::as_str).chain(words);

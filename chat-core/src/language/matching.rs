@@ -8,16 +8,20 @@ use super::normaliser::Tokens;
 use crate::text::one_typo_apart;
 
 /// The lists in `[commands]`.
-pub(crate) const COMMANDS: [&str; 21] = [
+pub(crate) const COMMANDS: [&str; 25] = [
     "talk",
     "hello",
     "about",
     "to",
     "give",
+    "handing",
     "examine",
     "glance",
     "confront",
     "accuse",
+    "yes",
+    "no",
+    "retry",
     "more",
     "previous",
     "questions",
@@ -57,13 +61,16 @@ pub(crate) struct Matcher<'a> {
 
 impl<'a> Matcher<'a> {
     pub fn words(&self, text: &str) -> Words {
+        let mut words = self.tokens(text);
+        words.retain(|word| word != "?");
+        words
+    }
+
+    /// The words, and the question marks among them.
+    pub fn tokens(&self, text: &str) -> Vec<String> {
         let mut tokens = Tokens::default();
         self.lexicon.normaliser.normalise(text, &mut tokens);
-        tokens
-            .iter()
-            .filter(|token| *token != "?")
-            .map(String::from)
-            .collect()
+        tokens.iter().map(String::from).collect()
     }
 
     pub fn command(&self, name: &str) -> &'a [Words] {
@@ -142,9 +149,17 @@ impl<'a> Matcher<'a> {
     }
 
     pub fn is_filler(&self, word: &str) -> bool {
-        self.command("filler")
-            .iter()
-            .any(|filler| filler == &[word])
+        self.lists("filler", word)
+    }
+
+    /// Whether the word by itself is one of a command's wordings.
+    pub fn lists(&self, command: &str, word: &str) -> bool {
+        let mut wordings = self.command(command).iter();
+        wordings.any(|wording| wording == &[word])
+    }
+
+    pub fn has_negation(&self, words: &[String]) -> bool {
+        self.split(words, "negation").is_some()
     }
 
     pub fn after_filler<'t>(&self, typed: &'t [String]) -> &'t [String] {
@@ -211,9 +226,7 @@ impl<'a> Matcher<'a> {
                 .count();
             if self.is_same(typed, wording) {
                 Some(WordingFit::Equals)
-            } else if self.split(typed, "negation").is_some()
-                && self.split(wording, "negation").is_none()
-            {
+            } else if self.has_negation(typed) && !self.has_negation(wording) {
                 None
             } else if self.position(typed, wording).is_some() {
                 Some(WordingFit::Contains(wording.len()))

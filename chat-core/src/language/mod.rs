@@ -1,6 +1,7 @@
 //! What a line means. The normaliser makes tokens, the tagger finds entities among them, and the
 //! classifier gives the intent, the form and the feeling.
 
+pub(crate) mod aims;
 pub(crate) mod answers;
 mod classifier;
 pub(crate) mod entities;
@@ -9,6 +10,7 @@ pub(crate) mod grammar;
 mod hints;
 pub(crate) mod intent;
 mod lexicon;
+pub(crate) mod likeness;
 pub(crate) mod manner;
 pub(crate) mod markup;
 pub(crate) mod matching;
@@ -18,6 +20,7 @@ pub(crate) mod parts;
 pub(crate) mod plurals;
 mod runs;
 pub(crate) mod sayable;
+mod stems;
 pub(crate) mod tagger;
 pub(crate) mod taught;
 mod utterance;

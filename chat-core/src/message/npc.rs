@@ -141,6 +141,9 @@ pub struct NpcLine {
     /// What the player can choose now.
     #[serde(default)]
     pub options: Vec<MenuOption>,
+    /// The conversation with this NPC goes on after the line, so a menu stays open.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub open: bool,
 }
 
 /// One entry of a menu.
@@ -190,4 +193,6 @@ pub enum MilestoneKind {
     CaseSolved,
     /// The wrong one was.
     CaseFailed,
+    /// The player chose to start a failed case again.
+    CaseRestarted,
 }

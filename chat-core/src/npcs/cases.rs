@@ -4,6 +4,10 @@ use super::script::{Case, Character, Clue, Part};
 use super::{Encounter, Npc};
 use crate::message::MilestoneKind;
 
+/// The keys of the options that a case adds to a menu.
+pub(super) const ACCUSE: &str = "accuse";
+pub(super) const RETRY: &str = "retry";
+
 impl<'a> Encounter<'a> {
     pub(super) fn give_guidance(&mut self, npc: &Npc) {
         if let Some(case) = self
@@ -69,41 +73,90 @@ impl<'a> Encounter<'a> {
     }
 
     pub(super) fn accuse(&mut self, npc: Option<&'a Npc>, line: &[String]) {
+        if let Some((case, judge)) = self.hear_accusation(npc) {
+            self.conclude(case, self.suspect_in(case, line), judge);
+        }
+    }
+
+    /// The case and the NPC who judges it. If the player cannot accuse just now, this tells them why.
+    pub(super) fn hear_accusation(
+        &mut self,
+        npc: Option<&'a Npc>,
+    ) -> Option<(&'a Case, Option<&'a Npc>)> {
         self.answer_as(npc, "accuse");
         let Some(case) = self.case_for_accusation(npc) else {
-            if let Some(npc) = npc {
-                self.tell_of("no_dialogue", npc);
-            }
-            return;
+            self.tell_of("no_dialogue", npc?);
+            return None;
         };
         let giver = self.script.quest_giver(case);
         if self.is_closed(case) {
-            return self.tell("case_closed", &[]);
+            self.tell("case_closed", &[]);
+            self.hint_at_retry(case, giver.or(npc));
         } else if self.known_clues(case).len() < case.clues_needed {
-            return self.tell_clue_count(case);
+            self.tell_clue_count(case);
         } else if let Some(giver) = giver.filter(|giver| !self.is_near(giver)) {
-            return self.tell_of("accuse_elsewhere", giver);
+            self.tell_of("accuse_elsewhere", giver);
+        } else {
+            let judge = giver.or(npc);
+            self.answer_as(judge, "accuse");
+            return Some((case, judge));
         }
-        let judge = giver.or(npc);
-        self.answer_as(judge, "accuse");
+        None
+    }
+
+    pub(super) fn conclude(
+        &mut self,
+        case: &Case,
+        suspect: Option<&Character>,
+        judge: Option<&Npc>,
+    ) {
         self.end_talk();
-        match self.suspect_in(case, line) {
+        match suspect {
             Some(suspect) => self.close_case(case, suspect, judge),
             None => self.ask_whom(case, judge),
         }
     }
 
-    /// "Who do you accuse?" waits for one line or choice only, which is the one at hand.
-    pub(super) fn expect_answer(&mut self) {
-        self.awaited_accusation = self.talk.as_mut().and_then(|talk| talk.accusing.take());
+    /// The case whose suspects were listed just before this line.
+    pub(super) fn awaited_case(&self) -> Option<&'a Case> {
+        self.script
+            .cases
+            .get(self.talk.as_ref()?.accusing.as_ref()?)
     }
 
-    pub(super) fn names_awaited_suspect(&self, line: &[String]) -> bool {
-        let case = self
-            .awaited_accusation
-            .as_ref()
-            .and_then(|id| self.script.cases.get(id));
-        case.is_some_and(|case| self.suspect_in(case, line).is_some())
+    /// The key of the option by which this NPC takes an accusation or starts its case again, if it would.
+    pub(super) fn case_option(&self, npc: &Npc) -> Option<&'static str> {
+        let case = self.script.case_of(npc)?;
+        let giver = self.script.quest_giver(case);
+        if giver.is_some_and(|giver| giver.key != npc.key) {
+            None
+        } else if self.is_closed(case) {
+            self.may_retry(case).then_some(RETRY)
+        } else {
+            (self.known_clues(case).len() >= case.clues_needed).then_some(ACCUSE)
+        }
+    }
+
+    pub(super) fn retry(&mut self, npc: &'a Npc) {
+        let Some(case) = self.script.case_of(npc) else {
+            return;
+        };
+        self.reset_case(case);
+        self.turn_to(npc);
+        self.answer_as(Some(npc), "retry");
+        self.tell("case_restarted", &[]);
+        self.reach(MilestoneKind::CaseRestarted, &case.id);
+    }
+
+    fn may_retry(&self, case: &Case) -> bool {
+        case.allows_retry && self.progress.failed_cases.contains(&case.id)
+    }
+
+    fn hint_at_retry(&mut self, case: &Case, judge: Option<&Npc>) {
+        if let Some(judge) = judge.filter(|judge| self.may_retry(case) && self.is_near(judge)) {
+            self.turn_to(judge);
+            self.line.prompt.push(self.message("retry", &[]));
+        }
     }
 
     /// Trades and rewards are kept, so that nothing is paid twice.
@@ -115,6 +168,7 @@ impl<'a> Encounter<'a> {
         }
         let progress = self.progress.to_mut();
         progress.closed_cases.remove(&case.id);
+        progress.failed_cases.remove(&case.id);
         for clue in &case.clues {
             progress.clues.remove(&clue.id);
         }
@@ -127,7 +181,7 @@ impl<'a> Encounter<'a> {
         }
     }
 
-    fn ask_whom(&mut self, case: &Case, judge: Option<&Npc>) {
+    pub(super) fn ask_whom(&mut self, case: &Case, judge: Option<&Npc>) {
         self.tell("accuse_whom", &[]);
         for (number, suspect) in (1..).zip(case.suspects()) {
             self.line
@@ -157,6 +211,8 @@ impl<'a> Encounter<'a> {
             self.tell("case_failed", &arguments);
             self.narrate(&case.failed_text);
             self.reach(MilestoneKind::CaseFailed, &case.id);
+            self.progress.to_mut().failed_cases.insert(case.id.clone());
+            self.hint_at_retry(case, judge);
         }
     }
 
@@ -180,14 +236,14 @@ impl<'a> Encounter<'a> {
         self.progress.closed_cases.contains(&case.id)
     }
 
-    fn known_clues<'c>(&self, case: &'c Case) -> Vec<&'c Clue> {
+    pub(super) fn known_clues<'c>(&self, case: &'c Case) -> Vec<&'c Clue> {
         case.clues
             .iter()
             .filter(|clue| self.progress.clues.contains(&clue.id))
             .collect()
     }
 
-    fn suspect_in<'c>(&self, case: &'c Case, line: &[String]) -> Option<&'c Character> {
+    pub(super) fn suspect_in<'c>(&self, case: &'c Case, line: &[String]) -> Option<&'c Character> {
         if let Some(number) = self.matcher.number(line, case.suspects().count()) {
             return case.suspects().nth(number.checked_sub(1)?);
         }

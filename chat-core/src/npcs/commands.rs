@@ -1,6 +1,7 @@
 //! Reads a line that starts with a verb, perhaps after filler: "can i talk to the wizard about the cave".
 
 use super::Npc;
+use super::cases::RETRY;
 use super::reading::{Reading, hears};
 use super::requests::Wish;
 use super::script::Part;
@@ -53,6 +54,7 @@ impl<'a> Reading<'_, 'a> {
             [npc] if !self.encounter.is_near(npc) => Wish::Absent(npc),
             // It is near, but the host has left it out of the hearers.
             [_] if !found.is_near => return None,
+            [npc] if command.verb == Verb::Give => return self.gift(npc, value),
             [npc] => Wish::Do {
                 npc,
                 verb: command.verb,
@@ -69,11 +71,7 @@ impl<'a> Reading<'_, 'a> {
         let found = self.find(matcher.after_filler(name))?;
         match found.npcs[..] {
             _ if !found.is_near => None,
-            [npc] => Some(Wish::Do {
-                npc,
-                verb: Verb::Examine,
-                value: Vec::new(),
-            }),
+            [npc] => Some(Wish::bare(Verb::Examine, npc)),
             _ => Some(Wish::Ambiguous(found.npcs)),
         }
     }
@@ -159,7 +157,10 @@ impl<'a> Reading<'_, 'a> {
         let matcher = self.encounter.matcher;
         let is_bare_gift = verb == Verb::Give && value.is_none();
         if let Some(npc) = self.current {
-            if is_bare_gift || (verb == Verb::Confront && name.is_empty()) {
+            // "give the hammer to you" names nobody, as "you" is filler.
+            if is_bare_gift || (verb == Verb::Give && name.is_empty()) {
+                return self.gift(npc, value.unwrap_or(name));
+            } else if verb == Verb::Confront && name.is_empty() {
                 return Some(Wish::Do {
                     npc,
                     verb,
@@ -205,17 +206,27 @@ impl<'a> Reading<'_, 'a> {
         }
     }
 
+    /// One that is near: the quest giver, or else the player's partner, or else any.
+    pub fn npc_of_a_case(&self) -> Option<&'a Npc> {
+        let is_giver = |npc: &Npc| {
+            let character = self.encounter.script.character_of(npc);
+            character.is_some_and(|character| character.part == Part::QuestGiver)
+        };
+        let is_partner = |npc: &Npc| self.current.is_some_and(|current| current.key == npc.key);
+        let in_a_case = self.near.iter().copied().filter(|npc| npc.case.is_some());
+        in_a_case.min_by_key(|npc| (!is_giver(npc), !is_partner(npc)))
+    }
+
+    pub fn retry(&self) -> Option<Wish<'a>> {
+        let offers_it = |npc: &&Npc| self.encounter.case_option(npc) == Some(RETRY);
+        self.near.iter().copied().find(offers_it).map(Wish::Retry)
+    }
+
     /// It is for the case of an NPC that is near, or else one that the player has clues in.
     fn accusation(&self, suspect: &[String]) -> Option<Wish<'a>> {
         let encounter = self.encounter;
         let script = encounter.script;
-        let is_giver = |npc: &Npc| {
-            script
-                .character_of(npc)
-                .is_some_and(|character| character.part == Part::QuestGiver)
-        };
-        let in_a_case = self.near.iter().copied().filter(|npc| npc.case.is_some());
-        let npc = in_a_case.min_by_key(|npc| !is_giver(npc));
+        let npc = self.npc_of_a_case();
         let case = encounter.case_for_accusation(npc)?;
         let judge = script
             .quest_giver(case)

@@ -32,8 +32,6 @@ pub(crate) struct Encounter<'a> {
     pub(super) progress: Cow<'a, Progress>,
     world_flags: Cow<'a, BTreeSet<SmolStr>>,
     pub(super) talk: Option<Talk>,
-    /// The case whose suspects were listed just before this line.
-    pub(super) awaited_accusation: Option<SmolStr>,
     /// The player has addressed an NPC, and did not merely walk by or get a grant.
     pub(super) is_addressed: bool,
     pub(super) taken_item: Option<SmolStr>,
@@ -85,13 +83,15 @@ impl<'a> Encounter<'a> {
             progress: Cow::Borrowed(long_term.progress(&player.id)),
             world_flags: Cow::Borrowed(long_term.world_flags()),
             talk: world.npcs.talks.get(&player.id).cloned(),
-            awaited_accusation: None,
             is_addressed: false,
             taken_item: None,
             line: DraftLine::default(),
             outputs: Vec::new(),
         };
-        if encounter.has_talk_lapsed() {
+        if !encounter
+            .talk_npc()
+            .is_some_and(|npc| encounter.is_near(npc))
+        {
             encounter.end_talk();
         }
         encounter
@@ -112,6 +112,12 @@ impl<'a> Encounter<'a> {
 
     /// Ends the line so far, and queues it with its effects.
     pub(super) fn flush(&mut self) {
+        let speaker_id = self.line.speaker.map(|(id, _)| id);
+        let partner = self.talk_npc().filter(|npc| speaker_id == Some(&npc.id));
+        let partner = partner.filter(|_| self.is_addressed);
+        if let Some(npc) = partner {
+            self.complete_menu(npc);
+        }
         let DraftLine {
             speaker,
             speech,
@@ -126,6 +132,7 @@ impl<'a> Encounter<'a> {
                 speech: voice::plain(&speech),
                 ssml: voice::ssml(&whole),
                 options,
+                open: partner.is_some(),
             };
             let text = voice::plain(&whole);
             let say = Say::by_npc(
@@ -201,6 +208,11 @@ impl<'a> Encounter<'a> {
         })
     }
 
+    /// Offers an option whose label is a system message.
+    pub(super) fn offer_labelled(&mut self, key: &str) {
+        self.offer(key, self.message(&format!("{key}_label"), &[]), false);
+    }
+
     /// "2: the pie".
     pub(super) fn numbered(&self, number: usize, option: &str) -> String {
         self.message(
@@ -238,7 +250,6 @@ impl<'a> Encounter<'a> {
 
     pub(super) fn end_talk(&mut self) {
         let npc = self.talk_npc();
-        self.awaited_accusation = None;
         if let (Some(talk), Some(npc)) = (self.talk.take(), npc)
             && !talk.path.is_empty()
         {
@@ -336,19 +347,6 @@ impl<'a> Encounter<'a> {
             stranger: self.script.stranger(),
             exchange: None,
         }
-    }
-
-    /// An interview waits longer than other talk. Neither outlasts walking away.
-    fn has_talk_lapsed(&self) -> bool {
-        let Some(talk) = &self.talk else { return false };
-        let settings = &self.world.settings;
-        let patience_ms = if talk.path.is_empty() {
-            settings.question_ms
-        } else {
-            settings.session_gap_ms
-        };
-        let is_stale = self.world.tick.saturating_sub(talk.active_at) > settings.ticks(patience_ms);
-        is_stale || !self.talk_npc().is_some_and(|npc| self.is_near(npc))
     }
 }
 

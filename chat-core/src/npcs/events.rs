@@ -52,9 +52,7 @@ impl<'a> Npcs<'a> {
         if world.settings.muted || speaker.is_bot() {
             return None;
         }
-        let mut encounter = Encounter::new(self, world, speaker, channel);
-        encounter.expect_answer();
-        Some(encounter)
+        Some(Encounter::new(self, world, speaker, channel))
     }
 
     pub fn commit(self, changes: Changes, world: &mut WorldState) {

@@ -64,7 +64,7 @@ impl<'a> Encounter<'a> {
         };
         match self.menu_key(npc, &node, line) {
             Some(key) => key != "goodbye",
-            None => !self.best_questions(npc, &node, line).is_empty(),
+            None => self.shares_words_with_a_question(npc, &node, line),
         }
     }
 
@@ -93,7 +93,7 @@ impl<'a> Encounter<'a> {
             .filter(|word| word.parse::<usize>().is_ok())
             .collect();
         match numbers[..] {
-            [number] if self.matcher.split(line, "negation").is_none() => self.press(number),
+            [number] if !self.matcher.has_negation(line) => self.press(number),
             _ if self.topic_in(npc, line).is_some() => self.talk_about(npc, line),
             _ => {
                 self.tell_of("in_conversation", npc);
@@ -145,7 +145,7 @@ impl<'a> Encounter<'a> {
         }
     }
 
-    fn choose(&mut self, npc: &'a Npc, node: &SmolStr, question: &'a Question) {
+    pub(super) fn choose(&mut self, npc: &'a Npc, node: &SmolStr, question: &'a Question) {
         self.go_up_to(node);
         let Some(talk) = self.talk.as_mut().filter(|talk| talk.depth < MAX_DEPTH) else {
             self.tell("too_long", &[]);
@@ -202,12 +202,7 @@ impl<'a> Encounter<'a> {
     /// "go east" and "go to the barn" are, but "run that by me again" is not.
     fn is_navigation(&self, folded: &str, line: &[String]) -> bool {
         let matcher = self.matcher;
-        let is_way = |typed: &str| {
-            matcher
-                .command("navigation")
-                .iter()
-                .any(|word| word == &[typed])
-        };
+        let is_way = |typed: &str| matcher.lists("navigation", typed);
         let goes_on_so = line.len() <= 2
             || words(folded).skip(1).any(is_way)
             || matcher.after(&line[1..], matcher.command("to")).is_some();
@@ -225,74 +220,7 @@ impl<'a> Encounter<'a> {
         );
     }
 
-    /// The positions, among a node's visible questions, of those that fit the line best.
-    fn best_questions(&self, npc: &'a Npc, node: &SmolStr, line: &[String]) -> Vec<usize> {
-        let questions = self.visible(npc, node).into_iter();
-        self.matcher.best(
-            line,
-            questions.map(|question| &question.wordings[..]).enumerate(),
-        )
-    }
-
-    /// Tries the current node, then those above it. Says whether any question fitted.
-    fn choose_by_words(&mut self, npc: &'a Npc, line: &[String]) -> bool {
-        let path = self.path();
-        let page = self.talk.as_ref().map_or(0, |talk| talk.page);
-        let is_on_page = |index: &usize| index / PAGE_LENGTH == page;
-        for (steps_up, node) in path.iter().rev().enumerate() {
-            let mut best = self.best_questions(npc, node, line);
-            if steps_up == 0 && best.iter().any(is_on_page) {
-                best.retain(is_on_page);
-            }
-            match best[..] {
-                [] => continue,
-                [index] => self.choose(npc, node, self.visible(npc, node)[index]),
-                _ => self.ask_which_question(npc, node, &best),
-            }
-            return true;
-        }
-        false
-    }
-
-    fn ask_which_question(&mut self, npc: &'a Npc, node: &SmolStr, indexes: &[usize]) {
-        self.go_up_to(node);
-        let questions = self.visible(npc, node);
-        let entries = indexes
-            .iter()
-            .map(|index| self.numbered(index + 1, &questions[*index].text));
-        self.tell("which_option", &[("choices", &self.either(entries))]);
-        for index in indexes {
-            self.offer(index + 1, &questions[*index].text, false);
-        }
-    }
-
-    /// Says whether the line asked for one.
-    fn ask_for_alibi(&mut self, npc: &'a Npc, line: &[String]) -> bool {
-        let matcher = self.matcher;
-        if matcher.split(line, "alibi").is_none() {
-            return false;
-        }
-        let is_about_alibi = |question: &Question| {
-            let mut wordings = question.wordings.iter();
-            !question.is_farewell
-                && wordings.any(|wording| matcher.split(wording, "alibi_options").is_some())
-        };
-        let path = self.path();
-        let nodes = path.iter().rev().take(2).chain(path.first());
-        if let Some((node, question)) = self.find_question(npc, nodes, is_about_alibi) {
-            self.choose(npc, node, question);
-            return true;
-        }
-        let character = self.script.character_of(npc);
-        match character.and_then(|character| self.render(&character.alibi)) {
-            Some(alibi) => self.tell("alibi", &[("npc", &npc.name), ("alibi", &alibi)]),
-            None => self.tell_of("no_alibi", npc),
-        }
-        self.show_page(npc);
-        true
-    }
-
-    fn find_question<'n>(
+    pub(super) fn find_question<'n>(
         &self,
         npc: &'a Npc,
         mut nodes: impl Iterator<Item = &'n SmolStr>,
@@ -314,7 +242,7 @@ impl<'a> Encounter<'a> {
             if let Some(talk) = &mut self.talk {
                 talk.has_gone_back = true;
             }
-            return self.name_open_questions(npc);
+            return self.name_open_questions(npc, false);
         }
         self.go_up_to(node);
         if let Some(talk) = &mut self.talk
@@ -325,22 +253,25 @@ impl<'a> Encounter<'a> {
         self.show_page(npc);
     }
 
+    /// A player who comes back for more is shown the way even to small talk, once nothing else is left.
     fn return_to_questions(&mut self, npc: &'a Npc) {
-        if self
-            .path()
-            .iter()
-            .any(|node| !self.open_questions(npc, node).is_empty())
-        {
+        let has_any = |counts_small_talk| {
+            let is_open =
+                |node: &SmolStr| !self.open_questions(npc, node, counts_small_talk).is_empty();
+            self.path().iter().any(is_open)
+        };
+        let counts_small_talk = !has_any(false);
+        if has_any(true) {
             self.tell_of("waits", npc);
         }
-        self.name_open_questions(npc);
+        self.name_open_questions(npc, counts_small_talk);
     }
 
     /// Goes up to the nearest node that has any. With none left, the interview is over.
-    fn name_open_questions(&mut self, npc: &'a Npc) {
+    fn name_open_questions(&mut self, npc: &'a Npc, counts_small_talk: bool) {
         for node in self.path().iter().rev() {
             self.go_up_to(node);
-            let open = self.open_questions(npc, node);
+            let open = self.open_questions(npc, node, counts_small_talk);
             if !open.is_empty() {
                 return self.show_open(npc, node, &open);
             }
@@ -367,7 +298,7 @@ impl<'a> Encounter<'a> {
         self.give_guidance(npc);
     }
 
-    fn path(&self) -> Vec<SmolStr> {
+    pub(super) fn path(&self) -> Vec<SmolStr> {
         self.talk
             .as_ref()
             .map(|talk| talk.path.clone())
@@ -375,7 +306,7 @@ impl<'a> Encounter<'a> {
     }
 
     /// Cuts the path after a node, if the node is on it.
-    fn go_up_to(&mut self, node: &SmolStr) {
+    pub(super) fn go_up_to(&mut self, node: &SmolStr) {
         if let Some(talk) = &mut self.talk
             && let Some(index) = talk.path.iter().position(|step| step == node)
         {

@@ -1,4 +1,4 @@
-//! Which questions a player can ask in an interview, and how they are shown.
+//! Which questions a player can ask, and how they are shown.
 
 use std::collections::BTreeSet;
 
@@ -6,6 +6,7 @@ use smol_str::SmolStr;
 
 use super::script::Question;
 use super::{Encounter, Npc};
+use crate::world::npc_state::Talk;
 
 pub(super) const PAGE_LENGTH: usize = 3;
 
@@ -29,10 +30,37 @@ impl<'a> Encounter<'a> {
             .collect()
     }
 
-    /// The positions of a node's questions that are not yet asked, or under which a gate has opened since.
-    pub(super) fn open_questions(&self, npc: &'a Npc, node: &SmolStr) -> Vec<usize> {
+    /// Every line of an open conversation comes with all that the player can choose next.
+    pub(super) fn complete_menu(&mut self, npc: &'a Npc) {
+        let awaits_answer = |talk: &Talk| talk.accusing.is_some() || talk.proposal.is_some();
+        if self.talk.as_ref().is_some_and(awaits_answer) {
+            return;
+        }
+        if self.line.options.is_empty() && self.is_interviewing() {
+            self.offer_page(npc, &[]);
+        } else if self.line.options.is_empty() && !npc.is_creature {
+            self.offer_topics(npc);
+        }
+        if let Some(key) = self.case_option(npc).filter(|key| npc.topic(key).is_none()) {
+            self.offer_labelled(key);
+        }
+    }
+
+    /// The positions of a node's questions that are not yet asked, or that lead on to one that is not.
+    /// With `counts_small_talk`, that need not be one which has a lock, a clue or a reward.
+    pub(super) fn open_questions(
+        &self,
+        npc: &'a Npc,
+        node: &SmolStr,
+        counts_small_talk: bool,
+    ) -> Vec<usize> {
+        let counts = |question: &Question| {
+            let is_gated = !question.lock.conditions.is_empty();
+            let is_news = is_gated || question.reveals.is_some() || question.reward.is_some();
+            is_news || (counts_small_talk && !question.is_farewell)
+        };
         let is_open = |question: &Question| {
-            !self.has_asked(npc, question) || self.hides_news(npc, node, question)
+            !self.has_asked(npc, question) || self.leads_to_unasked(npc, node, question, counts)
         };
         let questions = self.visible(npc, node).into_iter().enumerate();
         questions
@@ -134,17 +162,23 @@ impl<'a> Encounter<'a> {
             ("goodbye", !has_farewell),
         ] {
             if is_offered {
-                self.offer(key, self.message(&format!("{key}_label"), &[]), false);
+                self.offer_labelled(key);
             }
         }
     }
 
-    fn has_asked(&self, npc: &Npc, question: &Question) -> bool {
+    pub(super) fn has_asked(&self, npc: &Npc, question: &Question) -> bool {
         self.dealings(npc)
             .is_some_and(|past| question.marks().any(|mark| past.asked.contains(mark)))
     }
 
-    fn hides_news(&self, npc: &'a Npc, from: &SmolStr, question: &Question) -> bool {
+    fn leads_to_unasked(
+        &self,
+        npc: &'a Npc,
+        from: &SmolStr,
+        question: &Question,
+        counts: impl Fn(&Question) -> bool,
+    ) -> bool {
         // A tree may loop back, and what lies above does not count.
         let above = self.talk.iter().flat_map(|talk| talk.path.iter().cloned());
         let mut seen: BTreeSet<_> = above.chain([from.clone()]).collect();
@@ -154,10 +188,10 @@ impl<'a> Encounter<'a> {
                 continue;
             }
             for question in self.visible(npc, &node) {
-                if !question.lock.conditions.is_empty() && !self.has_asked(npc, question) {
+                if counts(question) && !self.has_asked(npc, question) {
                     return true;
                 }
-                nodes.extend(question.next.iter().cloned());
+                nodes.extend(question.next.clone().filter(|_| !question.is_farewell));
             }
         }
         false

@@ -1,14 +1,19 @@
-//! Scripted NPCs. `reading` finds what a line asks of one, and an `Encounter` answers it from `topics`,
-//! `trades`, `interview` or `cases`.
+//! Scripted NPCs. `reading` finds what a line asks of one, as one of the `commands` or as a `paraphrase`.
+//! An `Encounter` then answers it from `topics`, `trades`, `interview` or `cases`.
 
+mod answers;
 mod cases;
+mod choosing;
 mod commands;
+mod confirming;
 mod encounter;
 mod events;
 mod graph;
 mod interview;
+mod mentions;
 mod menu;
 mod movement;
+mod paraphrase;
 mod reading;
 mod requests;
 pub(crate) mod script;

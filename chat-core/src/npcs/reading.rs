@@ -1,10 +1,18 @@
 //! Works out whether a line is meant for an NPC, and what the player wants of it. It changes nothing.
 
+use std::cell::OnceCell;
+
+use super::paraphrase::Paraphrase;
 use super::requests::{Request, Wish};
 use super::{Encounter, Npc};
+use crate::language::aims::Aim;
 use crate::language::matching::Words;
 use crate::message::Verb;
 use crate::routing::{NpcListener, OfferedLine};
+use crate::world::npc_state::{Spot, Talk};
+
+/// From this many steps away, an NPC that is hailed tells the player to come closer.
+const HAILING_REACH: u32 = 12;
 
 /// One line, as the NPCs that hear it read it.
 pub(super) struct Reading<'r, 'a> {
@@ -17,6 +25,7 @@ pub(super) struct Reading<'r, 'a> {
     pub current: Option<&'a Npc>,
     /// The talk with `current` was already open, and is not only starting with this line.
     pub is_talk_open: bool,
+    pub paraphrase: OnceCell<Paraphrase<'a>>,
 }
 
 impl<'a> NpcListener for Encounter<'a> {
@@ -41,7 +50,11 @@ impl<'a> NpcListener for Encounter<'a> {
         if offered.envelope.heard_by.is_some() && near.is_empty() {
             return None;
         }
-        let open = self.talk_npc().filter(hears);
+        // A player with no position cannot walk away, so for them a long silence ends the talk.
+        let is_current =
+            |talk: &Talk| talk.is_lively(self.world) || Spot::of(self.player).is_some();
+        let has_talk = self.talk.as_ref().is_some_and(is_current);
+        let open = self.talk_npc().filter(|npc| has_talk && hears(npc));
         let current = addressee.or(open);
         let reading = Reading {
             encounter: self,
@@ -52,6 +65,7 @@ impl<'a> NpcListener for Encounter<'a> {
             is_talk_open: open
                 .zip(current)
                 .is_some_and(|(open, current)| open.key == current.key),
+            paraphrase: OnceCell::new(),
         };
         Some(Request {
             addressee,
@@ -77,16 +91,20 @@ pub(super) fn hears(npc: &Npc, offered: &OfferedLine, encounter: &Encounter) -> 
 impl<'a> Reading<'_, 'a> {
     fn wish(&self) -> Option<Wish<'a>> {
         let explicit = self
-            .answer_to_accusation()
+            .answer_to_proposal()
+            .or_else(|| self.answer_to_accusation())
             .or_else(|| self.exact_question())
             .or_else(|| self.command())
-            .or_else(|| self.glance());
+            .or_else(|| self.glance())
+            .or_else(|| self.plain_retry());
         let calls_another = self.offered.called_name.is_some() && self.current.is_some();
         if explicit.is_some() || calls_another {
             return explicit;
         }
-        self.line_of_interview()
+        self.paraphrased_wish()
+            .or_else(|| self.line_of_interview())
             .or_else(|| self.call_by_name())
+            .or_else(|| self.hail())
             .or_else(|| self.line_of_talk())
     }
 
@@ -95,16 +113,14 @@ impl<'a> Reading<'_, 'a> {
     }
 
     /// Whether the NPC takes even a line that it does not understand.
-    fn takes_any_line(&self) -> bool {
+    pub fn takes_any_line(&self) -> bool {
         self.offered.is_npc_partner || self.offered.envelope.to.is_some()
     }
 
-    fn answer_to_accusation(&self) -> Option<Wish<'a>> {
-        let is_answer = self.is_talk_open && self.encounter.names_awaited_suspect(&self.line);
-        is_answer.then(|| Wish::Accuse {
-            npc: self.current,
-            suspect: self.line.clone(),
-        })
+    fn plain_retry(&self) -> Option<Wish<'a>> {
+        let is_asked =
+            !self.near.is_empty() && self.encounter.matcher.is_command(&self.line, "retry");
+        is_asked.then(|| self.retry())?
     }
 
     /// A question's own words come before any command that they resemble.
@@ -142,6 +158,48 @@ impl<'a> Reading<'_, 'a> {
 
     /// "hi wizard", or "wizard, what about the cave", to one that is near.
     fn call_by_name(&self) -> Option<Wish<'a>> {
+        let (npc, rest) = self.called_among(&self.near)?;
+        let value = if rest.is_empty() || self.encounter.matcher.is_command(rest, "hello") {
+            Vec::new()
+        } else {
+            self.encounter.topic_in(npc, rest).map(|_| rest.to_vec())?
+        };
+        Some(Wish::Do {
+            npc,
+            verb: Verb::Talk,
+            value,
+        })
+    }
+
+    /// The same, to one that is a few steps too far away. "hey man" hails no NPC named Man.
+    fn hail(&self) -> Option<Wish<'a>> {
+        let Encounter {
+            script,
+            matcher,
+            world,
+            player,
+            ..
+        } = self.encounter;
+        let is_a_name =
+            |word: &String| script.is_in_an_npcs_name(word) && !matcher.lexicon.is_everyday(word);
+        // To the player's partner, a bare name is something to talk about.
+        let greets = matcher
+            .after(&self.line, matcher.command("hello"))
+            .is_some();
+        let is_for_another = self.offered.mentions_a_hearer || (self.takes_any_line() && !greets);
+        if is_for_another || !self.line.iter().any(is_a_name) {
+            return None;
+        }
+        let mut around = script.npcs_near(player, HAILING_REACH, &world.npcs);
+        around
+            .retain(|npc| hears(npc, self.offered, self.encounter) && !self.encounter.is_near(npc));
+        let (npc, rest) = self.called_among(&around)?;
+        let is_a_greeting = rest.is_empty() || matcher.is_command(rest, "hello");
+        (is_a_greeting || self.encounter.topic_in(npc, rest).is_some()).then_some(Wish::Beckon(npc))
+    }
+
+    /// The NPC whose name opens the line, perhaps after a greeting, and what follows the name.
+    fn called_among(&self, npcs: &[&'a Npc]) -> Option<(&'a Npc, &[String])> {
         let matcher = self.encounter.matcher;
         let greeted = matcher.after(&self.line, matcher.command("hello"));
         let line = matcher.after_filler(greeted.unwrap_or(&self.line));
@@ -159,32 +217,24 @@ impl<'a> Reading<'_, 'a> {
                 .after(line, &npc.names.spoken)
                 .or_else(|| after_short_name(npc))
         };
-        let talkers = self.near.iter().filter(|npc| !npc.is_creature);
+        let talkers = npcs.iter().filter(|npc| !npc.is_creature);
         let calls = talkers.filter_map(|npc| Some((*npc, after_name(npc)?)));
-        let (npc, rest) = calls.min_by_key(|(_, rest)| rest.len())?;
-        let value = if rest.is_empty() || matcher.is_command(rest, "hello") {
-            Vec::new()
-        } else {
-            self.encounter.topic_in(npc, rest).map(|_| rest.to_vec())?
-        };
-        Some(Wish::Do {
-            npc,
-            verb: Verb::Talk,
-            value,
-        })
+        calls.min_by_key(|(_, rest)| rest.len())
     }
 
-    /// After two lines running that ask about nothing, the player is taken to have turned to someone else.
+    /// The NPC takes even what it does not understand, until a second such line that is plainly for
+    /// other players.
     fn line_of_talk(&self) -> Option<Wish<'a>> {
         let npc = self.current?;
         let encounter = self.encounter;
         let has_missed = encounter.talk.as_ref().is_some_and(|talk| talk.has_missed);
+        let is_for_others = || has_missed && self.paraphrase().is_likely(Aim::Crowd);
         let is_for_it = if self.offered.envelope.to.is_some() {
             true
         } else if self.offered.is_npc_partner {
             !encounter.asks_about_nothing(npc, &self.line)
                 || encounter.matcher.is_command(&self.line, "goodbye")
-                || (!has_missed && encounter.render(&npc.default).is_some())
+                || (encounter.render(&npc.default).is_some() && !is_for_others())
         } else {
             encounter.topic_in(npc, &self.line).is_some()
         };

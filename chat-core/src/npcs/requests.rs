@@ -1,9 +1,12 @@
 //! What a player can want of an NPC, and which part of it answers.
 
+use super::cases::RETRY;
+use super::confirming::{NO, YES};
 use super::script::Question;
 use super::{Encounter, Npc};
 use crate::language::matching::Words;
 use crate::message::{Interact, Verb};
+use crate::world::npc_state::Proposal;
 use smol_str::SmolStr;
 
 pub(crate) struct Request<'a> {
@@ -23,6 +26,20 @@ pub(super) enum Wish<'a> {
         npc: Option<&'a Npc>,
         suspect: Words,
     },
+    Give {
+        npc: &'a Npc,
+        item: SmolStr,
+    },
+    Propose {
+        npc: &'a Npc,
+        proposal: Proposal,
+    },
+    Settle {
+        npc: &'a Npc,
+        proposal: Proposal,
+        is_confirmed: bool,
+    },
+    Retry(&'a Npc),
     Choose {
         npc: &'a Npc,
         node: SmolStr,
@@ -38,9 +55,18 @@ pub(super) enum Wish<'a> {
     },
     /// The rest cannot be granted, and get a system message.
     Absent(&'a Npc),
+    /// It hears the player, but is out of reach.
+    Beckon(&'a Npc),
     Ambiguous(Vec<&'a Npc>),
     NoSuchNpc,
     NobodyHere,
+}
+
+impl<'a> Wish<'a> {
+    pub fn bare(verb: Verb, npc: &'a Npc) -> Self {
+        let value = Vec::new();
+        Self::Do { npc, verb, value }
+    }
 }
 
 impl<'a> Encounter<'a> {
@@ -49,9 +75,22 @@ impl<'a> Encounter<'a> {
         if let Some(npc) = request.addressee {
             self.turn_to(npc);
         }
+        // A question to the player waits for one line or choice only, which is this one.
+        if let Some(talk) = &mut self.talk {
+            talk.accusing = None;
+            talk.proposal = None;
+        }
         match request.wish {
             Wish::Do { npc, verb, value } => self.perform(npc, verb, &value),
             Wish::Accuse { npc, suspect } => self.accuse(npc, &suspect),
+            Wish::Give { npc, item } => self.hand_over(npc, &item),
+            Wish::Propose { npc, proposal } => self.propose(npc, proposal),
+            Wish::Settle {
+                npc,
+                proposal,
+                is_confirmed,
+            } => self.settle(npc, proposal, is_confirmed),
+            Wish::Retry(npc) => self.retry(npc),
             Wish::Choose {
                 npc,
                 node,
@@ -61,11 +100,8 @@ impl<'a> Encounter<'a> {
             Wish::GoOnWithTopics { npc, line } => {
                 self.go_on_with_topics(npc, &line, request.addressee.is_some())
             }
-            Wish::Absent(npc) => {
-                self.is_addressed = false;
-                self.answer_as(Some(npc), "not_nearby");
-                self.tell_of("not_nearby", npc);
-            }
+            Wish::Absent(npc) => self.answer_from_afar(npc, "not_nearby"),
+            Wish::Beckon(npc) => self.answer_from_afar(npc, "come_closer"),
             Wish::Ambiguous(npcs) => self.ask_which(&npcs),
             Wish::NoSuchNpc => self.narrate_message("no_such_npc", &[]),
             Wish::NobodyHere => self.narrate_message("nobody_here", &[]),
@@ -76,14 +112,15 @@ impl<'a> Encounter<'a> {
         let Some(npc) = self.script.npc(&click.to) else {
             return;
         };
-        let wish = if self.is_near(npc) {
-            Wish::Do {
-                npc,
-                verb: click.verb,
-                value: self.matcher.words(&click.value),
-            }
-        } else {
+        let (verb, value) = (click.verb, self.matcher.words(&click.value));
+        let wish = if !self.is_near(npc) {
             Wish::Absent(npc)
+        } else if verb == Verb::Choose
+            && let Some(wish) = self.special_option(npc, click.value.trim(), &value)
+        {
+            wish
+        } else {
+            Wish::Do { npc, verb, value }
         };
         self.answer(Request {
             addressee: None,
@@ -127,17 +164,44 @@ impl<'a> Encounter<'a> {
         }
     }
 
-    /// A click on one of the options that came with the last line.
+    /// What an option asks for, if it is neither a topic nor part of an interview.
+    fn special_option(&self, npc: &'a Npc, key: &str, words: &[String]) -> Option<Wish<'a>> {
+        let talk = self.talk.as_ref().filter(|talk| talk.npc == npc.key);
+        let awaited_case = talk.and(self.awaited_case());
+        let proposal = talk.and_then(|talk| talk.proposal.clone());
+        let accusation = |suspect: &[String]| Wish::Accuse {
+            npc: Some(npc),
+            suspect: suspect.to_vec(),
+        };
+        match key {
+            _ if awaited_case.is_some_and(|case| self.suspect_in(case, words).is_some()) => {
+                Some(accusation(words))
+            }
+            YES | NO => Some(Wish::Settle {
+                npc,
+                proposal: proposal?,
+                is_confirmed: key == YES,
+            }),
+            _ if self.case_option(npc) != Some(key) || npc.topic(key).is_some() => None,
+            RETRY => Some(Wish::Retry(npc)),
+            _ => Some(accusation(&[])),
+        }
+    }
+
+    /// A click on a topic, or on an option of an interview.
     fn pick_option(&mut self, npc: &'a Npc, key: &[String]) {
         self.turn_to(npc);
-        self.expect_answer();
-        if self.names_awaited_suspect(key) {
-            self.accuse(Some(npc), key);
-        } else if self.is_interviewing() {
+        if self.is_interviewing() && npc.topic(&key.join("_")).is_none() {
             self.press(&key.join(" "));
         } else {
             self.go_on_with_topics(npc, key, true);
         }
+    }
+
+    fn answer_from_afar(&mut self, npc: &'a Npc, message: &str) {
+        self.is_addressed = false;
+        self.answer_as(Some(npc), "not_nearby");
+        self.tell_of(message, npc);
     }
 
     fn ask_which(&mut self, npcs: &[&Npc]) {

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 use smol_str::SmolStr;
 
+use crate::language::likeness::Likeness;
+use crate::language::manner::Sorter;
 use crate::language::matching::{Commands, Words};
 use crate::language::names::Names;
 use crate::message::settings::Settings;
@@ -28,6 +30,7 @@ pub(crate) struct Script {
     pub npcs: Vec<Npc>,
     /// By the slug of an id.
     pub npc_indexes: AHashMap<SmolStr, usize>,
+    pub name_words: AHashSet<String>,
     pub room_tiles: BTreeMap<SmolStr, Tile>,
     pub cases: BTreeMap<SmolStr, Case>,
     pub clue_names: AHashMap<SmolStr, String>,
@@ -36,6 +39,8 @@ pub(crate) struct Script {
     pub movers: Vec<usize>,
     pub messages: AHashMap<SmolStr, Alternatives>,
     pub commands: Commands,
+    pub aims: Sorter,
+    pub likeness: Likeness,
 }
 
 pub(crate) struct Npc {
@@ -95,7 +100,10 @@ pub(crate) struct Trade {
     /// As the pack names it.
     pub takes: SmolStr,
     pub gives: Option<SmolStr>,
+    pub conditions: Vec<Condition>,
     pub text: Alternatives,
+    /// Said of the right item, when the conditions do not hold or it was a trade for once.
+    pub refusal: Alternatives,
     pub sets_flag: Option<SmolStr>,
     pub is_once: bool,
 }
@@ -148,6 +156,8 @@ pub(crate) struct Case {
     pub reward: Option<Reward>,
     pub solved_text: Alternatives,
     pub failed_text: Alternatives,
+    /// A player who has accused the wrong character may start again.
+    pub allows_retry: bool,
     pub clues: Vec<Clue>,
     pub characters: Vec<Character>,
 }
@@ -191,6 +201,10 @@ impl Script {
     pub fn place(&self, room: Option<SmolStr>, tile: Option<Tile>) -> Place {
         let tile = tile.or_else(|| self.room_tiles.get(room.as_ref()?).copied());
         Place { room, tile }
+    }
+
+    pub fn is_in_an_npcs_name(&self, word: &str) -> bool {
+        self.name_words.contains(word)
     }
 
     pub fn case_of(&self, npc: &Npc) -> Option<&Case> {
@@ -272,5 +286,9 @@ impl Case {
         let is_suspect =
             |character: &&Character| matches!(character.part, Part::Innocent | Part::Culprit);
         self.characters.iter().filter(is_suspect)
+    }
+
+    pub fn suspect(&self, id: &str) -> Option<&Character> {
+        self.suspects().find(|suspect| suspect.id == id)
     }
 }

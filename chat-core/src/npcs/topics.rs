@@ -48,6 +48,10 @@ impl<'a> Encounter<'a> {
             None if is_greeting => self.greet(npc),
             None => self.say_or_default(npc, None),
         }
+        self.offer_topics(npc);
+    }
+
+    pub(super) fn offer_topics(&mut self, npc: &Npc) {
         for topic in &npc.topics {
             if self.is_unlocked(npc, topic) {
                 self.offer(

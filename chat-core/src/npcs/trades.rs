@@ -14,17 +14,38 @@ impl<'a> Encounter<'a> {
             return self.tell_of("give_what", npc);
         }
         let offered = self.carried_items_named(line);
-        let has_traded = self.dealings(npc).is_some_and(|past| past.trade_count > 0);
-        let open_trade = npc
-            .trade
-            .as_ref()
-            .filter(|trade| !(trade.is_once && has_traded));
-        let wanted = open_trade.map(|trade| (trade, self.item_id(&trade.takes)));
-        match wanted {
-            Some((trade, item)) if offered.contains(&&item) => self.trade(npc, trade, item),
-            _ if offered.is_empty() => self.tell_of("item_missing", npc),
-            _ => self.tell_of("item_refused", npc),
+        let wanted = self.wanted_item(npc);
+        let best = offered.iter().find(|item| Some(**item) == wanted.as_ref());
+        match best.or(offered.first()) {
+            Some(item) => self.hand_over(npc, item),
+            None => self.tell_of("item_missing", npc),
         }
+    }
+
+    pub(super) fn hand_over(&mut self, npc: &'a Npc, item: &SmolStr) {
+        self.answer_as(Some(npc), "give");
+        let is_wanted = self.wanted_item(npc).as_ref() == Some(item);
+        match npc.trade.as_ref().filter(|_| is_wanted) {
+            _ if !self.carries(item) => self.tell_of("item_missing", npc),
+            Some(trade) if self.would_trade(npc, item) => self.trade(npc, trade, item.clone()),
+            trade => match trade.and_then(|trade| self.render(&trade.refusal)) {
+                Some(refusal) => self.say(refusal),
+                None => self.tell_of("item_refused", npc),
+            },
+        }
+    }
+
+    pub(super) fn wanted_item(&self, npc: &Npc) -> Option<SmolStr> {
+        Some(self.item_id(&npc.trade.as_ref()?.takes))
+    }
+
+    pub(super) fn would_trade(&self, npc: &Npc, item: &SmolStr) -> bool {
+        let has_traded = self.dealings(npc).is_some_and(|past| past.trade_count > 0);
+        let is_open =
+            |trade: &Trade| !(trade.is_once && has_traded) && self.holds(&trade.conditions);
+        self.carries(item)
+            && self.wanted_item(npc).as_ref() == Some(item)
+            && npc.trade.as_ref().is_some_and(is_open)
     }
 
     fn trade(&mut self, npc: &Npc, trade: &Trade, item: SmolStr) {
@@ -50,13 +71,17 @@ impl<'a> Encounter<'a> {
         self.taken_item = Some(item);
     }
 
-    fn carried_items_named(&self, line: &[String]) -> Vec<&'a SmolStr> {
-        let carried = self
-            .player
-            .items
-            .keys()
-            .filter(|item| self.player.item_count(&self.item_id(item)) > 0);
-        let with_wordings: Vec<_> = carried
+    fn carries(&self, item: &str) -> bool {
+        self.player.item_count(&self.item_id(item)) > 0
+    }
+
+    pub(super) fn carried_items(&self) -> impl Iterator<Item = &'a SmolStr> {
+        self.player.items.keys().filter(|item| self.carries(item))
+    }
+
+    pub(super) fn carried_items_named(&self, line: &[String]) -> Vec<&'a SmolStr> {
+        let with_wordings: Vec<_> = self
+            .carried_items()
             .map(|item| (item, self.item_wordings(item)))
             .collect();
         let named = with_wordings
@@ -66,7 +91,18 @@ impl<'a> Encounter<'a> {
             .best(line, named.map(|(item, wordings)| (*item, &wordings[..])))
     }
 
-    fn item_wordings(&self, item: &str) -> Vec<Words> {
+    /// A topic that is named after an item lends it its keywords, as an NPC may have its own name for it.
+    pub(super) fn item_names_for(&self, npc: &Npc, item: &SmolStr) -> Vec<Words> {
+        let topics = npc
+            .topics
+            .iter()
+            .filter(|topic| self.item_id(&topic.id) == *item);
+        let mut names = self.item_wordings(item);
+        names.extend(topics.flat_map(|topic| topic.keywords.clone()));
+        names
+    }
+
+    pub(super) fn item_wordings(&self, item: &str) -> Vec<Words> {
         let known_names = self.item_entity(item).into_iter().flat_map(Entity::names);
         known_names
             .chain([item])
@@ -74,7 +110,7 @@ impl<'a> Encounter<'a> {
             .collect()
     }
 
-    fn item_name(&self, item: &str) -> String {
+    pub(super) fn item_name(&self, item: &str) -> String {
         self.item_entity(item)
             .map_or_else(|| item.replace('_', " "), |entity| entity.name().into())
     }

@@ -9,7 +9,7 @@ use crate::world::roster::Actor;
 
 impl Script {
     /// The NPCs within reach of a player, in file order.
-    pub(super) fn npcs_near(&self, player: &Actor, reach: u32, state: &NpcState) -> Vec<&Npc> {
+    pub fn npcs_near(&self, player: &Actor, reach: u32, state: &NpcState) -> Vec<&Npc> {
         if Spot::of(player).is_none() {
             return self.npcs.iter().collect();
         }

@@ -26,7 +26,7 @@ const MAX_FILE_BYTES: u64 = 32 << 20;
 const MAX_PACK_BYTES: usize = 128 << 20;
 const MAX_FOLDER_ENTRIES: usize = 100_000;
 
-pub(crate) const FILE_KINDS: [&str; 15] = [
+pub(crate) const FILE_KINDS: [&str; 16] = [
     "pack",
     "answers",
     "intents",
@@ -41,6 +41,7 @@ pub(crate) const FILE_KINDS: [&str; 15] = [
     "chatter",
     "phrases",
     "npcs",
+    "aims",
     "conversations",
 ];
 

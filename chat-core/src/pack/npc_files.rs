@@ -127,8 +127,10 @@ pub(crate) struct NpcEntry {
     pub dialogue: Dialogue,
     pub movement: Option<Spanned<Movement>>,
     pub accepts_item: Option<Id>,
+    pub accepts_when: Vec<Spanned<String>>,
     pub gives_item: Option<Id>,
     pub accept_message: NpcText,
+    pub refuse_message: NpcText,
     pub sets_flag: Option<Id>,
     pub once: bool,
     pub case: Option<Id>,
@@ -230,6 +232,7 @@ pub(crate) struct Case {
     pub reward: Option<Reward>,
     pub solved_text: NpcText,
     pub failed_text: NpcText,
+    pub retry: bool,
     pub clues: LinkedHashMap<Id, Spanned<Clue>>,
     pub characters: LinkedHashMap<Id, Spanned<Character>>,
 }

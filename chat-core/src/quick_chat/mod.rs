@@ -4,6 +4,7 @@ mod book;
 mod choices;
 mod options;
 mod phrase;
+mod picks;
 mod slot;
 
 pub(crate) use book::phrase_key;
@@ -11,4 +12,5 @@ pub use book::{Menu, PhraseBook};
 pub(crate) use choices::Choice;
 pub use options::OptionList;
 pub use phrase::{Direction, Phrase, PhraseError};
+pub(crate) use picks::Pick;
 pub use slot::{Slot, SlotType};

@@ -1,9 +1,11 @@
 //! The lists of texts that a slot's values stand for.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use smol_str::SmolStr;
 
+use crate::language::entities::{Entities, Kind};
 use crate::language::plurals::Plurals;
 use crate::text::{fold, slug, words};
 
@@ -12,6 +14,8 @@ use crate::text::{fold, slug, words};
 pub struct OptionList {
     options: BTreeMap<u32, Label>,
     pub(crate) default: Option<String>,
+    /// The type of entity that it lists, which is worked out when first needed.
+    kind: OnceLock<Option<SmolStr>>,
 }
 
 #[derive(Debug, Clone)]
@@ -30,6 +34,22 @@ impl OptionList {
 
     pub(crate) fn text(&self, key: u32) -> Option<&str> {
         Some(&self.options.get(&key)?.text)
+    }
+
+    /// The type that has most of its options, if that is at least a third of them.
+    pub(super) fn kind(&self, entities: &Entities) -> Option<&SmolStr> {
+        let known_count = |kind: &Kind| {
+            let labels = self.options.values();
+            labels
+                .filter(|label| kind.find(&label.text).is_some())
+                .count()
+        };
+        let likeliest = || {
+            let counted = entities.kinds.iter().map(|kind| (known_count(kind), kind));
+            let (count, kind) = counted.rev().max_by_key(|(count, _)| *count)?;
+            (count * 3 >= self.options.len()).then(|| kind.name.clone())
+        };
+        self.kind.get_or_init(likeliest).as_ref()
     }
 
     pub(crate) fn insert(&mut self, key: u32, text: String) {

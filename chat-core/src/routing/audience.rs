@@ -97,7 +97,10 @@ impl<'a> Audience<'a> {
     /// A player who turns to an NPC turns away from any bot, so a bot that is a partner is the later one.
     pub(super) fn partner(&self, utterance: &Utterance) -> Option<Partner<'a>> {
         let is_nearby = self.venue.forum.is_nearby();
-        let has_open_talk = || is_nearby && self.world.npcs.talks.contains_key(&self.speaker.id);
+        let has_open_talk = || {
+            let talk = self.world.npcs.talks.get(&self.speaker.id);
+            is_nearby && talk.is_some_and(|talk| talk.is_lively(self.world))
+        };
         let bot = self.bot_partner(utterance).map(Partner::Bot);
         bot.or_else(|| has_open_talk().then_some(Partner::Npc))
             .or_else(|| self.player_partner().map(Partner::Player))

@@ -73,6 +73,8 @@ pub(crate) struct OfferedLine<'a> {
     pub mentions_a_hearer: bool,
     /// The NPC of the open talk is the partner, so it also takes lines that it does not understand.
     pub is_npc_partner: bool,
+    /// The player is talking with a bot or another player.
+    pub has_other_partner: bool,
 }
 
 pub(crate) struct Router<'a> {
@@ -243,5 +245,6 @@ fn offer<'t>(turn: &'t Turn, partner: Option<Partner>) -> Option<OfferedLine<'t>
             .map(|call| call.name.as_str()),
         mentions_a_hearer: turn.naming.mentions_a_hearer,
         is_npc_partner: call.is_none() && matches!(partner, Some(Partner::Npc)),
+        has_other_partner: matches!(partner, Some(Partner::Bot(_) | Partner::Player(_))),
     })
 }

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use super::audience::Audience;
 use super::mentions::Scanner;
 use super::naming::{self, Naming};
-use crate::language::Utterance;
 use crate::language::entities::{Entities, NUMBER};
 use crate::language::intent::UNKNOWN;
+use crate::language::normaliser::Tokens;
 use crate::language::parts::Part;
 use crate::language::tagger::Tag;
+use crate::language::{Lexicon, Utterance};
 use crate::message::Fact;
-use crate::quick_chat::Phrase;
+use crate::quick_chat::{Phrase, Pick};
 use crate::rules::Reference;
 
 /// Who says a thing, and who to. The speaker may be a bot.
@@ -33,6 +34,7 @@ pub(crate) enum Stimulus<'a> {
     Phrase {
         id: u16,
         text: &'a str,
+        picks: &'a [Pick],
     },
     Event {
         name: &'a str,
@@ -101,8 +103,11 @@ impl<'a> Turn<'a> {
                 language.read_manner(utterance);
                 earlier_parts = language.split(utterance);
             }
-            Stimulus::Phrase { id, text } => {
+            Stimulus::Phrase { id, text, picks } => {
                 language.lexicon.read(text, utterance);
+                for pick in picks {
+                    tag_pick(pick, utterance, &language.lexicon);
+                }
                 match reference.phrase_intents.get(&id) {
                     Some(intent) => utterance.settle(intent),
                     None => language.classify(utterance),
@@ -155,6 +160,29 @@ impl<'a> Stimulus<'a> {
             .book
             .get(id)
             .filter(|phrase| !phrase.replies.is_empty())
+    }
+}
+
+/// A slot's value is an entity, whatever the tagger made of its words. Where the packs lack it, a name of
+/// the same type within it stands, as Varrock does for "Varrock Palace".
+fn tag_pick(pick: &Pick, utterance: &mut Utterance, lexicon: &Lexicon) {
+    let mut name = Tokens::default();
+    lexicon.normaliser.normalise(&pick.text, &mut name);
+    let words: Vec<_> = name.iter().map(String::from).collect();
+    let tokens = &utterance.tokens;
+    let start = (0..tokens.len()).rfind(|start| tokens.has_run_at(*start, &words));
+    let Some(place) = start
+        .filter(|_| !words.is_empty())
+        .map(|start| start..start + words.len())
+    else {
+        return;
+    };
+    let overlaps = |tag: &Tag| tag.tokens.start < place.end && place.start < tag.tokens.end;
+    let stands =
+        |tag: &Tag| overlaps(tag) && tag.kind == pick.kind && (!pick.is_known || tag.id == pick.id);
+    if !utterance.tags.iter().any(stands) {
+        utterance.tags.retain(|tag| !overlaps(tag));
+        utterance.insert(Tag::over(place, &pick.kind, &pick.id));
     }
 }
 

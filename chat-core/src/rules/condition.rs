@@ -9,6 +9,7 @@ use crate::language::entities::NUMBER;
 use crate::language::feeling::Feeling;
 use crate::language::normaliser::{Normaliser, Tokens};
 use crate::text::{slug, suggestion};
+use crate::world::progress::{FAILED, OPEN, SOLVED};
 
 #[derive(Debug)]
 pub(crate) struct Condition {
@@ -24,6 +25,21 @@ enum Test {
     HasWords(Vec<Vec<String>>),
     /// The text of the first value holds that of the second.
     Mentions(Path, Path),
+}
+
+/// What a condition asks of a player's progress.
+#[derive(PartialEq)]
+pub(crate) enum StoryTest<'a> {
+    Flag {
+        name: &'a SmolStr,
+        is_wanted: bool,
+    },
+    Clue {
+        name: &'a SmolStr,
+        is_wanted: bool,
+    },
+    /// It does not hold while this case is open.
+    ClosedCase(&'a SmolStr),
 }
 
 type Comparison = fn(&f64, &f64) -> bool;
@@ -85,6 +101,9 @@ impl Condition {
             operand => Ok(Test::Compares(path.clone(), comparison, operand)),
         };
         let test = match operator {
+            "" if matches!(path, Path::Case(_)) => {
+                return Err(format!("say how the case stands, as in `{name} = solved`"));
+            }
             "" => Test::Present(path),
             "=" | "==" | "!=" => {
                 negated ^= operator == "!=";
@@ -132,6 +151,25 @@ impl Condition {
         conditions
             .iter()
             .all(|condition| condition.holds(situation))
+    }
+
+    pub fn story_test(&self) -> Option<StoryTest<'_>> {
+        let (path, operands) = match &self.test {
+            Test::Present(path) => (path, &[][..]),
+            Test::Equals(path, operands) => (path, &operands[..]),
+            _ => return None,
+        };
+        let lists = |wanted: &str| {
+            let mut texts = operands.iter();
+            texts.any(|operand| matches!(operand, Operand::Text(text) if text == wanted))
+        };
+        let is_wanted = lists("false") == self.negated;
+        match path {
+            Path::Flag(name) => Some(StoryTest::Flag { name, is_wanted }),
+            Path::Clue(name) => Some(StoryTest::Clue { name, is_wanted }),
+            Path::Case(name) if lists(OPEN) == self.negated => Some(StoryTest::ClosedCase(name)),
+            _ => None,
+        }
     }
 
     fn that(test: Test) -> Self {
@@ -218,6 +256,7 @@ impl Operand {
                 detail: Detail::Type,
                 ..
             }) => vocabulary.entities.kind_names().collect(),
+            Some(Path::Case(_)) => vec![OPEN, SOLVED, FAILED],
             Some(Path::Plain(Plain::Addressed)) => vec!["name", "partner", "nearby"],
             _ => return Ok(Self::Text(slug(text).into())),
         };

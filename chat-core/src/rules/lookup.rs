@@ -69,6 +69,7 @@ impl<'a> Situation<'a> {
                 self.progress.flags.contains(flag) || self.world_flags.contains(flag),
             )),
             Path::Clue(clue) => Some(Value::Flag(self.progress.clues.contains(clue))),
+            Path::Case(case) => Some(Value::text(self.progress.standing_in(case))),
             Path::Channel => self.channel.map(Value::text),
             Path::Date(part) => Some(date_value(self.world.date?, *part)),
             Path::Plain(plain) => self.exchange_value(self.exchange?, *plain),

@@ -14,7 +14,7 @@ mod traits;
 mod value;
 
 pub(crate) use alternatives::{Alternative, Alternatives};
-pub(crate) use condition::Condition;
+pub(crate) use condition::{Condition, StoryTest};
 pub(crate) use filling::Filler;
 pub(crate) use knowledge::{Knowledge, Row, Table};
 pub(crate) use path::{Scope, Vocabulary};

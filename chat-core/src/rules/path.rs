@@ -55,6 +55,8 @@ pub(super) enum Path {
     Event(SmolStr),
     Flag(SmolStr),
     Clue(SmolStr),
+    /// How the player stands with a case.
+    Case(SmolStr),
     Channel,
     Date(DatePart),
     Plain(Plain),
@@ -223,7 +225,7 @@ impl Path {
         })?;
         if vocabulary.is_for_npc && !Self::starts_like_an_npcs(&text) && text != "channel" {
             return Err(format!(
-                "an NPC has no `{text}`; it can use speaker, flags, clues, date and channel"
+                "an NPC has no `{text}`; it can use speaker, flags, clues, cases, date and channel"
             ));
         }
         Ok(path)
@@ -231,8 +233,9 @@ impl Path {
 
     pub fn starts_like_an_npcs(text: &str) -> bool {
         let first_part = text.split_once('.').map(|(first, _)| slug(first));
-        first_part
-            .is_some_and(|first| ["speaker", "flags", "clues", "date"].contains(&first.as_str()))
+        first_part.is_some_and(|first| {
+            ["speaker", "flags", "clues", "cases", "date"].contains(&first.as_str())
+        })
     }
 
     fn find(text: &str, vocabulary: Vocabulary) -> Option<Self> {
@@ -300,6 +303,7 @@ impl Path {
             ["other", field @ ..] => ActorField::find(field, vocabulary).map(Self::Speaker),
             ["flags", name] => Some(Self::Flag(slug(name))),
             ["clues", name] => Some(Self::Clue(slug(name))),
+            ["cases", name] => Some(Self::Case(slug(name))),
             ["memory", name] => Some(Self::Note(slug(name))),
             ["self", name] => known_trait(name).map(Self::Trait),
             ["self", name, "why"] => known_trait(name).map(Self::TraitReason),

@@ -7,6 +7,7 @@ use ahash::AHashMap;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
+use super::WorldState;
 use super::roster::Actor;
 use crate::message::Tile;
 
@@ -65,7 +66,26 @@ pub(crate) struct Talk {
     pub has_missed: bool,
     /// The case whose suspects have just been listed.
     pub accusing: Option<SmolStr>,
+    /// What the NPC has just asked the player to confirm.
+    #[serde(default)]
+    pub proposal: Option<Proposal>,
     pub active_at: u64,
+}
+
+/// Something that cannot be undone, and that a player only seemed to ask for.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Proposal {
+    Give { item: SmolStr },
+    Accuse { suspect: SmolStr },
+}
+
+impl Talk {
+    /// After a long silence, what the player says next is no longer taken to be for the NPC.
+    pub fn is_lively(&self, world: &WorldState) -> bool {
+        let patience = world.settings.ticks(world.settings.session_gap_ms);
+        world.tick.saturating_sub(self.active_at) <= patience
+    }
 }
 
 impl Spot {

@@ -6,6 +6,11 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
+/// How a player can stand with a case, as conditions write it.
+pub(crate) const OPEN: &str = "open";
+pub(crate) const SOLVED: &str = "solved";
+pub(crate) const FAILED: &str = "failed";
+
 /// It names content by id, so it outlives a reload.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -15,6 +20,9 @@ pub(crate) struct Progress {
     /// By NPC.
     pub npcs: BTreeMap<SmolStr, Dealings>,
     pub closed_cases: BTreeSet<SmolStr>,
+    /// Those of the closed cases that ended with a wrong accusation.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub failed_cases: BTreeSet<SmolStr>,
     /// Never cleared, so that nothing is paid twice.
     pub rewards: BTreeSet<String>,
 }
@@ -24,6 +32,16 @@ impl Progress {
     pub fn none() -> &'static Self {
         static NONE: LazyLock<Progress> = LazyLock::new(Progress::default);
         &NONE
+    }
+
+    pub fn standing_in(&self, case: &str) -> &'static str {
+        if self.failed_cases.contains(case) {
+            FAILED
+        } else if self.closed_cases.contains(case) {
+            SOLVED
+        } else {
+            OPEN
+        }
     }
 }
 

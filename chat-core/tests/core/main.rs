@@ -25,4 +25,5 @@ mod payments;
 mod quick_chat;
 mod replies;
 mod simulation;
+mod stories;
 mod tact;

@@ -164,6 +164,7 @@ impl<'a> Checker<'a> {
         }
         if let Some(flag) = &movement.trigger_flag {
             self.need_flag(flag, origin);
+            self.check_move_spoils_nothing(npc, flag, origin);
         }
         let is_whole = match movement.r#type {
             MovementType::Patrol => !movement.schedule.is_empty(),
@@ -175,6 +176,19 @@ impl<'a> Checker<'a> {
             self.faults.push(origin.error(
                 "a patrol needs a `schedule`, and a triggered move a `trigger_flag` and a `destination`",
             ));
+        }
+    }
+
+    /// A triggered move happens once for the whole world, so later players would miss the NPC.
+    fn check_move_spoils_nothing(&mut self, npc: &NpcEntry, flag: &Id, origin: &Origin) {
+        let is_needed = npc.accepts_item.is_some() || !npc.nodes.is_empty();
+        if is_needed && !self.draft.grants.flags.contains(flag) && self.flags.contains(flag) {
+            let message = format!(
+                "the first player to earn `{}` moves this NPC for everybody, though others may still need it \
+                 where it was; if that is meant, add the flag to [host] flags",
+                flag.0
+            );
+            self.faults.push(origin.fault(Severity::Warning, message));
         }
     }
 

@@ -70,6 +70,8 @@ pub(super) fn compile(
                 .trigger_flags
                 .extend(id_of(&movement.get_ref().trigger_flag));
         }
+        let name_words = npc.names.spoken.iter().flatten().cloned();
+        script.name_words.extend(name_words);
         script.npc_indexes.insert(key.clone(), script.npcs.len());
         script.npcs.push(npc);
     }
@@ -211,7 +213,9 @@ impl Compiler<'_> {
         Some(Trade {
             takes: id_of(&npc.accepts_item)?,
             gives: id_of(&npc.gives_item),
+            conditions: self.conditions(&npc.accepts_when),
             text: self.text(&npc.accept_message),
+            refusal: self.text(&npc.refuse_message),
             sets_flag: id_of(&npc.sets_flag),
             is_once: npc.once,
         })
@@ -304,6 +308,7 @@ impl Compiler<'_> {
             reward: case.reward.clone(),
             solved_text: self.text(&case.solved_text),
             failed_text: self.text(&case.failed_text),
+            allows_retry: case.retry,
             characters: case
                 .characters
                 .iter()

@@ -1,9 +1,11 @@
-//! Compiles `*.npcs.toml`: `draft` gathers the files, `checks` finds their faults, and `compiler` makes the
-//! script that runs.
+//! Compiles `*.npcs.toml`: `draft` gathers the files, `checks` finds their faults, `compiler` makes the
+//! script that runs, and `dead_ends` makes sure that its cases can be solved.
 
 mod checks;
 mod compiler;
+mod dead_ends;
 mod draft;
+mod steps;
 
 use super::sources::Sources;
 use crate::language::Lexicon;
@@ -17,5 +19,7 @@ pub(super) fn compile(sources: &mut Sources, lexicon: &Lexicon, vocabulary: Voca
         is_for_npc: true,
         ..vocabulary
     };
-    compiler::compile(&draft, lexicon, vocabulary, &mut sources.faults)
+    let script = compiler::compile(&draft, lexicon, vocabulary, &mut sources.faults);
+    dead_ends::check(&draft, &script, &mut sources.faults);
+    script
 }

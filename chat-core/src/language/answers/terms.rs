@@ -8,13 +8,13 @@ use smol_str::SmolStr;
 
 use super::Scratch;
 use crate::language::normaliser::Tokens;
+use crate::language::stems::Stemmer;
 use crate::language::tagger::Tag;
 use crate::language::{Labelled, Lexicon, Utterance};
 use crate::text::one_typo_apart;
 
 /// How much a synonym counts, where the word itself counts 1.
 const SYNONYM_LIKENESS: f32 = 0.8;
-const MIN_STEM_LENGTH: usize = 3;
 /// Shorter words are one letter away from too many others.
 const MIN_TYPO_LENGTH: usize = 5;
 
@@ -49,8 +49,7 @@ pub(super) enum Key {
 
 #[derive(Default)]
 pub(super) struct Vocabulary {
-    /// Longest first.
-    endings: Vec<String>,
+    stemmer: Stemmer,
     openers: AHashSet<SmolStr>,
     /// Word numbers, by the filler as it is and by the stem of any other word.
     fillers: AHashMap<SmolStr, usize>,
@@ -78,9 +77,7 @@ impl Vocabulary {
     }
 
     fn add_lists(&mut self, words: &QuestionWords, lexicon: &Lexicon) {
-        self.endings.extend(words.endings.iter().cloned());
-        self.endings
-            .sort_by_key(|ending| std::cmp::Reverse(ending.len()));
+        self.stemmer = Stemmer::new(&words.endings);
         self.openers.extend(words.openers.iter().map(SmolStr::from));
         for filler in &words.fillers {
             self.fillers.insert(filler.into(), self.synonym_lists.len());
@@ -106,7 +103,7 @@ impl Vocabulary {
     }
 
     fn add_stem(&mut self, word: &str) -> usize {
-        let stem = self.stem(word).into();
+        let stem = self.stemmer.stem(word).into();
         *self.stems.entry(stem).or_insert_with(|| {
             self.synonym_lists.push(Vec::new());
             self.synonym_lists.len() - 1
@@ -152,14 +149,14 @@ impl Vocabulary {
     }
 
     fn word(&self, text: &str) -> Option<usize> {
-        self.stems.get(self.stem(text)).copied()
+        self.stems.get(self.stemmer.stem(text)).copied()
     }
 
     /// "log in" is "login", and "turn off" is one word if a list of synonyms has it.
     fn compound(&self, first: &str, second: &str, joined: &mut String) -> Option<usize> {
         joined.clear();
         joined.extend([first, second]);
-        let stem = self.stem(joined);
+        let stem = self.stemmer.stem(joined);
         let has_both_parts = first.len() > 1 && stem.len() > first.len() + 1;
         self.stems.get(stem).copied().filter(|_| has_both_parts)
     }
@@ -168,23 +165,6 @@ impl Vocabulary {
         let first = first_letter_if_long(text).filter(|_| !lexicon.tagger.knows(text))?;
         let mut spellings = self.spellings.get(&first)?.iter();
         self.word(spellings.find(|spelling| one_typo_apart(spelling, text))?)
-    }
-
-    /// Without its endings, and without the doubled letter of "banned".
-    fn stem<'a>(&self, mut word: &'a str) -> &'a str {
-        let is_long_enough = |stem: &&str| stem.chars().nth(MIN_STEM_LENGTH - 1).is_some();
-        let shorter = |word: &'a str| {
-            let stems = self.endings.iter().map(|end| word.strip_suffix(&**end));
-            stems.flatten().find(is_long_enough)
-        };
-        while let Some(stem) = shorter(word) {
-            word = stem;
-        }
-        let undoubled = word.chars().next_back().and_then(|last| {
-            let rest = word.strip_suffix(last)?;
-            (last.is_alphabetic() && rest.ends_with(last)).then_some(rest)
-        });
-        undoubled.filter(is_long_enough).unwrap_or(word)
     }
 
     /// From 0 to 1: how well a line's term stands for a question's.

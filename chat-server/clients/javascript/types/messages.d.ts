@@ -180,6 +180,7 @@ export interface NpcLine {
   speech: string;
   ssml?: string;
   options?: MenuOption[];
+  open?: boolean;
 }
 
 export interface SayOutput {
@@ -209,7 +210,7 @@ export interface ProgressOutput {
   type: "progress";
   tick: number;
   player?: string | null;
-  kind: "flag" | "clue" | "interview" | "case_solved" | "case_failed";
+  kind: "flag" | "clue" | "interview" | "case_solved" | "case_failed" | "case_restarted";
   name: string;
 }
 

@@ -184,6 +184,7 @@ class NpcLine(TypedDict):
     speech: str
     ssml: NotRequired[str]
     options: NotRequired[list[MenuOption]]
+    open: NotRequired[bool]
 
 
 class SayOutput(_From):
@@ -211,7 +212,7 @@ class ProgressOutput(TypedDict):
     type: Literal["progress"]
     tick: int
     player: NotRequired[str | None]
-    kind: Literal["flag", "clue", "interview", "case_solved", "case_failed"]
+    kind: Literal["flag", "clue", "interview", "case_solved", "case_failed", "case_restarted"]
     name: str
 
 

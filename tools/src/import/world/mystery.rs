@@ -7,6 +7,9 @@ use super::Adventure;
 use crate::import::json::{entries, gather, list, text};
 use crate::import::output::slug;
 
+/// A case with fewer clues than this could never be solved, unless it says that it needs fewer.
+const USUAL_CLUES_NEEDED: usize = 3;
+
 impl Adventure {
     pub fn add_mystery(&mut self, json: &Value) -> Result<()> {
         let mut trees = Vec::new();
@@ -71,6 +74,12 @@ impl Adventure {
             self.case(&case_of(clue))["clues"][&id] =
                 json!({ "name": name, "points_at": points_at });
             self.listed.insert(id);
+        }
+        for case in self.cases.values_mut() {
+            let clue_count = entries(&case["clues"]).count();
+            if (1..USUAL_CLUES_NEEDED).contains(&clue_count) {
+                case["clues_needed"] = clue_count.into();
+            }
         }
         Ok(())
     }

@@ -26,6 +26,11 @@ public final class NpcLine {
         return Json.list(json, "options", option -> new Option(option.getAsJsonObject()));
     }
 
+    /** Whether the conversation with this NPC goes on after the line, so that a menu stays open. */
+    public boolean open() {
+        return Json.flag(json, "open");
+    }
+
     /** One entry of a menu. */
     public static final class Option {
         private final JsonObject json;

@@ -1,0 +1,36 @@
+//! Takes the endings off words, so that "voting" is like "vote".
+
+use std::collections::BTreeSet;
+
+const MIN_STEM_LENGTH: usize = 3;
+
+#[derive(Default)]
+pub(super) struct Stemmer {
+    /// Longest first.
+    endings: Vec<String>,
+}
+
+impl Stemmer {
+    pub fn new(endings: &BTreeSet<String>) -> Self {
+        let mut endings = Vec::from_iter(endings.iter().cloned());
+        endings.sort_by_key(|ending| std::cmp::Reverse(ending.len()));
+        Self { endings }
+    }
+
+    /// Without its endings, and without the doubled letter of "banned".
+    pub fn stem<'a>(&self, mut word: &'a str) -> &'a str {
+        let is_long_enough = |stem: &&str| stem.chars().nth(MIN_STEM_LENGTH - 1).is_some();
+        let shorter = |word: &'a str| {
+            let stems = self.endings.iter().map(|end| word.strip_suffix(&**end));
+            stems.flatten().find(is_long_enough)
+        };
+        while let Some(stem) = shorter(word) {
+            word = stem;
+        }
+        let undoubled = word.chars().next_back().and_then(|last| {
+            let rest = word.strip_suffix(last)?;
+            (last.is_alphabetic() && rest.ends_with(last)).then_some(rest)
+        });
+        undoubled.filter(is_long_enough).unwrap_or(word)
+    }
+}

@@ -1,0 +1,193 @@
+//! Finds which question of an interview a player's own words ask.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use smol_str::SmolStr;
+
+use super::menu::PAGE_LENGTH;
+use super::script::{Question, START};
+use super::{Encounter, Npc};
+use crate::language::matching::Words;
+
+/// The nodes from `start` to one that the player can ask from.
+type Route = Vec<SmolStr>;
+
+/// A question that the player could ask.
+#[derive(Clone, Copy)]
+struct Candidate<'r, 'a> {
+    route: &'r Route,
+    /// Its position among its node's visible questions.
+    index: usize,
+    question: &'a Question,
+}
+
+impl<'a> Encounter<'a> {
+    /// Says whether any question fitted.
+    pub(super) fn choose_by_words(&mut self, npc: &'a Npc, line: &[String]) -> bool {
+        let routes = self.routes(npc);
+        let best = self.best_questions(npc, &routes, line);
+        let Some((route, node)) = best
+            .first()
+            .and_then(|first| Some((first.route, first.route.last()?)))
+        else {
+            return false;
+        };
+        if let Some(talk) = &mut self.talk {
+            talk.path = route.clone();
+        }
+        match best[..] {
+            [only] => self.choose(npc, node, only.question),
+            _ => self.ask_which_question(&best),
+        }
+        true
+    }
+
+    pub(super) fn has_question_like(&self, line: &[String]) -> bool {
+        let has_one = |npc| !self.best_questions(npc, &self.routes(npc), line).is_empty();
+        self.talk_npc().is_some_and(has_one)
+    }
+
+    /// A stricter test, for a line that may as well be meant for a bot.
+    pub(super) fn shares_words_with_a_question(
+        &self,
+        npc: &'a Npc,
+        node: &SmolStr,
+        line: &[String],
+    ) -> bool {
+        let questions = self.visible(npc, node).into_iter();
+        let wordings = questions.map(|question| ((), &question.wordings[..]));
+        !self.matcher.best(line, wordings).is_empty()
+    }
+
+    /// The current node, then those above it, then the others that the player has been to before.
+    fn routes(&self, npc: &'a Npc) -> Vec<Route> {
+        let path = self.path();
+        let lengths = (1..=path.len()).rev();
+        let mut routes: Vec<Route> = lengths.map(|length| path[..length].to_vec()).collect();
+        let mut seen = BTreeSet::from_iter(path.iter().cloned().chain([START]));
+        let mut waiting = VecDeque::from(routes.clone());
+        while let Some(route) = waiting.pop_front() {
+            let questions = route
+                .last()
+                .into_iter()
+                .flat_map(|node| self.visible(npc, node));
+            let asked =
+                questions.filter(|question| !question.is_farewell && self.has_asked(npc, question));
+            for next in asked.filter_map(|question| question.next.clone()) {
+                if seen.insert(next.clone()) {
+                    let longer = [&route[..], &[next]].concat();
+                    routes.push(longer.clone());
+                    waiting.push_back(longer);
+                }
+            }
+        }
+        routes
+    }
+
+    /// The questions that fit best, all of one node. A whole wording beats a like one, which beats one
+    /// that only shares small words.
+    fn best_questions<'r>(
+        &self,
+        npc: &'a Npc,
+        routes: &'r [Route],
+        line: &[String],
+    ) -> Vec<Candidate<'r, 'a>> {
+        let matcher = self.matcher;
+        let candidates = self.candidates(npc, routes, line);
+        let with_wordings = || {
+            candidates
+                .iter()
+                .map(|candidate| (*candidate, &candidate.question.wordings[..]))
+        };
+        let holds_one = |(_, wordings): &(Candidate, &[Words])| {
+            let mut wordings = wordings.iter();
+            wordings.any(|wording| matcher.position(line, wording).is_some())
+        };
+        let mut best = matcher.best(line, with_wordings().filter(holds_one));
+        if best.is_empty() {
+            best = self.script.likeness.best(line, with_wordings(), matcher);
+        }
+        if best.is_empty() {
+            best = matcher.best(line, with_wordings());
+        }
+        let nearest_route = best.first().map(|first| first.route);
+        best.retain(|candidate| Some(candidate.route) == nearest_route);
+        let page = self.talk.as_ref().map_or(0, |talk| talk.page);
+        let is_on_show = |candidate: &Candidate| {
+            nearest_route == routes.first() && candidate.index / PAGE_LENGTH == page
+        };
+        if best.iter().any(is_on_show) {
+            best.retain(is_on_show);
+        }
+        best
+    }
+
+    /// "not the red key" asks no question that lacks a "not" itself.
+    fn candidates<'r>(
+        &self,
+        npc: &'a Npc,
+        routes: &'r [Route],
+        line: &[String],
+    ) -> Vec<Candidate<'r, 'a>> {
+        let matcher = self.matcher;
+        let is_negated = matcher.has_negation(line);
+        let mut candidates = Vec::new();
+        for route in routes {
+            let questions = route
+                .last()
+                .into_iter()
+                .flat_map(|node| self.visible(npc, node));
+            for (index, question) in questions.enumerate() {
+                if !is_negated
+                    || question
+                        .wordings
+                        .iter()
+                        .any(|wording| matcher.has_negation(wording))
+                {
+                    candidates.push(Candidate {
+                        route,
+                        index,
+                        question,
+                    });
+                }
+            }
+        }
+        candidates
+    }
+
+    fn ask_which_question(&mut self, candidates: &[Candidate]) {
+        let entries = candidates
+            .iter()
+            .map(|candidate| self.numbered(candidate.index + 1, &candidate.question.text));
+        self.tell("which_option", &[("choices", &self.either(entries))]);
+        for candidate in candidates {
+            self.offer(candidate.index + 1, &candidate.question.text, false);
+        }
+    }
+
+    /// Says whether the line asked for one.
+    pub(super) fn ask_for_alibi(&mut self, npc: &'a Npc, line: &[String]) -> bool {
+        let matcher = self.matcher;
+        if matcher.split(line, "alibi").is_none() {
+            return false;
+        }
+        let is_about_alibi = |question: &Question| {
+            let mut wordings = question.wordings.iter();
+            !question.is_farewell
+                && wordings.any(|wording| matcher.split(wording, "alibi_options").is_some())
+        };
+        let path = self.path();
+        let nodes = path.iter().rev().take(2).chain(path.first());
+        if let Some((node, question)) = self.find_question(npc, nodes, is_about_alibi) {
+            self.choose(npc, node, question);
+            return true;
+        }
+        let character = self.script.character_of(npc);
+        match character.and_then(|character| self.render(&character.alibi)) {
+            Some(alibi) => self.tell("alibi", &[("npc", &npc.name), ("alibi", &alibi)]),
+            None => self.tell_of("no_alibi", npc),
+        }
+        self.show_page(npc);
+        true
+    }
+}

@@ -1,0 +1,56 @@
+//! Asks before doing what cannot be undone, when the player did not ask for it in so many words.
+
+use super::{Encounter, Npc};
+use crate::world::npc_state::Proposal;
+
+/// The keys of the two options.
+pub(super) const YES: &str = "yes";
+pub(super) const NO: &str = "no";
+
+impl<'a> Encounter<'a> {
+    pub(super) fn propose(&mut self, npc: &'a Npc, proposal: Proposal) {
+        match &proposal {
+            Proposal::Give { item } => {
+                self.turn_to(npc);
+                self.answer_as(Some(npc), "confirm");
+                let item = self.item_name(item);
+                self.tell("confirm_gift", &[("npc", &npc.name), ("item", &item)]);
+            }
+            Proposal::Accuse { suspect } => {
+                let Some((case, judge)) = self.hear_accusation(Some(npc)) else {
+                    return;
+                };
+                let Some(suspect) = case.suspect(suspect) else {
+                    return self.ask_whom(case, judge);
+                };
+                let judge = judge.unwrap_or(npc);
+                self.turn_to(judge);
+                self.answer_as(Some(judge), "confirm");
+                self.tell("confirm_accusation", &[("suspect", &suspect.name)]);
+            }
+        }
+        self.line.prompt.push(self.message("confirm", &[]));
+        for key in [YES, NO] {
+            self.offer_labelled(key);
+        }
+        if let Some(talk) = &mut self.talk {
+            talk.proposal = Some(proposal);
+        }
+    }
+
+    pub(super) fn settle(&mut self, npc: &'a Npc, proposal: Proposal, is_confirmed: bool) {
+        if !is_confirmed {
+            self.answer_as(Some(npc), "confirm");
+            return self.tell("withdrawn", &[]);
+        }
+        match proposal {
+            Proposal::Give { item } => self.hand_over(npc, &item),
+            Proposal::Accuse { suspect } => {
+                let Some((case, judge)) = self.hear_accusation(Some(npc)) else {
+                    return;
+                };
+                self.conclude(case, case.suspect(&suspect), judge);
+            }
+        }
+    }
+}

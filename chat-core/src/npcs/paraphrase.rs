@@ -1,0 +1,271 @@
+//! Reads a line that is no command by its aim, which a classifier finds: "here's your hammer" is a gift.
+
+use smol_str::SmolStr;
+
+use super::Npc;
+use super::mentions::{Mention, Subject};
+use super::reading::Reading;
+use super::requests::Wish;
+use super::script::Character;
+use crate::language::aims::{self, Aim, Guess};
+use crate::message::Verb;
+use crate::world::npc_state::Proposal;
+
+/// With this confidence an aim is acted on, or put to the player if it cannot be undone.
+const LIKELY_CONFIDENCE: f32 = 0.4;
+/// With this, it is believed even of a line that names nothing.
+const SURE_CONFIDENCE: f32 = 0.75;
+/// With this, a gift needs no confirming.
+const CERTAIN_CONFIDENCE: f32 = 0.9;
+/// A longer line may take back in one clause what it offers in another, so its gift is confirmed.
+const MAX_CERTAIN_WORD_COUNT: usize = 8;
+
+/// To a player with no position every NPC is near, so the names of only so many are looked for.
+const MAX_NPC_COUNT: usize = 32;
+
+/// A line with the story's names found in it, and its likeliest aim.
+pub(super) struct Paraphrase<'a> {
+    tokens: Vec<String>,
+    mentions: Vec<Mention<'a>>,
+    guess: Guess,
+}
+
+impl<'a> Paraphrase<'a> {
+    pub fn is_likely(&self, aim: Aim) -> bool {
+        self.guess.aim == aim && self.guess.confidence >= LIKELY_CONFIDENCE
+    }
+
+    pub fn is_surely(&self, aim: Aim) -> bool {
+        self.guess.aim == aim && self.guess.confidence >= SURE_CONFIDENCE
+    }
+
+    pub fn has_question_mark(&self) -> bool {
+        self.tokens.iter().any(|token| token == "?")
+    }
+
+    /// The suspect that it names, unless it names none or several.
+    pub fn suspect(&self) -> Option<&'a Character> {
+        let mut suspects = self.subjects().filter_map(|subject| match subject {
+            Subject::Suspect(suspect) => Some(*suspect),
+            _ => None,
+        });
+        let first = suspects.next()?;
+        suspects.all(|other| other.id == first.id).then_some(first)
+    }
+
+    fn subjects(&self) -> impl Iterator<Item = &Subject<'a>> {
+        self.mentions.iter().map(|mention| &mention.subject)
+    }
+
+    fn items(&self) -> impl Iterator<Item = (&SmolStr, &Mention<'a>)> {
+        self.mentions
+            .iter()
+            .filter_map(|mention| match &mention.subject {
+                Subject::Item(item) => Some((item, mention)),
+                _ => None,
+            })
+    }
+
+    fn names(&self, npc: &Npc) -> bool {
+        self.subjects().any(|subject| is_npc(subject, npc))
+    }
+}
+
+impl<'a> Reading<'_, 'a> {
+    /// The model is asked once for a line, and only if something needs its answer.
+    pub fn paraphrase(&self) -> &Paraphrase<'a> {
+        self.paraphrase.get_or_init(|| {
+            let encounter = self.encounter;
+            let (text, matcher) = (self.offered.text, encounter.matcher);
+            let tokens = matcher.tokens(text);
+            let others = self.near.iter().copied().take(MAX_NPC_COUNT);
+            let npcs: Vec<_> = self.current.into_iter().chain(others).collect();
+            let mentions = encounter.mentions(&tokens, &npcs);
+            let marks = mentions
+                .iter()
+                .map(|mention| (mention.tokens.clone(), mention.subject.mark()));
+            let guess = aims::guess(&encounter.script.aims, text, marks, matcher.lexicon);
+            Paraphrase {
+                tokens,
+                mentions,
+                guess,
+            }
+        })
+    }
+
+    /// What the line asks of an NPC that is near, going by its aim.
+    pub fn paraphrased_wish(&self) -> Option<Wish<'a>> {
+        if self.near.is_empty() || self.offered.called_name.is_some() {
+            return None;
+        }
+        let line = self.paraphrase();
+        let names_an_npc = self.near.iter().any(|npc| line.names(npc));
+        if self.offered.has_other_partner && self.offered.envelope.to.is_none() && !names_an_npc {
+            return None;
+        }
+        // With no name to go by, it must be plain, and said to the NPC.
+        let is_believed = if line.mentions.is_empty() {
+            line.is_surely(line.guess.aim) && self.takes_any_line()
+        } else {
+            line.is_likely(line.guess.aim)
+        };
+        match line.guess.aim {
+            _ if !is_believed => None,
+            Aim::Give => self.paraphrased_gift(self.recipient()?),
+            Aim::Accuse => self.paraphrased_accusation(),
+            _ if self.is_question_or_topic() => None,
+            Aim::Confront => self.paraphrased_confrontation(),
+            Aim::Examine => Some(Wish::bare(Verb::Examine, self.listener()?)),
+            Aim::Goodbye => Some(Wish::bare(Verb::Leave, self.current?)),
+            Aim::Hello if !self.is_interviewing() => Some(Wish::bare(Verb::Talk, self.current?)),
+            Aim::Retry => self.retry(),
+            _ => None,
+        }
+    }
+
+    /// What a line that starts like "give" comes to. `value` is what stands where the item should.
+    pub fn gift(&self, npc: &'a Npc, value: &[String]) -> Option<Wish<'a>> {
+        let line = self.paraphrase();
+        let matcher = self.encounter.matcher;
+        // "give me the hammer" and "how do i give the hammer" hand nothing over.
+        if line.is_surely(Aim::Other) || line.is_surely(Aim::Keep) {
+            return None;
+        }
+        let as_typed = Wish::Do {
+            npc,
+            verb: Verb::Give,
+            value: value.to_vec(),
+        };
+        let names_just_an_item = !self.encounter.carried_items_named(value).is_empty();
+        if names_just_an_item && !line.has_question_mark() {
+            return Some(as_typed);
+        }
+        let is_only_handing =
+            |word: &String| matcher.is_filler(word) || matcher.lists("handing", word);
+        let is_about_the_trade = match line.items().next() {
+            // A "gem bag" is no gem.
+            Some((_, item)) => {
+                let next_word = line.tokens.get(item.tokens.end);
+                next_word.is_none_or(|word| word == "?" || is_only_handing(word))
+            }
+            None => !matcher.gist(value).is_empty() && value.iter().all(is_only_handing),
+        };
+        let paraphrased = is_about_the_trade.then(|| self.paraphrased_gift(npc));
+        Some(paraphrased.flatten().unwrap_or(as_typed))
+    }
+
+    fn paraphrased_gift(&self, npc: &'a Npc) -> Option<Wish<'a>> {
+        let encounter = self.encounter;
+        let line = self.paraphrase();
+        let wanted = encounter.wanted_item(npc);
+        let is_wanted = |(item, _): &(&SmolStr, _)| Some(*item) == wanted.as_ref();
+        let named = line.items().find(is_wanted).or(line.items().next());
+        let item = match named {
+            Some((item, _)) => item.clone(),
+            None => wanted.filter(|item| encounter.would_trade(npc, item))?,
+        };
+        let is_beyond_doubt = named.is_some_and(|(_, mention)| mention.is_whole)
+            && line.guess.aim == Aim::Give
+            && line.guess.confidence >= CERTAIN_CONFIDENCE
+            && self.line.len() <= MAX_CERTAIN_WORD_COUNT
+            && !line.has_question_mark()
+            && !encounter.matcher.has_negation(&self.line)
+            && !self.may_name_another_recipient(npc);
+        Some(if is_beyond_doubt || !encounter.would_trade(npc, &item) {
+            Wish::Give { npc, item }
+        } else {
+            Wish::Propose {
+                npc,
+                proposal: Proposal::Give { item },
+            }
+        })
+    }
+
+    /// As in "return the hammer to tobrik", said beside Brannoch.
+    fn may_name_another_recipient(&self, npc: &Npc) -> bool {
+        let matcher = self.encounter.matcher;
+        let after_to = matcher.split(&self.line, "to").map(|(_, rest)| rest);
+        let next_word = after_to.and_then(|rest| matcher.after_filler(rest).first());
+        let is_a_name =
+            next_word.is_some_and(|word| self.encounter.script.is_in_an_npcs_name(word));
+        is_a_name && !self.paraphrase().names(npc)
+    }
+
+    fn paraphrased_accusation(&self) -> Option<Wish<'a>> {
+        let line = self.paraphrase();
+        let npc = self.npc_of_a_case()?;
+        let Some(suspect) = line.suspect() else {
+            let names_several = line
+                .subjects()
+                .any(|subject| matches!(subject, Subject::Suspect(_)));
+            let is_plain = line.is_surely(Aim::Accuse)
+                && self.takes_any_line()
+                && !self.is_question_or_topic();
+            return (names_several || is_plain).then_some(Wish::Accuse {
+                npc: Some(npc),
+                suspect: Vec::new(),
+            });
+        };
+        let suspect = suspect.id.clone();
+        Some(Wish::Propose {
+            npc,
+            proposal: Proposal::Accuse { suspect },
+        })
+    }
+
+    fn paraphrased_confrontation(&self) -> Option<Wish<'a>> {
+        let clue = self
+            .paraphrase()
+            .subjects()
+            .find_map(|subject| match subject {
+                Subject::Clue(clue) => Some(*clue),
+                _ => None,
+            })?;
+        Some(Wish::Do {
+            npc: self.listener()?,
+            verb: Verb::Confront,
+            value: self.encounter.matcher.words(clue),
+        })
+    }
+
+    /// The NPC that it names, or the one that wants the item, or the player's partner.
+    fn recipient(&self) -> Option<&'a Npc> {
+        let line = self.paraphrase();
+        let wants_it = |npc: &&Npc| {
+            let wanted = self.encounter.wanted_item(npc);
+            line.items().any(|(item, _)| Some(item) == wanted.as_ref())
+        };
+        let partner = self.current.filter(|_| self.takes_any_line());
+        let named = self.near.iter().copied().find(|npc| line.names(npc));
+        named
+            .or(partner.filter(wants_it))
+            .or_else(|| self.near.iter().copied().find(wants_it))
+            .or(partner)
+    }
+
+    /// The NPC that it names, or the player's partner if it names nobody.
+    fn listener(&self) -> Option<&'a Npc> {
+        let line = self.paraphrase();
+        let names_somebody = line
+            .subjects()
+            .any(|subject| subject.mark() == aims::Mark::Person);
+        let named = self.near.iter().copied().find(|npc| line.names(npc));
+        named.or(self.current.filter(|_| !names_somebody))
+    }
+
+    /// What the author wrote for this NPC comes before a general aim.
+    fn is_question_or_topic(&self) -> bool {
+        let encounter = self.encounter;
+        let has_topic = |npc| encounter.topic_in(npc, &self.line).is_some();
+        self.current.is_some_and(has_topic)
+            || (self.is_interviewing() && encounter.has_question_like(&self.line))
+    }
+}
+
+fn is_npc(subject: &Subject, npc: &Npc) -> bool {
+    match subject {
+        Subject::Npc(named) => named.key == npc.key,
+        Subject::Suspect(suspect) => suspect.npc.as_ref() == Some(&npc.key),
+        Subject::Item(_) | Subject::Clue(_) => false,
+    }
+}

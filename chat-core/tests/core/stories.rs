@@ -1,0 +1,306 @@
+//! The demo's quest and mystery, played in ordinary words.
+
+use std::sync::{Arc, LazyLock};
+
+use botchat_core::message::{QuickChat, Say};
+use botchat_core::quick_chat::Direction;
+use botchat_core::{Content, Output, Pack};
+use serde_json::json;
+
+use crate::harness::{World, builtin, builtin_with};
+
+static DEMO: LazyLock<Arc<Content>> = LazyLock::new(|| {
+    let demo = Pack::builtin("demo").unwrap();
+    builtin().pack(demo).build().unwrap().into()
+});
+
+/// The player `p` has the hammer and three clues, and is talking to an NPC. The bot Ivy is beside them.
+fn talking_to(npc: &str) -> World {
+    let mut world = World::with_ivy(&DEMO, 1);
+    world.settings(json!({"patrol_turn_ms": 3_600_000}));
+    world.send(json!({"type": "player", "id": "p", "items": {"hammer": 1}}));
+    world.send(json!({"type": "grant", "player": "p", "clues": ["splat", "recipe", "stirrup"]}));
+    visit(&mut world, npc);
+    world
+}
+
+fn visit(world: &mut World, npc: &str) -> Say {
+    let tile = world.engine.npc_place(npc).unwrap().1.unwrap();
+    world.send(json!({"type": "player", "id": "p", "tile": {"x": tile.x, "y": tile.y - 1.0}}));
+    world.update("ivy", json!({"tile": {"x": tile.x, "y": tile.y - 2.0}}));
+    click(world, npc, "talk", "")
+}
+
+fn click(world: &mut World, npc: &str, verb: &str, value: &str) -> Say {
+    world.send(json!({"type": "interact", "from": "p", "to": npc, "verb": verb, "value": value}));
+    world.only_reply().unwrap()
+}
+
+fn keys(say: &Say) -> Vec<&str> {
+    let options = &say.npc.as_ref().unwrap().options;
+    options.iter().map(|option| option.key.as_str()).collect()
+}
+
+fn has_had(world: &World, action: &str) -> bool {
+    world.actions.iter().any(|had| had.action == action)
+}
+
+#[test]
+fn an_item_is_handed_over_in_ordinary_words() {
+    for line in [
+        "give the hammer back",
+        "hand over the hammer",
+        "give mildred to brannoch",
+        "here's your hammer",
+        "give brannoch his hammer back",
+        "give the hammer to you",
+    ] {
+        let mut world = talking_to("brannoch");
+        let reply = world.text(line);
+        assert!(has_had(&world, "trade"), "{line}: {reply}");
+    }
+}
+
+#[test]
+fn a_refusal_or_a_question_trades_nothing() {
+    for line in [
+        "i won't give you the hammer",
+        "dont give the hammer to brannoch",
+        "give me the hammer",
+        "how do i give you the hammer",
+        "do i give you the hammer?",
+        "is this your hammer?",
+        "what will you give me for the hammer",
+        "return the hammer to tobrik",
+        "give the hammer to tobrik",
+    ] {
+        let mut world = talking_to("brannoch");
+        let reply = world.text(line);
+        assert!(!has_had(&world, "trade"), "{line}: {reply}");
+    }
+}
+
+#[test]
+fn a_gift_that_names_nothing_is_confirmed_first() {
+    for (answer, is_traded) in [("yeah", true), ("no wait", false), ("the quest", false)] {
+        let mut world = talking_to("brannoch");
+        assert_eq!(keys(&world.say("here you go").unwrap()), ["yes", "no"]);
+        world.say(answer);
+        world.say("yes");
+        assert_eq!(has_had(&world, "trade"), is_traded, "{answer}");
+    }
+}
+
+#[test]
+fn an_accusation_in_ordinary_words_is_confirmed_first() {
+    for line in [
+        "it was Jethro",
+        "jethro did it",
+        "i think the ostler is guilty",
+    ] {
+        let mut world = talking_to("hesper");
+        assert!(world.text(line).contains("Do you accuse Jethro?"), "{line}");
+        assert!(!has_had(&world, "reward"));
+        click(&mut world, "hesper", "choose", "yes");
+        assert!(has_had(&world, "reward"), "{line}");
+    }
+}
+
+#[test]
+fn a_question_about_a_suspect_spends_no_try() {
+    for line in [
+        "tell me about Osric?",
+        "what about osric",
+        "osric?",
+        "not osric",
+    ] {
+        let mut world = talking_to("hesper");
+        assert!(world.text("accuse").contains("Who do you accuse?"));
+        assert_eq!(world.answerer(line), "hesper", "{line}");
+        assert!(
+            world.text("accuse jethro").contains("you are right"),
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn a_case_can_be_failed_and_started_again_by_clicks() {
+    let mut world = talking_to("hesper");
+    assert!(keys(&visit(&mut world, "hesper")).contains(&"accuse"));
+    let suspects = click(&mut world, "hesper", "choose", "accuse");
+    assert_eq!(keys(&suspects), ["1", "2", "3"]);
+    let verdict = click(&mut world, "hesper", "choose", "2");
+    assert!(verdict.text.contains("you are wrong") && keys(&verdict).contains(&"retry"));
+    assert!(
+        visit(&mut world, "hesper")
+            .text
+            .contains("You got it wrong")
+    );
+    click(&mut world, "hesper", "choose", "retry");
+    assert_eq!(world.engine.clues("p"), []);
+    assert!(visit(&mut world, "hesper").text.contains("Murder!"));
+}
+
+#[test]
+fn a_question_is_chosen_in_other_words() {
+    let line = "were you ringing the bell at midnight?";
+    assert!(talking_to("osric").text(line).contains("I DID!"));
+    let manor = "[npc.ned.nodes]\nstart = { options = [{ text = \"who rang the midnight bell\", next = \"bell\" }, \
+        { text = \"were you asleep\" }] }\nbell = { text = \"I did.\" }";
+    let mut world = World::empty(&builtin_with(&[("ned.npcs.toml", manor)]), 1);
+    world.say("talk to ned");
+    assert!(world.text(line).contains("I did."));
+}
+
+#[test]
+fn an_npc_that_is_hailed_from_a_few_steps_away_answers() {
+    let mut world = talking_to("brannoch");
+    world.send(json!({"type": "player", "id": "p", "tile": {"x": 3285, "y": 3365}}));
+    assert!(world.text("hi brannoch").contains("closer"));
+}
+
+#[test]
+fn an_npc_stays_the_partner_through_missed_lines_and_silence() {
+    let mut world = talking_to("brannoch");
+    for line in ["nice hat", "lovely weather", "who are you", "blorp"] {
+        assert_eq!(world.answerer(line), "brannoch", "{line}");
+    }
+    world.wait_seconds(90);
+    assert_eq!(world.answerer("how are you"), "brannoch");
+    visit(&mut world, "ludmila");
+    world.wait_seconds(3600);
+    assert!(world.text("2").contains("kneading"));
+}
+
+#[test]
+fn the_menu_comes_with_every_line_until_the_talk_ends() {
+    let mut world = talking_to("ludmila");
+    let menu = visit(&mut world, "ludmila");
+    for (verb, value) in [("examine", ""), ("confront", "recipe"), ("give", "hammer")] {
+        let reply = click(&mut world, "ludmila", verb, value);
+        assert_eq!(keys(&reply), keys(&menu));
+        assert!(reply.npc.unwrap().open);
+    }
+    assert!(!click(&mut world, "ludmila", "leave", "").npc.unwrap().open);
+}
+
+#[test]
+fn an_unasked_question_stays_within_reach() {
+    let mut world = talking_to("ludmila");
+    for line in ["1", "2", "3", "4", "the chutney recipe"] {
+        world.say(line);
+    }
+    let again = visit(&mut world, "ludmila");
+    assert!(again.text.contains("Ask: the chutney recipe"), "{again:?}");
+    assert!(world.text("did you find anything").contains("A stirrup"));
+    assert!(
+        visit(&mut world, "ludmila")
+            .text
+            .contains("Ask: the chutney recipe")
+    );
+    assert!(world.text("whats the secret ingredient").contains("Spite"));
+}
+
+#[test]
+fn a_finished_story_changes_only_for_its_own_player() {
+    let mut world = talking_to("brannoch");
+    let tobrik = world.engine.npc_place("tobrik");
+    world.say("give hammer");
+    assert!(world.text("the quest").contains("All done"));
+    assert_eq!(world.engine.npc_place("tobrik"), tobrik);
+    world.send(json!({"type": "player", "id": "q", "tile": {"x": 3285, "y": 3359}}));
+    world.chat("q", "ask brannoch about the quest");
+    assert!(
+        world
+            .only_reply()
+            .unwrap()
+            .text
+            .contains("My hammer is gone")
+    );
+}
+
+#[test]
+fn a_trade_waits_for_its_conditions() {
+    let npcs = "[npc.ned]\naccepts_item = \"coal\"\naccepts_when = [\"flags.met\"]\nrefuse_message = \"Who are you?\"\n\
+        dialogue = { greeting = \"Hello.\", sets_flag = \"met\" }";
+    let mut world = World::empty(&builtin_with(&[("ned.npcs.toml", npcs)]), 1);
+    world.send(json!({"type": "player", "id": "p", "items": {"coal": 1}}));
+    assert_eq!(world.text("give coal to ned"), "Who are you?");
+    assert!(!has_had(&world, "trade"));
+    world.say("hi ned");
+    world.say("give coal to ned");
+    assert!(has_had(&world, "trade"));
+}
+
+#[test]
+fn check_finds_the_orders_of_play_that_lock_a_case() {
+    let report = |options: &str| {
+        let npcs = format!(
+            "[case.pie]\nclues_needed = 2\nclues = {{ crumbs = {{}}, spoon = {{}} }}\n\
+             characters.ned = {{ name = \"Ned\", role = \"murderer\", npc = \"ned\" }}\n\
+             [npc.ned.nodes]\nstart.options = [{options}]\n\
+             drawer.options = [{{ text = \"spoon\", reveals = \"spoon\" }}]"
+        );
+        let content = builtin_with(&[("pie.npcs.toml", &npcs)]);
+        let warnings = content.warnings().iter().map(ToString::to_string);
+        warnings.collect::<Vec<_>>().join("\n")
+    };
+    let crumbs = r#"{ text = "crumbs", reveals = "crumbs", when = ["not clues.crumbs"] }"#;
+    let with_drawer = |keys: &str| {
+        report(&format!(
+            r#"{crumbs}, {{ text = "drawer", next = "drawer"{keys} }}"#
+        ))
+    };
+    assert_eq!(with_drawer(""), "");
+    assert_eq!(with_drawer(r#", when = ["not clues.spoon"]"#), "");
+    let dead_end = with_drawer(r#", when = ["not clues.crumbs"]"#);
+    assert!(
+        dead_end.contains("pie.npcs.toml:1: mistake: the case has a dead end"),
+        "{dead_end}"
+    );
+    assert!(
+        dead_end.contains("gains `crumbs` too early") && dead_end.contains("out of reach: `spoon`")
+    );
+    for keys in [", farewell = true", r#", when = ["cases.pie = solved"]"#] {
+        assert!(
+            with_drawer(keys).contains("can find 1 of the 2 clues"),
+            "{keys}"
+        );
+    }
+}
+
+#[test]
+fn check_warns_of_a_move_that_one_player_sets_off_for_all() {
+    let npcs = "[room]\nyard = {}\n[npc.ned]\naccepts_item = \"coal\"\nsets_flag = \"paid\"\n\
+        movement = { type = \"triggered\", trigger_flag = \"paid\", destination = \"yard\" }";
+    let content = builtin_with(&[("ned.npcs.toml", npcs)]);
+    assert!(
+        content.warnings()[0]
+            .to_string()
+            .contains("moves this NPC for everybody")
+    );
+}
+
+#[test]
+fn every_quest_in_a_slot_is_an_entity() {
+    let book = DEMO.phrase_book();
+    let phrase = book.get(711).unwrap();
+    let quests = book
+        .options(phrase.slots()[0].option_list().unwrap())
+        .unwrap();
+    for (key, name) in quests.iter() {
+        let mut world = World::with_ivy(&DEMO, 1);
+        let data = phrase.encode(&[key as u64], Direction::ToServer).unwrap();
+        let mut chat = QuickChat::new("p", 711, data).traced();
+        chat.to = Some("ivy".into());
+        world.engine.handle(chat).unwrap();
+        let reply = world.only_reply().unwrap();
+        let Output::Trace(trace) = &world.reports[0] else {
+            panic!("no trace");
+        };
+        let trace = json!(trace);
+        assert_eq!(trace["entities"].as_array().unwrap().len(), 1, "{name}");
+        assert_eq!(trace["entities"][0]["type"], "quest", "{name}: {reply:?}");
+    }
+}
