@@ -127,8 +127,7 @@ impl Service {
         let teacher = self.app.teacher.get_or_insert_with(|| {
             Teacher::new(self.own_pack.as_deref(), self.world_settings.clone()).into()
         });
-        let content = self.app.reloader.content.clone();
-        let playground = Playground::start(content, settings, teacher.unknowns.clone());
+        let playground = Playground::start(&self.app.reloader, settings, teacher.unknowns.clone());
         self.app.playground = Some(playground.map_err(ServiceError::Setting)?);
         Ok(self)
     }

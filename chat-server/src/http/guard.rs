@@ -63,8 +63,13 @@ pub(super) fn has_token(settings: &ServiceSettings, headers: &HeaderMap) -> bool
             .split_once(',')
     });
     sent.is_some_and(|(scheme, sent)| {
-        scheme.eq_ignore_ascii_case("bearer")
-            && bool::from(sent.trim().as_bytes().ct_eq(token.as_bytes()))
+        // A protocol's name cannot have `/` or `=` in it, so the page sends the token in hex.
+        let expected = match scheme.to_ascii_lowercase().as_str() {
+            "bearer" => token.clone(),
+            "bearer-hex" => token.bytes().map(|byte| format!("{byte:02x}")).collect(),
+            _ => return false,
+        };
+        sent.trim().as_bytes().ct_eq(expected.as_bytes()).into()
     })
 }
 

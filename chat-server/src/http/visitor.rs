@@ -25,7 +25,7 @@ pub(super) async fn upgrade(
         .clone()
         .ok_or_else(|| HttpError::not_found("the demo world needs `botchat play`"))?;
     Ok(upgrade
-        .protocols(["bearer"])
+        .protocols(["bearer", "bearer-hex"])
         .max_message_size(MAX_COMMAND_BYTES)
         .on_upgrade(async move |socket| {
             play(socket, &playground).await;

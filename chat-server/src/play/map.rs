@@ -1,5 +1,7 @@
 //! The demo's places: the locations that have a `look` among their facts.
 
+use std::collections::BTreeMap;
+
 use botchat_core::{Content, Entity, Fact, Tile};
 use serde_json::{Value, json};
 
@@ -7,6 +9,8 @@ const MARGIN: f32 = 5.0;
 
 pub(super) struct Map {
     places: Vec<Entity>,
+    /// By place: where a walk to it ends.
+    stands: BTreeMap<String, Tile>,
     south_west: Tile,
     north_east: Tile,
 }
@@ -31,7 +35,9 @@ impl Map {
             };
             Tile::new(edge(|tile| tile.x), edge(|tile| tile.y))
         };
+        let stand = |place: &Entity| Some((place.id().into(), stand_at(place, content)?));
         Self {
+            stands: places.iter().filter_map(stand).collect(),
             south_west: corner(f32::min, -MARGIN),
             north_east: corner(f32::max, MARGIN),
             places,
@@ -42,8 +48,8 @@ impl Map {
         self.places.iter().map(|place| place.id().into()).collect()
     }
 
-    pub fn tile_of(&self, id: &str) -> Option<Tile> {
-        self.places.iter().find(|place| place.id() == id)?.tile()
+    pub fn stand(&self, place: &str) -> Option<Tile> {
+        self.stands.get(place).copied()
     }
 
     pub fn bank(&self) -> Option<&Entity> {
@@ -61,9 +67,11 @@ impl Map {
     pub fn describe(&self) -> Value {
         let place = |place: &Entity| {
             let Tile { x, y, .. } = place.tile()?;
-            Some(
-                json!({ "id": place.id(), "name": place.name(), "x": x, "y": y, "look": look(place) }),
-            )
+            let stand = self.stand(place.id())?;
+            Some(json!({
+                "id": place.id(), "name": place.name(), "x": x, "y": y, "look": look(place),
+                "stand": { "x": stand.x, "y": stand.y },
+            }))
         };
         let low = self.south_west;
         let high = self.north_east;
@@ -74,9 +82,24 @@ impl Map {
     }
 }
 
+/// Where somebody stands to talk to an NPC.
+pub(super) fn in_front_of(npc: Tile) -> Tile {
+    Tile::new(npc.x, npc.y - 1.0)
+}
+
+/// In front of whoever is in the place's `room`, if it has one.
+fn stand_at(place: &Entity, content: &Content) -> Option<Tile> {
+    let room = text_fact(place, "room").and_then(|room| content.room_tile(room));
+    room.map(in_front_of).or(place.tile())
+}
+
 fn look(place: &Entity) -> Option<&str> {
-    if let Fact::Text(look) = place.fact("look")? {
-        Some(look)
+    text_fact(place, "look")
+}
+
+fn text_fact<'a>(place: &'a Entity, key: &str) -> Option<&'a str> {
+    if let Fact::Text(text) = place.fact(key)? {
+        Some(text)
     } else {
         None
     }

@@ -2,18 +2,20 @@
 
 mod catalogue;
 mod game;
+mod levels;
 mod map;
 mod walker;
 
 use std::sync::Arc;
 
+use botchat_core::Settings;
 use botchat_core::message::Verb;
-use botchat_core::{Content, Settings};
 use game::Game;
 use serde::Deserialize;
-use tokio::sync::{mpsc, oneshot, watch};
+use tokio::sync::{mpsc, oneshot};
 
 use crate::clock::Clock;
+use crate::reload::Reloader;
 use crate::teach::Unknowns;
 
 const QUEUE_LENGTH: usize = 256;
@@ -72,10 +74,12 @@ enum Request {
 
 impl Playground {
     pub fn start(
-        mut content: watch::Receiver<Arc<Content>>,
+        reloader: &Reloader,
         settings: Settings,
         unknowns: Arc<Unknowns>,
     ) -> Result<Self, String> {
+        let mut content = reloader.content.clone();
+        let trouble = reloader.trouble.clone();
         let mut game = Game::new(content.borrow_and_update().clone(), settings, unknowns)?;
         let (requests, mut queue) = mpsc::channel(QUEUE_LENGTH);
         tokio::spawn(async move {
@@ -98,7 +102,7 @@ impl Playground {
                     Some(Request::RemoveNames(text, reply)) => {
                         drop(reply.send(game.engine.without_names(&text)))
                     }
-                    None => game.tick(),
+                    None => game.tick(&trouble.borrow()),
                 }
             }
         });

@@ -46,6 +46,10 @@ impl Walker {
         }
     }
 
+    pub fn is_at_work(&self) -> bool {
+        self.task == Task::Work && self.tile == self.home
+    }
+
     pub fn start(&mut self, task: Task) {
         self.ticks_left = match task {
             Task::Work => WORK_TICKS,
@@ -97,9 +101,13 @@ impl Walker {
         let is_on_errand = matches!(self.task, Task::Follow { .. } | Task::Lead { .. });
         let is_walking =
             goal.is_some_and(|goal| goal != self.tile) && (is_on_errand || !is_talking);
-        self.tile = goal
-            .filter(|_| is_walking)
-            .map_or(self.tile, |goal| step(self.tile, goal));
+        if let Some(goal) = goal.filter(|_| is_walking) {
+            self.tile = step(self.tile, goal);
+            // Players run, so a follower must too.
+            if matches!(self.task, Task::Follow { .. }) && goal.distance(self.tile) > 1.5 {
+                self.tile = step(self.tile, goal);
+            }
+        }
         self.ticks_left = self
             .ticks_left
             .saturating_sub(u32::from(is_on_errand || !(is_walking || is_talking)));
@@ -113,7 +121,7 @@ impl Walker {
             Task::Follow { .. } => "following",
             Task::Lead { .. } => "leading",
             _ if is_walking => "walking",
-            Task::Work if self.tile == self.home => self.skill.as_deref().unwrap_or_default(),
+            _ if self.is_at_work() => self.skill.as_deref().unwrap_or_default(),
             Task::Bank if self.tile == bank => "banking",
             _ => "",
         }

@@ -8,7 +8,6 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use botchat_core::{Content, Fault, Faults};
-use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Serialize;
 pub use source::ContentSource;
@@ -39,7 +38,7 @@ pub(crate) struct Reloader {
     pub read: ReadPacks,
     requests: mpsc::SyncSender<Request>,
     /// The faults of the last reload, if it failed.
-    trouble: Arc<Mutex<Vec<String>>>,
+    pub trouble: watch::Receiver<Vec<String>>,
     _watcher: watcher::Watcher,
 }
 
@@ -54,8 +53,7 @@ impl Reloader {
             tracing::warn!(%warning);
         }
         let (publisher, content) = watch::channel(Arc::new(first));
-        let trouble = Arc::new(Mutex::new(Vec::new()));
-        let last_faults = trouble.clone();
+        let (last_faults, trouble) = watch::channel(Vec::new());
         std::thread::spawn(move || {
             // Training gives way to ticks. Only on Linux is this limited to one thread.
             #[cfg(target_os = "linux")]
@@ -63,11 +61,11 @@ impl Reloader {
             while let Ok(first) = queue.recv() {
                 let waiting = gather(first, &queue);
                 let result = reload(&source, &publisher, &metrics);
-                *last_faults.lock() = if result.reloaded {
+                last_faults.send_replace(if result.reloaded {
                     Vec::new()
                 } else {
                     result.faults.clone()
-                };
+                });
                 for reply in waiting {
                     let _ = reply.send(result.clone());
                 }
@@ -90,7 +88,7 @@ impl Reloader {
     }
 
     pub fn trouble(&self) -> Vec<String> {
-        self.trouble.lock().clone()
+        self.trouble.borrow().clone()
     }
 }
 

@@ -35,6 +35,8 @@ impl Game {
                 _ => None,
             };
             let mut update = ActorUpdate::new(id).tile(bot.tile);
+            let job = self.jobs.get(id).filter(|_| bot.is_at_work());
+            update.activity = job.map_or(Some(None), |job| job.activity.clone());
             update.facts = Some(Some(
                 [("destination".into(), destination.map(Fact::from))].into(),
             ));
@@ -63,7 +65,7 @@ impl Game {
             "follow" => Task::Follow { player },
             "lead" => Task::Lead {
                 player,
-                tile: self.map.tile_of(&text("place")?)?,
+                tile: self.map.stand(&text("place")?)?,
                 place: text("place")?,
             },
             "stop" => Task::Linger,
@@ -74,6 +76,10 @@ impl Game {
                 self.report(Event::Player(
                     ActorUpdate::new(player).item(&item, actor.item_count(&item).saturating_add(1)),
                 ));
+                return Some(());
+            }
+            "reward" => {
+                self.visitors.get_mut(&player)?.earn(&action.args);
                 return Some(());
             }
             _ => return None,

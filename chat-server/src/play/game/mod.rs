@@ -7,14 +7,17 @@ mod visitors;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use botchat_core::{ActorUpdate, Content, Engine, Event, Host, Output, Settings, Tick, Tile};
+use botchat_core::message::{Milestone, MilestoneKind};
+use botchat_core::{
+    Actor, ActorUpdate, Content, Engine, Event, Host, Output, Settings, Tick, Tile,
+};
 use numbering::Numbering;
 use serde_json::{Value, json};
 use visitors::Visitor;
 
-use super::catalogue;
 use super::map::Map;
 use super::walker::Walker;
+use super::{catalogue, levels};
 use crate::teach::Unknowns;
 
 /// The scene of `chat`, and the one that fills out its map.
@@ -24,6 +27,8 @@ pub(super) struct Game {
     pub engine: Engine,
     map: Map,
     bots: BTreeMap<String, Walker>,
+    /// By bot: the `activity` that it has while it is at work.
+    jobs: BTreeMap<String, ActorUpdate>,
     spoke_at: BTreeMap<String, u64>,
     /// How every visitor starts.
     newcomer: ActorUpdate,
@@ -45,6 +50,7 @@ impl Game {
         engine.keep_unknown_lines();
         let map = Map::of(&content);
         let mut bots = BTreeMap::new();
+        let mut jobs = BTreeMap::new();
         let mut newcomer = None;
         for event in SCENES.iter().flat_map(|name| content.scene(name)).flatten() {
             if let Event::Player(player) = event {
@@ -54,8 +60,8 @@ impl Game {
             engine
                 .handle(event.clone())
                 .map_err(|error| format!("in the demo's scene: {error}"))?;
-            if let Event::Bot(bot) = event
-                && let Some(bot) = engine.actor(&bot.id)
+            if let Event::Bot(update) = event
+                && let Some(bot) = engine.actor(&update.id)
                 && let Some(home) = bot.tile()
             {
                 // The first is the one that a newcomer meets, so it stays the longest.
@@ -68,6 +74,13 @@ impl Game {
                     bot.id().to_owned(),
                     Walker::new(home, bot.activity("skill").map(String::from), offset),
                 );
+                let mut job = ActorUpdate::new(bot.id());
+                job.activity = update.activity.clone();
+                jobs.insert(bot.id().to_owned(), job);
+                let levels = levels::missing(bot, &content);
+                engine
+                    .handle(Event::Bot(levels))
+                    .map_err(|error| error.to_string())?;
             }
         }
         let mut host = Host::default();
@@ -79,6 +92,7 @@ impl Game {
             engine,
             map,
             bots,
+            jobs,
             spoke_at: BTreeMap::new(),
             newcomer,
             visitors: BTreeMap::new(),
@@ -95,7 +109,8 @@ impl Game {
         self.engine.set_content(content);
     }
 
-    pub fn tick(&mut self) {
+    /// `trouble` is the faults of a reload that failed.
+    pub fn tick(&mut self, trouble: &[String]) {
         let gone: Vec<_> = self
             .visitors
             .extract_if(.., |_, visitor| visitor.screen.is_closed())
@@ -128,16 +143,15 @@ impl Game {
             ))
         };
         actors.extend(self.engine.content().npcs().filter_map(npc));
-        for id in self.visitors.keys().cloned().collect::<Vec<_>>() {
-            let items: BTreeMap<_, _> = self
-                .engine
-                .actor(&id)
-                .iter()
-                .flat_map(|actor| actor.items())
-                .filter(|item| item.1 > 0)
-                .collect();
-            let frame = json!({ "type": "frame", "actors": actors, "items": items });
-            self.show(Some(&id), &frame);
+        let trouble = (!trouble.is_empty()).then(|| trouble.join("\n"));
+        for (id, visitor) in &self.visitors {
+            let carried = self.engine.actor(id).into_iter().flat_map(Actor::items);
+            let items: BTreeMap<_, _> = carried.filter(|(_, count)| *count > 0).collect();
+            let frame = json!({
+                "type": "frame", "tick": self.engine.tick_count(), "actors": actors, "items": items,
+                "earnings": visitor.earnings, "in_reach": self.engine.npcs_near(id), "trouble": trouble,
+            });
+            self.show(Some(id), &frame);
         }
     }
 
@@ -154,6 +168,9 @@ impl Game {
                 if is_in_person && self.visitors.contains_key(&say.to) {
                     self.spoke_at.insert(say.from.clone(), say.tick);
                 }
+                if say.npc.is_some() && say.intent == "not_nearby" {
+                    self.approach(&say.to, &say.from);
+                }
                 say.npc.is_none() && !say.private
             }
             Output::Trace(trace) => {
@@ -165,10 +182,33 @@ impl Game {
                 self.carry_out(action);
                 action.action == "emote"
             }
+            Output::Progress(milestone) => {
+                self.follow_case(milestone, &mut shown);
+                false
+            }
             _ => false,
         };
         if is_public || output.player().is_some() {
             self.show(output.player().filter(|_| !is_public), &shown);
+        }
+    }
+
+    /// Lets the page keep its list of clues.
+    fn follow_case(&self, milestone: &Milestone, shown: &mut Value) {
+        let Some(player) = &milestone.player else {
+            return;
+        };
+        let clues = self.engine.clues(player);
+        if milestone.kind == MilestoneKind::Clue {
+            let found = clues.iter().find(|(id, _)| *id == milestone.name);
+            shown["label"] = found
+                .map_or(&milestone.name, |(_, label)| label)
+                .as_str()
+                .into();
+        } else if milestone.kind == MilestoneKind::CaseRestarted {
+            let clue = |(name, label): &(&str, String)| json!({ "name": name, "label": label });
+            let clues: Vec<_> = clues.iter().map(clue).collect();
+            self.show(Some(player), &json!({ "type": "clues", "clues": clues }));
         }
     }
 

@@ -1,14 +1,17 @@
 //! The people who play: joining, walking and talking.
 
-use botchat_core::message::{Interact, QuickChat};
+use std::collections::BTreeMap;
+
+use botchat_core::message::{Interact, QuickChat, Verb};
 use botchat_core::quick_chat::Direction;
-use botchat_core::{ActorUpdate, Chat, Event, Tile};
+use botchat_core::{ActorUpdate, Chat, Engine, Event, Fact, Tile};
 use serde_json::json;
 use tokio::sync::mpsc;
 
 use super::Game;
+use crate::play::map::in_front_of;
 use crate::play::walker::step;
-use crate::play::{Address, Click, Command, catalogue};
+use crate::play::{Address, Click, Command, catalogue, levels};
 
 const MAX_VISITOR_COUNT: usize = 32;
 
@@ -18,6 +21,19 @@ pub(super) struct Visitor {
     goal: Tile,
     /// What to do on reaching an NPC.
     click: Option<Click>,
+    /// The totals of the rewards that it has had, such as its `coins`.
+    pub earnings: BTreeMap<String, i64>,
+}
+
+impl Visitor {
+    pub fn earn(&mut self, reward: &BTreeMap<String, Fact>) {
+        for (name, amount) in reward {
+            if let Fact::Integer(amount) = amount {
+                let total = self.earnings.entry(name.clone()).or_default();
+                *total = total.saturating_add(*amount);
+            }
+        }
+    }
 }
 
 impl Game {
@@ -43,6 +59,9 @@ impl Game {
             );
             return;
         }
+        if let Some(actor) = self.engine.actor(&id) {
+            self.report(Event::Player(levels::missing(actor, self.engine.content())));
+        }
         let mut welcome = self.map.describe();
         welcome["type"] = "welcome".into();
         welcome["you"] = id.as_str().into();
@@ -57,6 +76,7 @@ impl Game {
                 tile,
                 goal: tile,
                 click: None,
+                earnings: BTreeMap::new(),
             },
         );
         self.show(Some(&id), &welcome);
@@ -143,32 +163,40 @@ impl Game {
         Ok(())
     }
 
+    /// A visitor who speaks to an NPC from too far away walks over to it.
+    pub(super) fn approach(&mut self, id: &str, npc: &str) {
+        if let Some(visitor) = self.visitors.get_mut(id) {
+            visitor.click.get_or_insert(Click {
+                to: npc.into(),
+                verb: Verb::Talk,
+                value: String::new(),
+            });
+        }
+    }
+
     pub(super) fn move_visitors(&mut self) {
-        let mut events = Vec::new();
         for (id, visitor) in &mut self.visitors {
-            let npc = visitor
-                .click
-                .as_ref()
-                .and_then(|click| self.engine.npc_place(&click.to)?.1);
-            let is_beside = |tile: Tile| {
-                npc.is_none_or(|npc| (npc.x - tile.x).abs() + (npc.y - tile.y).abs() <= 1.0)
+            let can_reach = |engine: &Engine, click: &Click| {
+                let near = engine.npcs_near(id);
+                near.iter().any(|npc| npc.eq_ignore_ascii_case(&click.to))
             };
-            if let Some(npc) = npc {
-                visitor.goal = if is_beside(visitor.tile) {
-                    visitor.tile
-                } else {
-                    Tile::new(npc.x, npc.y - 1.0)
-                };
+            if let Some(click) = &visitor.click {
+                let npc = self.engine.npc_place(&click.to).and_then(|(_, tile)| tile);
+                let npc = npc.filter(|_| !can_reach(&self.engine, click));
+                visitor.goal = npc.map_or(visitor.tile, in_front_of);
             }
             visitor.tile = step(step(visitor.tile, visitor.goal), visitor.goal);
-            events.push(Event::Player(ActorUpdate::new(id).tile(visitor.tile)));
-            let click = visitor.click.take_if(|_| is_beside(visitor.tile));
-            events.extend(
-                click.map(|Click { to, verb, value }| Interact::new(id, to, verb, value).into()),
-            );
-        }
-        for event in events {
-            self.report(event);
+            let _ = self
+                .engine
+                .handle(Event::Player(ActorUpdate::new(id).tile(visitor.tile)));
+            if let Some(Click { to, verb, value }) = visitor
+                .click
+                .take_if(|click| can_reach(&self.engine, click))
+            {
+                // A further step would end the interview that this opens.
+                visitor.goal = visitor.tile;
+                let _ = self.engine.handle(Interact::new(id, to, verb, value));
+            }
         }
     }
 }
