@@ -52,7 +52,7 @@ pub use language::Utterance;
 pub use language::entities::Entity;
 pub use language::tagger::Tag;
 pub use message::settings::{Markup, Settings, SettingsError, Speech};
-pub use message::{ActorUpdate, Chat, Event, EventError, Fact, Host, Output, Tick, Tile};
+pub use message::{ActorUpdate, Chat, Event, EventError, Fact, Host, Moves, Output, Tick, Tile};
 pub use pack::{Fault, Faults, Pack, Severity};
 pub use rules::Addressed;
 pub use world::calendar::Date;

@@ -10,7 +10,7 @@ use std::net::TcpStream;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use botchat_core::{ActorUpdate, Chat, Event, Tick, Tile};
+use botchat_core::{Chat, Event, Moves, Tick, Tile};
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
@@ -154,7 +154,7 @@ fn host(address: &str, world: u32, start: Instant) -> Vec<Duration> {
     exchange(tiles.iter().enumerate().map(join).collect(), Instant::now());
 
     let play = |tick: u32| {
-        let mut events = Vec::new();
+        let mut moves = Moves::default();
         for (index, tile) in tiles
             .iter_mut()
             .enumerate()
@@ -165,11 +165,9 @@ fn host(address: &str, world: u32, start: Instant) -> Vec<Duration> {
                 tile.x + random.random_range(-1..=1) as f32,
                 tile.y + random.random_range(-1..=1) as f32,
             );
-            events.push(event(
-                index,
-                ActorUpdate::new(format!("a{index}")).tile(*tile),
-            ));
+            moves.push(&format!("a{index}"), *tile);
         }
+        let mut events = vec![Event::from(moves)];
         for _ in 0..LINES_PER_TICK {
             let player = format!("a{}", random.random_range(BOT_COUNT..ACTOR_COUNT));
             events.push(Chat::new(player, lines.choose(&mut random).unwrap()).into());

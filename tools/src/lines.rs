@@ -2,9 +2,10 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 pub const MAX_LINE_BYTES: u64 = 4 << 20;
+const BUFFER_BYTES: usize = 256 << 10;
 
 #[derive(Debug, thiserror::Error)]
 pub enum BadLine {
@@ -14,14 +15,34 @@ pub enum BadLine {
     NotText,
 }
 
-/// Each line, trimmed. The text is UTF-8 or, with a byte-order mark, UTF-16.
-pub fn read(source: impl Read) -> impl Iterator<Item = io::Result<Result<String, BadLine>>> {
-    let decoded = DecodeReaderBytesBuilder::new()
-        .strip_bom(true)
-        .utf8_passthru(true)
-        .build(source);
-    let mut source = BufReader::new(decoded);
-    std::iter::from_fn(move || next_line(&mut source).transpose())
+/// Each line of a stream, trimmed. The text is UTF-8 or, with a byte-order mark, UTF-16.
+pub struct Lines<R>(BufReader<DecodeReaderBytes<R, Vec<u8>>>);
+
+impl<R: Read> Lines<R> {
+    pub fn new(source: R) -> Self {
+        let decoded = DecodeReaderBytesBuilder::new()
+            .strip_bom(true)
+            .utf8_passthru(true)
+            .build(source);
+        Self(BufReader::with_capacity(BUFFER_BYTES, decoded))
+    }
+
+    /// Waits for one line, and returns it with any others that have already come. At the end, there are none.
+    pub fn next_batch(&mut self) -> io::Result<Vec<Result<String, BadLine>>> {
+        let mut batch = Vec::from_iter(next_line(&mut self.0)?);
+        while self.0.buffer().contains(&b'\n') {
+            batch.extend(next_line(&mut self.0)?);
+        }
+        Ok(batch)
+    }
+}
+
+impl<R: Read> Iterator for Lines<R> {
+    type Item = io::Result<Result<String, BadLine>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        next_line(&mut self.0).transpose()
+    }
 }
 
 fn next_line(source: &mut impl BufRead) -> io::Result<Option<Result<String, BadLine>>> {

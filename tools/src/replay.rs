@@ -32,7 +32,7 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
     let mut engine = Engine::with_settings(setup.content()?, args.seed, setup.settings.clone())?;
     let mut out = BufWriter::new(io::stdout().lock());
     let mut refused_count = 0;
-    let lines = lines::read(source)
+    let lines = lines::Lines::new(source)
         .zip(1..)
         .filter(|(line, _)| !matches!(line, Ok(Ok(text)) if text.is_empty()));
     for (index, (line, number)) in lines.enumerate() {

@@ -1,23 +1,17 @@
-//! Runs the compile steps in order.
+//! Gathers the packs and handlers that content is built from.
 
 use std::panic::Location;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::compile::Plan;
 use super::corpus::Corpus;
-use super::manner::{AIMS, FEELINGS, FORMS, THEMES, Untrained};
-use super::model_cache::{CachedModel, load_or_train};
+use super::digest::Digest;
 use super::sources::Sources;
-use super::{
-    Content, entities, intents, knowledge, npcs, patterns, phrases, rules, scenes, traits, words,
-};
+use super::{Content, entities, intents, words};
 use crate::bots::{Context, Handler};
-use crate::language::answers::{Answers, pool};
-use crate::language::likeness::Likeness;
-use crate::language::taught::Taught;
-use crate::language::{Language, Lexicon, Manner};
+use crate::language::Lexicon;
 use crate::pack::{Faults, Origin, Pack};
-use crate::rules::{Traits, Vocabulary};
 
 /// Gathers packs and Rust handlers, and builds [`Content`] from them.
 #[derive(Clone, Default)]
@@ -67,92 +61,18 @@ impl ContentBuilder {
         &self,
         progress: &mut dyn FnMut(usize, usize),
     ) -> Result<Content, Faults> {
-        let mut sources = Sources::open(&self.packs);
-        let (tables, compass) = words::compile(&mut sources);
-        let entities = Arc::new(entities::compile(&mut sources));
-        let declared = intents::compile(&mut sources, &entities);
-        let (mut lexicon, examples) = Lexicon::new(&tables, &entities, &declared.examples);
-        super::lessons::keep_words_rare(&mut lexicon, &examples, &declared.origins);
-        let kept = intents::distinct(&mut sources, &examples, &declared);
-        let written = keep(kept.clone(), declared.examples);
-        let examples = pool(keep(kept, examples), &declared.intents);
-        let cached = self
-            .model_cache
-            .as_deref()
-            .map(|folder| CachedModel::start_loading(folder, &examples));
         let cache = self.model_cache.as_deref();
-        let [forms, feelings, themes, aims] = [FORMS, FEELINGS, THEMES, AIMS]
-            .map(|kind| Untrained::read(kind, &mut sources, &lexicon, cache));
-
-        let book = phrases::compile(&mut sources, &lexicon);
-        let knowledge = knowledge::compile(&mut sources, &book, compass);
-        let phrase_intents = patterns::compile(&mut sources, &declared.patterns, &book);
-        let vocabulary = Vocabulary {
-            entities: &entities,
-            knowledge: &knowledge,
-            intents: &declared.intents,
-            forms: &forms.labels,
-            themes: &themes.labels,
-            traits: &Traits::new(),
-            is_out_of_reach: false,
-            is_for_npc: false,
+        let digest_path = cache.map(|cache| Digest::path(&self.packs, cache));
+        let plan = Plan {
+            packs: &self.packs,
+            handlers: &self.handlers,
+            cache,
         };
-        let traits = traits::compile(&mut sources, &lexicon, vocabulary);
-        let vocabulary = Vocabulary {
-            traits: &traits,
-            ..vocabulary
-        };
-        let compiler = rules::Compiler {
-            vocabulary,
-            book: &book,
-            lexicon: &lexicon,
-            disabled_intents: &declared.disabled,
-        };
-        let (triggers, chatter) = compiler.compile(&mut sources, &self.handlers);
-        let mut script = npcs::compile(&mut sources, &lexicon, vocabulary);
-        let scenes = scenes::compile(&mut sources);
-        let mut warnings = sources.finish()?;
-
-        let (model, model_file) = load_or_train(&examples, cached, &mut warnings, progress)?;
-        let manner = Manner {
-            forms: forms.train(&mut warnings)?,
-            feelings: feelings.train(&mut warnings)?,
-            themes: themes.train(&mut warnings)?,
-        };
-        if !script.npcs.is_empty() {
-            script.aims = aims.train(&mut warnings)?;
-            script.likeness = Likeness::new(&tables.questions);
+        let digest = digest_path.as_deref().and_then(Digest::load);
+        match digest.and_then(|digest| plan.compile_from_digest(digest)) {
+            Some(result) => result,
+            None => plan.compile_from_examples(digest_path.as_deref(), progress),
         }
-        let language = Language {
-            taught: Taught::new(&examples, &model),
-            answers: Answers::new(
-                &written,
-                &declared.intents,
-                &tables.questions,
-                &lexicon,
-                &model,
-            ),
-            lexicon,
-            model,
-            manner,
-            intents: Arc::new(declared.intents),
-        };
-        let example_count = written.len();
-        Ok(Content {
-            intent_names: language.intent_names(),
-            language,
-            book,
-            phrase_intents,
-            knowledge,
-            traits,
-            triggers,
-            chatter,
-            scenes,
-            script,
-            example_count,
-            model_file,
-            warnings,
-        })
     }
 
     pub(crate) fn ends_with_builtin_pack(&self) -> bool {
@@ -178,8 +98,8 @@ impl ContentBuilder {
         let entities = Arc::new(entities::compile(&mut sources));
         let declared = intents::compile(&mut sources, &entities);
         let (_, prepared) = Lexicon::new(&tables, &entities, &declared.examples);
-        let examples = keep(
-            intents::distinct(&mut sources, &prepared, &declared),
+        let examples = intents::keep(
+            &intents::distinct(&mut sources, &prepared, &declared),
             declared.examples,
         );
         sources.finish()?;
@@ -190,12 +110,4 @@ impl ContentBuilder {
             examples,
         })
     }
-}
-
-fn keep<T>(kept: Vec<bool>, items: Vec<T>) -> Vec<T> {
-    items
-        .into_iter()
-        .zip(kept)
-        .filter_map(|(item, kept)| kept.then_some(item))
-        .collect()
 }

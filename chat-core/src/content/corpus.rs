@@ -12,7 +12,7 @@ use crate::language::answers::{Answers, pool};
 use crate::language::entities::Entities;
 use crate::language::intent::Intents;
 use crate::language::normaliser::WordTables;
-use crate::language::taught::Taught;
+use crate::language::taught::{ExampleHashes, Taught};
 use crate::language::{Labelled, Language, Lexicon, Manner, Utterance};
 use crate::pack::Faults;
 
@@ -96,7 +96,7 @@ impl Corpus {
         let prepared = pool(prepared, &self.intents);
         let model = Model::train(&prepared, &Training::default(), progress)?;
         let language = Language {
-            taught: Taught::new(&prepared, &model),
+            taught: Taught::new(&ExampleHashes::of(&prepared), &model),
             answers: Answers::new(
                 train,
                 &self.intents,

@@ -18,6 +18,7 @@ use crate::text::{slug, suggestion};
 pub(crate) const MAX_EXAMPLE_BYTES: usize = 4000;
 
 /// An example or a pattern, and where it stands.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(super) struct Written {
     pub text: String,
     pub pack: usize,
@@ -260,4 +261,12 @@ pub(super) fn distinct(
         label == rival && !example.tokens.is_empty()
     };
     examples.iter().enumerate().map(is_kept).collect()
+}
+
+/// The items that [`distinct`] says to keep.
+pub(super) fn keep<T>(kept: &[bool], items: Vec<T>) -> Vec<T> {
+    let marked = items.into_iter().zip(kept);
+    marked
+        .filter_map(|(item, kept)| kept.then_some(item))
+        .collect()
 }

@@ -1,19 +1,17 @@
 //! Compiles `*.forms.toml`, `*.feelings.toml`, `*.themes.toml` and `*.aims.toml`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
-use botchat_model::Example;
+use botchat_model::{Example, Model};
+use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::intents::MAX_EXAMPLE_BYTES;
-use super::model_cache::{CachedModel, load_or_train};
 use super::sources::Sources;
 use crate::language::aims::{self, Aim};
 use crate::language::feeling::Feeling;
 use crate::language::manner::{Sorter, marked_opening};
 use crate::language::{Lexicon, Utterance};
-use crate::pack::Fault;
 use crate::pack::files::MannerEntry;
 
 pub(super) const FORMS: &str = "forms";
@@ -21,24 +19,20 @@ pub(super) const FEELINGS: &str = "feelings";
 pub(super) const THEMES: &str = "themes";
 pub(super) const AIMS: &str = "aims";
 
-/// One of the smaller models, before it is trained.
-pub(super) struct Untrained {
-    /// Among them any that has no examples, as rules may still name it.
-    pub labels: Vec<SmolStr>,
-    examples: Vec<Example>,
-    sorter: Sorter,
-    cached: Option<CachedModel>,
+/// What the packs say of the labels of one of the smaller models.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Labels {
+    /// This includes any label that has no examples, as rules may still name it.
+    pub names: Vec<SmolStr>,
+    questions: BTreeSet<SmolStr>,
+    open: BTreeSet<SmolStr>,
 }
 
-impl Untrained {
-    pub fn read(
-        kind: &str,
-        sources: &mut Sources,
-        lexicon: &Lexicon,
-        cache: Option<&Path>,
-    ) -> Self {
+impl Labels {
+    /// Also returns the examples. There are none unless there are two labels to tell apart.
+    pub fn read(kind: &str, sources: &mut Sources, lexicon: &Lexicon) -> (Self, Vec<Example>) {
         let mut by_label = BTreeMap::<SmolStr, Vec<Example>>::new();
-        let mut sorter = Sorter::default();
+        let mut labels = Self::default();
         let mut utterance = Utterance::default();
         sources.each_entry(kind, |_, reader, entry| {
             let label = entry.id();
@@ -50,8 +44,8 @@ impl Untrained {
                 return reader.report(entry.origin.error("a name needs a letter or a digit"));
             }
             let written: MannerEntry = reader.read(&entry).unwrap_or_default();
-            set_membership(&mut sorter.questions, &label, written.question);
-            set_membership(&mut sorter.open, &label, written.open);
+            set_membership(&mut labels.questions, &label, written.question);
+            set_membership(&mut labels.open, &label, written.open);
             let examples = by_label.entry(label.clone()).or_default();
             if written.replace {
                 examples.clear();
@@ -70,26 +64,21 @@ impl Untrained {
                 examples.extend(example(&label, &utterance, lexicon));
             }
         });
-        let labels = by_label.keys().cloned().collect();
-        let examples: Vec<_> = by_label.into_values().flatten().collect();
-        // In a folder of its own, the model outlasts any number of edits to the intents.
-        let cached = cache.map(|folder| CachedModel::start_loading(&folder.join(kind), &examples));
-        Self {
-            labels,
-            examples,
-            sorter,
-            cached,
+        labels.names = by_label.keys().cloned().collect();
+        by_label.retain(|_, examples| !examples.is_empty());
+        if by_label.len() < 2 {
+            by_label.clear();
         }
+        (labels, by_label.into_values().flatten().collect())
     }
 
-    /// There is no model unless there are two labels to tell apart.
-    pub fn train(mut self, warnings: &mut Vec<Fault>) -> Result<Sorter, Fault> {
-        let differ = |[a, b]: &[Example; 2]| a.label != b.label;
-        if self.examples.array_windows().any(differ) {
-            let (model, _) = load_or_train(&self.examples, self.cached, warnings, &mut |_, _| {})?;
-            self.sorter.set_model(model);
+    pub fn into_sorter(self, model: Option<Model>) -> Sorter {
+        let mut sorter = Sorter::default();
+        (sorter.questions, sorter.open) = (self.questions, self.open);
+        if let Some(model) = model {
+            sorter.set_model(model);
         }
-        Ok(self.sorter)
+        sorter
     }
 }
 

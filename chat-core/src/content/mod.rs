@@ -2,8 +2,10 @@
 
 mod answers;
 mod builder;
+mod compile;
 mod corpus;
 mod data_set;
+mod digest;
 mod entities;
 mod intents;
 mod knowledge;

@@ -16,12 +16,13 @@ pub(super) struct CachedModel {
     path: PathBuf,
     fingerprint: u64,
     /// An error if there are no threads to be had.
-    loading: io::Result<JoinHandle<Result<Model, FileError>>>,
+    loading: Loading,
 }
 
+type Loading = io::Result<JoinHandle<Result<Model, FileError>>>;
+
 impl CachedModel {
-    pub fn start_loading(folder: &Path, examples: &[Example]) -> Self {
-        let fingerprint = Training::default().fingerprint(examples);
+    pub fn start_loading(folder: &Path, fingerprint: u64) -> Self {
         let path = folder.join(format!("{fingerprint:016x}.model"));
         let file = path.clone();
         Self {
@@ -29,6 +30,12 @@ impl CachedModel {
             fingerprint,
             loading: std::thread::Builder::new().spawn(move || Model::load(&file)),
         }
+    }
+
+    /// The model and its file, if the cache has it whole.
+    pub fn into_loaded(self) -> Option<(Model, Option<PathBuf>)> {
+        let model = finish_loading(self.loading, &self.path).ok()?;
+        (model.fingerprint() == self.fingerprint).then_some((model, Some(self.path)))
     }
 }
 
@@ -56,11 +63,7 @@ pub(super) fn load_or_train(
             Fault::in_file(&path.display().to_string(), message).with_severity(Severity::Warning),
         );
     };
-    match loading
-        .ok()
-        .and_then(|thread| thread.join().ok())
-        .unwrap_or_else(|| Model::load(&path))
-    {
+    match finish_loading(loading, &path) {
         Ok(model) if model.fingerprint() == fingerprint => return Ok((model, Some(path))),
         Ok(_) => warn("retrained, as the cached model is of other examples".into()),
         Err(FileError::Io(error))
@@ -79,15 +82,23 @@ pub(super) fn load_or_train(
         ));
         return Ok((model, None));
     }
-    if let Some(Err(error)) = path.parent().map(remove_old_models) {
+    if let Some(Err(error)) = path
+        .parent()
+        .map(|folder| remove_old_files(folder, ".model"))
+    {
         warn(format!("older models cannot be removed: {error}"));
     }
     Ok((model, Some(path)))
 }
 
-fn remove_old_models(folder: &Path) -> io::Result<()> {
+fn finish_loading(loading: Loading, path: &Path) -> Result<Model, FileError> {
+    let loaded = loading.ok().and_then(|thread| thread.join().ok());
+    loaded.unwrap_or_else(|| Model::load(path))
+}
+
+pub(super) fn remove_old_files(folder: &Path, suffix: &str) -> io::Result<()> {
     let is_ours = |name: &str| {
-        name.strip_suffix(".model")
+        name.strip_suffix(suffix)
             .is_some_and(|stem| stem.len() == 16 && u64::from_str_radix(stem, 16).is_ok())
     };
     let files = fs::read_dir(folder)?

@@ -2,7 +2,7 @@
 
 use super::answers::{self, Shorthand};
 use crate::pack::{Entry, FILE_KINDS, Fault, Faults, Pack, Reader, Severity};
-use crate::text::suggestion;
+use crate::text::{SuggestionLimit, suggestion};
 
 const FORMAT: u32 = 1;
 
@@ -10,6 +10,7 @@ pub(super) struct Sources<'a> {
     packs: &'a [Pack],
     answers: Vec<Shorthand>,
     pub faults: Vec<Fault>,
+    _suggestion_limit: SuggestionLimit,
 }
 
 impl<'a> Sources<'a> {
@@ -17,6 +18,7 @@ impl<'a> Sources<'a> {
     pub fn open(packs: &'a [Pack]) -> Self {
         let mut faults = Vec::new();
         let mut sources = Self {
+            _suggestion_limit: SuggestionLimit::start(),
             packs,
             answers: answers::read(packs, &mut faults),
             faults,

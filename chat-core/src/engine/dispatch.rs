@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::{Engine, time, turns};
-use crate::message::{ActorUpdate, ErrorCode, Event, EventError, Host, Output, Tick};
+use crate::message::{ActorUpdate, ErrorCode, Event, EventError, Host, Moves, Output, Tick};
 use crate::world::WorldState;
 use crate::world::calendar::Date;
 use crate::world::long_term::WORLD_RECORD;
@@ -39,6 +39,7 @@ pub(super) fn handle(engine: &mut Engine, event: Event) -> Result<Vec<Output>, E
         Event::ResetCase(reset) => npcs.reset_case(&reset, world)?,
         Event::Bot(update) => update_actor(engine, Role::Bot, update)?,
         Event::Player(update) => update_actor(engine, Role::Player, update)?,
+        Event::Moves(moves) => move_actors(engine, &moves)?,
         Event::Ack(ack) => acknowledge(&ack.keys, world)?,
         Event::Leave(actor) => world.leave(&actor.id),
         Event::Forget(player) => engine.stats.count_dropped(world.forget(&player.id)),
@@ -47,6 +48,27 @@ pub(super) fn handle(engine: &mut Engine, event: Event) -> Result<Vec<Output>, E
         Event::Tick(tick) => return pass_time(engine, &tick),
     }
     Ok(Vec::new())
+}
+
+fn move_actors(engine: &mut Engine, moves: &Moves) -> Result<(), EventError> {
+    let npcs = engine.content.scripted_npcs();
+    let world = &mut engine.world;
+    let mut unknown_id = None;
+    for step in &moves.steps {
+        let id = step.0.as_str();
+        match world.roster.slot_to_update(id) {
+            Some(slot) if npcs.is_empty() || world.roster.is_bot_at(slot) => {
+                world.roster.move_to(slot, step.tile());
+            }
+            Some(slot) => {
+                let start = npcs.starting_point(id, world);
+                world.roster.move_to(slot, step.tile());
+                npcs.notice_move(start, world);
+            }
+            None => unknown_id = unknown_id.or(Some(id)),
+        }
+    }
+    unknown_id.map_or(Ok(()), |id| world.roster.require(id).map(drop))
 }
 
 fn update_actor(engine: &mut Engine, role: Role, update: ActorUpdate) -> Result<(), EventError> {

@@ -1,6 +1,8 @@
 //! What the packs say about each intent.
 
-use ahash::AHashMap;
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 // The intents that the engine itself acts on.
@@ -14,7 +16,7 @@ pub(crate) const FOLLOW_UP: &str = "follow_up";
 pub(crate) const INSULT: &str = "insult";
 pub(crate) const NOT_YOU: &str = "not_you";
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Intent {
     /// A stranger would not answer it.
     pub closed: bool,
@@ -43,8 +45,8 @@ pub(crate) struct Intent {
     pub chorus: bool,
 }
 
-#[derive(Debug, Default)]
-pub(crate) struct Intents(pub AHashMap<SmolStr, Intent>);
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Intents(pub HashMap<SmolStr, Intent, ahash::RandomState>);
 
 impl Intents {
     /// An intent that no pack has is one that a stranger would not answer.

@@ -11,7 +11,7 @@ use super::entities::{Entities, FIRST_NAME};
 use super::feeling::Feeling;
 use super::grammar::Grammar;
 use super::hints::Hints;
-use super::normaliser::{Normaliser, WordTables};
+use super::normaliser::{Normaliser, Spellings, WordTables};
 use super::runs::Runs;
 use super::tagger::Tagger;
 
@@ -51,49 +51,53 @@ impl Lexicon {
         entities: &Arc<Entities>,
         examples: &[Labelled],
     ) -> (Self, Vec<Example>) {
-        let names = entities
-            .kinds
-            .iter()
-            .flat_map(|kind| &kind.entities)
-            .flat_map(|entity| entity.names());
-        let normaliser = Normaliser::new(
-            tables,
-            examples
-                .iter()
-                .map(|example| example.text.as_str())
-                .chain(names),
-        );
+        let mut lexicon = Self::before_examples(tables, entities, &spellings(entities, examples));
+        let prepared = lexicon.learn_words(examples);
+        (lexicon, prepared)
+    }
+
+    /// A lexicon that does not yet know which words are everyday ones.
+    pub fn before_examples(
+        tables: &WordTables,
+        entities: &Arc<Entities>,
+        spellings: &Spellings,
+    ) -> Self {
+        let normaliser = Normaliser::new(tables, spellings);
         let tagger = Tagger::new(entities.clone(), tables, &normaliser);
         let hints = Hints::new(entities, &normaliser);
         let cues = tables.cues.iter();
         let cues = cues.map(|(text, feeling)| (text.as_str(), *feeling));
-        let mut lexicon = Self {
+        Self {
             grammar: Grammar::new(&tables.grammar, &normaliser),
             cues: Runs::new(cues, &normaliser),
             normaliser,
             tagger,
             entities: entities.clone(),
             hints,
-        };
+        }
+    }
+
+    /// Counts the words of the examples. Returns each example as the model will see it.
+    pub fn learn_words(&mut self, examples: &[Labelled]) -> Vec<Example> {
         let mut utterance = Utterance::default();
         let mut prepared = Vec::with_capacity(examples.len());
         for example in examples {
             // Every word of an example is a training word, and those are never typos.
-            lexicon.read_example(&example.text, false, &mut utterance);
+            self.read_example(&example.text, false, &mut utterance);
             let mut tokens = String::with_capacity(example.text.len() + 8);
             let intent_bit = intent_bit(&example.intent);
             for token in utterance.tagged() {
-                lexicon.tagger.count_example_word(token, intent_bit);
+                self.tagger.count_example_word(token, intent_bit);
                 tokens.extend([if tokens.is_empty() { "" } else { " " }, token]);
             }
             prepared.push(Example::new(example.intent.as_str(), tokens));
         }
         // "my name is tom" must not stop "tom over here" from being a call to Tom.
-        let first_names = entities.kind(FIRST_NAME).into_iter();
+        let first_names = self.entities.kind(FIRST_NAME).into_iter();
         for name in first_names.flat_map(|kind| &kind.entities) {
-            lexicon.tagger.keep_rare(&name.id);
+            self.tagger.keep_rare(&name.id);
         }
-        (lexicon, prepared)
+        prepared
     }
 
     /// Normalises and tags a line of chat.
@@ -138,6 +142,13 @@ impl Lexicon {
             .tagged()
             .any(|word| word.starts_with(char::is_alphabetic) && !self.tagger.knows(word))
     }
+}
+
+pub(crate) fn spellings(entities: &Entities, examples: &[Labelled]) -> Spellings {
+    let all_entities = entities.kinds.iter().flat_map(|kind| &kind.entities);
+    let names = all_entities.flat_map(|entity| entity.names());
+    let texts = examples.iter().map(|example| example.text.as_str());
+    Spellings::count(texts.chain(names))
 }
 
 /// Intents that share a bit pool their words, which only makes fewer of them stray.

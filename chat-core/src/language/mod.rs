@@ -27,6 +27,6 @@ mod utterance;
 
 pub(crate) use classifier::Language;
 pub use lexicon::Labelled;
-pub(crate) use lexicon::Lexicon;
+pub(crate) use lexicon::{Lexicon, spellings};
 pub(crate) use manner::Manner;
 pub use utterance::Utterance;

@@ -5,18 +5,41 @@
 
 use ahash::AHashMap;
 use botchat_model::{Example, Model};
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// From the hash of an example's tokens to its label in the model.
 pub(crate) struct Taught(AHashMap<u64, usize>);
 
-impl Taught {
-    pub fn new(examples: &[Example], model: &Model) -> Self {
-        let entry = |example: &Example| {
-            let label = model.labels().binary_search(&example.label).ok()?;
-            Some((hash(example.tokens.split(' ')), label))
+/// The hashes of the examples, in runs that share a label.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ExampleHashes(Vec<(String, Vec<u64>)>);
+
+impl ExampleHashes {
+    pub fn of(examples: &[Example]) -> Self {
+        let hashes = |run: &[Example]| {
+            let hashes = run.iter().map(|example| hash(example.tokens.split(' ')));
+            (run[0].label.clone(), hashes.collect())
         };
-        Self(examples.iter().filter_map(entry).collect())
+        Self(
+            examples
+                .chunk_by(|a, b| a.label == b.label)
+                .map(hashes)
+                .collect(),
+        )
+    }
+}
+
+impl Taught {
+    pub fn new(ExampleHashes(runs): &ExampleHashes, model: &Model) -> Self {
+        let example_count = runs.iter().map(|(_, hashes)| hashes.len()).sum();
+        let mut labels = AHashMap::with_capacity(example_count);
+        for (name, hashes) in runs {
+            if let Ok(label) = model.labels().binary_search(name) {
+                labels.extend(hashes.iter().map(|hash| (*hash, label)));
+            }
+        }
+        Self(labels)
     }
 
     pub fn label<'a>(&self, tokens: impl Iterator<Item = &'a str>) -> Option<usize> {

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{ActorUpdate, Chat, Fact, Grant, Interact, NpcUpdate, QuickChat, ResetCase, Speak};
+use super::{
+    ActorUpdate, Chat, Fact, Grant, Interact, Moves, NpcUpdate, QuickChat, ResetCase, Speak,
+};
 
 /// Something that happened in the game.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -47,6 +49,8 @@ pub enum Event {
     Speak(Speak),
     /// The host has credited these trades and rewards.
     Ack(Ack),
+    /// Many actors have moved.
+    Moves(Moves),
 }
 
 impl Event {
@@ -277,6 +281,7 @@ event_from!(
     ActionFailed,
     Interact,
     Grant,
+    Moves,
     ResetCase,
     Speak,
     Tick

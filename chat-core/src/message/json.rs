@@ -6,13 +6,13 @@ use serde_json::{Map, Value, json};
 
 use super::{
     Ack, ActionFailed, ActorId, ActorUpdate, Chat, ErrorCode, Event, EventError, GameEvent, Grant,
-    Host, Interact, NpcUpdate, QuickChat, ResetCase, Speak, Tick,
+    Host, Interact, Moves, NpcUpdate, QuickChat, ResetCase, Speak, Tick,
 };
 use crate::text::with_suggestion;
 
 /// Past this, not every whole number is a float.
 const MAX_EXACT_FLOAT: f64 = (1u64 << 53) as f64;
-const LIST_FIELDS: [&str; 10] = [
+const LIST_FIELDS: [&str; 11] = [
     "actions",
     "channels",
     "clear_flags",
@@ -23,6 +23,7 @@ const LIST_FIELDS: [&str; 10] = [
     "ignores",
     "keys",
     "places",
+    "steps",
 ];
 const MAP_FIELDS: [&str; 7] = [
     "activity", "args", "facts", "items", "levels", "persona", "settings",
@@ -102,6 +103,7 @@ fn fault_with_path(mut fields: Map<String, Value>) -> Option<String> {
         "reset_case" => fault::<ResetCase>(fields),
         "ack" => fault::<Ack>(fields),
         "speak" => fault::<Speak>(fields),
+        "moves" => fault::<Moves>(fields),
         "tick" => fault::<Tick>(fields),
         _ => None,
     }

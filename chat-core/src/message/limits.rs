@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{ActorUpdate, Changes, ErrorCode, Event, EventError, Fact, Tick, Tile};
+use super::{ActorUpdate, Changes, ErrorCode, Event, EventError, Fact, Moves, Tick, Tile};
 
 /// For ids, names, keys and every other text but chat.
 const MAX_TEXT_BYTES: usize = 200;
@@ -32,6 +32,10 @@ impl Event {
                 texts("places", host.places.as_deref(), MAX_MAP_ENTRIES)
             }
             Self::Bot(update) | Self::Player(update) => actor(update),
+            Self::Moves(moves) => {
+                count("steps", moves.steps.len(), Moves::MAX_COUNT)?;
+                moves.steps.iter().try_for_each(|step| tile(step.tile()))
+            }
             Self::Chat(chat) => delivery(&chat.channel, &chat.heard_by),
             Self::QuickChat(chat) => delivery(&chat.channel, &chat.heard_by),
             Self::Ack(ack) => count("keys", ack.keys.len(), MAX_MAP_ENTRIES),
@@ -78,16 +82,7 @@ fn actor(update: &ActorUpdate) -> Checked {
         return Err(EventError::new(ErrorCode::Invalid, "id is empty"));
     }
     text("id", &update.id)?;
-    if let Some(Some(tile)) = update.tile
-        && !tile.is_in_range()
-    {
-        let message = format!(
-            "tile is at {}, {}; coordinates end at ±{MAX_COORDINATE}",
-            tile.x, tile.y
-        );
-        return Err(EventError::new(ErrorCode::Invalid, message));
-    }
-
+    update.tile.flatten().map_or(Ok(()), tile)?;
     if let Some(Some(name)) = &update.name {
         text_within("name", name, MAX_MARKED_BYTES)?;
     }
@@ -114,6 +109,17 @@ fn actor(update: &ActorUpdate) -> Checked {
         text("activity", value)
     })?;
     map("facts", &update.facts, |value| fact("facts", value))
+}
+
+fn tile(tile: Tile) -> Checked {
+    if tile.is_in_range() {
+        return Ok(());
+    }
+    let message = format!(
+        "tile is at {}, {}; coordinates end at ±{MAX_COORDINATE}",
+        tile.x, tile.y
+    );
+    Err(EventError::new(ErrorCode::Invalid, message))
 }
 
 fn delivery(channel: &Option<String>, heard_by: &Option<Vec<String>>) -> Checked {

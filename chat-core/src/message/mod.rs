@@ -7,6 +7,7 @@ mod event;
 mod json;
 mod limits;
 mod line;
+mod moves;
 mod npc;
 mod output;
 pub(crate) mod settings;
@@ -17,6 +18,7 @@ pub use error::{ErrorCode, EventError};
 pub use event::{Ack, ActionFailed, ActorId, Event, GameEvent, Host, Tick};
 pub(crate) use limits::{MAX_MAP_ENTRIES, MAX_MARKED_BYTES, check_name};
 pub use line::{Chat, QuickChat, Speak};
+pub use moves::Moves;
 pub use npc::{
     Grant, Interact, MenuOption, Milestone, MilestoneKind, NpcLine, NpcUpdate, ResetCase, Verb,
 };

@@ -8,6 +8,9 @@ use super::script::Part;
 use crate::language::names::{NameFit, TypedName};
 use crate::message::Verb;
 
+/// With more NPCs near than this, a name is compared only with a shortlist.
+const MAX_COMPARED_COUNT: usize = 50;
+
 const VERBS: [(&str, Verb); 5] = [
     ("talk", Verb::Talk),
     ("examine", Verb::Examine),
@@ -117,7 +120,15 @@ impl<'a> Reading<'_, 'a> {
     fn find(&self, name: &[String]) -> Option<Found<'a>> {
         let typed = TypedName::new(name, self.encounter.matcher)?;
         let with_fit = |npc: &'a Npc| Some((typed.fit(&npc.names)?, npc));
-        let near: Vec<_> = self.near.iter().copied().filter_map(with_fit).collect();
+        let shortlist = || self.encounter.script.npcs_named_like(name).into_iter();
+        let near: Vec<_> = if self.near.len() <= MAX_COMPARED_COUNT {
+            self.near.iter().copied().filter_map(with_fit).collect()
+        } else {
+            let is_near = |npc: &&Npc| {
+                self.encounter.is_near(npc) && hears(npc, self.offered, self.encounter)
+            };
+            shortlist().filter(is_near).filter_map(with_fit).collect()
+        };
         if let Some(best) = near.iter().map(|(fit, _)| *fit).min() {
             let npcs = near
                 .iter()
@@ -129,7 +140,7 @@ impl<'a> Reading<'_, 'a> {
                 is_near: true,
             });
         }
-        let anywhere = self.encounter.script.npcs.iter().filter_map(with_fit);
+        let anywhere = shortlist().filter_map(with_fit);
         let believable = anywhere.filter(|(fit, _)| typed.is_rare || *fit <= NameFit::Id);
         let (fit, npc) = believable.min_by_key(|(fit, _)| *fit)?;
         Some(Found {

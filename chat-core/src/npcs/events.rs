@@ -97,7 +97,8 @@ impl<'a> Npcs<'a> {
         let place = self
             .script
             .place(update.room.map(SmolStr::from), update.tile);
-        world.npcs.put(&self.require(&update.id)?.key, place);
+        self.script
+            .put(self.require(&update.id)?, place, &mut world.npcs);
         Ok(())
     }
 
@@ -171,8 +172,14 @@ impl<'a> Npcs<'a> {
     pub fn notice_move(self, start: StartingPoint, world: &mut WorldState) {
         let spot = world.roster.get(&start.player).and_then(Spot::of);
         if spot.is_some() && spot != start.spot && !world.outbox.is_full() {
-            self.run(&start.player, world, |encounter| encounter.arrive());
-            if !start.is_joining && matches!(spot, Some(Spot::Room(_))) {
+            let meets_an_npc = spot
+                .as_ref()
+                .is_some_and(|spot| self.script.is_occupied(spot, &world.npcs));
+            let has_room = matches!(spot, Some(Spot::Room(_)));
+            if meets_an_npc || has_room || world.npcs.talks.contains_key(&start.player) {
+                self.run(&start.player, world, |encounter| encounter.arrive());
+            }
+            if has_room && !start.is_joining {
                 self.count_action(&start.player, world);
             }
         }

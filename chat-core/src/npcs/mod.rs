@@ -6,6 +6,7 @@ mod cases;
 mod choosing;
 mod commands;
 mod confirming;
+mod directory;
 mod encounter;
 mod events;
 mod graph;

@@ -124,7 +124,7 @@ impl<'a> Npcs<'a> {
         if from == to {
             return;
         }
-        world.npcs.put(&step.npc.key, to.clone());
+        self.script.put(step.npc, to.clone(), &mut world.npcs);
         if world.outbox.is_full() {
             return;
         }

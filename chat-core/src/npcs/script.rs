@@ -1,10 +1,12 @@
 //! Everything that the packs say about NPCs, compiled: names are words, and locks are conditions.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
 use ahash::{AHashMap, AHashSet};
 use smol_str::SmolStr;
 
+use super::directory::Directory;
 use crate::language::likeness::Likeness;
 use crate::language::manner::Sorter;
 use crate::language::matching::{Commands, Words};
@@ -31,6 +33,8 @@ pub(crate) struct Script {
     /// By the slug of an id.
     pub npc_indexes: AHashMap<SmolStr, usize>,
     pub name_words: AHashSet<String>,
+    /// Built when it is first needed.
+    pub directory: OnceLock<Directory>,
     pub room_tiles: BTreeMap<SmolStr, Tile>,
     pub cases: BTreeMap<SmolStr, Case>,
     pub clue_names: AHashMap<SmolStr, String>,
@@ -201,6 +205,13 @@ impl Script {
     pub fn place(&self, room: Option<SmolStr>, tile: Option<Tile>) -> Place {
         let tile = tile.or_else(|| self.room_tiles.get(room.as_ref()?).copied());
         Place { room, tile }
+    }
+
+    /// The NPCs that a typed name could mean, in file order.
+    pub fn npcs_named_like(&self, name: &[String]) -> Vec<&Npc> {
+        let directory = self.directory.get_or_init(|| Directory::new(&self.npcs));
+        let positions = directory.shortlist(name).into_iter();
+        positions.map(|position| &self.npcs[position]).collect()
     }
 
     pub fn is_in_an_npcs_name(&self, word: &str) -> bool {

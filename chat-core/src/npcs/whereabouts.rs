@@ -1,10 +1,10 @@
-//! Finds the NPCs that are near a player.
+//! Keeps track of where NPCs are, and finds those that are near a player.
 
 use std::collections::BTreeSet;
 
 use super::{Npc, Script};
 use crate::message::Tile;
-use crate::world::npc_state::{NpcState, Spot, SpotIndex};
+use crate::world::npc_state::{NpcState, Place, Spot, SpotIndex};
 use crate::world::roster::Actor;
 
 impl Script {
@@ -13,7 +13,7 @@ impl Script {
         if Spot::of(player).is_none() {
             return self.npcs.iter().collect();
         }
-        let index = state.index.get_or_init(|| self.index(state));
+        let index = self.index(state);
         let squares = player
             .tile
             .into_iter()
@@ -26,23 +26,38 @@ impl Script {
             .collect()
     }
 
-    fn index(&self, state: &NpcState) -> SpotIndex {
-        let mut index = SpotIndex::default();
-        for (position, npc) in self.npcs.iter().enumerate() {
-            let spots = npc.places(state).flat_map(|place| {
-                let room = place.room.clone().map(Spot::Room);
-                room.into_iter().chain(place.tile.map(Spot::square))
-            });
-            let spots: Vec<_> = spots.collect();
-            if spots.is_empty() {
-                index.unplaced.push(position);
-            }
-            for spot in spots {
-                index.by_spot.entry(spot).or_default().push(position);
-            }
-        }
-        index
+    /// Whether any NPC is in this room or on this square.
+    pub(super) fn is_occupied(&self, spot: &Spot, state: &NpcState) -> bool {
+        self.index(state).by_spot.contains_key(spot)
     }
+
+    pub(super) fn put(&self, npc: &Npc, place: Place, state: &mut NpcState) {
+        let old_spots = spots(npc, state);
+        state.places.insert(npc.key.clone(), place);
+        let new_spots = spots(npc, state);
+        if let Some((index, position)) = state.index.get_mut().zip(self.npc_indexes.get(&npc.key)) {
+            index.remove(*position, old_spots);
+            index.insert(*position, new_spots);
+        }
+    }
+
+    fn index<'s>(&self, state: &'s NpcState) -> &'s SpotIndex {
+        state.index.get_or_init(|| {
+            let mut index = SpotIndex::default();
+            for (position, npc) in self.npcs.iter().enumerate() {
+                index.insert(position, spots(npc, state));
+            }
+            index
+        })
+    }
+}
+
+fn spots(npc: &Npc, state: &NpcState) -> Vec<Spot> {
+    let spots_of = |place: &Place| {
+        let room = place.room.clone().map(Spot::Room);
+        room.into_iter().chain(place.tile.map(Spot::square))
+    };
+    npc.places(state).flat_map(spots_of).collect()
 }
 
 fn squares_around(tile: Tile, reach: u32) -> impl Iterator<Item = Spot> {

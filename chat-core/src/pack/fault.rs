@@ -101,7 +101,7 @@ impl fmt::Display for Faults {
 impl std::error::Error for Faults {}
 
 /// Where something was written.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Origin {
     pub file: Arc<str>,
     pub line: usize,

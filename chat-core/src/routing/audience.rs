@@ -7,7 +7,7 @@ use crate::language::intent::{AFFIRM, DENY};
 use crate::world::WorldState;
 use crate::world::attention::Attention;
 use crate::world::ears::Remark;
-use crate::world::roster::{Actor, Hearer};
+use crate::world::roster::{Actor, Hearer, Role, Slot};
 use crate::world::venue::Venue;
 
 pub(crate) struct Audience<'a> {
@@ -53,6 +53,35 @@ impl<'a> Audience<'a> {
                 members.bots.contains(&slot) || members.players.contains(&slot)
             }),
         }
+    }
+
+    /// Everyone who hears the speaker, and perhaps some who do not.
+    pub(super) fn possible_hearers(&self) -> Vec<Slot> {
+        let WorldState {
+            roster,
+            memory,
+            settings,
+            ..
+        } = self.world;
+        let mut slots = Vec::new();
+        match &self.reach {
+            Reach::Listed(listed) => slots.extend(listed),
+            Reach::Channel(members) => slots.extend(members.bots.iter().chain(&members.players)),
+            Reach::Around => {
+                for role in [Role::Bot, Role::Player] {
+                    roster.each_near(role, self.speaker, settings.earshot, |near| {
+                        slots.extend(near)
+                    });
+                }
+                let on_errands = memory.errands.bots_of(&self.speaker.id);
+                for slot in on_errands.filter_map(|bot| roster.slot(bot)) {
+                    if !slots.contains(&slot) {
+                        slots.push(slot);
+                    }
+                }
+            }
+        }
+        slots
     }
 
     /// The speaker's, in the forum of this line.

@@ -6,10 +6,12 @@ use super::Audience;
 use crate::language::Lexicon;
 use crate::language::names::NameFit;
 use crate::text::{fold_into, words};
-use crate::world::roster::Hearer;
+use crate::world::roster::{Hearer, Slot};
 
 /// A longer name is still found by its parts.
 const MAX_NAME_WORDS: usize = 4;
+/// A name that more actors share, as Miner1 and Miner2 share "miner", is looked for among the hearers only.
+const MAX_NAMESAKE_COUNT: usize = 200;
 
 /// A run of words that is somebody's name.
 #[derive(Clone)]
@@ -68,10 +70,17 @@ impl Scanner {
 impl Mentions<'_> {
     fn look_up(&mut self, key: &str, fit: NameFit, bytes: &Range<usize>, audience: &Audience) {
         let roster = &audience.world.roster;
-        let mut slots = roster.named(key, fit).peekable();
-        if slots.peek().is_none() {
-            return;
-        }
+        let slots: Vec<_> = match roster.named_count(key, fit) {
+            0 => return,
+            1..=MAX_NAMESAKE_COUNT => roster.named(key, fit).collect(),
+            _ => {
+                let around = audience.possible_hearers();
+                let namesakes = roster.named_among(&around, key, fit);
+                let hears =
+                    |slot: &Slot| roster.at(*slot).is_some_and(|actor| audience.hears(actor));
+                namesakes.filter(hears).collect()
+            }
+        };
         let own_slot = roster.slot(&audience.speaker.id);
         let mention = |actor| Mention {
             actor,
@@ -79,7 +88,7 @@ impl Mentions<'_> {
             fit,
         };
         let mut closest_other: Option<Hearer> = None;
-        for slot in slots.filter(|slot| Some(*slot) != own_slot) {
+        for slot in slots.into_iter().filter(|slot| Some(*slot) != own_slot) {
             let hearer = roster.hearer(slot, audience.speaker);
             if audience.may_hear(hearer)
                 && roster.at(slot).is_some_and(|actor| audience.hears(actor))

@@ -234,16 +234,14 @@ impl Operand {
                 if let Some(entity) = vocabulary.entities.find(kind, text) {
                     return Ok(Self::Text(entity.id().into()));
                 }
-                if vocabulary.entities.switched_off.contains(text) {
+                if vocabulary.entities.switched_off.contains(text) || vocabulary.is_out_of_reach {
                     return Ok(Self::Text(text.into()));
                 }
-                vocabulary
-                    .entities
-                    .kind(kind)
-                    .iter()
+                let kind = vocabulary.entities.kind(kind).into_iter();
+                let ids = kind
                     .flat_map(|kind| &kind.entities)
-                    .map(|entity| entity.id())
-                    .collect()
+                    .map(|entity| entity.id());
+                return Err(is_never(text, ids));
             }
             Some(Path::Plain(Plain::Intent | Plain::LastIntent)) => {
                 vocabulary.intents.names().collect()
@@ -263,10 +261,7 @@ impl Operand {
         if choices.contains(&text) || vocabulary.is_out_of_reach {
             Ok(Self::Text(text.into()))
         } else {
-            Err(format!(
-                "this value is never `{text}`{}",
-                suggestion(text, choices)
-            ))
+            Err(is_never(text, choices))
         }
     }
 
@@ -277,6 +272,10 @@ impl Operand {
             Self::Value(path) => situation.value(path),
         }
     }
+}
+
+fn is_never<'a>(text: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
+    format!("this value is never `{text}`{}", suggestion(text, choices))
 }
 
 fn normalised(run: &str, normaliser: &Normaliser) -> Result<Vec<String>, String> {

@@ -115,9 +115,7 @@ impl RemoteAttention {
         &mut self.0.push_mut(entry).1
     }
 
-    pub fn forget(&mut self, player: &str) {
-        for (_, attention) in &mut self.0 {
-            attention.forget(player);
-        }
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Attention> {
+        self.0.iter_mut().map(|(_, attention)| attention)
     }
 }

@@ -1,10 +1,12 @@
 //! Everything that is remembered, within the limits of the settings.
 
+use ahash::AHashSet;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::attention::{Attention, RemoteAttention};
 use super::conversation::Conversation;
+use super::conversations::Conversations;
 use super::errands::Errands;
 use super::floor::Floors;
 use super::long_term::LongTerm;
@@ -15,14 +17,16 @@ use crate::ordered::{self, OrderedMap};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Memory {
-    /// By bot and player, idlest first.
-    #[serde(with = "ordered")]
-    conversations: OrderedMap<(SmolStr, SmolStr), Conversation>,
+    conversations: Conversations,
     /// By player, for as long as they stay.
     #[serde(with = "ordered")]
     attention: OrderedMap<SmolStr, Attention>,
     #[serde(default, with = "ordered")]
     remote_attention: OrderedMap<SmolStr, RemoteAttention>,
+    /// The players whose attention may name another player. The first `forget` makes this list, which
+    /// saves later ones from looking at everybody.
+    #[serde(skip)]
+    accompanied: Option<AHashSet<SmolStr>>,
     pub long_term: LongTerm,
     #[serde(default)]
     pub errands: Errands,
@@ -32,7 +36,7 @@ pub(crate) struct Memory {
 
 impl Memory {
     pub fn conversation(&self, bot: &SmolStr, player: &SmolStr) -> Option<&Conversation> {
-        self.conversations.get(&(bot.clone(), player.clone()))
+        self.conversations.get(bot, player)
     }
 
     pub fn conversation_count(&self) -> usize {
@@ -46,8 +50,8 @@ impl Memory {
         player: &SmolStr,
         settings: &Settings,
     ) -> &mut Conversation {
-        let pair = (bot.clone(), player.clone());
-        ordered::touch_within(&mut self.conversations, pair, settings.max_conversations)
+        self.conversations
+            .touch(bot, player, settings.max_conversations)
     }
 
     pub fn attention(&self, player: &str, forum: &Forum) -> Option<&Attention> {
@@ -58,6 +62,9 @@ impl Memory {
     }
 
     pub fn attention_mut(&mut self, player: &SmolStr, forum: &Forum) -> &mut Attention {
+        if let Some(players) = &mut self.accompanied {
+            players.insert(player.clone());
+        }
         match forum {
             Forum::Nearby => ordered::touch(&mut self.attention, player.clone()),
             remote => ordered::touch(&mut self.remote_attention, player.clone()).touch(remote),
@@ -82,20 +89,23 @@ impl Memory {
 
     pub fn expire(&mut self, tick: u64, settings: &Settings) {
         let idle = settings.ticks(settings.idle_ms);
-        ordered::expire(&mut self.conversations, |conversation| {
-            tick.saturating_sub(conversation.active_at) >= idle
-        });
+        self.conversations
+            .expire(|conversation| tick.saturating_sub(conversation.active_at) >= idle);
         self.floors.expire(tick, settings);
     }
 
     /// Conversations stay, so that logging out does not wipe the slate.
     pub fn leave(&mut self, id: &str) {
+        if let Some(players) = &mut self.accompanied {
+            players.remove(id);
+        }
         self.attention.remove(id);
         self.remote_attention.remove(id);
         self.errands.leave(id);
     }
 
     pub fn leave_all(&mut self) {
+        self.accompanied = None;
         self.attention.clear();
         self.remote_attention.clear();
         self.errands = Errands::default();
@@ -103,14 +113,24 @@ impl Memory {
     }
 
     pub fn forget(&mut self, player: &str) {
-        self.conversations.retain(|(_, id), _| id != player);
+        self.conversations.forget(player);
         self.long_term.forget(player);
         self.floors.forget(player);
-        for attention in self.attention.values_mut() {
-            attention.forget(player);
-        }
-        for attention in self.remote_attention.values_mut() {
-            attention.forget(player);
-        }
+        let everybody = || self.attention.keys().chain(self.remote_attention.keys());
+        let players = self
+            .accompanied
+            .get_or_insert_with(|| everybody().cloned().collect());
+        players.retain(|id| {
+            let remote = self.remote_attention.get_mut(id).into_iter();
+            let remote = remote.flat_map(RemoteAttention::iter_mut);
+            let mut has_companion = false;
+            for attention in self.attention.get_mut(id).into_iter().chain(remote) {
+                attention.forget(player);
+                has_companion |= attention.last_companion().is_some();
+            }
+            has_companion
+        });
+        // Going through a set takes as long as the set was ever large.
+        players.shrink_to_fit();
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod acquaintance;
 pub(crate) mod attention;
 pub(crate) mod calendar;
 pub(crate) mod conversation;
+mod conversations;
 pub(crate) mod ears;
 pub(crate) mod errands;
 pub(crate) mod floor;

@@ -1,5 +1,6 @@
 //! Where scripted NPCs have got to, and who is talking to which.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
@@ -21,21 +22,37 @@ pub(crate) struct NpcState {
     pub triggered: BTreeSet<SmolStr>,
     /// By player.
     pub talks: BTreeMap<SmolStr, Talk>,
-    /// Built when it is next needed, after any move or reload.
+    /// Built when it is first needed, and again after a reload.
     pub index: OnceLock<SpotIndex>,
 }
 
 /// NPCs, by their position in the content.
 #[derive(Default)]
 pub(crate) struct SpotIndex {
-    pub by_spot: AHashMap<Spot, Vec<usize>>,
-    pub unplaced: Vec<usize>,
+    pub by_spot: AHashMap<Spot, BTreeSet<usize>>,
+    pub unplaced: BTreeSet<usize>,
 }
 
-impl NpcState {
-    pub fn put(&mut self, npc: &SmolStr, place: Place) {
-        self.places.insert(npc.clone(), place);
-        self.index.take();
+impl SpotIndex {
+    pub fn insert(&mut self, npc: usize, spots: Vec<Spot>) {
+        if spots.is_empty() {
+            self.unplaced.insert(npc);
+        }
+        for spot in spots {
+            self.by_spot.entry(spot).or_default().insert(npc);
+        }
+    }
+
+    pub fn remove(&mut self, npc: usize, spots: Vec<Spot>) {
+        self.unplaced.remove(&npc);
+        for spot in spots {
+            if let Entry::Occupied(mut npcs) = self.by_spot.entry(spot) {
+                npcs.get_mut().remove(&npc);
+                if npcs.get().is_empty() {
+                    npcs.remove();
+                }
+            }
+        }
     }
 }
 

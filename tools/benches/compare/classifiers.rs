@@ -10,7 +10,7 @@ use botchat_model::{Example, Model, Scratch, Training};
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
-use crate::peer::Peer;
+use crate::peer::{Peer, Shape, as_line};
 use crate::{percentile, seconds, shared};
 
 struct DataSet {
@@ -31,8 +31,8 @@ pub fn run(folder: Option<&Path>) {
         test: corpus.unseen(corpus.examples(), &test),
         out_of_scope: Vec::new(),
     };
-    let peer = compare(&corpus, &chat);
-    whole_pipeline(&shared::with_many_names(), &peer);
+    let peers = compare(&corpus, &chat);
+    whole_pipeline(&shared::with_many_names(), &peers);
 
     let Some(folder) = folder else { return };
     for name in ["clinc150", "banking77"] {
@@ -54,32 +54,32 @@ pub fn run(folder: Option<&Path>) {
     }
 }
 
-fn compare(corpus: &Corpus, data: &DataSet) -> Peer {
-    println!("\n{:<44}{:>10}{:>10}", data.name, "botchat", "fasttext");
-    let row =
-        |name: &str, [ours, theirs]: [f64; 2]| println!("  {name:<42}{ours:>10.2}{theirs:>10.2}");
-    let race = |name: &str, [ours, theirs]: [f64; 2]| {
-        println!(
-            "  {name:<42}{ours:>10.2}{theirs:>10.2}{:>8.1}x",
-            theirs / ours
-        );
-    };
+/// Returns the peers, with letter n-grams and without.
+fn compare(corpus: &Corpus, data: &DataSet) -> [Peer; 2] {
+    println!(
+        "\n{:<44}{:>10}{:>20}{:>20}",
+        data.name, "botchat", "fasttext, letters", "fasttext, words"
+    );
     let examples = corpus.prepare(&data.train, &data.train);
-    let (peer, peer_seconds) = Peer::train_at_its_best(&examples);
+    let trained = [Shape::WithLetters, Shape::WordsOnly]
+        .map(|shape| Peer::train_at_its_best(&examples, shape));
     let (model, our_seconds) =
         seconds(|| Model::train(&examples, &Training::default(), &mut |_, _| {}).unwrap());
-    race("training, s", [our_seconds, peer_seconds]);
+    row("training, s", [our_seconds, trained[0].1, trained[1].1]);
+    let peers = trained.map(|(peer, _)| peer);
 
     let reports = |lines: &[Labelled]| {
-        let [mut ours, mut theirs] = [Report::default(), Report::default()];
+        let mut reports = [(); 3].map(|()| Report::default());
         corpus
-            .evaluate(&data.train, lines, &mut ours, &mut |_, _| {})
+            .evaluate(&data.train, lines, &mut reports[0], &mut |_, _| {})
             .unwrap();
         for Example { label, tokens, .. } in corpus.prepare(&data.train, lines) {
-            let (predicted, confidence) = peer.predict(&tokens);
-            theirs.add(&tokens, &label, &predicted, confidence);
+            for (peer, report) in peers.iter().zip(&mut reports[1..]) {
+                let (predicted, confidence) = peer.predict(&tokens);
+                report.add(&tokens, &label, &predicted, confidence);
+            }
         }
-        [ours, theirs]
+        reports
     };
     let clean = reports(&data.test);
     let mistyped = reports(&with_typos(&data.test));
@@ -89,42 +89,46 @@ fn compare(corpus: &Corpus, data: &DataSet) -> Peer {
     );
     row(
         "points lost to one typo a line",
-        [0, 1].map(|side| (clean[side].accuracy() - mistyped[side].accuracy()) * 100.0),
+        [0, 1, 2].map(|side| (clean[side].accuracy() - mistyped[side].accuracy()) * 100.0),
     );
     if !data.out_of_scope.is_empty() {
         let strays = reports(&data.out_of_scope);
         row(
             "out-of-scope refused, keeping 95%, %",
-            [0, 1].map(|side| refused(&clean[side], &strays[side]) * 100.0),
+            [0, 1, 2].map(|side| refused(&clean[side], &strays[side]) * 100.0),
         );
     }
 
-    let texts: Vec<_> = corpus
-        .prepare(&data.train, &data.test)
-        .into_iter()
-        .map(|example| example.tokens)
-        .collect();
+    let prepared = corpus.prepare(&data.train, &data.test).into_iter();
+    let texts: Vec<_> = prepared.map(|example| example.tokens).collect();
     let mut scratch = Scratch::default();
     let ours = microseconds(&texts, |text| {
         model.predict(text.split_ascii_whitespace(), &mut scratch)
     });
-    race(
-        "classifying a line, µs",
-        [ours, microseconds(&texts, |text| peer.predict_raw(text))],
-    );
-    peer
+    race("classifying a line, µs", ours, &peers, &texts);
+    peers
 }
 
-fn whole_pipeline(content: &Content, peer: &Peer) {
+fn whole_pipeline(content: &Content, peers: &[Peer; 2]) {
     let lines = shared::chat_lines();
     let mut utterance = Utterance::default();
     let ours = microseconds(&lines, |line| content.understand(line, &mut utterance));
-    let theirs = microseconds(&lines, |line| peer.predict_raw(line));
-    println!(
-        "  {:<42}{ours:>10.2}{theirs:>10.2}{:>8.1}x",
-        "all three steps, 30,000 names, µs",
-        theirs / ours
+    race(
+        "every step and model, 30,000 names, µs",
+        ours,
+        peers,
+        &lines,
     );
+}
+
+fn race(name: &str, our_time: f64, peers: &[Peer; 2], texts: &[String]) {
+    let lines: Vec<_> = texts.iter().map(|text| as_line(text)).collect();
+    let time = |peer: &Peer| microseconds(&lines, |line| peer.predict_line(line));
+    row(name, [our_time, time(&peers[0]), time(&peers[1])]);
+}
+
+fn row(name: &str, [ours, with_letters, words_only]: [f64; 3]) {
+    println!("  {name:<42}{ours:>10.2}{with_letters:>20.2}{words_only:>20.2}");
 }
 
 /// The time for one text, in the median of several passes over all.

@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use botchat_model::Example;
-use fasttext::FastText;
 use fasttext::args::{Args, LossName, ModelName};
+use fasttext::{FastText, Prediction};
 
 use crate::seconds;
 
@@ -18,12 +18,19 @@ const SETTINGS: [(f64, i32); 6] = [
     (1.0, 100),
 ];
 
+/// Letter n-grams make fastText more accurate, and slower.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    WithLetters,
+    WordsOnly,
+}
+
 pub struct Peer(FastText);
 
 impl Peer {
     /// Picks the settings that do best on a fifth of the examples, then trains on all. Also gives that
     /// last training's seconds.
-    pub fn train_at_its_best(examples: &[Example]) -> (Self, f64) {
+    pub fn train_at_its_best(examples: &[Example], shape: Shape) -> (Self, f64) {
         let part = |held_out: bool| {
             examples
                 .iter()
@@ -32,30 +39,36 @@ impl Peer {
                 .map(|(_, example)| example)
         };
         let best = SETTINGS.into_iter().min_by_key(|&settings| {
-            let (peer, _) = Self::train(part(false), settings);
+            let (peer, _) = Self::train(part(false), shape, settings);
             part(true)
                 .filter(|example| peer.predict(&example.tokens).0 != example.label)
                 .count()
         });
         let (rate, epochs) = best.unwrap();
         println!("  (fasttext does best at rate {rate}, {epochs} epochs)");
-        Self::train(examples.iter(), (rate, epochs))
+        Self::train(examples.iter(), shape, (rate, epochs))
     }
 
     pub fn predict(&self, tokens: &str) -> (String, f32) {
-        let best = self.0.predict(tokens, 1, 0.0).into_iter().next();
+        let best = self.predict_line(&as_line(tokens)).into_iter().next();
         best.map_or((String::new(), 0.0), |best| {
             (best.label.trim_start_matches("__label__").into(), best.prob)
         })
     }
 
-    /// Its prediction with none of our work around it, for timing.
-    pub fn predict_raw(&self, tokens: &str) -> usize {
-        self.0.predict(tokens, 1, 0.0).len()
+    /// Its prediction for what [`as_line`] gave, with none of our work around it. The crate's own `predict`
+    /// leaves out the pair of the last word and the end of the line, which training has.
+    pub fn predict_line(&self, line: &str) -> Vec<Prediction> {
+        let (mut words, mut labels) = (Vec::new(), Vec::new());
+        self.0
+            .dict()
+            .get_line_from_str(line, &mut words, &mut labels);
+        self.0.predict_on_words(&words, 1, 0.0)
     }
 
     fn train<'a>(
         examples: impl Iterator<Item = &'a Example>,
+        shape: Shape,
         (lr, epoch): (f64, i32),
     ) -> (Self, f64) {
         use rand::{SeedableRng, seq::SliceRandom};
@@ -66,6 +79,11 @@ impl Peer {
         lines.shuffle(&mut rand_chacha::ChaCha8Rng::seed_from_u64(1));
         let mut file = tempfile::NamedTempFile::new().unwrap();
         file.write_all(lines.concat().as_bytes()).unwrap();
+        let (minn, maxn) = if shape == Shape::WithLetters {
+            (3, 5)
+        } else {
+            (0, 0)
+        };
         let args = Args {
             input: file.path().into(),
             model: ModelName::Supervised,
@@ -75,8 +93,8 @@ impl Peer {
             dim: 32,
             bucket: 65_536,
             word_ngrams: 2,
-            minn: 3,
-            maxn: 5,
+            minn,
+            maxn,
             min_count: 1,
             thread: 1,
             verbose: 0,
@@ -84,4 +102,9 @@ impl Peer {
         };
         seconds(|| Self(FastText::train(args).unwrap()))
     }
+}
+
+/// Adds the token by which fastText marks the end of a line.
+pub fn as_line(tokens: &str) -> String {
+    format!("{tokens} </s>")
 }

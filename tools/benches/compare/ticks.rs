@@ -12,7 +12,9 @@ const TICK_COUNT: usize = 500;
 
 pub fn run() {
     let content = Arc::new(shared::builtin().build().unwrap());
-    let mut unlimited = Settings::default();
+    let mut usual = Settings::default();
+    usual.chatter = 0.5;
+    let mut unlimited = usual.clone();
     unlimited.area_lines_per_minute = 10_000;
     println!(
         "\n{:<52}{:>10}{:>10}{:>10}",
@@ -20,15 +22,12 @@ pub fn run() {
     );
     measure(
         "10,000 bots, 2,000 players, 500 messages",
-        Crowd::spread(&content, 1, Settings::default()),
+        Crowd::spread(&content, 1, usual.clone()),
     );
-    measure(
-        "ten times that",
-        Crowd::spread(&content, 10, Settings::default()),
-    );
+    measure("ten times that", Crowd::spread(&content, 10, usual.clone()));
     measure(
         "2,000 bots, 500 talking players, 16 tiles",
-        Crowd::packed(&content, Settings::default()),
+        Crowd::packed(&content, usual.clone()),
     );
     measure(
         "the same, with the area's limit at its highest",

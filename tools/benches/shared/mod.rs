@@ -7,7 +7,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use botchat_core::{
-    ActorUpdate, Chat, Content, ContentBuilder, Engine, Event, Pack, Settings, Tile,
+    ActorUpdate, Chat, Content, ContentBuilder, Engine, Event, Moves, Pack, Settings, Tile,
 };
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
@@ -178,18 +178,10 @@ impl Crowd {
         (0..self.message_count).map(line).collect()
     }
 
-    /// Makes and handles an event for every step, as a game loop would, then every line, then ticks.
+    /// Makes and handles a `moves` event, as a game loop would, then every line, then ticks.
     pub fn play(&mut self, lines: Vec<Chat>) -> usize {
-        for (index, (id, tile)) in self.ids.iter().zip(&self.tiles).enumerate() {
-            let step = ActorUpdate::new(id).tile(*tile);
-            self.engine
-                .handle(if index < self.bot_count {
-                    Event::Bot(step)
-                } else {
-                    Event::Player(step)
-                })
-                .unwrap();
-        }
+        let moves: Moves = self.ids.iter().zip(self.tiles.iter().copied()).collect();
+        self.engine.handle(moves).unwrap();
         for line in lines {
             self.engine.handle(line).unwrap();
         }

@@ -30,7 +30,7 @@ impl Terminal {
             .as_mut()
             .and_then(|editor| editor.create_external_printer().ok());
         std::thread::spawn(move || {
-            let mut piped = lines::read(io::stdin());
+            let mut piped = lines::Lines::new(io::stdin());
             for reply in queue {
                 let _ = reply.send(match &mut editor {
                     Some(editor) => prompt(editor),

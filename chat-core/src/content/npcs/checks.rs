@@ -16,6 +16,8 @@ struct Checker<'a> {
     draft: &'a Draft,
     entities: &'a Entities,
     faults: &'a mut Vec<Fault>,
+    host_flags: BTreeSet<&'a Id>,
+    host_items: BTreeSet<&'a Id>,
     /// What a player who tried everything would end up with.
     flags: BTreeSet<&'a Id>,
     clues: BTreeSet<&'a Id>,
@@ -35,6 +37,8 @@ pub(super) fn check(draft: &Draft, entities: &Entities, faults: &mut Vec<Fault>)
         draft,
         entities,
         faults,
+        host_flags: draft.grants.flags.iter().collect(),
+        host_items: draft.grants.items.iter().collect(),
         flags: draft.grants.flags.iter().chain(set_freely).collect(),
         clues: draft.grants.clues.iter().collect(),
         topics: vec![BTreeSet::new(); draft.npcs.len()],
@@ -182,7 +186,7 @@ impl<'a> Checker<'a> {
     /// A triggered move happens once for the whole world, so later players would miss the NPC.
     fn check_move_spoils_nothing(&mut self, npc: &NpcEntry, flag: &Id, origin: &Origin) {
         let is_needed = npc.accepts_item.is_some() || !npc.nodes.is_empty();
-        if is_needed && !self.draft.grants.flags.contains(flag) && self.flags.contains(flag) {
+        if is_needed && !self.host_flags.contains(flag) && self.flags.contains(flag) {
             let message = format!(
                 "the first player to earn `{}` moves this NPC for everybody, though others may still need it \
                  where it was; if that is meant, add the flag to [host] flags",
@@ -349,7 +353,7 @@ impl<'a> Checker<'a> {
     }
 
     fn need_item(&mut self, item: &Id, origin: &Origin) {
-        if self.entities.find(ITEM, item).is_none() && !self.draft.grants.items.contains(item) {
+        if self.entities.find(ITEM, item).is_none() && !self.host_items.contains(item) {
             self.mistake(
                 origin,
                 format!(

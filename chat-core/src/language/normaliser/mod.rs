@@ -4,9 +4,10 @@ mod numbers;
 mod stretching;
 mod tokens;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use ahash::AHashMap;
+use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 pub(crate) use tokens::Tokens;
 
@@ -46,30 +47,37 @@ struct Word {
     meaning: Option<Box<[SmolStr]>>,
 }
 
-impl Normaliser {
-    /// `texts` teach it which words exist, so that it can shrink a stretched one.
-    pub fn new<'a>(tables: &WordTables, texts: impl Iterator<Item = &'a str>) -> Self {
-        let mut known = AHashMap::<SmolStr, Word>::new();
+/// How often the packs' examples and names use each word.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Spellings(HashMap<SmolStr, u32, ahash::RandomState>);
+
+impl Spellings {
+    pub fn count<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+        let mut counts = HashMap::<SmolStr, u32, _>::default();
         let mut folded = String::new();
         for text in texts {
             folded.clear();
             fold_into(text, &mut folded);
             for word in words(&folded).filter(|word| word.chars().all(char::is_alphabetic)) {
-                match known.get_mut(word) {
-                    Some(entry) => entry.count += 1,
+                match counts.get_mut(word) {
+                    Some(count) => *count += 1,
                     None if stretching::has_triple(word) => {}
-                    None => {
-                        known.insert(
-                            word.into(),
-                            Word {
-                                count: 1,
-                                meaning: None,
-                            },
-                        );
-                    }
+                    None => drop(counts.insert(word.into(), 1)),
                 }
             }
         }
+        Self(counts)
+    }
+}
+
+impl Normaliser {
+    /// `spellings` teach it which words exist, so that it can shrink a stretched one.
+    pub fn new(tables: &WordTables, spellings: &Spellings) -> Self {
+        let word = |(text, count): (&SmolStr, &u32)| {
+            let (count, meaning) = (*count, None);
+            (text.clone(), Word { count, meaning })
+        };
+        let mut known: AHashMap<_, _> = spellings.0.iter().map(word).collect();
         for (slang, meaning) in &tables.slang {
             for word in words(meaning).chain([slang.as_str()]) {
                 known.entry(word.into()).or_default().count += 1;

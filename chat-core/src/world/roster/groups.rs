@@ -58,6 +58,12 @@ impl<K: Hash + Eq> Groups<K> {
         self.groups.get(key).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether a slot is in a group that [`get`](Self::get) gave.
+    pub fn is_in(&self, group: &[Slot], slot: Slot) -> bool {
+        let position = self.positions.get(slot as usize);
+        position.and_then(|position| group.get(*position as usize)) == Some(&slot)
+    }
+
     pub fn set(&mut self, key: K, slot: Slot, is_member: bool) {
         if is_member {
             self.insert(key, slot)

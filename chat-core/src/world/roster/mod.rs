@@ -5,7 +5,7 @@ mod channels;
 mod groups;
 mod searches;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ahash::AHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -36,7 +36,7 @@ pub(crate) struct Roster {
     outlines: Vec<Outline>,
     free_slots: Vec<Slot>,
     last_updated: Slot,
-    /// These three are by role.
+    /// This index and the next two each have one entry for bots and one for players.
     by_cell: [Groups<Cell>; 2],
     by_room: [Groups<SmolStr>; 2],
     /// Those with neither a tile nor a room.
@@ -46,6 +46,8 @@ pub(crate) struct Roster {
     players: BTreeMap<(u32, u64), Slot>,
     /// Each member is a slot times `KEYS_PER_NAME`, plus 0 for the whole name or more for a word.
     by_name: Groups<u64>,
+    /// Each id that is on an ignore list, with the slot of the list's owner.
+    ignored: BTreeSet<(SmolStr, Slot)>,
 }
 
 #[derive(Default)]
@@ -135,45 +137,75 @@ impl Roster {
             .map(|member| member / KEYS_PER_NAME)
     }
 
+    /// How many actors [`named`](Self::named) would give.
+    pub fn named_count(&self, text: &str, fit: NameFit) -> usize {
+        self.by_name.get(&name_key(text, fit)).len()
+    }
+
+    /// Picks from `slots` those that [`named`](Self::named) would give.
+    pub fn named_among(
+        &self,
+        slots: &[Slot],
+        text: &str,
+        fit: NameFit,
+    ) -> impl Iterator<Item = Slot> {
+        let group = self.by_name.get(&name_key(text, fit));
+        let members = |slot: &Slot| slot * KEYS_PER_NAME..(slot + 1) * KEYS_PER_NAME;
+        let is_in_group = move |member: &u32| self.by_name.is_in(group, *member);
+        let named = slots.iter().flat_map(members).filter(is_in_group);
+        named.map(|member| member / KEYS_PER_NAME)
+    }
+
     /// Adds to an ignore list that the host has sent.
     pub fn add_ignore(&mut self, id: &str, ignored: &SmolStr) {
-        let actor = self
-            .slot(id)
-            .and_then(|slot| self.actors[slot as usize].as_mut());
-        if let Some(list) = actor.and_then(|actor| actor.ignores.as_mut()) {
+        if let Some(slot) = self.slot(id)
+            && let Some(list) = self.ignore_list(slot)
+        {
             list.insert(ignored.clone());
+            self.ignored.insert((ignored.clone(), slot));
         }
     }
 
     pub fn remove_from_ignore_lists(&mut self, id: &str) {
-        for list in self
-            .actors
-            .iter_mut()
-            .flatten()
-            .filter_map(|actor| actor.ignores.as_mut())
-        {
-            list.remove(id);
+        let all_owners = (SmolStr::from(id), 0)..=(id.into(), Slot::MAX);
+        let entries: Vec<_> = self.ignored.extract_if(all_owners, |_| true).collect();
+        for (_, slot) in entries {
+            if let Some(list) = self.ignore_list(slot) {
+                list.remove(id);
+            }
         }
     }
 
-    /// Moves an actor of this role from one tile to another. Says whether there was such an actor.
+    fn ignore_list(&mut self, slot: Slot) -> Option<&mut BTreeSet<SmolStr>> {
+        self.actors[slot as usize].as_mut()?.ignores.as_mut()
+    }
+
+    /// Moves an actor of this role. Returns whether there was such an actor.
     pub fn step(&mut self, role: Role, id: &str, to: Tile) -> bool {
-        let Some(slot) = self.slot_to_update(id) else {
-            return false;
-        };
-        let outline = &mut self.outlines[slot as usize];
-        let Some(from) = outline.tile.filter(|_| outline.role == Some(role)) else {
-            return false;
-        };
-        outline.tile = Some(to);
+        let slot = self.slot_to_update(id);
+        let slot = slot.filter(|slot| self.outlines[*slot as usize].role == Some(role));
+        slot.inspect(|slot| self.move_to(*slot, to)).is_some()
+    }
+
+    pub fn is_bot_at(&self, slot: Slot) -> bool {
+        self.outlines[slot as usize].role == Some(Role::Bot)
+    }
+
+    /// Most steps stay within one cell of the map, and then no index changes.
+    #[inline]
+    pub fn move_to(&mut self, slot: Slot, to: Tile) {
+        let from = self.outlines[slot as usize].tile;
+        let changes_cell = from.map(Cell::of) != Some(Cell::of(to));
+        if changes_cell {
+            self.index(slot, false, false);
+        }
+        self.outlines[slot as usize].tile = Some(to);
         if let Some(actor) = &mut self.actors[slot as usize] {
             actor.tile = Some(to);
         }
-        if Cell::of(from) != Cell::of(to) {
-            self.by_cell[role as usize].remove(&Cell::of(from), slot);
-            self.by_cell[role as usize].insert(Cell::of(to), slot);
+        if changes_cell {
+            self.index(slot, true, false);
         }
-        true
     }
 
     /// Adds or changes an actor. A new one gets the number `visit`.
@@ -203,7 +235,10 @@ impl Roster {
             .name
             .as_ref()
             .is_some_and(|name| name.as_deref() != actor.name.as_deref());
-        let is_refiled = is_renamed || role != actor.role || update.channels.is_some();
+        let is_refiled = is_renamed
+            || role != actor.role
+            || update.channels.is_some()
+            || update.ignores.is_some();
         self.index(slot, false, is_refiled);
         let actor = self.actors[slot as usize].as_mut();
         let applied = actor.map_or(Ok(()), |actor| {
@@ -243,9 +278,11 @@ impl Roster {
 
     /// A game goes through its actors in the same order every tick. Guessing the next one from the
     /// last tick saves a hash lookup, which in a large world is a cache miss.
-    fn slot_to_update(&mut self, id: &str) -> Option<Slot> {
+    #[inline]
+    pub fn slot_to_update(&mut self, id: &str) -> Option<Slot> {
         let guess = self.outlines.get(self.last_updated as usize)?.updated_next;
-        let slot = if self.outlines[guess as usize].id == id {
+        let guessed = &self.outlines[guess as usize];
+        let slot = if guessed.id == id && guessed.role.is_some() {
             guess
         } else {
             self.slot(id)?
@@ -268,7 +305,8 @@ impl Roster {
         self.index(slot, true, true);
     }
 
-    /// Files an actor under its place and perhaps all else, or takes it out again.
+    /// Adds an actor to the indexes of places, or takes it out of them. With `is_thorough`, it does the same
+    /// in the indexes of names, channels, ignore lists and players.
     fn index(&mut self, slot: Slot, is_filed: bool, is_thorough: bool) {
         let Some(actor) = &self.actors[slot as usize] else {
             return;
@@ -292,11 +330,16 @@ impl Roster {
                 .set(name_key(&text, fit), slot * KEYS_PER_NAME + index, is_filed);
         }
         let place_in_order = (self.outlines[slot as usize].id_hash, actor.visit);
+        let ignored = actor.ignores.iter().flatten().map(|id| (id.clone(), slot));
         if is_filed {
+            self.ignored.extend(ignored);
             self.channels.add(actor, slot);
             self.players
                 .extend((!actor.is_bot()).then_some((place_in_order, slot)));
         } else {
+            for entry in ignored {
+                self.ignored.remove(&entry);
+            }
             self.channels.remove(actor, slot);
             self.players.remove(&place_in_order);
         }

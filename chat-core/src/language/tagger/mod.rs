@@ -1,12 +1,16 @@
 //! Finds the things that a line names.
 
+mod tag;
+mod usage;
+
 use std::cmp::Reverse;
-use std::ops::Range;
 use std::sync::Arc;
 
 use ahash::AHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
+pub use self::tag::Tag;
+pub(crate) use self::usage::Usage;
 use crate::language::entities::{Entities, NUMBER, NUMBER_PLACEHOLDER};
 use crate::language::normaliser::{Normaliser, Tokens, WordTables};
 use crate::language::plurals::{Plurals, Singular};
@@ -18,63 +22,6 @@ const MIN_TYPO_LENGTH: usize = 5;
 const MIN_LENGTH_FOR_FIRST_LETTER_TYPO: usize = 7;
 /// Players type 80 characters, so longer names never match.
 const MAX_NAME_WORDS: usize = 16;
-
-/// How often the examples must use a word for it to count as such.
-const EVERYDAY_COUNT: u32 = 3;
-const VERY_COMMON_COUNT: u32 = 25;
-
-/// A thing that a line names.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Tag {
-    pub(crate) kind: SmolStr,
-    pub(crate) id: SmolStr,
-    pub(crate) placeholder: SmolStr,
-    pub(crate) tokens: Range<usize>,
-    /// The line names it only to set it aside, as in "not mining" and "from Lumbridge".
-    pub(crate) is_passed_over: bool,
-}
-
-impl Tag {
-    /// An entity that a game event names.
-    pub(crate) fn unspoken(kind: &str, id: &str) -> Self {
-        Self {
-            kind: kind.into(),
-            id: id.into(),
-            placeholder: SmolStr::default(),
-            tokens: 0..0,
-            is_passed_over: false,
-        }
-    }
-
-    /// An entity that these tokens stand for, though no pack gives it that name.
-    pub(crate) fn over(tokens: Range<usize>, kind: &str, id: &str) -> Self {
-        Self {
-            placeholder: format_smolstr!("{{{kind}}}"),
-            tokens,
-            ..Self::unspoken(kind, id)
-        }
-    }
-
-    /// Whether it is anything but a number.
-    pub(crate) fn is_thing(&self) -> bool {
-        self.kind != NUMBER
-    }
-
-    /// Its type, such as `skill` or `number`.
-    pub fn kind(&self) -> &str {
-        &self.kind
-    }
-
-    /// Its id; for a number, its digits.
-    pub fn id(&self) -> &str {
-        &self.id
-    }
-
-    /// Its value, if it is a number.
-    pub fn number(&self) -> Option<f64> {
-        self.id.parse().ok().filter(|_| self.kind == NUMBER)
-    }
-}
 
 /// A trie of names, word by word.
 pub(crate) struct Tagger {
@@ -93,12 +40,7 @@ struct Word {
     /// Missing if no name has the word.
     number: Option<u32>,
     is_stop_word: bool,
-    /// How often the examples use it other than in a name.
-    example_count: u32,
-    /// How many of those uses do not make it an everyday word, such as those in lessons.
-    uncounted: u32,
-    /// A bit for each intent whose examples do.
-    intents: u128,
+    usage: Usage,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -185,74 +127,6 @@ impl Tagger {
             }
         }
         tagger
-    }
-
-    /// Notes a word that an example uses outside a name. It is never taken for a typo.
-    pub fn count_example_word(&mut self, text: &str, intent_bit: u128) {
-        let word = match self.words.get_mut(text) {
-            Some(word) => word,
-            None => self.words.entry(text.into()).or_default(),
-        };
-        word.example_count += 1;
-        word.intents |= intent_bit;
-    }
-
-    /// Notes that one use of a word was in a lesson, which does not make it an everyday one.
-    pub fn count_lesson_word(&mut self, text: &str) {
-        if let Some(word) = self.words.get_mut(text) {
-            word.uncounted += 1;
-        }
-    }
-
-    /// However often the examples use it, it is no everyday word.
-    pub fn keep_rare(&mut self, text: &str) {
-        if let Some(word) = self.words.get_mut(text) {
-            word.uncounted = word.example_count;
-        }
-    }
-
-    pub fn is_everyday(&self, word: &str) -> bool {
-        self.words.get(word).is_some_and(|word| {
-            word.is_stop_word || word.example_count >= EVERYDAY_COUNT + word.uncounted
-        })
-    }
-
-    /// Whether the word is an everyday one in the examples of this intent, or a very common one in any.
-    pub fn is_usual_in(&self, word: &str, intent_bit: u128) -> bool {
-        self.words.get(word).is_some_and(|word| {
-            let needed = if word.intents & intent_bit == 0 {
-                VERY_COMMON_COUNT
-            } else {
-                EVERYDAY_COUNT
-            };
-            word.example_count >= needed
-        })
-    }
-
-    pub fn is_in_a_name(&self, word: &str) -> bool {
-        let is_named = |word: &str| {
-            self.words
-                .get(word)
-                .is_some_and(|word| word.number.is_some())
-        };
-        is_named(word)
-            || self
-                .plurals
-                .singulars(word)
-                .any(|singular| is_named(singular.stem))
-    }
-
-    pub fn knows(&self, word: &str) -> bool {
-        self.words.contains_key(word)
-    }
-
-    /// Whether it could be a slip for a word that the examples often use.
-    pub fn is_near_everyday(&self, text: &str) -> bool {
-        self.words.iter().any(|(known, word)| {
-            word.example_count >= EVERYDAY_COUNT
-                && known.len().abs_diff(text.len()) <= 1
-                && one_typo_apart(known, text)
-        })
     }
 
     /// Replaces `tags` with what the tokens name, left to right.

@@ -1,6 +1,10 @@
 //! Text helpers that need no pack.
 
+mod suggestions;
+
 use smol_str::SmolStr;
+pub(crate) use suggestions::{SuggestionLimit, key_advice, unknown_name};
+pub use suggestions::{suggestion, with_suggestion};
 use unicode_normalization::UnicodeNormalization;
 use wildmatch::WildMatchPattern;
 
@@ -92,53 +96,6 @@ pub(crate) fn one_typo_apart(a: &str, b: &str) -> bool {
         (1, 0) | (0, 1) | (1, 1) => true,
         (2, 2) => a.eq(b.rev()),
         _ => false,
-    }
-}
-
-/// "; did you mean `x`?" for the closest of the choices, or nothing if none is close.
-pub fn suggestion<'a>(wrong: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
-    let wrong: String = wrong.to_lowercase().chars().take(100).collect();
-    let reach = wrong.len() / 3 + 1;
-    let near = choices
-        .into_iter()
-        .filter(|choice| choice.len().abs_diff(wrong.len()) <= reach);
-    match near
-        .map(|choice| (strsim::osa_distance(&wrong, &choice.to_lowercase()), choice))
-        .min()
-    {
-        Some((distance, choice)) if distance <= reach => format!("; did you mean `{choice}`?"),
-        _ => String::new(),
-    }
-}
-
-/// The wrong name and the right ones, in serde's "unknown field `x`, expected one of `a`, `b`".
-/// `kind` is `field` or `variant`.
-pub(crate) fn unknown_name<'a>(message: &'a str, kind: &str) -> Option<(&'a str, Vec<&'a str>)> {
-    let (_, rest) = message.split_once(&format!("unknown {kind} `"))?;
-    let (wrong, choices) = rest.rsplit_once("`, expected ")?;
-    Some((wrong, choices.split('`').skip(1).step_by(2).collect()))
-}
-
-/// Advice on a key that is none of the known ones, or nothing.
-pub(crate) fn key_advice(wrong: &str, known: &[&str]) -> String {
-    // A third axis is no misspelling of the other two.
-    if wrong.eq_ignore_ascii_case("z") && known.contains(&"plane") {
-        return "; a tile is a place on the map, so send the eastward axis as `x` and the northward one as `y`, \
-                leave the height out, and use `plane` for floors and worlds that chat does not cross"
-            .into();
-    }
-    suggestion(wrong, known.iter().copied())
-}
-
-/// Serde's message, with the likeliest name in place of its list of them all.
-pub fn with_suggestion(message: &str) -> String {
-    let unknown = unknown_name(message, "field").or_else(|| unknown_name(message, "variant"));
-    let hint = unknown
-        .map(|(wrong, choices)| key_advice(wrong, &choices))
-        .unwrap_or_default();
-    match message.rsplit_once(", expected ") {
-        Some((start, _)) if !hint.is_empty() => format!("{start}{hint}"),
-        _ => message.into(),
     }
 }
 

@@ -1,0 +1,151 @@
+//! Reads the packs' examples, and keeps a digest of them in the model cache.
+//!
+//! Parsing and tagging the examples is most of the work of a build. The digest holds all that the rest of
+//! the build needs from them, so while they stay the same, they need not be read again.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use botchat_model::{Example, Training};
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+use super::intents::{self, Written};
+use super::lessons::keep_words_rare;
+use super::manner::{AIMS, FEELINGS, FORMS, Labels, THEMES};
+use super::model_cache::remove_old_files;
+use super::sources::Sources;
+use crate::language::answers::pool;
+use crate::language::entities::Entities;
+use crate::language::intent::Intents;
+use crate::language::normaliser::{Spellings, WordTables};
+use crate::language::tagger::Usage;
+use crate::language::taught::ExampleHashes;
+use crate::language::{Lexicon, spellings};
+use crate::pack::Pack;
+
+/// The kinds of file that have a smaller model each.
+pub(super) const SMALLER_MODELS: [&str; 4] = [FORMS, FEELINGS, THEMES, AIMS];
+/// The other kinds of file that a digest depends on.
+const SOURCE_KINDS: [&str; 4] = ["intents", "answers", "words", "entities"];
+const SUFFIX: &str = ".digest";
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Digest {
+    pub intents: Intents,
+    pub disabled_intents: BTreeSet<SmolStr>,
+    pub patterns: Vec<(SmolStr, Written)>,
+    /// The examples of strict intents, each with its intent.
+    pub questions: Vec<(SmolStr, String)>,
+    pub example_count: usize,
+    pub example_hashes: ExampleHashes,
+    /// This names the model of intents in the cache.
+    pub fingerprint: u64,
+    /// For each of the smaller models: its labels, and its fingerprint if it has any examples.
+    pub smaller_models: [(Labels, Option<u64>); 4],
+    spellings: Spellings,
+    usages: Vec<(SmolStr, Usage)>,
+}
+
+/// What the models learn from, if they are not in the cache.
+#[derive(Default)]
+pub(super) struct TrainingSets {
+    pub intents: Vec<Example>,
+    pub smaller_models: [Vec<Example>; 4],
+}
+
+impl Digest {
+    pub fn read(
+        sources: &mut Sources,
+        tables: &WordTables,
+        entities: &Arc<Entities>,
+    ) -> (Self, Lexicon, TrainingSets) {
+        let declared = intents::compile(sources, entities);
+        let spellings = spellings(entities, &declared.examples);
+        let mut lexicon = Lexicon::before_examples(tables, entities, &spellings);
+        let examples = lexicon.learn_words(&declared.examples);
+        keep_words_rare(&mut lexicon, &examples, &declared.origins);
+        let kept = intents::distinct(sources, &examples, &declared);
+        let written = intents::keep(&kept, declared.examples);
+        let mut sets = TrainingSets {
+            intents: pool(intents::keep(&kept, examples), &declared.intents),
+            ..TrainingSets::default()
+        };
+        let fingerprint = |examples: &[Example]| Training::default().fingerprint(examples);
+        let smaller_models = std::array::from_fn(|index| {
+            let (labels, examples) = Labels::read(SMALLER_MODELS[index], sources, &lexicon);
+            let fingerprint = (!examples.is_empty()).then(|| fingerprint(&examples));
+            sets.smaller_models[index] = examples;
+            (labels, fingerprint)
+        });
+        let example_count = written.len();
+        let questions = written
+            .into_iter()
+            .filter(|example| declared.intents.get(&example.intent).strict);
+        let digest = Self {
+            questions: questions
+                .map(|question| (question.intent, question.text))
+                .collect(),
+            intents: declared.intents,
+            disabled_intents: declared.disabled,
+            patterns: declared.patterns,
+            example_count,
+            example_hashes: ExampleHashes::of(&sets.intents),
+            fingerprint: fingerprint(&sets.intents),
+            smaller_models,
+            spellings,
+            usages: lexicon.tagger.usages(),
+        };
+        (digest, lexicon, sets)
+    }
+
+    /// The same lexicon as [`read`](Self::read) gave.
+    pub fn lexicon(&self, tables: &WordTables, entities: &Arc<Entities>) -> Lexicon {
+        let mut lexicon = Lexicon::before_examples(tables, entities, &self.spellings);
+        lexicon.tagger.restore_usages(&self.usages);
+        lexicon
+    }
+
+    /// Its name changes with any file that it depends on, and with the code that reads them.
+    pub fn path(packs: &[Pack], cache: &Path) -> PathBuf {
+        let mut hasher = Xxh3::new();
+        hasher.update(env!("BOTCHAT_SOURCE_HASH").as_bytes());
+        hasher.update(&Training::default().fingerprint(&[]).to_le_bytes());
+        for pack in packs {
+            hasher.update(&[u8::from(pack.is_builtin)]);
+            for file in &pack.files {
+                let kind = file.kind.as_str();
+                if SOURCE_KINDS.contains(&kind) || SMALLER_MODELS.contains(&kind) {
+                    for text in [kind, &file.path, &file.text] {
+                        hasher.update(text.as_bytes());
+                        // No UTF-8 text holds this byte.
+                        hasher.update(&[0xff]);
+                    }
+                }
+            }
+        }
+        cache.join(format!("digests/{:016x}{SUFFIX}", hasher.digest()))
+    }
+
+    /// The file is a checksum, and then JSON. One that is missing or damaged is made again.
+    pub fn load(path: &Path) -> Option<Self> {
+        let bytes = fs::read(path).ok()?;
+        let (checksum, json) = bytes.split_first_chunk()?;
+        let is_whole = u64::from_le_bytes(*checksum) == xxh3_64(json);
+        is_whole.then(|| serde_json::from_slice(json).ok())?
+    }
+
+    pub fn save(&self, path: &Path) -> io::Result<()> {
+        let folder = path.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let json = serde_json::to_vec(self)?;
+        let mut file = fs::File::create(path)?;
+        file.write_all(&xxh3_64(&json).to_le_bytes())?;
+        file.write_all(&json)?;
+        remove_old_files(folder, SUFFIX)
+    }
+}
