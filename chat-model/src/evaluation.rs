@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-/// Where a text falls, from 0 to 1, when a data set is split. Texts with the same words fall
-/// together whatever their order and punctuation, so near-copies never straddle a split.
+/// Returns a text's position, from 0 to 1, for splitting a data set into training and test parts. Texts with
+/// the same words get the same position whatever their order and punctuation, so near-copies never end up on
+/// both sides of a split.
 pub fn split_position(tokens: &str) -> f64 {
     let mut words: Vec<_> = tokens
         .split_whitespace()
@@ -16,7 +17,7 @@ pub fn split_position(tokens: &str) -> f64 {
     (xxh3_64(words.join(" ").as_bytes()) >> 11) as f64 / (1u64 << 53) as f64
 }
 
-/// What became of one test text.
+/// The result of classifying one test text.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Outcome {
@@ -41,21 +42,21 @@ impl Outcome {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LabelScore {
-    /// Texts that have the label.
+    /// The number of texts whose right label is this one.
     pub expected_count: usize,
-    /// Texts that were given it.
+    /// The number of texts for which this label was predicted.
     pub predicted_count: usize,
-    /// Texts that have it and were given it.
+    /// The number of texts for which this label was predicted correctly.
     pub right_count: usize,
 }
 
 impl LabelScore {
-    /// The share of texts given the label that have it.
+    /// Returns the share of this label's predictions that were right.
     pub fn precision(&self) -> f64 {
         share(self.right_count, self.predicted_count)
     }
 
-    /// The share of texts that have the label that were given it.
+    /// Returns the share of this label's texts for which it was predicted.
     pub fn recall(&self) -> f64 {
         share(self.right_count, self.expected_count)
     }
@@ -93,7 +94,7 @@ impl Report {
         self.share_where(Outcome::is_right)
     }
 
-    /// The share of texts that pass a test; 0 if there are none at all.
+    /// Returns the share of outcomes that pass `test`, or 0 if the report is empty.
     pub fn share_where(&self, test: impl Fn(&Outcome) -> bool) -> f64 {
         share(
             self.outcomes.iter().filter(|outcome| test(outcome)).count(),
@@ -116,7 +117,7 @@ impl Report {
         scores
     }
 
-    /// Each right label, the wrong one that it was taken for, and how often; commonest first.
+    /// Returns each confusion as (right label, predicted label, count), the commonest first.
     pub fn confusions(&self) -> Vec<(&str, &str, usize)> {
         let mut counts = BTreeMap::<(&str, &str), usize>::new();
         for mistake in self.mistakes() {

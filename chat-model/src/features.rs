@@ -1,15 +1,16 @@
-//! Which rows of the model a text touches. These hashes are part of the file format.
+//! Feature hashing: maps words, word pairs and letter n-grams to buckets, which are the rows of the model.
+//! These hashes are part of the file format.
 
 use xxhash_rust::xxh3::xxh3_64;
 
 pub(crate) const BUCKET_COUNT: usize = 1 << 16;
 
-/// Stands before the first word and after the last, so that pairs tell where a word is.
+/// The hash of an imaginary word at each end of a text, so that word pairs show which word is first or last.
 pub(crate) const EDGE: u64 = 0x5851_f42d_4c95_7f2d;
 
 // How much each kind of feature counts. Whole numbers let prediction add rows as integers.
 pub(crate) const WORD_SCALE: u8 = 4;
-/// A new wording keeps more of an example's words than of its pairs.
+/// A pair counts for less than a word, because a new wording keeps more of an example's words than its pairs.
 pub(crate) const PAIR_SCALE: u8 = 3;
 /// A word has many n-grams, so each counts for less than the word itself.
 pub(crate) const NGRAM_SCALE: u8 = 2;

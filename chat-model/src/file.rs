@@ -1,9 +1,9 @@
 //! The model file: one gzip member around a little-endian payload.
 //!
-//! The payload is the magic bytes, the version (`u32`), the fingerprint (`u64`), the doubt (`f32`),
-//! the labels and the words (each a `u32` count of texts, each text a `u32` length and UTF-8),
-//! the output layer (`f32`), every bucket's rarity (`u8`), then the rows (`i8`).
-//! Gzip's own checksum covers the payload.
+//! The payload is the magic bytes, the version (`u32`), the fingerprint (`u64`), the "none of these" score
+//! (`f32`), the labels and the words (each a `u32` count of texts, each text a `u32` length and UTF-8), the
+//! output layer (`f32`), every bucket's rarity (`u8`), then the rows (`i8`). Gzip's own checksum covers the
+//! payload.
 
 use std::fs;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -38,7 +38,7 @@ pub enum FileError {
 }
 
 impl Model {
-    /// Writes the model so that readers see the old file or the new one, never a part.
+    /// Writes the model atomically, so that readers see the old file or the new one, never a partial file.
     pub fn save(&self, path: &Path) -> io::Result<()> {
         let folder = path.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
@@ -134,7 +134,8 @@ fn take<const N: usize>(payload: &mut impl Read) -> io::Result<[u8; N]> {
     Ok(bytes)
 }
 
-/// The only weights that could fail to be finite are read here: the others are bytes.
+/// Reads an `f32`, and rejects one that is huge or not finite. The other weights are bytes and need no such
+/// check.
 fn take_number(payload: &mut impl Read) -> Result<f32, FileError> {
     let number = f32::from_le_bytes(take(payload)?);
     if number.abs() < 1e6 {

@@ -1,9 +1,9 @@
-//! The arithmetic.
+//! The vector arithmetic of training and prediction.
 //!
-//! [`run`] has it compiled once for each instruction set, and picks one at run time. The order of
-//! every addition is fixed by the code, never by the vector width, and no multiply is fused with an
-//! add, so all versions give the same bits. Everything here must be inlined into `run`'s work, or it
-//! is compiled for the baseline instruction set only.
+//! [`run`] compiles a piece of work once for each SIMD instruction set, and picks one at run time. The order
+//! of every addition is fixed by the code, never by the vector width, and no multiply is fused with an add,
+//! so all versions give the same bits. Every function here must be inlined into the work that is passed to
+//! `run`, or it is compiled for the baseline instruction set only.
 
 use pulp::{Simd, WithSimd};
 
@@ -15,22 +15,23 @@ pub(crate) type Vector = [f32; DIMENSIONS];
 pub(crate) type Lanes = [f32; LANES];
 
 pub(crate) const ZERO: Vector = [0.0; DIMENSIONS];
-/// For the spare lanes of the last block: a score that never counts.
+/// The score of the unused lanes in the last block. It is so low that they never win.
 pub(crate) const NO_SCORE: f32 = -1e30;
 
-/// The output weights of sixteen labels, by dimension. Aligned, so that no load spans two cache lines.
+/// The output weights of sixteen labels, stored dimension by dimension. The block is aligned so that no load
+/// spans two cache lines.
 #[derive(Clone)]
 #[repr(align(64))]
 pub(crate) struct Block(pub [Lanes; DIMENSIONS]);
 
 impl Block {
-    /// Enough blocks for so many labels, all zero.
+    /// Returns enough zeroed blocks to hold `label_count` labels.
     pub fn for_labels(label_count: usize) -> Vec<Self> {
         vec![Self([[0.0; LANES]; DIMENSIONS]); label_count.div_ceil(LANES)]
     }
 }
 
-/// A row that is being learnt, in whole cache lines.
+/// A row of weights during training, aligned to fill whole cache lines.
 #[derive(Clone)]
 #[repr(align(64))]
 pub(crate) struct Row(pub Vector);
@@ -41,7 +42,7 @@ impl Default for Row {
     }
 }
 
-/// A stored row, of one byte a number: exactly one cache line.
+/// A row quantised to one byte a number, as a model stores it. It fills exactly one cache line.
 #[repr(align(64))]
 pub(crate) struct ByteRow(pub [i8; DIMENSIONS]);
 
@@ -53,7 +54,8 @@ pub(crate) fn run<W: WithSimd>(vectorised: bool, work: W) -> W::Output {
     }
 }
 
-/// `N` is a multiple of every vector width, so no element is left over.
+/// Adds `values * scale` to `sum`. `N` must be a multiple of every vector width, so that no element is left
+/// over.
 #[inline(always)]
 pub(crate) fn add_scaled<S: Simd, const N: usize>(
     simd: S,
@@ -85,7 +87,7 @@ pub(crate) fn dot(a: &Vector, b: &Vector) -> f32 {
 /// Scores the labels of one block.
 #[inline(always)]
 pub(crate) fn score<S: Simd>(simd: S, block: &Block, hidden: &Vector) -> Lanes {
-    // Four sums, so that each addition need not wait for the one before.
+    // Four separate accumulators are used, so that each addition need not wait for the one before.
     let [mut a, mut b, mut c, mut d] = [[0.0; LANES]; 4];
     for (lanes, hidden) in block
         .0
@@ -126,7 +128,7 @@ pub(crate) fn highest(scores: &[Lanes]) -> f32 {
     fold(best, larger)
 }
 
-/// The first label that reaches this score.
+/// Returns the first label whose score is at least `score`.
 #[inline(always)]
 pub(crate) fn position(scores: &[Lanes], score: f32) -> Option<usize> {
     for (block, lanes) in scores.iter().enumerate() {
@@ -150,7 +152,7 @@ pub(crate) fn exponentiate(scores: &mut [Lanes], top: f32) -> f32 {
     fold(sums, |a, b| a + b)
 }
 
-/// A bit for each lane that is above the limit.
+/// Returns a bit mask of the lanes whose value is above the limit.
 #[inline(always)]
 pub(crate) fn above(lanes: &Lanes, limit: f32) -> u64 {
     let mut bits = 0u32;
@@ -170,7 +172,8 @@ pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Within 0.01% from -30 to 30, and flat outside, which keeps slow subnormal numbers away.
+/// A fast approximation of e^x, within 0.01% from -30 to 30. `x` is clamped to that range, which avoids slow
+/// subnormal numbers.
 #[inline(always)]
 pub(crate) fn exp(x: f32) -> f32 {
     // Adding 1.5 * 2^23 rounds to a whole number and leaves it in the low bits.

@@ -11,18 +11,19 @@ use crate::output_layer::OutputLayer;
 use crate::rivals;
 use crate::samples::{Feature, Sample};
 
-/// At the start; it falls to zero by the end.
+/// The learning rate at the start of training. It falls linearly to zero by the end.
 const LEARNING_RATE: f32 = 0.2;
-/// The output layer learns more slowly than the rows.
+/// The output layer's learning rate, as a share of the rows'. It learns more slowly than they do.
 const OUTPUT_RATE_SHARE: f32 = 0.1;
-/// Taken off the right label's score, so that it learns to win by this much.
+/// Subtracted from the right label's score in training, so that the label learns to win by this margin.
 const MARGIN: f32 = 4.0;
-/// The share of its features that a sample keeps at each step, so that no label rests on one clue.
+/// Feature dropout: a sample keeps this share of its features at each step, so that no label depends on a
+/// single feature.
 const KEPT_SHARE: f32 = 3.0 / 8.0;
 const KEPT_UNIT: f32 = Feature::UNIT / KEPT_SHARE;
-/// How many samples are brought into the processor's cache at a time.
+/// How many samples are prefetched into the processor's cache at a time.
 const FETCHED_COUNT: usize = 128;
-/// So many samples are enough to tell how high scores run.
+/// `modest_score` looks at no more samples than this, which is enough for an estimate.
 const MAX_SURVEYED_COUNT: usize = 1000;
 
 pub(crate) struct Learner<'a> {
@@ -31,15 +32,15 @@ pub(crate) struct Learner<'a> {
     pass: Vec<&'a Sample>,
     rows: Vec<Row>,
     output: OutputLayer,
-    /// By label.
+    /// The hardship of each label.
     hardships: Vec<Hardship>,
-    /// Their handicaps again, by block.
+    /// The handicaps from `hardships`, laid out in blocks like the scores.
     handicaps: Vec<Lanes>,
     random: ChaCha8Rng,
-    // The rest is the working memory of a step.
+    // The remaining fields are buffers that each training step reuses.
     kept: Vec<Feature>,
     scored_blocks: Vec<usize>,
-    /// For each of `scored_blocks`, how far each label's probability is from what it should be.
+    /// For each of `scored_blocks`, how far each label's softmax probability is from its target of 0 or 1.
     errors: Vec<Lanes>,
 }
 
@@ -48,7 +49,7 @@ impl<'a> Learner<'a> {
     pub fn new(samples: &'a [Sample], seed: u64) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let hardships = balance::hardships(samples);
-        // The spare lanes of the last block keep a handicap that rules them out.
+        // The unused lanes of the last block keep a handicap so large that they never win.
         let mut handicaps = vec![[-NO_SCORE; LANES]; hardships.len().div_ceil(LANES)];
         for (handicap, hardship) in handicaps.as_flattened_mut().iter_mut().zip(&hardships) {
             *handicap = hardship.handicap;
@@ -93,8 +94,8 @@ impl<'a> Learner<'a> {
         self.output.blocks()
     }
 
-    /// The score that three samples in four reach for their label. The median would be that of
-    /// near-identical labels, if there are many, and they learn far higher scores than the rest.
+    /// Returns the lower quartile of the scores that samples get for their own label. The median would be too
+    /// high when there are many near-identical labels, because those learn far higher scores than the rest.
     pub fn modest_score(&self) -> f32 {
         let score = |sample: &Sample| {
             let simd = pulp::Scalar::new();
@@ -127,11 +128,11 @@ impl<'a> Learner<'a> {
         }
     }
 
-    /// Adds a random `KEPT_SHARE` of a sample's features to `kept`.
+    /// Applies dropout: adds a random `KEPT_SHARE` of a sample's features to `kept`, weighted by `scale`.
     #[inline(always)]
     fn keep_some(&mut self, sample: &Sample, scale: f32) {
         for chunk in sample.features.chunks(64) {
-            // Each bit is set three times in eight.
+            // Each bit is set with a probability of 3/8, which is `KEPT_SHARE`.
             let coins = self.random.next_u64() & (self.random.next_u64() | self.random.next_u64());
             for index in set_bits(coins & u64::MAX >> (64 - chunk.len())) {
                 let Feature { bucket, weight } = chunk[index];
@@ -141,7 +142,7 @@ impl<'a> Learner<'a> {
         }
     }
 
-    /// Fills `scored_blocks` and `errors`.
+    /// Chooses `scored_blocks`, takes the softmax of their scores, and stores each label's error in `errors`.
     #[inline(always)]
     fn find_errors(&mut self, simd: impl Simd, hidden: &Vector, right_label: usize) {
         let (blocks, chosen) = (self.output.blocks(), &mut self.scored_blocks);
@@ -158,8 +159,8 @@ impl<'a> Learner<'a> {
         self.errors[0][right_lane] = 1.0 - self.errors[0][right_lane];
     }
 
-    /// Moves the right label towards `hidden` and its rivals away. If any moved, says how `hidden`
-    /// should move in turn.
+    /// Moves the right label's weights towards `hidden`, and those of wrong labels away from it. Returns the
+    /// gradient step for `hidden`, or `None` if no label was corrected.
     #[inline(always)]
     fn correct_output(
         &mut self,
@@ -202,7 +203,8 @@ impl WithSimd for Epoch<'_, '_> {
         let slope = (end - start) / learner.pass.len() as f32;
         for step in 0..learner.pass.len() {
             if step % FETCHED_COUNT == 0 {
-                // Reading a little of each sample now lets their cache misses overlap.
+                // Prefetches the coming samples by reading a little of each, so that their cache misses
+                // overlap.
                 let coming = learner.pass[step..].iter().take(FETCHED_COUNT);
                 let lines = coming.flat_map(|sample| sample.features.iter().step_by(16));
                 std::hint::black_box(lines.fold(0, |sum, feature| sum ^ feature.bucket));

@@ -1,8 +1,8 @@
 //! A fastText-style text classifier: tokens in, label out.
 //!
-//! Words, word pairs and 3-4 letter n-grams are hashed into 65,536 rows of 64 numbers, whose
-//! weighted sum a linear layer maps to labels. Training is seeded, and gives the same weights on
-//! every machine and instruction set.
+//! Words, word pairs and 3-4 letter n-grams are hashed into 65,536 rows of 64 numbers. A linear layer maps
+//! the weighted sum of a text's rows to a score for each label. Training is seeded, and gives the same
+//! weights on every machine and instruction set.
 //!
 //! ```
 //! use botchat_model::{Example, Model, Scratch, Training};

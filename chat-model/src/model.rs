@@ -13,7 +13,7 @@ use crate::row_sum::RowSum;
 /// A trained classifier. Share it between threads, and give each its own [`Scratch`].
 pub struct Model {
     pub(crate) weights: Weights,
-    /// Each training word's features, added up ahead of time, by the word's hash.
+    /// The precomputed sum of each training word's features, keyed by the word's hash.
     word_sums: AHashMap<u64, RowSum>,
 }
 
@@ -22,11 +22,13 @@ pub(crate) struct Weights {
     pub fingerprint: u64,
     pub labels: Vec<String>,
     pub words: Vec<String>,
-    /// How much each bucket counts towards a text's length; already multiplied into `rows`.
+    /// Each bucket's weight. It is already multiplied into `rows`, and is kept to compute the length of a
+    /// text's feature vector.
     pub rarity: Vec<Rarity>,
     pub rows: Vec<ByteRow>,
     pub output: Vec<Block>,
-    /// The score of an unseen rival, "none of these", which unfamiliar text fails to beat.
+    /// The fixed score of an extra "none of these" class in the softmax. Unfamiliar text scores lower than
+    /// this for every label, and so gets a low confidence.
     pub doubt: f32,
 }
 
@@ -43,14 +45,15 @@ pub struct Prediction {
 /// Working memory for predictions, reused so that they allocate nothing.
 #[derive(Debug, Clone, Default)]
 pub struct Scratch {
-    /// Each label's share of `total`, after a prediction.
+    /// Each label's softmax numerator in the last prediction. `total` is the denominator.
     shares: Vec<Lanes>,
     total: f32,
     scalar: bool,
 }
 
 impl Scratch {
-    /// Predicts without the vector instructions found at run time: slower, with the same results.
+    /// Returns working memory that predicts without the vector instructions found at run time. It is slower,
+    /// and gives the same results.
     pub fn scalar() -> Self {
         Self {
             scalar: true,
@@ -58,7 +61,7 @@ impl Scratch {
         }
     }
 
-    /// The confidence in any label, as of the last prediction.
+    /// Returns the confidence that the last prediction had in `label`, which need not be the best label.
     pub fn confidence_in(&self, label: usize) -> f32 {
         self.shares
             .as_flattened()
@@ -188,7 +191,8 @@ impl Weights {
         sum
     }
 
-    /// If training cannot have seen a feature, its row is some other feature's. It then only adds length.
+    /// Adds a feature to `sum`. If training cannot have seen the feature, the row in its bucket belongs to
+    /// another feature (a hash collision), so the row is skipped and only the feature's length is added.
     #[inline(always)]
     fn add_feature(&self, sum: &mut RowSum, bucket: u16, scale: u8, may_be_seen: bool) {
         if may_be_seen {

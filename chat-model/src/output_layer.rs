@@ -5,17 +5,18 @@ use rand::{Rng, RngExt};
 
 use crate::kernels::{self, Block, LANES, Row, Vector};
 
-/// Gives a label's starting weights a length of about 1.
+/// A label's starting weights are drawn from minus this to plus this, which gives them a length of about 1.
 const START_RANGE: f32 = 0.22;
-/// The feature rows and this layer each grow in proportion to the other. With this one capped,
-/// a step can move a row only so far, whatever the examples.
+/// The cap on the length of a label's weights (a max-norm constraint). The feature rows and this layer each
+/// grow in proportion to the other, so capping this layer bounds how far a step can move a row, whatever the
+/// examples.
 const MAX_LENGTH: f32 = 6.0;
 
 /// Each label's weights, kept in two layouts.
 pub(crate) struct OutputLayer {
-    /// By label, which suits learning.
+    /// One row for each label, which suits updates.
     rows: Vec<Row>,
-    /// By dimension, which suits scoring.
+    /// The same weights transposed into blocks of labels, which suits scoring.
     blocks: Vec<Block>,
 }
 
@@ -54,7 +55,7 @@ impl OutputLayer {
             let scale = MAX_LENGTH / squared_length.sqrt();
             row.iter_mut().for_each(|weight| *weight *= scale);
         }
-        // Scoring with an old copy would correct the same error again and again, and overshoot.
+        // Scoring with a stale block would correct the same error again and again, and overshoot.
         self.copy_to_block(label);
     }
 

@@ -1,17 +1,18 @@
-//! How much each feature counts: the fewer the labels that use it, the more.
+//! Weights features by a kind of inverse document frequency: the fewer labels use a feature, the more it
+//! counts.
 //!
-//! Labels are counted, and not examples, so that the word which all five examples of a label share
-//! is a strong clue, and so that a label with thousands of examples has no more say than any other.
+//! The frequency is counted over labels rather than examples. A word that all five examples of a label share
+//! is then a strong clue, and a label with thousands of examples has no more influence than any other.
 
 use crate::features::BUCKET_COUNT;
 use crate::samples::{Sample, by_label};
 
-/// A feature's weight, in eighths. The weight runs from 1 to under 29, so it fits.
+/// A feature's weight, in eighths. The weight runs from 1 to under 29, so it fits in a byte.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Rarity(pub u8);
 
 impl Rarity {
-    /// That of a feature which all labels use alike.
+    /// The rarity of a feature that all labels use equally.
     pub const LOWEST: Self = Self(8);
 
     #[inline(always)]
@@ -20,7 +21,7 @@ impl Rarity {
     }
 }
 
-/// The rarity of every bucket. The samples are sorted by label.
+/// Returns the rarity of every bucket. The samples must be sorted by label.
 pub(crate) fn measure(samples: &[Sample], label_count: usize) -> Vec<Rarity> {
     let mut spreads = vec![Spread::default(); BUCKET_COUNT];
     let mut shares = vec![0.0; BUCKET_COUNT];
@@ -43,7 +44,7 @@ pub(crate) fn measure(samples: &[Sample], label_count: usize) -> Vec<Rarity> {
     spreads.iter().map(rarity).collect()
 }
 
-/// How a feature is spread over the labels, given the share of each one's examples that have it.
+/// How a feature is spread over the labels. It sums, for each label, the share of examples with the feature.
 #[derive(Clone, Default)]
 struct Spread {
     sum: f32,
@@ -56,7 +57,8 @@ impl Spread {
         self.sum_of_squares += share * share;
     }
 
-    /// How many labels use the feature in effect: one that seldom does adds next to nothing.
+    /// Returns the effective number of labels that use the feature (the inverse Simpson index). A label that
+    /// seldom uses it adds next to nothing.
     fn label_count(&self) -> f32 {
         if self.sum == 0.0 {
             return 1.0;

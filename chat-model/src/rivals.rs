@@ -6,12 +6,13 @@ use rand::{Rng, RngExt};
 
 use crate::kernels::{self, LANES, Lanes};
 
-/// With more blocks of labels than this, each step scores a different part of them.
+/// A step scores at most this many blocks of labels. If there are more, it takes a random run of them, as in
+/// sampled softmax.
 const MAX_SCORED_BLOCKS: usize = 32;
-/// Most errors are smaller than this, and are corrected only now and then.
+/// An error smaller than this, as most are, is corrected only at random: see `choose_corrections`.
 const SMALL_ERROR: f32 = 0.02;
 
-/// Lists the blocks to score: the right label's first, then a run of the others.
+/// Fills `chosen` with the blocks to score: the right label's first, then other blocks from a random start.
 #[inline(always)]
 pub(crate) fn choose_blocks(
     label: usize,
@@ -20,7 +21,7 @@ pub(crate) fn choose_blocks(
     chosen: &mut Vec<usize>,
 ) {
     let own = label / LANES;
-    // A range of `usize` would draw other numbers on a 32-bit machine.
+    // The range is of `u32`, because one of `usize` would draw different numbers on a 32-bit machine.
     let start = random.random_range(0..block_count as u32) as usize;
     let others = (start..block_count)
         .chain(0..start)
@@ -30,16 +31,16 @@ pub(crate) fn choose_blocks(
     chosen.extend(others.take(MAX_SCORED_BLOCKS - 1));
 }
 
-/// The lanes of a block to correct, and by how much, given the size of each one's error.
+/// Returns the lanes of a block to correct, each with the size of its correction.
 ///
-/// A small error is corrected as a `SMALL_ERROR`, but that much less often, so it counts in full on
-/// average. Skipping it will not do: among hundreds of labels every wrong one is unlikely, so
-/// nothing would ever be pushed down, and the weights would grow without end.
+/// A small error is rounded up to `SMALL_ERROR` and corrected with the probability `error / SMALL_ERROR`, so
+/// it counts in full on average. Small errors cannot be skipped: among hundreds of labels every wrong one is
+/// unlikely, so no score would ever be pushed down, and the weights would grow without end.
 ///
 /// `draw` is a random number from 0 up to 1.
 #[inline(always)]
 pub(crate) fn choose_corrections(errors: Lanes, draw: f32) -> impl Iterator<Item = (usize, f32)> {
-    // Never zero: the spare lanes of the last block have a tiny error too, but no label.
+    // The limit is never zero, because the unused lanes of the last block have a tiny error but no label.
     let limit = (1.0 - draw) * SMALL_ERROR;
     kernels::set_bits(kernels::above(&errors, limit))
         .map(move |lane| (lane, errors[lane].max(SMALL_ERROR)))

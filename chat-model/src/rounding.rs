@@ -1,27 +1,28 @@
-//! Turns learnt weights into those that a model keeps, and refuses any that are not finite.
+//! Quantisation: turns learnt weights into those that a model keeps, and refuses any that are not finite.
 //!
-//! They are just what the file stores, so that a fresh model and a cached one predict alike.
+//! The results are exactly what the file stores, so that a fresh model and a cached one predict alike.
 
 use crate::kernels::{Block, ByteRow, Vector};
 use crate::rarity::Rarity;
 use crate::trainer::TrainError;
 
-/// Dropout and the margin inflate scores. This scales them back, so that confidence is honest.
+/// Dropout and the margin inflate scores. This factor scales them back, to calibrate the confidence.
 const SCORE_SCALE: f32 = 0.5;
-/// Steps this coarse cost no accuracy, and let gzip shrink the file.
+/// Quantisation this coarse costs no accuracy, and lets gzip shrink the file.
 const STEPS_PER_UNIT: f32 = 20.0;
 
-/// What 1 stands for in a stored row. It follows the highest rarity, so that rows fit their bytes.
+/// Returns the quantisation step: the value that 1 stands for in a stored row. It is proportional to the
+/// highest rarity, so that rows fit in bytes.
 pub(crate) fn row_step(rarity: &[Rarity]) -> f32 {
     let highest = rarity.iter().max().unwrap_or(&Rarity::LOWEST);
     highest.weight() / STEPS_PER_UNIT
 }
 
-/// Multiplies the rarity in, so that prediction need not.
+/// Quantises a row to bytes. The rarity is multiplied in here, so that prediction need not do it.
 pub(crate) fn row(learnt: &Vector, rarity: Rarity, row_step: f32) -> Result<ByteRow, TrainError> {
     require_finite(learnt)?;
     let scale = rarity.weight() / row_step;
-    // The cast holds a value that is too big at the end of the byte's range.
+    // The cast saturates, so a value that is too big becomes the nearest end of the byte's range.
     let round = |value: f32| (value * scale + 0.5f32.copysign(value)) as i8;
     Ok(ByteRow(learnt.map(round)))
 }

@@ -3,10 +3,10 @@
 use crate::kernels::{self, ByteRow, DIMENSIONS, Vector};
 use crate::rarity::Rarity;
 
-/// Rows added up, and the length of the features that they stand for.
+/// A sum of rows, with the squared Euclidean length of the feature weights that went into it.
 pub(crate) struct RowSum {
-    /// Twice as many of these fit in a vector register as of floats. A text of hundreds of words
-    /// may reach the end of their range, where they stay.
+    /// These are `i16` because a vector register holds twice as many of them as of `f32`. The sums saturate,
+    /// which can happen in a text of hundreds of words.
     numbers: [i16; DIMENSIONS],
     squared_length: f32,
 }
@@ -38,7 +38,8 @@ impl RowSum {
         self.squared_length += weight * weight;
     }
 
-    /// What the sum would be if the features had unit length. There must be at least one.
+    /// Returns the sum scaled as if the feature vector had unit length. At least one feature must have been
+    /// added.
     #[inline(always)]
     pub fn normalised(&self) -> Vector {
         let scale = 1.0 / self.squared_length.sqrt();

@@ -31,11 +31,11 @@ pub(crate) struct Sample {
     pub features: Box<[Feature]>,
 }
 
-/// Four bytes, since training streams through millions of these on every pass.
+/// A feature of a sample. It takes only four bytes, since training streams through millions on every pass.
 #[derive(Clone, Copy)]
 pub(crate) struct Feature {
     pub bucket: u16,
-    /// In units of [`Feature::UNIT`], once the sample has unit length.
+    /// Once the sample is normalised to unit length, this is in units of [`Feature::UNIT`].
     pub weight: u16,
 }
 
@@ -43,8 +43,8 @@ impl Feature {
     pub const UNIT: f32 = 1.0 / 32_768.0;
 }
 
-/// Makes samples of unit length, sorted by label, whose features are weighed by their rarity. Also
-/// returns the rarity of every bucket.
+/// Returns the samples, sorted by label, and the rarity of every bucket. Each sample's features are weighted
+/// by their rarity and normalised to unit length.
 pub(crate) fn prepare(examples: &[Example], labels: &[String]) -> (Vec<Sample>, Vec<Rarity>) {
     let mut samples = find_features(examples, labels);
     samples.sort_by_key(|sample| sample.label);
@@ -67,12 +67,14 @@ pub(crate) fn prepare(examples: &[Example], labels: &[String]) -> (Vec<Sample>, 
     (samples, rarity)
 }
 
-/// The samples of each label in turn, of those that [`prepare`] made.
+/// Returns one slice of samples for each label. The samples must be sorted by label, as [`prepare`] leaves
+/// them.
 pub(crate) fn by_label(samples: &[Sample]) -> impl Iterator<Item = &[Sample]> {
     samples.chunk_by(|a, b| a.label == b.label)
 }
 
-/// A feature counts once in a sample, or a word that is repeated often would make a huge step.
+/// Turns each example into a sample. A feature counts only once in a sample, because an often repeated word
+/// would otherwise cause a huge gradient step.
 fn find_features(examples: &[Example], labels: &[String]) -> Vec<Sample> {
     let mut last_example = vec![usize::MAX; BUCKET_COUNT];
     let mut features = Vec::new();

@@ -14,17 +14,18 @@ const RECIPE_VERSION: u32 = 5;
 pub(crate) const MAX_LABEL_COUNT: usize = 4096;
 const MAX_TEXT_BYTES: usize = 32 << 20;
 
-// These, like the crate's other constants, were chosen on validation data: see docs/performance.md.
-/// The score of "none of these", as a share of a modest example's.
+// The constants below, like the crate's others, were chosen on validation data: see docs/performance.md.
+/// The fixed score of the "none of these" class, as a share of `Learner::modest_score`.
 const DOUBT_SHARE: f32 = 0.45;
-/// A small data set gets more passes, up to this many steps, so that it is learnt as firmly.
+/// A small data set gets extra epochs until it has had this many steps, so that it is learnt as firmly as a
+/// big one.
 const MIN_STEP_COUNT: usize = 20_000;
 
 /// How to train.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Training {
-    /// Passes over the examples.
+    /// The number of passes over the examples.
     pub epochs: u32,
     /// Seeds the starting weights, the order of examples and the dropout.
     pub seed: u64,
@@ -43,7 +44,8 @@ impl Default for Training {
 }
 
 impl Training {
-    /// A hash of everything that decides the weights: the examples, these settings and the recipe.
+    /// Returns a hash of everything that decides the weights: the examples, these settings and the version of
+    /// the training algorithm.
     pub fn fingerprint(&self, examples: &[Example]) -> u64 {
         let mut hasher = Xxh3::new();
         hasher.update(&RECIPE_VERSION.to_le_bytes());
@@ -54,7 +56,7 @@ impl Training {
             .flat_map(|example| [&example.label, &example.tokens])
         {
             hasher.update(text.as_bytes());
-            // No UTF-8 text holds this byte.
+            // This byte separates the texts, since it never occurs in UTF-8.
             hasher.update(&[0xff]);
         }
         hasher.digest()
@@ -80,7 +82,7 @@ pub enum TrainError {
 }
 
 impl Model {
-    /// Trains a model. `progress` hears how many passes are done, and of how many.
+    /// Trains a model. After each pass, `progress` is called with the number of passes done and their total.
     pub fn train(
         examples: &[Example],
         training: &Training,
