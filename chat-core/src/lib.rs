@@ -16,7 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Each of these uses only those above it.
+// Each of these modules uses only those above it.
 mod ordered;
 mod text;
 

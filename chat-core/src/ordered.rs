@@ -17,7 +17,7 @@ pub(crate) fn expire<K: Hash + Eq, V>(
     }
 }
 
-/// The entry for a key, made if need be, and now the newest.
+/// Returns the entry for a key, creating it if need be, and makes it the newest.
 pub(crate) fn touch<K: Hash + Eq, V: Default>(map: &mut OrderedMap<K, V>, key: K) -> &mut V {
     match map.entry(key) {
         hashlink::linked_hash_map::Entry::Occupied(mut entry) => {

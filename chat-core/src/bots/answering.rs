@@ -17,7 +17,7 @@ use crate::world::outbox::{Outbox, Waiting};
 use crate::world::pacing::Booking;
 use crate::world::shares::Taken;
 
-/// The content by which bots answer.
+/// The content that bots need in order to answer.
 #[derive(Clone, Copy)]
 pub(crate) struct Bots<'a> {
     pub reference: Reference<'a>,
@@ -28,9 +28,9 @@ pub(crate) struct Bots<'a> {
 /// What came of a bot's turn.
 pub(crate) struct Answered {
     pub reason: Reason,
-    /// Replies that it gave up.
+    /// How many replies the bot dropped.
     pub dropped_count: usize,
-    /// When its last reply is due, if it has one.
+    /// The tick at which the bot's last reply is due, if it has one.
     due: Option<u64>,
 }
 
@@ -50,7 +50,7 @@ impl Bots<'_> {
             .contains_key(&format_smolstr!("event:{event}"))
     }
 
-    /// Has the cue's bot answer and, if the line is for a group, some others after it.
+    /// Has the chosen bot answer. If the line is for a group, some other bots answer after it.
     pub fn answer(
         self,
         turn: &mut Turn,
@@ -62,7 +62,7 @@ impl Bots<'_> {
         let Some(chorus) = cue.chorus.take() else {
             return self.answer_alone(turn, &mut cue, world, random, trace);
         };
-        // Each bot reads the line again in its own way, which changes it.
+        // Each bot reinterprets the utterance in place, so a copy is kept for the next bot.
         let as_heard = turn.utterance.clone();
         let mut answered = self.answer_alone(turn, &mut cue, world, random, trace.as_deref_mut());
         let mut answer_count = usize::from(answered.due.is_some());
@@ -125,7 +125,7 @@ impl Bots<'_> {
             report = report.or_else(|| unanswered::report(&thought, &heard, cue, world));
             answered.add(self.commit(thought, &heard, cue, world));
             cue.remark = None;
-            // A second action would undo the first.
+            // The remaining parts are skipped, because a second action would undo the first.
             if has_acted {
                 break;
             }
@@ -162,7 +162,7 @@ impl Bots<'_> {
             let intents = &self.reference.language.intents;
             conversation.record_heard(&meaning.intent, heard.utterance, intents);
             if reply.is_ok() {
-                // The bot's last line is no longer its last, though the next is still being typed.
+                // The player can no longer respond to the bot's previous line, as a newer one is being typed.
                 conversation.opening = Opening::default();
             }
             *memory.conversation_mut(bot, player, settings) = conversation;
@@ -252,7 +252,7 @@ impl Bots<'_> {
     }
 }
 
-/// `part` is missing if the thought is of the whole line.
+/// Adds a thought to the trace. `part` is `None` if the thought is about the whole line.
 fn explain(thought: &Thought, part: Option<&Heard>, cue: &Cue, trace: &mut Trace) {
     let due = thought.reply.as_ref().ok().map(|reply| reply.due);
     trace.due = due.or(trace.due);

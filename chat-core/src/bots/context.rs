@@ -68,7 +68,7 @@ impl<'a> Context<'a> {
         self.exchange.intent
     }
 
-    /// What was said before it.
+    /// The conversation before this message.
     pub fn conversation(&self) -> &'a Conversation {
         self.exchange.conversation
     }

@@ -21,10 +21,10 @@ pub(super) enum Drawn {
 pub(super) struct Draw<'a> {
     pub wording: Wording<'a>,
     pub nearby_lines: &'a NearbyLines,
-    /// If so, the bot says nothing rather than a line that was lately said.
+    /// If set, the bot says nothing rather than repeat a line that was recently said.
     pub must_be_fresh: bool,
     pub random: &'a mut ChaCha8Rng,
-    /// Gathered from the rules whose conditions hold.
+    /// Collects the notes and the changes of regard from the rules whose conditions hold.
     pub impressions: &'a mut Impressions,
     /// Where to note every reply that was offered, for a trace.
     pub candidates: Option<&'a mut Vec<TracedCandidate>>,
@@ -43,14 +43,14 @@ struct Winner {
     drawn: Drawn,
 }
 
-/// A line that was lately said, and is used only if there is no fresher one.
+/// A line that was recently said. It is used only if there is no fresher one.
 struct Stale {
     said_at: u64,
     winner: Winner,
 }
 
 impl Draw<'_> {
-    /// Draws from rules and handlers. `None` means that nothing on offer was usable.
+    /// Draws a reply from rules and handlers. Returns `None` if nothing on offer was usable.
     pub fn among_responders(&mut self, responders: &Responders) -> Option<Drawn> {
         let Wording {
             situation,
@@ -76,7 +76,7 @@ impl Draw<'_> {
         self.among(&replies)
     }
 
-    /// Draws from the replies that the book suggests, but never one that would promise something.
+    /// Draws from the replies that the phrase book suggests, other than those that would agree to something.
     pub fn among_suggestions(&mut self, phrase: &Phrase) -> Option<Drawn> {
         let book = self.wording.situation.reference.book;
         let origin = Origin {
@@ -111,7 +111,7 @@ impl Draw<'_> {
         winner.map(|winner| winner.drawn)
     }
 
-    /// The highest priority with a usable reply wins.
+    /// Draws a reply from the highest priority that has a usable one.
     fn pick(&mut self, replies: &[&Reply]) -> Option<Winner> {
         let ticket = |(index, reply): (usize, &&Reply)| Ticket {
             index,
@@ -131,7 +131,8 @@ impl Draw<'_> {
         None
     }
 
-    /// Replies are only worked out once drawn, as most never are.
+    /// Draws among replies of one priority, preferring a line that was not recently said. A reply's text is
+    /// only rendered once it is drawn, as most never are.
     fn pick_in_tier(&mut self, mut tier: Vec<Ticket>, replies: &[&Reply]) -> Option<Winner> {
         let mut least_recent: Option<Stale> = None;
         while let Some(Ticket { index, .. }) = take_by_weight(&mut tier, self.random) {
@@ -139,7 +140,8 @@ impl Draw<'_> {
                 continue;
             };
             let said_at = match &drawn {
-                // The bot has already chosen to speak, and is only looking for fresher words.
+                // Silence is skipped: the bot has already drawn a line, and is only looking for a fresher
+                // one.
                 Drawn::Silence { .. } if least_recent.is_some() => continue,
                 Drawn::Line(chosen) if !matches!(replies[index].kind, Kind::Repeat) => {
                     self.last_said(chosen)

@@ -9,7 +9,7 @@ use crate::world::errands::{Errand, Errands, STOP};
 use crate::world::outbox::PlannedAction;
 use crate::world::roster::Actor;
 
-/// Notes what an action that has just gone to the host does to the bot's errand.
+/// Starts or ends the bot's errand, according to an action that has just been sent to the host.
 pub(super) fn record(
     action: &PlannedAction,
     bot: &SmolStr,
@@ -32,7 +32,8 @@ pub(super) fn record(
     }
 }
 
-/// An errand ends at its place, or when either of the two ignores the other, which the host must be told.
+/// Ends the errands in which the bot has arrived, one of the two has left, or one ignores the other. In the
+/// last case, the host is sent a `stop` action.
 pub(crate) fn end_finished_errands(
     world: &mut WorldState,
     entities: &Entities,

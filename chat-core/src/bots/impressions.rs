@@ -7,12 +7,12 @@ use super::inference::Inference;
 use crate::rules::Situation;
 use crate::world::acquaintance::Acquaintance;
 
-/// What each insult costs a player.
+/// The change in a bot's regard for a player at each insult.
 const INSULT_REGARD: i8 = -2;
 
 #[derive(Default)]
 pub(super) struct Impressions {
-    /// A note whose value is missing is erased, as what the bot had is now out of date.
+    /// The notes to write, by name. A value of `None` erases the note, as what the bot knew is out of date.
     notes: Vec<(SmolStr, Option<SmolStr>)>,
     regard: i8,
 }

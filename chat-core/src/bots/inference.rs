@@ -15,7 +15,7 @@ pub(super) enum Inference {
         id: SmolStr,
     },
     Negated,
-    /// With the trigger, where that is not the intent.
+    /// Holds the trigger that supplied the reply, when that is not the line's intent.
     AnsweredOn(SmolStr),
     Remembered {
         name: SmolStr,
@@ -23,9 +23,9 @@ pub(super) enum Inference {
     },
     Regard(i8),
     Grave,
-    /// With the name of the script.
+    /// Holds the name of the chatter script that the player's line follows.
     AnswersChatter(SmolStr),
-    /// With the bot's id.
+    /// Holds the id of another bot that also answers.
     AnswersToo(SmolStr),
 }
 

@@ -34,7 +34,7 @@ pub(crate) use speaking::speak;
 
 use crate::rules::{Condition, Template};
 
-/// The trigger of rules that are tried on any line, after those of its feeling.
+/// The trigger of rules that are tried on every line, after the rules for the line's feeling.
 pub(crate) const EVERY_LINE: &str = "*";
 
 pub(crate) type Handler = Arc<dyn Fn(&mut Context) + Send + Sync>;
@@ -43,7 +43,7 @@ pub(crate) type Handler = Arc<dyn Fn(&mut Context) + Send + Sync>;
 pub(crate) struct Rule {
     pub conditions: Vec<Condition>,
     pub replies: Vec<Reply>,
-    /// These two take effect whenever the conditions hold, whichever reply is drawn.
+    /// `notes` and `regard` take effect whenever the conditions hold, whichever reply is drawn.
     pub notes: Vec<Note>,
     pub regard: i8,
 }
@@ -59,15 +59,17 @@ pub(crate) struct Note {
 pub(crate) struct Responders {
     pub rules: Vec<Arc<Rule>>,
     pub handlers: Vec<Handler>,
-    /// An owner has written some of them, so no built-in theme may answer in their place.
+    /// Some of the rules or handlers are the owner's rather than built in, so no built-in theme may answer in
+    /// their place.
     pub has_owners: bool,
 }
 
-/// By trigger: an intent, `yes:NAME`, `no:NAME`, `event:NAME`, `phrase:ID`, `form:NAME`, `feeling:NAME`,
-/// `theme:NAME`, `*` or a rejoinder's.
+/// The responders of each trigger. A trigger is an intent, `yes:NAME`, `no:NAME`, `event:NAME`, `phrase:ID`,
+/// `form:NAME`, `feeling:NAME`, `theme:NAME`, `*`, or a result of `rejoinder_trigger`.
 pub(crate) type Triggers = AHashMap<SmolStr, Responders>;
 
-/// `key` is the intent or the form of the player's line.
+/// Returns the trigger of a rejoinder, which answers the player's response to a bot's line. `key` is the
+/// intent or the form of that response.
 pub(crate) fn rejoinder_trigger(set: &str, key: &str) -> SmolStr {
     format_smolstr!("after:{set}:{key}")
 }

@@ -8,10 +8,11 @@ use crate::language::{Lexicon, Utterance};
 use crate::world::roster::Actor;
 use crate::world::topics::Topic;
 
-/// The keys of an activity that hold a thing, and its type.
+/// The keys of an activity whose value names an entity, each with the entity's type.
 const ACTIVITY_TYPES: [(&str, &str); 3] = [("skill", SKILL), ("product", ITEM), ("tool", ITEM)];
 
-/// Says whether it found any.
+/// Tags the bot's own skills and items that the line names and that no pack knows. Returns whether it found
+/// any.
 pub(super) fn tag(utterance: &mut Utterance, bot: &Actor, lexicon: &Lexicon) -> bool {
     let own = unknown_to_packs(bot, lexicon);
     let count_before = utterance.tags.len();
@@ -23,7 +24,7 @@ pub(super) fn tag(utterance: &mut Utterance, bot: &Actor, lexicon: &Lexicon) -> 
     utterance.tags.len() > count_before
 }
 
-/// What the bot is working on, and with.
+/// Returns the skill, the product and the tool of the bot's current activity.
 pub(super) fn in_hand(bot: &Actor, lexicon: &Lexicon) -> impl Iterator<Item = Topic> {
     ACTIVITY_TYPES.into_iter().filter_map(|(key, kind)| {
         let id = lexicon.entities.id_for(kind, bot.activity(key)?);
@@ -31,7 +32,8 @@ pub(super) fn in_hand(bot: &Actor, lexicon: &Lexicon) -> impl Iterator<Item = To
     })
 }
 
-/// The longest names first, so that "iron sword" wins over "iron".
+/// Returns the bot's skills and items that no pack knows, longest name first, so that "iron sword" wins over
+/// "iron".
 fn unknown_to_packs(bot: &Actor, lexicon: &Lexicon) -> Vec<Topic> {
     let skills = bot.levels.keys().map(|id| (SKILL.into(), id.clone()));
     let items = bot.items.keys().map(|id| (ITEM.into(), id.clone()));

@@ -16,7 +16,8 @@ use crate::world::topics::Topic;
 
 /// How many of the latest topics are tried in place of a pronoun.
 const TRIED_TOPIC_COUNT: usize = 3;
-/// How sure the model must be of a line with its pronoun replaced, if it was not of the line itself.
+/// The confidence needed to accept a line with its pronoun replaced by a topic. The replacement is tried only
+/// if the original line falls short of this.
 const REPLACED_CONFIDENCE: f32 = 0.7;
 
 pub(super) struct Reader<'a> {
@@ -47,7 +48,7 @@ impl Reader<'_> {
         let meaning = meaning::interpret(utterance, conversation, &bot.persona, intents, settings);
 
         if !self.language.has_firm_intent(utterance) && language.names_the_unknown(utterance) {
-            // The talk has moved on to something, so "it" is no longer what it was.
+            // The line is about something that no pack knows, so "it" no longer means the last item.
             conversation.topics.drop_types(&[ITEM.into()]);
         }
         let about = &intents.get(&meaning.intent).about;
@@ -70,7 +71,8 @@ impl Reader<'_> {
         meaning
     }
 
-    /// With no topic yet, "is it good money?" is about the skill that the bot is training.
+    /// Returns the topic that a pronoun most likely means. With no topic yet, "is it good money?" is about
+    /// the skill that the bot is training.
     fn likeliest_topic(
         &self,
         about: &[SmolStr],
@@ -94,13 +96,15 @@ impl Reader<'_> {
         }
         let (intent, confidence) = (utterance.intent.clone(), utterance.confidence);
         self.language.classify(utterance);
-        // Examples may teach the very word, where a pack has no entity for it.
+        // Keeps the first reading if it was surer: the examples may hold this very word, though no pack has
+        // it as an entity.
         if is_specific(&intent) && confidence > utterance.confidence {
             (utterance.intent, utterance.confidence) = (intent, confidence);
         }
     }
 
-    /// "can you forge it" is understood through an example such as "can you forge a {item}".
+    /// Classifies an unclear line again with each recent topic in place of its pronoun, so that "can you
+    /// forge it" matches an example such as "can you forge a {item}".
     fn try_topics_for_pronoun(&mut self, utterance: &mut Utterance, conversation: &Conversation) {
         let is_clear = is_specific(utterance.intent(REPLACED_CONFIDENCE));
         if is_clear || utterance.things().next().is_some() {
@@ -122,7 +126,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Says whether the line has a pronoun.
+    /// Tags the line's pronoun as the topic. Returns `false` if the line has no pronoun.
     fn put_for_pronoun(&self, (kind, id): &Topic, utterance: &mut Utterance) -> bool {
         let Some(place) = self.language.lexicon.grammar.pronoun(utterance) else {
             return false;
@@ -148,7 +152,8 @@ impl Reader<'_> {
         self.inferences.push(Inference::Expected(intent));
     }
 
-    /// After "What level are you?", "70" has no intent but the expected one, as it names what that is about.
+    /// Returns the expected intent that a bare fragment answers. After "What level are you?", "70" has no
+    /// intent of its own, but it names the type of entity that the expected intent is about.
     fn bare_answer<'c>(
         &self,
         utterance: &mut Utterance,
@@ -156,10 +161,11 @@ impl Reader<'_> {
     ) -> Option<&'c str> {
         let heard = utterance.intent(self.settings.threshold);
         let is_fragment = !is_specific(heard) || heard == FOLLOW_UP;
-        // A form is too little to go by in a line of one word.
+        // The predicted form is unreliable for a line of one word.
         let is_question = utterance.tokens.last() == Some("?")
             || (utterance.word_count() > 1 && self.language.manner.is_question(utterance));
-        // Unasked, a bare name is a new question: "fishing", after the bot's mining level.
+        // Unless the bot has asked something, a bare name is a new question, such as "fishing" after the bot
+        // has told its mining level.
         let is_invited = conversation.has_asked() || utterance.things().next().is_none();
         if !is_fragment || is_question || !is_invited {
             return None;

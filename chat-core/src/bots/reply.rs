@@ -21,9 +21,9 @@ pub struct Reply {
     pub(crate) style: Style,
     pub(crate) priority: i32,
     pub(crate) exact: bool,
-    /// Even a bot that does not like to type says it.
+    /// The reply states a fact, so even a bot that does not like to type says it.
     pub(crate) is_fact: bool,
-    /// It stands in for an answer that the bot does not have.
+    /// The reply is a stock one, which stands in for an answer that the bot does not have.
     pub(crate) is_filler: bool,
     pub(crate) emote: Option<SmolStr>,
     pub(crate) question: Option<SmolStr>,
@@ -42,7 +42,7 @@ pub(crate) enum Kind {
     Silence,
 }
 
-/// An action as a reply asks for it.
+/// An action that a reply requests, before its computed arguments are filled in.
 #[derive(Debug, Clone)]
 pub(crate) struct ActionTemplate {
     pub action: SmolStr,
@@ -52,7 +52,7 @@ pub(crate) struct ActionTemplate {
 }
 
 impl Kind {
-    /// As written.
+    /// Returns the text as the pack wrote it, with no values filled in.
     pub fn text(&self) -> &str {
         match self {
             Self::Phrase(text) | Self::Typed(text) => &text.text,
@@ -119,7 +119,7 @@ impl Reply {
         self
     }
 
-    /// Sets the intent that "you?" means after it.
+    /// Sets the intent that a follow-up such as "you?" has after this reply.
     pub fn follow_up(&mut self, intent: &str) -> &mut Self {
         self.follow_up = Some(slug(intent));
         self

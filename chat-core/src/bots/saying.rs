@@ -9,7 +9,7 @@ use crate::world::errands::STOP;
 use crate::world::outbox::{EMOTE, IGNORE, Waiting};
 use crate::world::roster::Actor;
 
-/// Says whether it could, as things may have changed while the reply waited.
+/// Says a reply. Returns `false` if it can no longer be said, as things may have changed while it waited.
 pub(crate) fn say(reply: Waiting, world: &mut WorldState, outputs: &mut Vec<Output>) -> bool {
     let Some(bot) = world.roster.still_on(&reply.bot).filter(|bot| bot.is_bot()) else {
         return false;

@@ -11,7 +11,8 @@ use crate::routing::Stimulus;
 use crate::rules::{Addressed, Exchange, Reference};
 use crate::world::conversation::Conversation;
 
-/// A longer question is more than a "why?", though it has that form.
+/// A line with more tokens than this gets no rejoinder by its form: a long question is more than a "why?",
+/// even if it has that form.
 const MAX_SHORT_LINE_TOKENS: usize = 7;
 
 pub(super) enum Source<'a> {
@@ -20,7 +21,7 @@ pub(super) enum Source<'a> {
     Suggestions(&'a Phrase),
 }
 
-/// The most particular comes first, and the first with a usable reply answers.
+/// Returns the sources of a reply, the most specific first. The first one with a usable reply answers.
 pub(super) fn in_order<'a>(
     stimulus: Stimulus,
     meaning: &Meaning,
@@ -72,7 +73,8 @@ pub(super) fn in_order<'a>(
     sources
 }
 
-/// The conversation may have given the line a firm intent since it got its theme.
+/// Returns the trigger of the line's theme, if the theme still applies. The conversation may have given the
+/// line a firm intent since the theme was predicted.
 fn theme_trigger(
     meaning: &Meaning,
     utterance: &Utterance,

@@ -14,7 +14,7 @@ use crate::world::roster::Actor;
 
 const INTENT: &str = "speak";
 
-/// Says how many stock replies the line has replaced.
+/// Queues the line of a `speak` event. Returns the number of waiting stock replies that it replaced.
 pub(crate) fn speak(
     event: &Speak,
     reference: Reference,
@@ -97,7 +97,8 @@ fn check_parties(
     Err(EventError::new(ErrorCode::Invalid, cause))
 }
 
-/// The text is typed as it stands, unless bots have only Quick Chat.
+/// Makes the bot's line from the host's text. The text is typed unchanged, unless bots have only Quick Chat,
+/// in which case it must be a phrase.
 fn line(
     text: &str,
     bot: &Actor,

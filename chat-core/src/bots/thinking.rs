@@ -31,19 +31,20 @@ pub(super) struct Heard<'a> {
     pub stimulus: Stimulus<'a>,
     pub channel: Option<&'a str>,
     pub utterance: &'a mut Utterance,
-    /// If not, its rules may still leave impressions.
+    /// Whether the bot should reply. If it should not, its rules may still leave impressions.
     pub is_answered: bool,
 }
 
 /// What a bot has made of a line, before any of it is written into the world.
 pub(super) struct Thought {
-    /// A copy, as a bot that only overheard and says nothing remembers nothing.
+    /// An updated copy of the conversation. It is discarded if the bot only overheard the line and says
+    /// nothing.
     pub conversation: Conversation,
     pub meaning: Meaning,
     pub impressions: Impressions,
     pub inferences: Vec<Inference>,
     pub reply: Result<Scheduled, Reason>,
-    /// The bot had nothing of its own to say to the line, whether or not it says something.
+    /// The bot had no real answer to the line, though it may still give a stock reply.
     pub is_stumped: bool,
 }
 
@@ -57,7 +58,7 @@ pub(super) struct Scheduled {
 
 pub(super) struct Found {
     pub drawn: Drawn,
-    /// Missing if the phrase book suggested it.
+    /// The trigger that supplied the reply, or `None` if the phrase book suggested it.
     pub trigger: Option<SmolStr>,
 }
 
@@ -172,8 +173,8 @@ impl Bots<'_> {
         })
     }
 
-    /// What the bot's own line names. The thing that the player asked about stays the topic of its type,
-    /// unless the bot names one of the same sort, such as its own pickaxe.
+    /// Returns the topics that the bot's own line names. An entity that the player asked about stays the
+    /// topic of its type, unless the bot names one whose name ends in the same word, such as its own pickaxe.
     pub(super) fn topics_of(self, text: &str, exchange: &Exchange) -> Vec<Topic> {
         let language = self.reference.language;
         let mut line = Utterance::default();
@@ -191,7 +192,8 @@ impl Bots<'_> {
     }
 }
 
-/// When the bot could start to type, unless a limit or fairness to other players forbids it.
+/// Returns the tick at which the bot could start to type, unless a rate limit or fairness to other players
+/// forbids a reply.
 fn start_of_reply(exchange: &Exchange, cue: &Cue, world: &WorldState) -> Result<u64, Reason> {
     let WorldState {
         settings, outbox, ..
@@ -215,7 +217,7 @@ fn start_of_reply(exchange: &Exchange, cue: &Cue, world: &WorldState) -> Result<
     is_fair.then_some(start).ok_or(Reason::OverShare)
 }
 
-/// A copy of the two's conversation, with the time since its last line let pass.
+/// Returns a copy of the conversation between the bot and the player, brought up to the current tick.
 pub(super) fn resume(bot: &Actor, player: &Actor, world: &WorldState) -> Conversation {
     let memory = &world.memory;
     let mut conversation = memory
@@ -248,7 +250,7 @@ pub(super) fn persona_towards(
     }
 }
 
-/// A player in despair matters more than a bot's claim that it cannot type.
+/// Returns the bot's habits. For a player in despair, the bot may type even if it has claimed that it cannot.
 fn habits(exchange: &Exchange, world: &WorldState) -> Habits {
     let pacing = &world.outbox.pacing;
     let mut habits = pacing.habits(&exchange.bot.id, world.tick, &world.settings);

@@ -11,7 +11,8 @@ use crate::rules::Addressed;
 use crate::world::WorldState;
 
 impl Bots<'_> {
-    /// A reply to a line's form, or built-in small talk on its theme, is no answer to a line of no intent.
+    /// Whether a reply is a real answer rather than a stock one. For a line with no specific intent, a reply
+    /// to its form or built-in small talk on its theme does not count as real.
     pub(super) fn is_real(self, found: &Found, meaning: &Meaning) -> bool {
         let is_filler = match &found.drawn {
             Drawn::Line(chosen) => chosen.is_filler,
@@ -33,7 +34,8 @@ impl Bots<'_> {
     }
 }
 
-/// The report on a line, if the host wants one. It must be made before the line enters the conversation.
+/// Returns the `Unanswered` report for a line, if the host wants one. Call it before the line is recorded in
+/// the conversation.
 pub(super) fn report(
     thought: &Thought,
     heard: &Heard,

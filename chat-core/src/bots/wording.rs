@@ -28,7 +28,8 @@ pub(super) struct Chosen {
 }
 
 impl Chosen {
-    /// The line with what it invites. A line that names nothing to expect takes that of its intent.
+    /// Converts the reply into an `Answer`. A reply that lists no expected intents takes those of its
+    /// follow-up, or else those of `intent`.
     pub fn into_answer(mut self, intent: SmolStr, intents: &Intents) -> Answer {
         if self.opening.expects.is_empty() {
             let subject = self.follow_up.as_ref().unwrap_or(&intent);
@@ -141,7 +142,8 @@ impl Wording<'_> {
         lexicon.grammar.has_laughter(&tokens)
     }
 
-    /// Stopping does no harm, so it needs no more confidence than a remark.
+    /// Whether the line is understood well enough to act on. `stop` and `ignore` do no harm, so they need no
+    /// more confidence than a spoken reply.
     fn is_sure_enough_for(&self, action: &str) -> bool {
         let utterance = self.exchange.utterance;
         let threshold = self.situation.world.settings.action_threshold;
@@ -149,7 +151,8 @@ impl Wording<'_> {
             || (utterance.confidence >= threshold && !utterance.is_negated)
     }
 
-    /// To a whole channel, "you coming?" asks about a plan, and not that a bot should follow.
+    /// Whether the line is a request made to this bot. Said to a whole channel, "you coming?" asks about a
+    /// plan, and does not ask a bot to follow.
     fn is_asked_plainly(&self) -> bool {
         let utterance = self.exchange.utterance;
         let language = self.situation.reference.language;
@@ -158,7 +161,8 @@ impl Wording<'_> {
         self.exchange.addressed != Addressed::Nearby && is_request
     }
 
-    /// The settings or the book may have changed since the line was said.
+    /// Returns the bot's last line, if it can still be repeated. The settings or the phrase book may have
+    /// changed since it was said.
     fn last_line(&self) -> Option<Line> {
         let line = self.exchange.conversation.last_line.as_ref()?;
         let barred = if line.quick_chat.is_some() {

@@ -13,10 +13,10 @@ use crate::pack::files::StepEntry;
 use crate::quick_chat::{Choice, Direction, PhraseBook};
 
 const SEED_COUNT: u64 = 8;
-/// In a crowded scene, chatter may never stop.
+/// The longest that a step waits for the engine to fall idle. In a crowded scene, chatter may never stop.
 const MAX_WAIT_MS: u32 = 900_000;
 
-/// Plays the tests in the last of the content's packs, and gives the first failure of each.
+/// Plays the tests in the last of the content's packs, and returns the first failure of each.
 pub(super) fn failures(content: &Arc<Content>, settings: &Settings) -> Vec<Fault> {
     let first_failure =
         |test| (0..SEED_COUNT).find_map(|seed| play(content, settings, test, seed).err());

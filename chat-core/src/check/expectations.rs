@@ -118,7 +118,7 @@ pub(super) fn check(step: &StepEntry, outputs: &[Output]) -> Result<(), String> 
     }
 }
 
-/// As the key `on` names it.
+/// Returns where a line was said, in the words that a step's `on` key uses.
 fn place_of(say: &Say) -> &str {
     match &say.channel {
         _ if say.private => "whisper",
@@ -134,7 +134,7 @@ fn is_like(text: &str, pattern: &str) -> bool {
             " ",
         );
         let words = spaced.split_whitespace().collect::<Vec<_>>().join(" ");
-        // A smiley is nothing but punctuation.
+        // A smiley is nothing but punctuation, so it is compared as written.
         if words.is_empty() {
             text.trim().into()
         } else {

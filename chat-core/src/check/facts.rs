@@ -19,7 +19,7 @@ enum Obstacle {
     TooLong { length: usize, limit: usize },
 }
 
-/// By file and line.
+/// Returns a fault for each answer that can never be said, sorted by file and line.
 pub(super) fn never_said(content: &Content, settings: &Settings) -> BTreeSet<Fault> {
     let rules = content.triggers.values().flat_map(|on| &on.rules);
     let replies = rules.flat_map(|rule| &rule.replies);

@@ -41,8 +41,9 @@ impl CheckReport {
 }
 
 impl ContentBuilder {
-    /// Finds every fault, and plays each pack's conversation tests with the packs up to it.
-    /// Your own packs' tests start with these settings, and those of the last pack have your Rust handlers.
+    /// Finds every fault, and plays each pack's conversation tests with that pack and those before it. The
+    /// tests of your own packs start with `settings`, and only the last pack's tests run with your Rust
+    /// handlers.
     pub fn check(&self, settings: &Settings) -> CheckReport {
         let whole = match self.build() {
             Ok(content) => content,

@@ -14,12 +14,13 @@ const NAME_PREFIX: &str = "answer_";
 const MAX_ENTRY_COUNT: usize = 3000;
 const MAX_NAME_BYTES: usize = 200;
 
-/// An entry, among those of all the packs.
+/// An entry of an answer file, with the pack that it comes from.
 pub(super) struct Shorthand {
     pub pack: usize,
     pub lines: Lines,
     entry: AnswerEntry,
-    /// An earlier pack has answered it, and a fact that has changed must not be said any more.
+    /// An earlier pack answered this entry too. Its answers are replaced, so that an outdated fact is no
+    /// longer said.
     is_correction: bool,
 }
 
@@ -57,7 +58,7 @@ pub(super) fn read(packs: &[Pack], faults: &mut Vec<Fault>) -> Vec<Shorthand> {
     shorthands
 }
 
-/// Only a change to an earlier entry may leave out `ask` or `answer`.
+/// Checks an entry whose name is new. Only a change to an earlier entry may leave out `ask` or `answer`.
 fn fault_in_new(entry: &AnswerEntry, earlier: &AHashMap<SmolStr, usize>) -> Option<Fault> {
     let name = &entry.name;
     let hint = || suggestion(name, earlier.keys().map(SmolStr::as_str));
@@ -77,7 +78,7 @@ fn fault_in_new(entry: &AnswerEntry, earlier: &AHashMap<SmolStr, usize>) -> Opti
 }
 
 impl Shorthand {
-    /// The table that it stands for in a file of this kind, if any.
+    /// Returns the table that this entry stands for in a file of the given kind, if any.
     pub fn table_for(&self, kind: &str) -> Option<Entry<'static>> {
         let entry = &self.entry;
         let keys = match kind {
@@ -132,7 +133,8 @@ fn table(keys: Keys) -> DeValue<'static> {
     DeValue::Table(keys.into_iter().map(unplaced).collect())
 }
 
-/// Each item keeps the place of its text, so faults and traces name the owner's own line.
+/// Makes a TOML list in which each item keeps its text's span, so that faults and traces point to the line
+/// that the author wrote.
 fn list(texts: &[Spanned<String>], item: impl Fn(&str) -> DeValue<'static>) -> DeValue<'static> {
     let placed = |text: &Spanned<String>| Spanned::new(text.span(), item(text.get_ref()));
     DeValue::Array(texts.iter().map(placed).collect())

@@ -50,7 +50,8 @@ impl Corpus {
         data_set::read(path, &self.entities)
     }
 
-    /// Where each example falls, from 0 to 1, in a split. Near-copies fall together.
+    /// Returns each example's position, from 0 to 1, for a split into training and test parts. Near-copies
+    /// get the same position.
     pub fn split_positions(&self, examples: &[Labelled]) -> Vec<f64> {
         self.prepare(examples, examples)
             .iter()
@@ -72,7 +73,7 @@ impl Corpus {
         lines.iter().map(prepare).collect()
     }
 
-    /// The `test` lines that a model would not see as one of the `train` lines.
+    /// Returns the `test` lines that differ from every `train` line after normalising and tagging.
     pub fn unseen(&self, train: &[Labelled], test: &[Labelled]) -> Vec<Labelled> {
         let prepared = self.prepare(train, &[train, test].concat());
         let (trained, tested) = prepared.split_at(train.len());

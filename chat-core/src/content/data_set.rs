@@ -11,7 +11,7 @@ use crate::text::slug;
 
 const MAX_FAULT_COUNT: usize = 20;
 const MAX_TITLE_ROWS: usize = 10;
-/// A header row has one of the first words in one cell, and one of the second in the other.
+/// A header row has a word from `INTENT_HEADINGS` in one cell, and a word from `TEXT_HEADINGS` in another.
 const INTENT_HEADINGS: [&str; 5] = ["intent", "label", "category", "class", "tag"];
 const TEXT_HEADINGS: [&str; 9] = [
     "text",
@@ -43,7 +43,7 @@ pub(super) fn read(path: &Path, entities: &Entities) -> Result<Vec<Labelled>, Fa
     Ok(examples)
 }
 
-/// Which cells of a row hold what, as a header row says.
+/// The columns of the intent and the text, as a header row gives them.
 #[derive(Clone, Copy)]
 struct Columns {
     intent: usize,
@@ -55,7 +55,7 @@ fn read_rows(name: &str, text: &str) -> Result<Vec<Labelled>, Faults> {
         .split(['\n', '\r'])
         .zip(1..)
         .filter(|(row, _)| !row.trim().is_empty());
-    // A title may stand above the header, but no example.
+    // A title may come before the header row, but an example may not.
     let mut top = rows
         .clone()
         .take(MAX_TITLE_ROWS + 1)
@@ -123,7 +123,7 @@ fn read_header(row: &str) -> Option<Columns> {
     (columns.intent != columns.text).then_some(columns)
 }
 
-/// Such as "Intent", "intent name" or "Examples".
+/// Whether a cell is one of the headings, in a form such as "Intent", "intent name" or "Examples".
 fn is_heading(cell: &str, headings: &[&str]) -> bool {
     let cell = slug(cell);
     let is_listed =

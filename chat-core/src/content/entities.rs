@@ -15,7 +15,7 @@ const MAX_TYPE_COUNT: usize = 64;
 const MAX_NAME_BYTES: usize = 200;
 /// A type that states no priority loses a clash with every built-in one.
 const DEFAULT_PRIORITY: i32 = 100;
-/// Rules could not tell a type with one of these names from the value.
+/// These cannot be the names of entity types, because rules already use them for other things.
 const RESERVED: [&str; 8] = [
     NUMBER, "bot", "speaker", "persona", "event", "said", "topic", "types",
 ];
@@ -122,7 +122,8 @@ pub(super) fn compile(sources: &mut Sources) -> Entities {
 }
 
 impl Draft {
-    /// Entries with the same `game_id` are one entity, and within a pack those with different ones are two.
+    /// Adds an entry. Entries with the same `game_id` merge into one entity. Within a pack, entries with the
+    /// same id but different `game_id`s become two entities.
     fn add(&mut self, mut id: SmolStr, mut written: EntityEntry, pack: usize) {
         if let Some(game_id) = written.game_id {
             let is_same = |other: &&SmolStr| {
@@ -163,7 +164,7 @@ fn merge(entities: &mut BTreeMap<SmolStr, Entity>, id: SmolStr, written: EntityE
     });
     match written.name.as_deref().map(str::trim) {
         Some(name) if name != entity.name => {
-            // Players go on using the earlier name.
+            // The earlier name stays as an alias, since players go on using it.
             let earlier = std::mem::replace(&mut entity.name, name.into());
             entity
                 .aka

@@ -62,7 +62,8 @@ pub(super) fn compile(sources: &mut Sources, entities: &Entities) -> Declared {
         }
         if written.enabled == Some(false) {
             match drafts.remove(&name) {
-                // Untrained, its lines would be taken for whichever intent is most like it.
+                // The examples move to `other`. Without them, such lines would be classified as the most
+                // similar remaining intent.
                 Some(draft) if !written.replace => {
                     if let Some(other) = drafts.get_mut(OTHER) {
                         other.examples.extend(draft.examples);
@@ -206,8 +207,8 @@ impl Draft {
     }
 }
 
-/// Says which examples to keep. Of those that the model sees as the same line, the last pack decides the
-/// intent.
+/// Returns whether to keep each example. When the model sees several examples as the same line, the last pack
+/// decides that line's intent.
 pub(super) fn distinct(
     sources: &mut Sources,
     examples: &[Example],
@@ -247,7 +248,8 @@ pub(super) fn distinct(
                 &declared.examples[index].text,
                 &declared.examples[winner].text,
             );
-            // Lines that differ as written may only have been made alike by another pack's names.
+            // Lines that are written differently get only a warning, as another pack's entity names may be
+            // what made them alike.
             let severity = if slug(text) == slug(rival_text) {
                 Severity::Mistake
             } else {

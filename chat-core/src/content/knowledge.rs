@@ -116,7 +116,7 @@ fn read_row(
         && let Err(fault) =
             check_phrase(book, &phrase, Some(text("option").as_slice()), pack, origin)
     {
-        // The rest of the row is still worth saying.
+        // Only the phrase is dropped, as the rest of the row is still worth saying.
         let severity = fault.severity.min(Severity::Mistake);
         reader.report(fault.with_severity(severity));
         columns.remove("phrase");

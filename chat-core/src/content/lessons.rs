@@ -11,8 +11,8 @@ use crate::pack::Origin;
 /// The file of a pack that lessons are written to.
 pub const LESSONS_FILE: &str = "taught.intents.toml";
 
-/// Lessons are players' lines, and a stored one may hold a name. If they could make "ivy" an
-/// everyday word, Ivy would stop answering to it.
+/// Keeps the words of lessons from counting as everyday words. Lessons are players' lines and may hold a
+/// name: if they made "ivy" an everyday word, Ivy would stop answering to it.
 pub(super) fn keep_words_rare(
     lexicon: &mut Lexicon,
     examples: &[Example],

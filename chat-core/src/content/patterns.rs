@@ -9,7 +9,7 @@ use crate::pack::Severity;
 use crate::quick_chat::{PhraseBook, phrase_key};
 use crate::text::Pattern;
 
-/// A pattern's claim to a phrase. Of several, the greatest wins.
+/// A pattern's claim to a phrase. If several match, the later pack wins, and then the more precise pattern.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Claim<'a> {
     pack: usize,

@@ -4,8 +4,9 @@ use crate::pack::{Fault, Origin, Severity};
 use crate::quick_chat::{Choice, PhraseBook, phrase_key};
 use crate::text::suggestion;
 
-/// Checks that a phrase exists and, if its choices are known ahead of time, that it has those options.
-/// What a later pack's book has taken away is only a warning: the author could not have known.
+/// Checks that a phrase exists and, if its choices are known ahead of time, that it has those options. A
+/// phrase or an option that a later pack's book has removed is only a warning, as the author could not have
+/// known.
 pub(super) fn check_phrase(
     book: &PhraseBook,
     text: &str,

@@ -14,7 +14,8 @@ use crate::text::{slug, suggestion};
 pub(crate) struct Scenes {
     /// The events that set up each scene.
     pub events: BTreeMap<SmolStr, Vec<Event>>,
-    /// The last pack's tests; those of earlier packs are about the content without it.
+    /// The tests of the last pack only. An earlier pack's tests describe the content without the packs after
+    /// it.
     pub tests: Vec<Test>,
 }
 

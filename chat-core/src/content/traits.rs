@@ -7,7 +7,7 @@ use crate::rules::{Condition, Template, TraitOption, Traits, Vocabulary};
 
 const MAX_TEXT_BYTES: usize = 4000;
 
-/// The vocabulary has no traits yet, so none can depend on another, or on itself.
+/// Compiles the traits. `vocabulary` has no traits yet, so no trait can depend on another or on itself.
 pub(super) fn compile(sources: &mut Sources, lexicon: &Lexicon, vocabulary: Vocabulary) -> Traits {
     let mut traits = Traits::new();
     sources.each_entry("self", |_, reader, entry| {

@@ -10,7 +10,8 @@ use crate::world::calendar::Date;
 use crate::world::long_term::WORLD_RECORD;
 use crate::world::roster::Role;
 
-/// The short way for most events: a known actor has moved, and no NPC could notice. Says whether it was one.
+/// The fast path for the commonest event: a known actor has moved, and no NPC could notice. Returns whether
+/// it handled the event.
 pub(super) fn take_step(engine: &mut Engine, event: &Event) -> bool {
     let (role, update) = match event {
         Event::Bot(update) => (Role::Bot, update),
@@ -88,7 +89,7 @@ fn update_actor(engine: &mut Engine, role: Role, update: ActorUpdate) -> Result<
 }
 
 fn acknowledge(keys: &[String], world: &mut WorldState) -> Result<(), EventError> {
-    // What absent players are owed comes with the world's record.
+    // The debts to absent players are loaded with the world's record.
     world.check_record_is_loaded(WORLD_RECORD)?;
     for key in keys {
         world.settle(key);

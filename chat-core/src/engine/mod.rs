@@ -1,4 +1,4 @@
-//! Wires the parts together: events in, outputs out. `turns` follows a line from one to the other.
+//! Wires the parts together: events in, outputs out. The `turns` module follows a line from event to reply.
 
 mod dispatch;
 mod records;
@@ -34,11 +34,11 @@ pub struct Engine {
     content: Arc<Content>,
     world: WorldState,
     random: ChaCha8Rng,
-    /// The settings that it started with. A `host` event cannot raise their limits on memory.
+    /// The settings that the engine started with. A `host` event cannot raise their limits on memory.
     ceiling: Settings,
     stats: Stats,
     buffers: Buffers,
-    /// Missing unless the service has asked for them.
+    /// The lines that were not understood, or `None` unless the service has asked for them to be kept.
     unknown_lines: Option<Vec<String>>,
 }
 
@@ -80,7 +80,7 @@ impl Engine {
         dispatch::handle(self, event)
     }
 
-    /// Lets one tick pass, and hands back what is due.
+    /// Lets one tick pass, and returns the outputs that are due.
     pub fn tick(&mut self) -> Vec<Output> {
         time::advance(self, 1)
     }
@@ -117,7 +117,8 @@ impl Engine {
             .count_dropped(self.world.outbox.drop_replies(is_unsayable));
     }
 
-    /// A player's phrase as others see it, as far as we know the player's numbers.
+    /// Returns a player's phrase as others see it, filled in with the player's levels and facts as far as the
+    /// engine knows them.
     pub fn shown_text(&self, chat: &QuickChat) -> Result<String, EventError> {
         turns::read_phrase(self, chat).map(|(text, _)| text)
     }

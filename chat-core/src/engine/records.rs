@@ -6,7 +6,8 @@ use crate::world::ledger::Delivery;
 use crate::world::long_term::{PlayerMemory, WORLD_RECORD};
 
 impl Engine {
-    /// Stands in for a player in the record of world-wide flags. Load it first, and never unload it.
+    /// The id to use in place of a player's for the record of world-wide flags. Load that record first, and
+    /// never unload it.
     pub const WORLD_RECORD: &str = WORLD_RECORD;
 
     /// Starts noting whose long-term memory changes. From now on the host bounds that memory, by
@@ -43,7 +44,7 @@ impl Engine {
         self.world.memory.long_term.forget(player);
     }
 
-    /// Does that for every player.
+    /// Drops the long-term memory of every player, as [`unload_memory`](Self::unload_memory) does for one.
     pub fn unload_all_memory(&mut self) {
         let immediate = &mut self.world.outbox.immediate;
         immediate.retain(|output| output.payment().is_none());
@@ -61,7 +62,8 @@ impl Engine {
             .is_some()
     }
 
-    /// Refuses whatever needs this record as `unavailable`, until it is loaded.
+    /// Marks a record as not yet loaded. Until it is loaded, events that need it are refused as
+    /// `unavailable`.
     #[doc(hidden)]
     pub fn await_memory(&mut self, player: &str) {
         self.world.memory.long_term.await_record(player);
@@ -73,7 +75,7 @@ impl Engine {
         self.world.host.acks
     }
 
-    /// Puts the trades and rewards among outputs that never reached the host back into the ledger.
+    /// Takes outputs that never reached the host, and puts their trades and rewards back into the ledger.
     #[doc(hidden)]
     pub fn take_back(&mut self, outputs: &[Output]) {
         for payment in outputs.iter().filter_map(Output::payment) {

@@ -28,7 +28,7 @@ impl Engine {
     }
 }
 
-/// The line of a finished turn, if bots could have answered it and did not understand it.
+/// Returns the turn's line without names, if bots could have answered it but did not understand it.
 pub(super) fn unknown_line(
     turn: &Turn,
     forum: &Forum,
@@ -49,7 +49,7 @@ pub(super) fn unknown_line(
         | Reason::NoUsableReply
         | Reason::OverShare
         | Reason::OverLimit => !was_clear_in_context(turn.envelope.from, forum, world),
-        // Most overheard chat is rightly `other`.
+        // Most overheard chat is correctly classified as `other`, so only `unknown` counts as missed.
         Reason::NotForStrangers | Reason::TooDoubtfulToJoinIn => {
             intent == UNKNOWN && !is_among_players(turn.envelope, world)
         }
@@ -58,7 +58,8 @@ pub(super) fn unknown_line(
     was_missed.then(|| remove_names(text, turn.called_name(), content, world))
 }
 
-/// Whether no bot hears the line. A speaker who has the world to themselves is trying lines out.
+/// Whether no bot hears the line. A speaker who is alone in the world does not count, as they are trying
+/// lines out.
 fn is_among_players(envelope: Envelope, world: &WorldState) -> bool {
     let roster = &world.roster;
     if let Some(ids) = envelope.heard_by {
@@ -78,7 +79,8 @@ fn is_among_players(envelope: Envelope, world: &WorldState) -> bool {
     !has_bot && roster.len() > 1
 }
 
-/// After "Where to?", a line that names a place is understood, whatever the model made of it.
+/// Whether the conversation gave the line an intent. After "Where to?", a line that names a place is
+/// understood, whatever the model made of it.
 fn was_clear_in_context(player: &str, forum: &Forum, world: &WorldState) -> bool {
     let last_turn = || {
         let (bot, _) = world.memory.attention(player, forum)?.last_bot()?;

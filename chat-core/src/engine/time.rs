@@ -9,8 +9,8 @@ use crate::message::Output;
 use crate::world::WorldState;
 use crate::world::outbox::Outbox;
 
-/// One event looks at only so many players for chatter, and moves only so many patrols, so that skipping a
-/// week is quick. For the rest of its ticks, both rest.
+/// The most work that one tick event does on chatter and patrols, counted in players looked at and NPCs
+/// moved, so that skipping a week is quick. Beyond it, both are suspended for the event's remaining ticks.
 const MAX_STEP_COUNT: usize = 200_000;
 
 pub(super) fn advance(engine: &mut Engine, tick_count: u64) -> Vec<Output> {
@@ -70,7 +70,8 @@ pub(super) fn advance(engine: &mut Engine, tick_count: u64) -> Vec<Output> {
     outputs
 }
 
-/// Random numbers for one tick's chatter, so that passing time does not change what bots answer.
+/// Returns a separate random stream for one tick's chatter, so that passing time does not change what bots
+/// answer.
 fn side_stream(random: &ChaCha8Rng, tick: u64) -> ChaCha8Rng {
     let mut stream = ChaCha8Rng::from_seed(random.get_seed());
     stream.set_stream(tick);
@@ -84,13 +85,13 @@ fn send_reports(outbox: &mut Outbox, outputs: &mut Vec<Output>) {
     outputs.extend(unanswered.map(|line| Output::Unanswered(line.into())));
 }
 
-/// `end` is when the host will get them.
+/// Sends the outputs that have no delay. `end` is the tick at which the host will get them.
 fn send_immediate(world: &mut WorldState, end: u64, outputs: &mut Vec<Output>) {
     for output in std::mem::take(&mut world.outbox.immediate) {
         if let Some(payment) = output.payment() {
             world.note_sent(payment, end);
         }
-        // What was done still counts for a player who has left, but nobody is there to hear of it.
+        // A player who has left still gets their trades and progress, but lines said to them are dropped.
         let is_unheard = matches!(&output, Output::Say(say) if world.roster.get(&say.to).is_none());
         outputs.extend((!is_unheard).then_some(output));
     }

@@ -20,7 +20,7 @@ pub(super) fn check_room(is_traced: bool, world: &WorldState) -> Result<(), Even
     Ok(())
 }
 
-/// What was said and, if the classifier has a part in the answer, how it was understood.
+/// Starts a trace with what was said and, if the classifier has a part in the answer, how it was understood.
 pub(super) fn start(
     turn: &Turn,
     is_classified: bool,
@@ -55,7 +55,8 @@ pub(super) fn start(
     }
 }
 
-/// `told` is the name of the script that the event has started, or why there is none.
+/// Traces an event that happened to a bot. `told` is the name of the script that the event started, or the
+/// reason why none did.
 pub(super) fn bots_event(event: &GameEvent, told: Result<SmolStr, Reason>, world: &mut WorldState) {
     let trace = Trace {
         from: event.actor.clone(),

@@ -211,7 +211,7 @@ fn take_turn(
     Ok(())
 }
 
-/// The phrase as others see it, and the things in its slots.
+/// Returns a player's phrase as others see it, and the entities picked for its slots.
 pub(super) fn read_phrase(
     engine: &Engine,
     chat: &QuickChat,
@@ -245,7 +245,7 @@ fn check_addressee(envelope: Envelope, world: &WorldState) -> Result<(), EventEr
         .map_or(Ok(()), |id| world.roster.require(id).map(drop))
 }
 
-/// A player's line as others see it.
+/// Returns a player's line as others see it, without markup. Fails if it is too long.
 fn read_line<'a>(text: &'a str, engine: &Engine) -> Result<Cow<'a, str>, EventError> {
     let markup = engine.world.settings.markup;
     if markup != Markup::None && text.len() > MAX_MARKED_BYTES {

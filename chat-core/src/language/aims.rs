@@ -7,7 +7,7 @@ use super::tagger::Tag;
 use super::{Lexicon, Utterance};
 use crate::text::slug;
 
-/// A label of `*.aims.toml`.
+/// What a player wants of an NPC. These are the labels in `*.aims.toml`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Aim {
     Give,
@@ -27,7 +27,7 @@ pub(crate) enum Aim {
     Other,
 }
 
-/// What the model sees in place of a name from the story.
+/// The placeholder that the model sees in place of a name from the story.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mark {
     Item,
@@ -89,7 +89,8 @@ pub(crate) fn read_example(text: &str, lexicon: &Lexicon, utterance: &mut Uttera
     utterance.tags.clear();
 }
 
-/// `names` are the tokens that name something from the story, from left to right.
+/// Returns the likeliest aim of a line. `names` gives the token ranges that name something from the story,
+/// from left to right.
 pub(crate) fn guess(
     model: &Sorter,
     text: &str,

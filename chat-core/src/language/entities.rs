@@ -22,7 +22,8 @@ pub struct Entity {
     pub(crate) id: SmolStr,
     pub(crate) name: SmolStr,
     pub(crate) aka: Vec<SmolStr>,
-    /// Words that mean it only in a line that asks about its type and names none.
+    /// Words that stand for this entity only in a line that asks about its type and names no entity of the
+    /// type.
     pub(crate) hints: Vec<SmolStr>,
     pub(crate) game_id: Option<u32>,
     /// The game's numbers for the same thing in another form, such as a banknote.
@@ -30,9 +31,10 @@ pub struct Entity {
     pub(crate) is_untagged: bool,
     pub(crate) tile: Option<Tile>,
     pub(crate) facts: BTreeMap<SmolStr, Fact>,
-    /// The last pack that mentions it, as later packs win a clash of names.
+    /// The last pack that mentions the entity. When names clash, the later pack wins.
     pub(crate) pack: usize,
-    /// The first that does. Among the names of one import, those known before it win.
+    /// The first pack that mentions the entity. When names clash within one imported pack, an entity that was
+    /// known before the import wins.
     pub(crate) first_pack: usize,
 }
 
@@ -62,7 +64,7 @@ impl Entity {
         self.facts.get(key)
     }
 
-    /// Everything that it is called: its name, its id, then its aliases.
+    /// Returns everything that the entity is called: its name, its id, then its aliases.
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         [&self.name, &self.id]
             .into_iter()
@@ -74,7 +76,7 @@ impl Entity {
 /// All entities of one type.
 pub(crate) struct Kind {
     pub name: SmolStr,
-    /// What the model sees in place of one, such as `{skill}`.
+    /// What the model sees in place of an entity of this type, such as `{skill}`.
     pub placeholder: SmolStr,
     pub typos: bool,
     pub entities: Vec<Entity>,
@@ -113,7 +115,7 @@ impl Kind {
         }
     }
 
-    /// By id, name or alias, in any case.
+    /// Finds an entity by id, name or alias, ignoring case.
     pub fn find(&self, name: &str) -> Option<&Entity> {
         let index = self
             .by_name
@@ -143,7 +145,7 @@ impl Entities {
             .chain([NUMBER])
     }
 
-    /// What the model sees in place of an entity of a type, whose name may be in any case.
+    /// Returns the placeholder that the model sees for entities of a type. The case of `kind` is ignored.
     pub fn placeholder(&self, kind: &str) -> Option<&str> {
         match slug(kind).as_str() {
             NUMBER => Some(NUMBER_PLACEHOLDER),
@@ -174,7 +176,7 @@ impl Entities {
             .map(|&index| &kind.entities[index])
     }
 
-    /// The id that a host means by a name, which need not be one that the packs know.
+    /// Returns the id of the entity with this name, or the name as a slug if no pack knows it.
     pub fn id_for(&self, kind: &str, name: &str) -> SmolStr {
         self.find(kind, name)
             .map_or_else(|| slug(name), |entity| entity.id.clone())

@@ -1,6 +1,6 @@
 //! How a line feels, whatever it is about.
 
-/// Of two that a line shows, the later one here counts.
+/// When a line shows two feelings, the one that is declared later here wins.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Feeling {
     #[default]

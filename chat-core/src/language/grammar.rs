@@ -14,13 +14,13 @@ use super::runs::Runs;
 pub(crate) struct GrammarTable {
     negations: Vec<String>,
     pronouns: Vec<String>,
-    /// Runs in which a word is neither a negation nor a pronoun, such as "why not" and "is there".
+    /// Phrases in which a word is neither a negation nor a pronoun, such as "why not" and "is there".
     idioms: Vec<String>,
     passing_over: Vec<String>,
     conjunctions: Vec<String>,
     lead_ins: Vec<String>,
     laughter: Vec<String>,
-    /// Words that put a line to a whole group.
+    /// Words that address a line to a whole group.
     everyone: Vec<String>,
     /// Words that make a question a request.
     requests: Vec<String>,
@@ -43,7 +43,7 @@ pub(crate) struct Grammar {
     operators: Runs<Operator>,
 }
 
-/// The sign that stands for it, which the normaliser keeps between two numbers.
+/// The sign of an arithmetic operator. The normaliser keeps such a sign when it stands between two numbers.
 type Operator = &'static str;
 
 impl GrammarTable {
@@ -97,7 +97,7 @@ impl Grammar {
         }
     }
 
-    /// The first negation within a clause.
+    /// Returns the first negation in the clause that decided the intent.
     pub fn negation(&self, utterance: &Utterance) -> Option<Range<usize>> {
         let mut places = self.literal_uses(&self.negations, utterance);
         places.find(|place| utterance.clause.contains(&place.start))
@@ -115,7 +115,8 @@ impl Grammar {
         self.requests.places(tokens).next().is_some()
     }
 
-    /// How many tokens come before the line gets going. It is never all of them.
+    /// Returns how many tokens at the start are lead-ins, such as "lol ok". The last token never counts as
+    /// one.
     pub fn lead_in_length(&self, tokens: &Tokens) -> usize {
         let mut length = 0;
         for place in self.lead_ins.places(tokens) {
@@ -141,7 +142,7 @@ impl Grammar {
         }
     }
 
-    /// The result of the one sum in the line, such as "7 times 8".
+    /// Returns the result of the line's arithmetic, such as "7 times 8", if the line has exactly two numbers.
     pub fn sum(&self, utterance: &Utterance) -> Option<f64> {
         let mut numbers = utterance.tags.iter().filter(|tag| !tag.is_thing());
         let (Some(left), Some(right), None) = (numbers.next(), numbers.next(), numbers.next())
@@ -164,7 +165,8 @@ impl Grammar {
         result.is_finite().then_some(to_two_places + 0.0)
     }
 
-    /// Where the line has one of `words`, other than in an idiom or a name.
+    /// Returns the token ranges where the line has one of `words`, other than in an idiom or an entity's
+    /// name.
     fn literal_uses<'a>(
         &'a self,
         words: &'a Runs,

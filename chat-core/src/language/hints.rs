@@ -8,7 +8,7 @@ use super::normaliser::Normaliser;
 use super::runs::Runs;
 use super::tagger::Tag;
 
-/// Enough for "swords or bows?".
+/// The most entities that hints add to a line. Two are enough for "swords or bows?".
 const MAX_HINTED_COUNT: usize = 2;
 
 pub(crate) struct Hints(Runs<Tag>);
@@ -25,7 +25,8 @@ impl Hints {
         Self(Runs::new(hints, normaliser))
     }
 
-    /// Adds the hinted entities of a type that the line is about, unless it names one of those.
+    /// Tags the entities that the line hints at, for the first type in `about` that has a hint. Does nothing
+    /// if the line already names an entity of one of those types.
     pub fn apply(&self, utterance: &mut Utterance, about: &[SmolStr]) {
         let Utterance { tokens, tags, .. } = utterance;
         if about.is_empty() || tags.iter().any(|tag| about.contains(&tag.kind)) {
@@ -42,7 +43,7 @@ impl Hints {
         for tag in hinted().filter(|tag| tag.kind == *kind) {
             let added = &tags[named_count..];
             if added.len() < MAX_HINTED_COUNT && added.iter().all(|other| other.id != tag.id) {
-                // Past the last token, it stands in for none of them.
+                // The tag's range is empty and past the end, so that its placeholder replaces no token.
                 tags.push(Tag {
                     tokens: tokens.len()..tokens.len(),
                     ..tag.clone()

@@ -18,28 +18,28 @@ pub(crate) const NOT_YOU: &str = "not_you";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Intent {
-    /// A stranger would not answer it.
+    /// A bot that is not being spoken to would not answer this intent.
     pub closed: bool,
     pub rude: bool,
     pub repeatable: bool,
     pub aside: bool,
-    /// Its examples are compared with a line word by word, as those of an answer are.
+    /// The intent's examples are compared with a line word by word, as the questions of an answer file are.
     pub strict: bool,
     pub about: Vec<SmolStr>,
     pub follow_ups: Vec<SmolStr>,
-    /// What the player is likely to say once the bot has answered it.
+    /// The intents that the player is likely to say next, once the bot has answered this one.
     pub expects: Vec<SmolStr>,
-    /// What a line means that has a negation before it.
+    /// The intent that a line has instead when a negation comes before the words of this one.
     pub negated: Option<SmolStr>,
-    /// How a bot tells the player that they said it.
+    /// The words in which a bot reminds the player that they said this intent.
     pub gist: Option<SmolStr>,
-    /// However sure the model is of it, the line may be grave.
+    /// A line with this intent may be grave, so the intent's confidence never overrules the feeling model.
     pub sombre: bool,
-    /// It covers so much that a sure theme gives a better reply.
+    /// The intent covers so much that a confidently predicted theme gives a better reply.
     pub broad: bool,
-    /// It is for whoever last did something, as thanks are.
+    /// The line is meant for the bot that last did something for the player, as thanks are.
     pub earned: bool,
-    /// It is for the bot on the player's errand, whoever else the player is talking with.
+    /// The line is meant for the bot that is on the player's errand, whoever else the player is talking with.
     pub ends_errand: bool,
     /// In a group, several bots may answer it.
     pub chorus: bool,
@@ -49,7 +49,7 @@ pub(crate) struct Intent {
 pub(crate) struct Intents(pub HashMap<SmolStr, Intent, ahash::RandomState>);
 
 impl Intents {
-    /// An intent that no pack has is one that a stranger would not answer.
+    /// Returns the named intent. One that no pack has is treated as `closed`, with nothing else set.
     pub fn get(&self, name: &str) -> &Intent {
         static MISSING: Intent = Intent {
             closed: true,
@@ -80,7 +80,7 @@ impl Intents {
     }
 }
 
-/// Whether it is anything that a bot could act on.
+/// Whether a bot could act on the intent, which is so for all but `unknown` and `other`.
 pub(crate) fn is_specific(intent: &str) -> bool {
     intent != UNKNOWN && intent != OTHER
 }

@@ -7,10 +7,11 @@ use super::answers::QuestionWords;
 use super::matching::{Matcher, Words};
 use super::stems::Stemmer;
 
-/// What a word counts for, where one that is typed as it was written counts 1.
+/// The weights of a synonym and of a question word such as "who". An exact match of any other word counts 1.
 const SYNONYM_WEIGHT: f32 = 0.6;
 const OPENER_WEIGHT: f32 = 0.4;
-/// A question must account for this share of a line's telling words, or the line for half of its own.
+/// A match needs one of two overlaps: the question covers this share of the line's non-filler words, or the
+/// line covers `MIN_SHARE_OF_WORDING` of one of the question's wordings.
 const MIN_SHARE_OF_LINE: f32 = 0.3;
 const MIN_SHARE_OF_WORDING: f32 = 0.5;
 
@@ -20,7 +21,7 @@ pub(crate) struct Likeness {
     stemmer: Stemmer,
     fillers: AHashSet<SmolStr>,
     openers: AHashSet<SmolStr>,
-    /// By stem: the numbers of the lists of synonyms that it is in.
+    /// For each stem, the numbers of the lists of synonyms that hold it.
     synonym_lists: AHashMap<SmolStr, Vec<usize>>,
 }
 
@@ -41,7 +42,7 @@ impl Likeness {
         likeness
     }
 
-    /// The candidates that share the most with a line; several if they share as much.
+    /// Returns the candidate that shares the most with a line, or several if they tie.
     pub fn best<'w, T>(
         &self,
         typed: &[String],
@@ -55,7 +56,7 @@ impl Likeness {
         winners.map(|(_, item)| item).collect()
     }
 
-    /// `None` if they have too little in common.
+    /// Returns the weight of the words that the line shares with the wordings, or `None` if it is too little.
     fn score(&self, typed: &[String], wordings: &[Words], matcher: Matcher) -> Option<f32> {
         let shared_with = |word: &String, written: &[String]| {
             let weights = self

@@ -1,6 +1,6 @@
 //! Classifies a line three more ways: by its form, its feeling and its theme.
 //!
-//! They give a fitting reply where there is no intent.
+//! These let a bot give a fitting reply to a line that has no clear intent.
 
 use std::collections::BTreeSet;
 
@@ -12,22 +12,24 @@ use super::intent::OTHER;
 use super::utterance::tagged;
 use super::{Lexicon, Utterance};
 
-/// How sure a model must be of a form, or that a line is `bad`.
+/// The confidence needed to accept a form, or the feeling `bad`.
 const MILD_CONFIDENCE: f32 = 0.5;
-/// How sure it must be of a feeling that has consequences, such as an alert.
+/// The confidence needed to accept a feeling that has consequences, such as an alert.
 const STRONG_CONFIDENCE: f32 = 0.7;
-/// The least for a line to be `hostile`, and the most if it has a laugh. It is under the usual
-/// `rude_threshold`.
+/// The lowest confidence at which a line is `hostile`, and the cap on that confidence if the line has
+/// laughter. It is under the usual `rude_threshold`, so teasing gives no offence.
 const TEASING_CONFIDENCE: f32 = 0.6;
-/// Just short of 1, so that a `rude_threshold` of 1 still means that nothing gives offence.
+/// The confidence of a feeling that comes from a cue (a listed phrase). It is just short of 1, so that a
+/// `rude_threshold` of 1 still means that nothing gives offence.
 const CUE_CONFIDENCE: f32 = 0.99;
-/// A theme's reply is a specific one, and a wrong one of those is worse than a vague one.
+/// The confidence needed to accept a theme. Replies to themes are specific, and a wrong specific reply is
+/// worse than a vague one.
 const THEME_CONFIDENCE: f32 = 0.6;
-/// What a theme needs to be answered in place of an intent.
+/// The confidence that a theme needs to be answered in place of an intent.
 const RIVALLED_THEME_CONFIDENCE: f32 = 0.85;
-/// How sure a model must be of a form or a theme, for a stranger to answer it.
+/// The confidence in a form or a theme at which a bot answers without being spoken to.
 const OPEN_CONFIDENCE: f32 = 0.85;
-/// A marked word is cut to this, so that it needs no allocation.
+/// `marked_opening` cuts words to this length, so that they fit in a `SmolStr` without allocating.
 const MAX_MARKED_BYTES: usize = 20;
 
 #[derive(Default)]
@@ -37,7 +39,7 @@ pub(crate) struct Manner {
     pub themes: Sorter,
 }
 
-/// One of the smaller models, and what the packs say of its labels.
+/// One of the smaller classifiers, with what the packs say about its labels.
 #[derive(Default)]
 pub(crate) struct Sorter {
     /// Missing if the packs have no examples for it.
@@ -45,14 +47,14 @@ pub(crate) struct Sorter {
     /// The model's labels, in a form that a line can take without allocating.
     labels: Vec<SmolStr>,
     pub questions: BTreeSet<SmolStr>,
-    /// The labels of lines that a stranger would answer.
+    /// The labels of lines that a bot may answer without being spoken to.
     pub open: BTreeSet<SmolStr>,
 }
 
-/// How a line's feeling was arrived at.
+/// How sure the reading of a line's feeling is.
 pub(crate) struct Sureness {
     pub confidence: f32,
-    /// The model's guess was abuse, whether or not that was believed.
+    /// The model predicted an abusive feeling, whether or not the prediction was accepted.
     pub leans_to_abuse: bool,
 }
 
@@ -78,7 +80,8 @@ impl Manner {
         }
     }
 
-    /// `civil_confidence` is how sure the intent's model is that the line is an ordinary one.
+    /// Sets the line's feeling. `civil_confidence` is how sure the intent model is that the line is an
+    /// ordinary one.
     pub fn read_feeling(
         &self,
         utterance: &mut Utterance,
@@ -88,7 +91,7 @@ impl Manner {
         let cued = strongest_cue(utterance, lexicon);
         let (name, confidence) = self.feelings.predict(utterance, lexicon);
         let guess = Feeling::named(&name).unwrap_or_default();
-        // Teasing comes with a laugh, so then only a cue gives offence.
+        // A hostile line with laughter is probably teasing, so it gives offence only if it also has a cue.
         let is_teasing =
             guess == Feeling::Hostile && lexicon.grammar.has_laughter(&utterance.tokens);
         let confidence = if is_teasing {
@@ -96,7 +99,7 @@ impl Manner {
         } else {
             confidence
         };
-        // In gibberish, a few letters are all that a guess has to go by.
+        // In gibberish the model has only letter n-grams to go by, so it needs a higher confidence.
         let has_known_word = utterance.tokens().any(|word| lexicon.tagger.knows(word));
         let believed = if has_known_word || confidence >= STRONG_CONFIDENCE {
             believe(guess, confidence, civil_confidence)
@@ -122,7 +125,8 @@ impl Sorter {
         self.model = Some(model);
     }
 
-    /// The label and its confidence, which is 0 if there is nothing to go by.
+    /// Returns the best label and its confidence. The confidence is 0 if there is no model or the line is
+    /// empty.
     pub(super) fn predict(&self, utterance: &mut Utterance, lexicon: &Lexicon) -> (SmolStr, f32) {
         let Some(model) = self.model.as_ref().filter(|_| !utterance.tokens.is_empty()) else {
             return Default::default();
@@ -136,8 +140,9 @@ impl Sorter {
     }
 }
 
-/// The first two words after any "lol ok", marked as such. These models see them before the line, as a
-/// bag of words could not otherwise tell "are you" at the start from "are you" within.
+/// Returns the first two words after any lead-in such as "lol ok", each marked with its position. The models
+/// get these as extra tokens, since a bag of words cannot otherwise tell "are you" at the start of a line
+/// from "are you" in the middle.
 pub(crate) fn marked_opening(utterance: &Utterance, lexicon: &Lexicon) -> [SmolStr; 2] {
     let start = lexicon.grammar.lead_in_length(&utterance.tokens);
     let rest = start..utterance.tokens.len();
@@ -151,7 +156,8 @@ pub(crate) fn marked_opening(utterance: &Utterance, lexicon: &Lexicon) -> [SmolS
     })
 }
 
-/// A cue within a `plain` one does not count: "shut up", in "wont shut up about it".
+/// Returns the strongest feeling among the line's cues. A cue inside a `plain` cue does not count, such as
+/// "shut up" in "wont shut up about it".
 fn strongest_cue(utterance: &Utterance, lexicon: &Lexicon) -> Option<Feeling> {
     let cues = || lexicon.cues.find(&utterance.tokens);
     let is_shielded = |start: usize| {
@@ -161,19 +167,23 @@ fn strongest_cue(utterance: &Utterance, lexicon: &Lexicon) -> Option<Feeling> {
     counted.map(|(_, feeling)| *feeling).max()
 }
 
-/// What a guess comes to. A doubtful one is toned down.
+/// Returns the feeling to act on, given the model's guess. A guess with low confidence becomes a milder
+/// feeling.
 fn believe(guess: Feeling, confidence: f32, civil_confidence: f32) -> Feeling {
     let is_sure = confidence >= STRONG_CONFIDENCE;
     match guess {
         _ if confidence < MILD_CONFIDENCE => Feeling::Plain,
         Feeling::Plain | Feeling::Bad => guess,
-        // Cheer at bad news does more harm than sympathy at good.
+        // `Good` needs more confidence than `Bad`: cheering at bad news does more harm than sympathy at good
+        // news.
         Feeling::Good if is_sure => guess,
         Feeling::Good => Feeling::Plain,
-        // "goodbye" and "i want to finish my quest" look like despair to this model alone.
+        // The feeling model takes "goodbye" and "i want to finish my quest" for despair, so a more confident
+        // intent model overrules it.
         _ if confidence <= civil_confidence => Feeling::Plain,
         Feeling::Grave | Feeling::Despair | Feeling::Menacing if is_sure => guess,
-        // Under `rude_threshold` this gives no offence, so it needs less certainty than an alert.
+        // Below `rude_threshold`, `Hostile` gives no offence, so it needs less confidence than a feeling that
+        // raises an alert.
         Feeling::Hostile | Feeling::Menacing if confidence >= TEASING_CONFIDENCE => {
             Feeling::Hostile
         }

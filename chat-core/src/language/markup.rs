@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::entities::{Entities, ITEM};
 use crate::message::settings::Markup;
 
-/// RuneScape's tags, as lists that spaces separate. Any other `<` is plain text, as in "<3".
+/// RuneScape's style tags, separated by spaces. A `<` that opens no known tag is plain text, as in "<3".
 const RUNESCAPE_STYLES: &str = "col shad trans argb u str b i img sprite";
 const RUNESCAPE_LETTERS: [(&str, &str); 10] = [
     ("lt", "<"),
@@ -19,10 +19,10 @@ const RUNESCAPE_LETTERS: [(&str, &str); 10] = [
     ("copy", "©"),
     ("reg", "®"),
 ];
-/// Older clients have these between two `@`.
+/// Older clients write these styles between two `@` signs, as in `@red@`.
 const RUNESCAPE_OLD_STYLES: &str =
     "red gre blu yel cya mag whi bla lre dre dbl or1 or2 or3 gr1 gr2 gr3 ran str end cr1 cr2";
-/// A line may start with one of each, followed by a colon.
+/// A line may start with one colour and one motion, each followed by a colon.
 const RUNESCAPE_COLOURS: &str =
     "yellow red green cyan purple white flash1 flash2 flash3 glow1 glow2 glow3 rainbow";
 const RUNESCAPE_MOTIONS: &str = "wave wave2 shake scroll slide";
@@ -31,7 +31,7 @@ const WOW_RAID_ICONS: &str =
     "rt1 rt2 rt3 rt4 rt5 rt6 rt7 rt8 star circle coin diamond triangle moon square cross x skull";
 const WOW_COLOUR_DIGITS: usize = 8;
 
-/// A code at the start of some text.
+/// A markup code at the start of some text: what the player sees in its place, and the text after it.
 struct Code<'a> {
     shown: &'a str,
     rest: &'a str,
@@ -81,7 +81,7 @@ pub(crate) fn as_seen<'a>(text: &'a str, markup: Markup, entities: &Entities) ->
     seen.into()
 }
 
-/// "red:wave:hello" is "hello".
+/// Strips the colour and the motion from the start of a line: "red:wave:hello" becomes "hello".
 fn without_effects(line: &str) -> &str {
     let after = |line, names| listed_code(line, ':', names).map(|code| code.rest);
     match after(line, RUNESCAPE_COLOURS) {
@@ -120,7 +120,7 @@ fn wow_code<'a>(text: &'a str, entities: &'a Entities) -> Option<Code<'a>> {
     }
 }
 
-/// What follows "ff1eff00", or a named colour such as "nIQ2:".
+/// Returns the text after a colour, which is either hex digits such as "ff1eff00" or a name such as "nIQ2:".
 fn wow_colour(text: &str) -> Option<&str> {
     if let Some(named) = text.strip_prefix('n') {
         let rest =
@@ -134,13 +134,14 @@ fn wow_colour(text: &str) -> Option<&str> {
         .then_some(rest)
 }
 
-/// What comes before and after `end`, if that is the next code.
+/// Returns the text before and after `end`, if `end` is the next code.
 fn wow_payload<'a>(text: &'a str, end: &str) -> Option<(&'a str, &'a str)> {
     let (payload, rest) = text.split_at(text.find('|')?);
     Some((payload, rest.strip_prefix(end)?))
 }
 
-/// A client in another language shows a name that no pack has. The link's number then says which item it is.
+/// Replaces an item link's label with the pack's name for the item, found by the link's number, if no pack
+/// has the label. That happens when the player's client is in another language.
 fn renamed_link<'a>(target: &str, text: &'a str, entities: &'a Entities) -> Option<Code<'a>> {
     let game_id = target
         .strip_prefix("item:")?
@@ -157,7 +158,7 @@ fn renamed_link<'a>(target: &str, text: &'a str, entities: &'a Entities) -> Opti
     })
 }
 
-/// One of the names, followed by `end`.
+/// Reads a code that is one of the space-separated `names`, followed by `end`.
 fn listed_code<'a>(text: &'a str, end: char, names: &str) -> Option<Code<'a>> {
     let (name, rest) = text.split_at(text.find(|letter: char| !letter.is_ascii_alphanumeric())?);
     let rest = rest.strip_prefix(end)?;

@@ -44,7 +44,7 @@ pub(crate) type Words = Vec<String>;
 /// The wordings of each of `COMMANDS`.
 pub(crate) type Commands = AHashMap<SmolStr, Vec<Words>>;
 
-/// How well a line fits a wording, the worst first.
+/// How well a line fits a wording. The variants are ordered from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum WordingFit {
     SharesWords(usize),
@@ -66,7 +66,7 @@ impl<'a> Matcher<'a> {
         words
     }
 
-    /// The words, and the question marks among them.
+    /// Returns the normalised words of a text, with its question marks kept as tokens.
     pub fn tokens(&self, text: &str) -> Vec<String> {
         let mut tokens = Tokens::default();
         self.lexicon.normaliser.normalise(text, &mut tokens);
@@ -77,7 +77,8 @@ impl<'a> Matcher<'a> {
         self.commands.get(name).map_or(&[], Vec::as_slice)
     }
 
-    /// The same word, its plural or singular, or a typo of it that is not an everyday word itself.
+    /// Whether `typed` is the written word, its plural or singular, or a typo of it that is not an everyday
+    /// word.
     pub fn is_same_word(&self, typed: &str, written: &str) -> bool {
         let is_typo = || {
             let is_alike = typed.chars().next() == written.chars().next()
@@ -105,13 +106,13 @@ impl<'a> Matcher<'a> {
             .position(|window| self.is_same(window, run))
     }
 
-    /// Whether some stretch of what was written is what was typed.
+    /// Whether `typed` matches some consecutive words of `written`.
     pub fn has_run_like(&self, written: &[String], typed: &[String]) -> bool {
         let mut runs = written.windows(typed.len().max(1));
         runs.any(|run| self.is_same(typed, run))
     }
 
-    /// What follows the longest of these runs that the line starts with.
+    /// Returns the rest of the line after the longest of `runs` that it starts with.
     pub fn after<'t>(&self, typed: &'t [String], runs: &[Words]) -> Option<&'t [String]> {
         let lengths = runs
             .iter()
@@ -124,7 +125,8 @@ impl<'a> Matcher<'a> {
         lengths.max().map(|length| &typed[length..])
     }
 
-    /// What comes before and after the first of a command's words.
+    /// Splits the line at the first of a command's wordings, and returns the words before and after that
+    /// wording.
     pub fn split<'t>(
         &self,
         typed: &'t [String],
@@ -199,8 +201,8 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Whether every word that is not filler is in one of the wordings. What cannot be undone needs this
-    /// much.
+    /// Whether every word that is not filler is in one of the wordings. Actions that cannot be undone require
+    /// a match this strict.
     pub fn names_only(&self, typed: &[String], wordings: &[Words]) -> bool {
         let gist = self.gist(typed);
         !gist.is_empty()
@@ -212,7 +214,7 @@ impl<'a> Matcher<'a> {
             })
     }
 
-    /// The candidates that fit a line best; several if they fit equally. Each has one or more wordings.
+    /// Returns the candidate that fits a line best, or several if they tie. Each has one or more wordings.
     pub fn best<'w, T>(
         &self,
         typed: &[String],

@@ -1,4 +1,4 @@
-//! What somebody answers to, for bots, players and NPCs alike.
+//! Matches typed words to the names of bots, players and NPCs alike.
 
 use super::matching::{Matcher, Words};
 use crate::text::{fold, words};
@@ -7,7 +7,7 @@ use crate::text::{fold, words};
 const MIN_PART_BYTES: usize = 3;
 const MIN_START_BYTES: usize = 2;
 
-/// How well typed words fit a name, the best first.
+/// How well typed words fit a name. The variants are ordered from best to worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum NameFit {
     Whole,
@@ -17,7 +17,8 @@ pub(crate) enum NameFit {
     Misspelt,
 }
 
-/// The texts under which a name can be looked up in a crowd: folded, without spaces, the whole name first.
+/// Returns the keys under which a name is indexed: the whole name first, then its parts. All are folded and
+/// have no spaces.
 pub(crate) fn lookup_keys(name: &str) -> Vec<(String, NameFit)> {
     let name = fold(name);
     let whole: String = words(&name).collect();
@@ -51,12 +52,13 @@ pub(crate) struct TypedName<'a> {
     matcher: Matcher<'a>,
     words: &'a [String],
     joined: String,
-    /// It is no everyday word, so it may be a piece of a name: "me" is not the start of "merchant".
+    /// The words are not all everyday words, so they may match a piece of a name. This keeps "me" from
+    /// matching the start of "merchant".
     pub is_rare: bool,
 }
 
 impl<'a> TypedName<'a> {
-    /// `None` if there are no words.
+    /// Returns `None` if there are no words.
     pub fn new(words: &'a [String], matcher: Matcher<'a>) -> Option<Self> {
         let joined = words.join(" ");
         let is_rare = joined.len() >= MIN_START_BYTES

@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::intent::{AFFIRM, DENY, FOLLOW_UP, GREET};
 use super::{Language, Utterance};
 
-/// Each sentence costs a reading, so only the last few of a long line are looked at.
+/// Each sentence has to be classified separately, so only the last few of a long line are looked at.
 const MAX_SENTENCE_COUNT: usize = 5;
-/// A sentence this short says little without the rest, unless its intent is firm.
+/// A sentence this short says little without the rest of the line, unless the model is sure of its intent.
 const MAX_FRAGMENT_WORDS: usize = 2;
 /// How sure the model must be of a question before the main one, for it to get an answer too.
 const SECOND_ANSWER_CONFIDENCE: f32 = 0.9;
@@ -21,13 +21,13 @@ pub(crate) struct Part {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Treatment {
     Answer,
-    /// It may give topics and notes, but gets no reply.
+    /// The part may add topics and notes to the conversation, but gets no reply.
     Note,
     /// A yes or a no, which matters only if the bot has asked something.
     AnswerIfAwaited,
 }
 
-/// How strongly a sentence calls for an answer. The later of two equals wins.
+/// How strongly a sentence calls for an answer, from weakest to strongest. In a tie, the later sentence wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Call {
     None,
@@ -39,7 +39,8 @@ enum Call {
 }
 
 impl Language {
-    /// Replaces the line with its main part, if it has one, and gives the parts before that.
+    /// Replaces the line with its main part, if it has one, and returns the other parts, which are handled
+    /// first.
     pub fn split(&self, line: &mut Utterance) -> Vec<Part> {
         if line.is_settled() || line.feeling.needs_care() || line.feeling.is_abusive() {
             return Vec::new();
@@ -55,7 +56,8 @@ impl Language {
         parts
     }
 
-    /// The main part comes last.
+    /// Splits the line into sentences, and returns them with the main one last. Returns `None` if the line is
+    /// better read whole.
     fn by_sentence(&self, line: &Utterance) -> Option<Vec<Part>> {
         let ranges = sentence_ranges(line);
         if ranges.len() < 2 || self.is_near_answer(line) {
@@ -71,7 +73,7 @@ impl Language {
         if self.reads_better_whole(line, &sentences, calls[main]) {
             return None;
         }
-        // A stranger may answer whatever follows a greeting.
+        // A bot that is not being spoken to may answer whatever follows a greeting.
         let follows_a_greeting = main > 0 && sentences[0].intent(SECOND_ANSWER_CONFIDENCE) == GREET;
         let mut main = sentences.remove(main);
         main.is_open |= follows_a_greeting;
@@ -100,7 +102,7 @@ impl Language {
                 Call::None
             };
         } else if is_firm && sentence.intent == FOLLOW_UP {
-            // "and you?" needs something to lean on.
+            // A follow-up such as "and you?" means something only after an earlier sentence.
             let follows_intents = sentences[..index]
                 .iter()
                 .all(|earlier| self.has_firm_intent(earlier));
@@ -123,7 +125,8 @@ impl Language {
         }
     }
 
-    /// In "lobsters, how much?", the intent needs both halves. "yes please, thanks" must stay a yes.
+    /// Whether the line should not be split. In "lobsters, how much?" the intent needs both halves, and "yes
+    /// please, thanks" must stay a yes.
     fn reads_better_whole(&self, line: &Utterance, sentences: &[Utterance], call: Call) -> bool {
         let is_firm = self.has_firm_intent(line);
         let is_of_one_sentence = sentences
@@ -141,7 +144,7 @@ impl Language {
         }
     }
 
-    /// "mining and fishing lvl" is "mining lvl" and "fishing lvl".
+    /// Splits a request about two entities: "mining and fishing lvl" becomes "mining lvl" and "fishing lvl".
     fn by_thing(&self, line: &Utterance) -> Option<[Utterance; 2]> {
         let about = &self.intents.get(&line.intent).about;
         let [first, second] = line.tags.array_windows().find(|[first, second]| {
@@ -162,7 +165,7 @@ impl Language {
         (parts[0].intent == parts[1].intent && self.is_request(&parts[0])).then_some(parts)
     }
 
-    /// "whats ur name and what lvl are you"
+    /// Splits two questions that a conjunction joins, as in "whats ur name and what lvl are you".
     fn by_conjunction(&self, line: &Utterance) -> Option<[Utterance; 2]> {
         let mut places = self.lexicon.grammar.conjunctions.places(&line.tokens);
         let place = places.find(|place| place.start > 1)?;
@@ -174,7 +177,7 @@ impl Language {
             .then_some([first, second])
     }
 
-    /// `None` if a sentence beside the main one is passed over.
+    /// Decides what to do with a sentence other than the main one. Returns `None` if it is to be ignored.
     fn treatment(&self, sentence: &Utterance, main: &Utterance) -> Option<Treatment> {
         let is_request = self.is_request(sentence) && sentence.intent != main.intent;
         let is_second_question = is_request
@@ -187,20 +190,20 @@ impl Language {
         } else if is_request || has_subject {
             Some(Treatment::Note)
         } else {
-            // "ok, where is varrock" is a new question, and accepts nothing.
+            // In "ok, where is varrock", the "ok" only opens a new question, and is not a yes.
             let is_answer = [AFFIRM, DENY].contains(&sentence.intent(SECOND_ANSWER_CONFIDENCE));
             (is_answer && main.things().next().is_none()).then_some(Treatment::AnswerIfAwaited)
         }
     }
 
-    /// Whether it speaks of something that no pack knows, which a later "it" may mean.
+    /// Whether the part mentions something that no pack knows, which a later "it" may refer to.
     pub fn names_the_unknown(&self, part: &Utterance) -> bool {
         part.word_count() > MAX_FRAGMENT_WORDS
             && part.things().next().is_none()
             && self.lexicon.has_unfamiliar_word(part)
     }
 
-    /// "can you help me" names nothing, so it only leads up to the question after it.
+    /// Whether the part only introduces the question after it, as "can you help me" does by naming nothing.
     fn only_leads_up(&self, part: &Utterance) -> bool {
         self.lacks_its_topic(part) && part.things().next().is_none()
     }
@@ -232,7 +235,7 @@ impl Part {
     }
 }
 
-/// A sentence ends at a comma, a stop or a question mark.
+/// Returns the token ranges of the last few sentences. A sentence ends at a comma, a stop or a question mark.
 fn sentence_ranges(line: &Utterance) -> Vec<Range<usize>> {
     let tokens = &line.tokens;
     let is_start = |index: &usize| {

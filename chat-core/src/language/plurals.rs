@@ -8,7 +8,7 @@ const MIN_SINGULAR_LENGTH: usize = 3;
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table with `endings`")]
 pub(crate) struct Plurals {
-    /// The commonest first.
+    /// The plural endings, the commonest first.
     endings: Vec<Ending>,
     /// A word that ends in one of these is no plural.
     except: Vec<String>,
@@ -20,12 +20,12 @@ struct Ending {
     plural: String,
     #[serde(default)]
     singular: String,
-    /// If there are any, the stem must end in one of them.
+    /// If this list is not empty, the stem must end in one of its entries.
     #[serde(default)]
     after: Vec<String>,
 }
 
-/// What a plural may be the plural of, in two pieces so that nothing is allocated.
+/// A possible singular of a word, kept in two pieces so that nothing is allocated.
 #[derive(Clone, Copy)]
 pub(crate) struct Singular<'a> {
     pub stem: &'a str,
@@ -40,7 +40,7 @@ impl Plurals {
         self.except.len() + ending_sizes.sum::<usize>()
     }
 
-    /// The same table as it must be to match folded words.
+    /// Returns the table with its texts folded, so that they match folded words.
     pub fn folded(mut self) -> Self {
         let ending_texts = self.endings.iter_mut().flat_map(|ending| {
             let pair = [&mut ending.plural, &mut ending.singular];
@@ -76,7 +76,7 @@ impl Plurals {
     }
 }
 
-/// Most words fail on their last byte, which is quicker to compare than a whole ending.
+/// Strips `ending` from `word`. The last byte is compared first, because that quickly rules out most words.
 fn without_ending<'a>(word: &'a str, ending: &str) -> Option<&'a str> {
     if word.as_bytes().last() == ending.as_bytes().last() {
         word.strip_suffix(ending)

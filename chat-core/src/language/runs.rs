@@ -6,7 +6,7 @@ use ahash::AHashMap;
 
 use super::normaliser::{Normaliser, Tokens};
 
-/// Runs of normalised words, each with what it means. They are filed by first word.
+/// Runs of normalised words, each with what it means, keyed by their first word.
 pub(crate) struct Runs<Meaning = ()>(AHashMap<String, Vec<(Vec<String>, Meaning)>>);
 
 impl<Meaning> Runs<Meaning> {

@@ -1,4 +1,4 @@
-//! Takes the endings off words, so that "voting" is like "vote".
+//! A simple stemmer, which takes the endings off words so that "voting" matches "vote".
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ const MIN_STEM_LENGTH: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Stemmer {
-    /// Longest first.
+    /// The endings to strip, longest first.
     endings: Vec<String>,
 }
 
@@ -17,7 +17,7 @@ impl Stemmer {
         Self { endings }
     }
 
-    /// Without its endings, and without the doubled letter of "banned".
+    /// Returns the word without its endings, and without a doubled last letter: "banned" becomes "ban".
     pub fn stem<'a>(&self, mut word: &'a str) -> &'a str {
         let is_long_enough = |stem: &&str| stem.chars().nth(MIN_STEM_LENGTH - 1).is_some();
         let shorter = |word: &'a str| {

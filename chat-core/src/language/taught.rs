@@ -1,7 +1,7 @@
-//! Makes sure that an example means what it is filed under.
+//! An exact-match table, which makes sure that a training example always gets its own label.
 //!
-//! The model weighs each intent alike, so it may get one of the thousands of examples of `other` wrong.
-//! An owner who has put that very line there expects it to hold.
+//! The model weighs each intent alike, so it may misclassify one of the thousands of examples of `other`. A
+//! pack author who has listed that very line under an intent expects it to get that intent.
 
 use ahash::AHashMap;
 use botchat_model::{Example, Model};

@@ -25,7 +25,7 @@ pub struct Utterance {
     pub(crate) form: SmolStr,
     pub(crate) feeling: Feeling,
     pub(crate) theme: SmolStr,
-    /// Its form or its theme is one that a stranger would answer.
+    /// The line's form or theme is one that a bot may answer without being spoken to.
     pub(crate) is_open: bool,
     pub(crate) scratch: Scratch,
     pub(crate) answers_scratch: super::answers::Scratch,
@@ -47,7 +47,8 @@ impl Utterance {
         &self.tags
     }
 
-    /// The first thing of a type that it names, passing over one that follows "not" or "from".
+    /// Returns the first entity of a type that the line names, preferring one that does not follow a word
+    /// such as "not" or "from".
     pub fn first(&self, kind: &str) -> Option<&Tag> {
         let of_kind = self.tags.iter().filter(|tag| tag.kind == kind);
         of_kind.min_by_key(|tag| tag.is_passed_over)
@@ -91,7 +92,7 @@ impl Utterance {
         self.tokens().filter(|token| *token != "?").count()
     }
 
-    /// What it names, other than numbers.
+    /// Returns the entities that the line names, other than numbers.
     pub(crate) fn things(&self) -> impl DoubleEndedIterator<Item = &Tag> {
         self.tags.iter().filter(|tag| tag.is_thing())
     }
@@ -107,12 +108,12 @@ impl Utterance {
         self.tags.insert(index, tag);
     }
 
-    /// Whether its intent came from anything but the model.
+    /// Whether the intent was set by something other than the model.
     pub(crate) fn is_settled(&self) -> bool {
         self.clause.is_empty()
     }
 
-    /// Forgets how the line before it was read.
+    /// Resets the negation, form, feeling and theme that are left from the previous line.
     pub(crate) fn clear_manner(&mut self) {
         self.is_negated = false;
         self.form = SmolStr::default();
@@ -129,7 +130,7 @@ impl Utterance {
         self.is_negated = false;
     }
 
-    /// Equal for lines that say the same words.
+    /// Returns a hash that is equal for lines with the same words.
     pub(crate) fn fingerprint(&self) -> u32 {
         let words = self.tokens().filter(|token| *token != "?");
         words.fold(0, |hash, word| xxh3_64_with_seed(word.as_bytes(), hash)) as u32

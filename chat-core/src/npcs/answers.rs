@@ -28,7 +28,7 @@ impl<'a> Reading<'_, 'a> {
             Proposal::Give { .. } => None,
         };
         let is_doubtful = line.has_question_mark() || (named.is_some() && named != proposed);
-        // Saying it again is as good as a yes.
+        // Repeating the accusation counts as a yes.
         let repeats_it = named.is_some() && line.is_surely(Aim::Accuse);
         let is_confirmed = !is_refused && !is_doubtful && (says("yes", Aim::Yes) || repeats_it);
         (is_confirmed || is_refused).then_some(Wish::Settle {
@@ -38,7 +38,8 @@ impl<'a> Reading<'_, 'a> {
         })
     }
 
-    /// A number or a bare name is final. "tell me about osric" and "osric?" are not.
+    /// Reads the answer to "Who do you accuse?". A number or a bare name is a final accusation, but "tell me
+    /// about osric" and "osric?" are not.
     pub fn answer_to_accusation(&self) -> Option<Wish<'a>> {
         let encounter = self.encounter;
         let case = encounter.awaited_case().filter(|_| self.may_answer())?;

@@ -64,7 +64,7 @@ impl<'a> Encounter<'a> {
         );
     }
 
-    /// The NPC's case, or else an open one that the player has clues in.
+    /// Returns the NPC's case, or else an open case in which the player has clues.
     pub(super) fn case_for_accusation(&self, npc: Option<&Npc>) -> Option<&'a Case> {
         let is_in_hand =
             |case: &&'a Case| !self.is_closed(case) && !self.known_clues(case).is_empty();
@@ -78,7 +78,8 @@ impl<'a> Encounter<'a> {
         }
     }
 
-    /// The case and the NPC who judges it. If the player cannot accuse just now, this tells them why.
+    /// Returns the case of an accusation and the NPC who judges it. If the player cannot accuse just now, it
+    /// tells them why and returns `None`.
     pub(super) fn hear_accusation(
         &mut self,
         npc: Option<&'a Npc>,
@@ -124,7 +125,7 @@ impl<'a> Encounter<'a> {
             .get(self.talk.as_ref()?.accusing.as_ref()?)
     }
 
-    /// The key of the option by which this NPC takes an accusation or starts its case again, if it would.
+    /// Returns the key of the menu option that this NPC offers for its case, if any: `ACCUSE` or `RETRY`.
     pub(super) fn case_option(&self, npc: &Npc) -> Option<&'static str> {
         let case = self.script.case_of(npc)?;
         let giver = self.script.quest_giver(case);
@@ -159,7 +160,7 @@ impl<'a> Encounter<'a> {
         }
     }
 
-    /// Trades and rewards are kept, so that nothing is paid twice.
+    /// Clears the player's progress in a case. Trades and rewards are kept, so that nothing is paid twice.
     pub(super) fn reset_case(&mut self, case: &Case) {
         let script = self.script;
         let is_in_case = |npc: &Npc| npc.case.as_ref() == Some(&case.id);

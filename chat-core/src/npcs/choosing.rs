@@ -16,13 +16,14 @@ type Route = Vec<SmolStr>;
 #[derive(Clone, Copy)]
 struct Candidate<'r, 'a> {
     route: &'r Route,
-    /// Its position among its node's visible questions.
+    /// The question's position among its node's visible questions.
     index: usize,
     question: &'a Question,
 }
 
 impl<'a> Encounter<'a> {
-    /// Says whether any question fitted.
+    /// Asks the question that best fits the line, or lets the player choose if several tie. Returns whether
+    /// any fitted.
     pub(super) fn choose_by_words(&mut self, npc: &'a Npc, line: &[String]) -> bool {
         let routes = self.routes(npc);
         let best = self.best_questions(npc, &routes, line);
@@ -47,7 +48,8 @@ impl<'a> Encounter<'a> {
         self.talk_npc().is_some_and(has_one)
     }
 
-    /// A stricter test, for a line that may as well be meant for a bot.
+    /// Whether the line matches a question of this node. This is stricter than `has_question_like`, for a
+    /// line that could also be meant for a bot.
     pub(super) fn shares_words_with_a_question(
         &self,
         npc: &'a Npc,
@@ -59,7 +61,8 @@ impl<'a> Encounter<'a> {
         !self.matcher.best(line, wordings).is_empty()
     }
 
-    /// The current node, then those above it, then the others that the player has been to before.
+    /// Returns the routes to the nodes that the player can ask from: the current node, then its ancestors,
+    /// then the other nodes that the player has visited.
     fn routes(&self, npc: &'a Npc) -> Vec<Route> {
         let path = self.path();
         let lengths = (1..=path.len()).rev();
@@ -84,8 +87,8 @@ impl<'a> Encounter<'a> {
         routes
     }
 
-    /// The questions that fit best, all of one node. A whole wording beats a like one, which beats one
-    /// that only shares small words.
+    /// Returns the questions that fit the line best, all from one node. A line that holds a whole wording is
+    /// the best match, then one that is similar by `Likeness`, then one that only shares common words.
     fn best_questions<'r>(
         &self,
         npc: &'a Npc,
@@ -122,7 +125,8 @@ impl<'a> Encounter<'a> {
         best
     }
 
-    /// "not the red key" asks no question that lacks a "not" itself.
+    /// Returns the visible questions on the routes. A negated line such as "not the red key" can only match a
+    /// question that has a negation too.
     fn candidates<'r>(
         &self,
         npc: &'a Npc,
@@ -165,7 +169,7 @@ impl<'a> Encounter<'a> {
         }
     }
 
-    /// Says whether the line asked for one.
+    /// Gives the NPC's alibi if the line asks for it. Returns whether it did ask.
     pub(super) fn ask_for_alibi(&mut self, npc: &'a Npc, line: &[String]) -> bool {
         let matcher = self.matcher;
         if matcher.split(line, "alibi").is_none() {

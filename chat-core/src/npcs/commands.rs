@@ -22,9 +22,9 @@ const VERBS: [(&str, Verb); 5] = [
 /// A command, cut into its parts.
 struct Command<'l> {
     verb: Verb,
-    /// All that follows the verb.
+    /// The words after the verb.
     rest: &'l [String],
-    /// Where a name should stand. With no `value`, one may follow the name in here.
+    /// The words where the NPC's name should be. If `value` is `None`, they may hold a value after the name.
     name: &'l [String],
     /// The item, topic or clue, if a word such as "to" or "about" sets it off.
     value: Option<&'l [String]>,
@@ -55,7 +55,7 @@ impl<'a> Reading<'_, 'a> {
         };
         Some(match found.npcs[..] {
             [npc] if !self.encounter.is_near(npc) => Wish::Absent(npc),
-            // It is near, but the host has left it out of the hearers.
+            // The NPC is within reach, but the host has left it out of the hearers.
             [_] if !found.is_near => return None,
             [npc] if command.verb == Verb::Give => return self.gift(npc, value),
             [npc] => Wish::Do {
@@ -67,7 +67,8 @@ impl<'a> Reading<'_, 'a> {
         })
     }
 
-    /// "x barkeep". These words start much ordinary chat too, so all the rest must name an NPC that is near.
+    /// Reads a short form of "examine", such as "x barkeep". Much ordinary chat starts with these words too,
+    /// so the whole rest of the line must name an NPC that is near.
     pub fn glance(&self) -> Option<Wish<'a>> {
         let matcher = self.encounter.matcher;
         let name = matcher.after(&self.line, matcher.command("glance"))?;
@@ -104,19 +105,21 @@ impl<'a> Reading<'_, 'a> {
         })
     }
 
-    /// The NPCs that it names, and its value.
+    /// Returns the NPCs that the command names, and the command's value.
     fn named_npcs<'l>(&self, command: &Command<'l>) -> Option<(Found<'a>, &'l [String])> {
         let name = command.name;
         match command.value {
             Some(value) => Some((self.find(name)?, value)),
-            // With no word between them, the name is the longest start of the line that is one.
+            // With no word such as "about" to separate them, the name is the longest prefix that names an
+            // NPC, and the rest is the value.
             None => (1..=name.len())
                 .rev()
                 .find_map(|length| Some((self.find(&name[..length])?, &name[length..]))),
         }
     }
 
-    /// Those near come first, so that an absent NPC never shadows one that is present.
+    /// Finds the NPCs that a name fits best. Nearby NPCs are tried first, so that an absent NPC never shadows
+    /// one that is present.
     fn find(&self, name: &[String]) -> Option<Found<'a>> {
         let typed = TypedName::new(name, self.encounter.matcher)?;
         let with_fit = |npc: &'a Npc| Some((typed.fit(&npc.names)?, npc));
@@ -150,7 +153,7 @@ impl<'a> Reading<'_, 'a> {
         })
     }
 
-    /// As in "ask ivy about mining" and "give 5k to ivy", where Ivy is a bot or a player.
+    /// Whether the command is aimed at a bot or a player, as in "ask ivy about mining" and "give 5k to ivy".
     fn is_aimed_at_an_actor(&self, name: &[String]) -> bool {
         let matcher = self.encounter.matcher;
         let called = self.offered.called_name.map(|called| matcher.words(called));
@@ -195,7 +198,7 @@ impl<'a> Reading<'_, 'a> {
         (!is_ordinary).then_some(Wish::NoSuchNpc)
     }
 
-    /// "talk" or "ask about the cave", with no name.
+    /// Reads a "talk" or an "ask about the cave" that names no NPC.
     fn talk_to_whoever(&self, command: &Command) -> Option<Wish<'a>> {
         let encounter = self.encounter;
         let topic = command.value;
@@ -217,7 +220,8 @@ impl<'a> Reading<'_, 'a> {
         }
     }
 
-    /// One that is near: the quest giver, or else the player's partner, or else any.
+    /// Returns a nearby NPC that is part of a case: the quest giver, or else the player's partner, or else
+    /// any.
     pub fn npc_of_a_case(&self) -> Option<&'a Npc> {
         let is_giver = |npc: &Npc| {
             let character = self.encounter.script.character_of(npc);
@@ -233,7 +237,8 @@ impl<'a> Reading<'_, 'a> {
         self.near.iter().copied().find(offers_it).map(Wish::Retry)
     }
 
-    /// It is for the case of an NPC that is near, or else one that the player has clues in.
+    /// Reads an accusation. It applies to the case of a nearby NPC, or else to a case in which the player has
+    /// clues.
     fn accusation(&self, suspect: &[String]) -> Option<Wish<'a>> {
         let encounter = self.encounter;
         let script = encounter.script;

@@ -1,4 +1,4 @@
-//! Asks before doing what cannot be undone, when the player did not ask for it in so many words.
+//! Asks the player to confirm an action that cannot be undone, when they did not ask for it explicitly.
 
 use super::{Encounter, Npc};
 use crate::world::npc_state::Proposal;

@@ -43,13 +43,13 @@ pub(crate) struct Encounter<'a> {
 /// The line that is being put together.
 #[derive(Default)]
 pub(super) struct DraftLine<'a> {
-    /// Who answers, and the `intent` of the answer.
+    /// The id of the speaker, and the `intent` of the answer.
     speaker: Option<(&'a str, &'static str)>,
     speech: Vec<Passage>,
-    /// What a host with a menu need not show.
+    /// Text that lists the player's choices. A host that shows a menu can leave it out.
     pub prompt: Vec<String>,
     pub options: Vec<MenuOption>,
-    /// The progress and actions that come with it.
+    /// The progress and action outputs that go out with the line.
     effects: Vec<Output>,
 }
 
@@ -154,7 +154,7 @@ impl<'a> Encounter<'a> {
         self.outputs.extend(effects);
     }
 
-    /// Says who answers. With no NPC, the narrator does.
+    /// Sets the speaker and the intent of the line. With no NPC, the narrator speaks.
     pub(super) fn answer_as(&mut self, npc: Option<&'a Npc>, intent: &'static str) {
         self.line.speaker = Some((npc.map_or(NARRATOR, |npc| &npc.id), intent));
     }
@@ -213,7 +213,7 @@ impl<'a> Encounter<'a> {
         self.offer(key, self.message(&format!("{key}_label"), &[]), false);
     }
 
-    /// "2: the pie".
+    /// Formats a numbered option, such as "2: the pie".
     pub(super) fn numbered(&self, number: usize, option: &str) -> String {
         self.message(
             "option",
@@ -221,7 +221,7 @@ impl<'a> Encounter<'a> {
         )
     }
 
-    /// "A, or B".
+    /// Joins choices into a text such as "A, or B".
     pub(super) fn either(&self, choices: impl Iterator<Item = String>) -> String {
         choices
             .collect::<Vec<_>>()
@@ -317,7 +317,8 @@ impl<'a> Encounter<'a> {
         }
     }
 
-    /// `source` makes the action's key, for those that must happen only once.
+    /// Adds an action for the host. An action that must happen only once has a `source`, from which its key
+    /// is made.
     pub(super) fn act(
         &mut self,
         npc: Option<&Npc>,

@@ -20,7 +20,8 @@ use crate::world::roster::Actor;
 use crate::world::venue::Forum;
 
 const MAX_GRANTED_COUNT: usize = 10_000;
-/// A host that acknowledges nothing must not fill the store.
+/// The most payments that one player may be owed, so that a host that acknowledges nothing cannot fill the
+/// store.
 const MAX_OWED_COUNT: usize = 1000;
 
 /// Where a player was before an update.
@@ -31,7 +32,8 @@ pub(crate) struct StartingPoint {
 }
 
 impl<'a> Npcs<'a> {
-    /// Whether it is a typed line that the host has not addressed to a bot or a player.
+    /// Whether a line could be for an NPC: it is typed, and the host has not addressed it to a bot or a
+    /// player.
     pub fn may_be_for_one(
         self,
         envelope: Envelope,
@@ -42,7 +44,8 @@ impl<'a> Npcs<'a> {
         !self.is_empty() && matches!(stimulus, Stimulus::Typed(_)) && envelope.to.is_none_or(is_npc)
     }
 
-    /// The encounter in which NPCs hear a line, unless they would not answer this speaker.
+    /// Opens the encounter in which NPCs hear a line. Returns `None` if the speaker is a bot or the world is
+    /// muted.
     pub fn listen(
         self,
         speaker: &'a Actor,

@@ -18,7 +18,7 @@ const CONTROLS: [(&str, &str); 4] = [
 ];
 
 impl<'a> Encounter<'a> {
-    /// Starts or restarts an interview. `line` may already hold a question.
+    /// Starts or restarts an interview. `line` may already hold the player's first question.
     pub(super) fn interview(&mut self, npc: &'a Npc, line: &[String]) {
         if self.topic_in(npc, line).is_some() {
             return self.talk_about(npc, line);
@@ -76,7 +76,7 @@ impl<'a> Encounter<'a> {
         if let Some(key) = self.menu_key(npc, &node, line) {
             return self.press(&key);
         }
-        // Slang would turn "n" into "and", so this looks at the line as typed.
+        // Slang expansion would turn "n" (north) into "and", so this looks at the line as typed.
         let folded = fold(text);
         if self.is_navigation(&folded, line) {
             let is_short = words(&folded).count() <= 2;
@@ -199,7 +199,8 @@ impl<'a> Encounter<'a> {
             .or_else(|| Some(number()?.to_string()))
     }
 
-    /// "go east" and "go to the barn" are, but "run that by me again" is not.
+    /// Whether the line is a command to move. "go east" and "go to the barn" are, but "run that by me again"
+    /// is not.
     fn is_navigation(&self, folded: &str, line: &[String]) -> bool {
         let matcher = self.matcher;
         let is_way = |typed: &str| matcher.lists("navigation", typed);
@@ -253,7 +254,8 @@ impl<'a> Encounter<'a> {
         self.show_page(npc);
     }
 
-    /// A player who comes back for more is shown the way even to small talk, once nothing else is left.
+    /// Shows a returning player the questions that are still open. The way to unasked small talk is shown
+    /// only once nothing else is left.
     fn return_to_questions(&mut self, npc: &'a Npc) {
         let has_any = |counts_small_talk| {
             let is_open =
@@ -267,7 +269,8 @@ impl<'a> Encounter<'a> {
         self.name_open_questions(npc, counts_small_talk);
     }
 
-    /// Goes up to the nearest node that has any. With none left, the interview is over.
+    /// Goes back to the nearest node with open questions, and lists them. If no node has any, the interview
+    /// ends.
     fn name_open_questions(&mut self, npc: &'a Npc, counts_small_talk: bool) {
         for node in self.path().iter().rev() {
             self.go_up_to(node);
@@ -279,7 +282,7 @@ impl<'a> Encounter<'a> {
         self.say_farewell(npc, "told_everything");
     }
 
-    /// The NPC's own farewell, or else a system message.
+    /// Ends the interview with the NPC's own farewell, or else with the system message `otherwise`.
     fn say_farewell(&mut self, npc: &'a Npc, otherwise: &str) {
         let path = self.path();
         let is_answered_farewell =

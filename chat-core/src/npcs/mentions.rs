@@ -12,7 +12,7 @@ use crate::language::matching::{Matcher, Words};
 
 pub(super) struct Mention<'a> {
     pub tokens: Range<usize>,
-    /// It has a whole name, and not only "key" for "red key".
+    /// The line has the whole name, and not only "key" for "red key".
     pub is_whole: bool,
     pub subject: Subject<'a>,
 }
@@ -36,7 +36,8 @@ impl Subject<'_> {
 }
 
 impl<'a> Encounter<'a> {
-    /// From left to right. Of names that overlap, the longest is kept, and then the first to be listed.
+    /// Returns the line's mentions, from left to right. Where names overlap, the longest is kept, and in a
+    /// tie the one that `subjects` lists first.
     pub(super) fn mentions(&self, tokens: &[String], npcs: &[&'a Npc]) -> Vec<Mention<'a>> {
         let mut found = Vec::new();
         for (subject, names) in self.subjects(npcs) {
@@ -86,7 +87,8 @@ impl<'a> Encounter<'a> {
     }
 }
 
-/// Where the line has the whole name, or else its last word or one of its rare ones.
+/// Finds the whole name in the line, or else its last word or one of its rare words. Returns the tokens, and
+/// whether they are the whole name.
 fn find(tokens: &[String], name: &[String], matcher: Matcher) -> Option<(Range<usize>, bool)> {
     let name = matcher.after_filler(name);
     if let Some(start) = matcher.position(tokens, name) {

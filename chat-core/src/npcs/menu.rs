@@ -30,7 +30,8 @@ impl<'a> Encounter<'a> {
             .collect()
     }
 
-    /// Every line of an open conversation comes with all that the player can choose next.
+    /// Fills in the line's menu, so that every line of an open talk lists all that the player can choose
+    /// next.
     pub(super) fn complete_menu(&mut self, npc: &'a Npc) {
         let awaits_answer = |talk: &Talk| talk.accusing.is_some() || talk.proposal.is_some();
         if self.talk.as_ref().is_some_and(awaits_answer) {
@@ -46,8 +47,9 @@ impl<'a> Encounter<'a> {
         }
     }
 
-    /// The positions of a node's questions that are not yet asked, or that lead on to one that is not.
-    /// With `counts_small_talk`, that need not be one which has a lock, a clue or a reward.
+    /// Returns the positions of a node's open questions: those not yet asked, and those that lead to an
+    /// unasked question with a lock, a clue or a reward. With `counts_small_talk`, leading to any unasked
+    /// question is enough.
     pub(super) fn open_questions(
         &self,
         npc: &'a Npc,
@@ -122,7 +124,7 @@ impl<'a> Encounter<'a> {
         self.offer_page(npc, named);
     }
 
-    /// A page that no longer exists becomes the last.
+    /// Returns the current page, first moving to the last page if the current one no longer exists.
     pub(super) fn clamp_page(&mut self, npc: &'a Npc) -> Option<Page> {
         let node = self.talk.as_ref()?.path.last()?.clone();
         let last_page = self.visible(npc, &node).len().saturating_sub(1) / PAGE_LENGTH;
@@ -179,7 +181,7 @@ impl<'a> Encounter<'a> {
         question: &Question,
         counts: impl Fn(&Question) -> bool,
     ) -> bool {
-        // A tree may loop back, and what lies above does not count.
+        // A tree may loop back on itself, and the nodes already on the path do not count.
         let above = self.talk.iter().flat_map(|talk| talk.path.iter().cloned());
         let mut seen: BTreeSet<_> = above.chain([from.clone()]).collect();
         let mut nodes: Vec<_> = question.next.iter().cloned().collect();

@@ -1,5 +1,6 @@
-//! Scripted NPCs. `reading` finds what a line asks of one, as one of the `commands` or as a `paraphrase`.
-//! An `Encounter` then answers it from `topics`, `trades`, `interview` or `cases`.
+//! Scripted NPCs. `reading` finds what a line asks of an NPC, either as a command (`commands`) or in the
+//! player's own words (`paraphrase`). An `Encounter` then answers from `topics`, `trades`, `interview` or
+//! `cases`.
 
 mod answers;
 mod cases;

@@ -19,7 +19,7 @@ struct Move<'a> {
 }
 
 impl<'a> Npcs<'a> {
-    /// Unless turns go by the clock, whatever a player does is one.
+    /// Counts a player's action as one turn of the patrols, unless their turns are timed by `patrol_turn_ms`.
     pub fn count_action(self, player: &str, world: &mut WorldState) {
         if !self.script.movers.is_empty()
             && world.settings.patrol_turn_ms == 0
@@ -91,7 +91,7 @@ impl<'a> Npcs<'a> {
         npcs.filter_map(|npc| Some((npc, npc.movement.as_ref()?)))
     }
 
-    /// The room that the NPC goes on to, if it is time to.
+    /// Counts one turn of an NPC's patrol. Returns the next room if it is time to move on.
     fn advance_patrol(
         self,
         npc: &Npc,
@@ -159,7 +159,8 @@ impl<'a> Npcs<'a> {
         world.outbox.immediate.extend(outputs);
     }
 
-    /// `intent` is also the system message for an NPC with no text of its own.
+    /// Returns the line that tells a player of an NPC's arrival or departure. If `text` has nothing to show,
+    /// the system message named `intent` is used.
     fn announce(
         self,
         step: &Move,
@@ -192,7 +193,7 @@ impl<'a> Npcs<'a> {
     }
 }
 
-/// The players in a place's room, and those with no room who are about its tile; by id.
+/// Returns the players in a place's room, and those with no room who are near its tile, sorted by id.
 fn players_at<'a>(place: &Place, world: &'a WorldState) -> Vec<&'a Actor> {
     let distance = world.settings.join_in_distance;
     let mut players = world

@@ -1,4 +1,4 @@
-//! Reads a line that is no command by its aim, which a classifier finds: "here's your hammer" is a gift.
+//! Reads a line that is not a command, using a classifier to find its aim: "here's your hammer" is a gift.
 
 use smol_str::SmolStr;
 
@@ -11,16 +11,18 @@ use crate::language::aims::{self, Aim, Guess};
 use crate::message::Verb;
 use crate::world::npc_state::Proposal;
 
-/// With this confidence an aim is acted on, or put to the player if it cannot be undone.
+/// At this confidence an aim is acted on, or the player is asked to confirm it if it cannot be undone.
 const LIKELY_CONFIDENCE: f32 = 0.4;
-/// With this, it is believed even of a line that names nothing.
+/// At this confidence an aim is accepted even if the line names nothing from the story.
 const SURE_CONFIDENCE: f32 = 0.75;
-/// With this, a gift needs no confirming.
+/// At this confidence a gift needs no confirmation.
 const CERTAIN_CONFIDENCE: f32 = 0.9;
-/// A longer line may take back in one clause what it offers in another, so its gift is confirmed.
+/// A gift in a line with more words than this needs confirmation, as one clause may take back what another
+/// offers.
 const MAX_CERTAIN_WORD_COUNT: usize = 8;
 
-/// To a player with no position every NPC is near, so the names of only so many are looked for.
+/// The most NPCs whose names are looked for in a line. The limit matters for a player with no position, to
+/// whom every NPC is near.
 const MAX_NPC_COUNT: usize = 32;
 
 /// A line with the story's names found in it, and its likeliest aim.
@@ -43,7 +45,7 @@ impl<'a> Paraphrase<'a> {
         self.tokens.iter().any(|token| token == "?")
     }
 
-    /// The suspect that it names, unless it names none or several.
+    /// Returns the suspect that the line names, or `None` if it names none or several.
     pub fn suspect(&self) -> Option<&'a Character> {
         let mut suspects = self.subjects().filter_map(|subject| match subject {
             Subject::Suspect(suspect) => Some(*suspect),
@@ -72,7 +74,7 @@ impl<'a> Paraphrase<'a> {
 }
 
 impl<'a> Reading<'_, 'a> {
-    /// The model is asked once for a line, and only if something needs its answer.
+    /// Returns the line's paraphrase. It is computed on first use, so the model runs at most once for a line.
     pub fn paraphrase(&self) -> &Paraphrase<'a> {
         self.paraphrase.get_or_init(|| {
             let encounter = self.encounter;
@@ -103,7 +105,7 @@ impl<'a> Reading<'_, 'a> {
         if self.offered.has_other_partner && self.offered.envelope.to.is_none() && !names_an_npc {
             return None;
         }
-        // With no name to go by, it must be plain, and said to the NPC.
+        // A line that names nothing needs a confident aim, and must be said to the NPC.
         let is_believed = if line.mentions.is_empty() {
             line.is_surely(line.guess.aim) && self.takes_any_line()
         } else {
@@ -123,7 +125,7 @@ impl<'a> Reading<'_, 'a> {
         }
     }
 
-    /// What a line that starts like "give" comes to. `value` is what stands where the item should.
+    /// Reads a line that starts with a verb such as "give". `value` is the words where the item should be.
     pub fn gift(&self, npc: &'a Npc, value: &[String]) -> Option<Wish<'a>> {
         let line = self.paraphrase();
         let matcher = self.encounter.matcher;
@@ -143,7 +145,8 @@ impl<'a> Reading<'_, 'a> {
         let is_only_handing =
             |word: &String| matcher.is_filler(word) || matcher.lists("handing", word);
         let is_about_the_trade = match line.items().next() {
-            // A "gem bag" is no gem.
+            // If a word other than filler follows the item's name, the line is about something else: a "gem
+            // bag" is not a gem.
             Some((_, item)) => {
                 let next_word = line.tokens.get(item.tokens.end);
                 next_word.is_none_or(|word| word == "?" || is_only_handing(word))
@@ -181,7 +184,8 @@ impl<'a> Reading<'_, 'a> {
         })
     }
 
-    /// As in "return the hammer to tobrik", said beside Brannoch.
+    /// Whether the line may give the item to a different NPC, as in "return the hammer to tobrik" said beside
+    /// Brannoch.
     fn may_name_another_recipient(&self, npc: &Npc) -> bool {
         let matcher = self.encounter.matcher;
         let after_to = matcher.split(&self.line, "to").map(|(_, rest)| rest);
@@ -228,7 +232,8 @@ impl<'a> Reading<'_, 'a> {
         })
     }
 
-    /// The NPC that it names, or the one that wants the item, or the player's partner.
+    /// Returns who gets a gift: the NPC that the line names, or else one that wants the item, or else the
+    /// player's partner.
     fn recipient(&self) -> Option<&'a Npc> {
         let line = self.paraphrase();
         let wants_it = |npc: &&Npc| {
@@ -243,7 +248,7 @@ impl<'a> Reading<'_, 'a> {
             .or(partner)
     }
 
-    /// The NPC that it names, or the player's partner if it names nobody.
+    /// Returns the NPC that the line names, or the player's partner if it names nobody.
     fn listener(&self) -> Option<&'a Npc> {
         let line = self.paraphrase();
         let names_somebody = line
@@ -253,7 +258,8 @@ impl<'a> Reading<'_, 'a> {
         named.or(self.current.filter(|_| !names_somebody))
     }
 
-    /// What the author wrote for this NPC comes before a general aim.
+    /// Whether the line matches one of the NPC's topics or interview questions, which take precedence over a
+    /// general aim.
     fn is_question_or_topic(&self) -> bool {
         let encounter = self.encounter;
         let has_topic = |npc| encounter.topic_in(npc, &self.line).is_some();

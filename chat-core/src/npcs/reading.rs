@@ -11,7 +11,7 @@ use crate::message::Verb;
 use crate::routing::{NpcListener, OfferedLine};
 use crate::world::npc_state::{Spot, Talk};
 
-/// From this many steps away, an NPC that is hailed tells the player to come closer.
+/// Within this many steps, an NPC that is hailed from out of reach tells the player to come closer.
 const HAILING_REACH: u32 = 12;
 
 /// One line, as the NPCs that hear it read it.
@@ -19,9 +19,9 @@ pub(super) struct Reading<'r, 'a> {
     pub encounter: &'r Encounter<'a>,
     pub offered: &'r OfferedLine<'r>,
     pub line: Words,
-    /// Those that are near and hear it.
+    /// The NPCs that are near and hear the line.
     pub near: Vec<&'a Npc>,
-    /// The one that the player is talking to, if it hears the line.
+    /// The NPC that the player is talking to, if it hears the line.
     pub current: Option<&'a Npc>,
     /// The talk with `current` was already open, and is not only starting with this line.
     pub is_talk_open: bool,
@@ -123,7 +123,8 @@ impl<'a> Reading<'_, 'a> {
         is_asked.then(|| self.retry())?
     }
 
-    /// A question's own words come before any command that they resemble.
+    /// Matches a line that is exactly one of a question's wordings. This takes precedence over any command
+    /// that the wording resembles.
     fn exact_question(&self) -> Option<Wish<'a>> {
         let (npc, node) = self
             .encounter
@@ -156,7 +157,7 @@ impl<'a> Reading<'_, 'a> {
         })
     }
 
-    /// "hi wizard", or "wizard, what about the cave", to one that is near.
+    /// Reads a line that calls a nearby NPC by name, such as "hi wizard" or "wizard, what about the cave".
     fn call_by_name(&self) -> Option<Wish<'a>> {
         let (npc, rest) = self.called_among(&self.near)?;
         let value = if rest.is_empty() || self.encounter.matcher.is_command(rest, "hello") {
@@ -171,7 +172,8 @@ impl<'a> Reading<'_, 'a> {
         })
     }
 
-    /// The same, to one that is a few steps too far away. "hey man" hails no NPC named Man.
+    /// Like `call_by_name`, for an NPC that is a few steps too far away. The name must not be an everyday
+    /// word, so "hey man" does not hail an NPC named Man.
     fn hail(&self) -> Option<Wish<'a>> {
         let Encounter {
             script,
@@ -182,7 +184,7 @@ impl<'a> Reading<'_, 'a> {
         } = self.encounter;
         let is_a_name =
             |word: &String| script.is_in_an_npcs_name(word) && !matcher.lexicon.is_everyday(word);
-        // To the player's partner, a bare name is something to talk about.
+        // Said to the player's partner, a bare name is a topic rather than a call to another NPC.
         let greets = matcher
             .after(&self.line, matcher.command("hello"))
             .is_some();
@@ -198,12 +200,12 @@ impl<'a> Reading<'_, 'a> {
         (is_a_greeting || self.encounter.topic_in(npc, rest).is_some()).then_some(Wish::Beckon(npc))
     }
 
-    /// The NPC whose name opens the line, perhaps after a greeting, and what follows the name.
+    /// Returns the NPC whose name opens the line, perhaps after a greeting, and the words after the name.
     fn called_among(&self, npcs: &[&'a Npc]) -> Option<(&'a Npc, &[String])> {
         let matcher = self.encounter.matcher;
         let greeted = matcher.after(&self.line, matcher.command("hello"));
         let line = matcher.after_filler(greeted.unwrap_or(&self.line));
-        // After a greeting, its id or one rare word of its name is enough.
+        // After a greeting, the NPC's id or one rare word of its name is enough.
         let after_short_name = |npc: &Npc| {
             let (first, rest) = line.split_first().filter(|_| greeted.is_some())?;
             let is_part = !matcher.lexicon.is_everyday(first)
@@ -222,8 +224,8 @@ impl<'a> Reading<'_, 'a> {
         calls.min_by_key(|(_, rest)| rest.len())
     }
 
-    /// The NPC takes even what it does not understand, until a second such line that is plainly for
-    /// other players.
+    /// Reads a line in an open talk. The NPC takes even a line that it does not understand, unless it also
+    /// missed the previous one and this one is likely meant for other players.
     fn line_of_talk(&self) -> Option<Wish<'a>> {
         let npc = self.current?;
         let encounter = self.encounter;

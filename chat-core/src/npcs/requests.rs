@@ -1,4 +1,4 @@
-//! What a player can want of an NPC, and which part of it answers.
+//! The requests that a player can make of an NPC, and the dispatch of each to the code that answers it.
 
 use super::cases::RETRY;
 use super::confirming::{NO, YES};
@@ -21,7 +21,7 @@ pub(super) enum Wish<'a> {
         verb: Verb,
         value: Words,
     },
-    /// With no NPC, it is for a case that the player has clues in.
+    /// If `npc` is `None`, the accusation is for a case in which the player has clues.
     Accuse {
         npc: Option<&'a Npc>,
         suspect: Words,
@@ -53,9 +53,9 @@ pub(super) enum Wish<'a> {
         npc: &'a Npc,
         line: Words,
     },
-    /// The rest cannot be granted, and get a system message.
+    /// This wish and those below cannot be granted, and get a system message.
     Absent(&'a Npc),
-    /// It hears the player, but is out of reach.
+    /// The NPC hears the player, but is out of reach.
     Beckon(&'a Npc),
     Ambiguous(Vec<&'a Npc>),
     NoSuchNpc,
@@ -75,7 +75,7 @@ impl<'a> Encounter<'a> {
         if let Some(npc) = request.addressee {
             self.turn_to(npc);
         }
-        // A question to the player waits for one line or choice only, which is this one.
+        // An NPC's question waits for only one line or click, so this request closes it.
         if let Some(talk) = &mut self.talk {
             talk.accusing = None;
             talk.proposal = None;
@@ -128,7 +128,7 @@ impl<'a> Encounter<'a> {
         });
     }
 
-    /// The player has joined, or is on another square or in another room.
+    /// Handles a player who has just joined, or has moved to another square or room.
     pub(super) fn arrive(&mut self) {
         if self.is_interviewing() {
             self.end_talk();
@@ -164,7 +164,7 @@ impl<'a> Encounter<'a> {
         }
     }
 
-    /// What an option asks for, if it is neither a topic nor part of an interview.
+    /// Returns the wish behind a menu option that is neither a topic nor part of an interview.
     fn special_option(&self, npc: &'a Npc, key: &str, words: &[String]) -> Option<Wish<'a>> {
         let talk = self.talk.as_ref().filter(|talk| talk.npc == npc.key);
         let awaited_case = talk.and(self.awaited_case());

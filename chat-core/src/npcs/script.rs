@@ -1,4 +1,5 @@
-//! Everything that the packs say about NPCs, compiled: names are words, and locks are conditions.
+//! Everything that the packs say about NPCs, compiled: names become normalised words, and locks become
+//! conditions.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
@@ -28,9 +29,9 @@ pub(crate) type Reward = BTreeMap<String, Fact>;
 
 #[derive(Default)]
 pub(crate) struct Script {
-    /// In file order.
+    /// The NPCs, in file order.
     pub npcs: Vec<Npc>,
-    /// By the slug of an id.
+    /// Indexes into `npcs`, keyed by the slug of the NPC's id.
     pub npc_indexes: AHashMap<SmolStr, usize>,
     pub name_words: AHashSet<String>,
     /// Built when it is first needed.
@@ -48,15 +49,15 @@ pub(crate) struct Script {
 }
 
 pub(crate) struct Npc {
-    /// As written.
+    /// The id as the pack wrote it.
     pub id: SmolStr,
     /// The id's slug, which progress and cases use.
     pub key: SmolStr,
     pub name: String,
     pub names: Names,
-    /// Where it is until it moves, or the host puts it elsewhere.
+    /// Where the NPC is until it moves, or the host puts it elsewhere.
     pub home: Place,
-    /// Where it is as well, as rats may be in several rooms.
+    /// Other places where the NPC is at the same time, as rats may be in several rooms.
     pub other_homes: Vec<Place>,
     pub is_creature: bool,
     /// What happens when a player talks to a creature.
@@ -64,16 +65,16 @@ pub(crate) struct Npc {
     pub voice: Option<String>,
     pub description: Alternatives,
     pub greeting: Alternatives,
-    /// Set when a player is greeted.
+    /// The flag that is set when the NPC greets a player.
     pub greeting_flag: Option<SmolStr>,
-    /// Its answer to a line with no topic.
+    /// The NPC's answer to a line that matches no topic.
     pub default: Alternatives,
     pub topics: Vec<Topic>,
     pub trade: Option<Trade>,
     pub movement: Option<Movement>,
-    /// The case that it is part of, by its own `case` or as a character.
+    /// The case that the NPC is part of, by its own `case` key or as a character.
     pub case: Option<SmolStr>,
-    /// In file order.
+    /// The nodes of the NPC's interview, in file order.
     pub nodes: OrderedMap<SmolStr, Node>,
 }
 
@@ -81,13 +82,13 @@ pub(crate) struct Npc {
 #[derive(Default)]
 pub(crate) struct Lock {
     pub conditions: Vec<Condition>,
-    /// The same in words, for a diagram.
+    /// The conditions in words, for a diagram.
     pub notes: Vec<String>,
 }
 
 pub(crate) struct Topic {
     pub id: SmolStr,
-    /// Its id is one of them.
+    /// The words that ask about the topic. They include the topic's id.
     pub keywords: Vec<Words>,
     pub text: Alternatives,
     pub lock: Lock,
@@ -96,17 +97,18 @@ pub(crate) struct Topic {
     pub leads_to: Vec<SmolStr>,
     /// The topics that lead to this one. If there are any, one must have been heard.
     pub ways_in: Vec<SmolStr>,
-    /// A flag that is a way in too.
+    /// A flag that also opens the topic, as an alternative to `ways_in`.
     pub opened_by: Option<SmolStr>,
 }
 
 pub(crate) struct Trade {
-    /// As the pack names it.
+    /// The item that the NPC wants, as the pack names it.
     pub takes: SmolStr,
     pub gives: Option<SmolStr>,
     pub conditions: Vec<Condition>,
     pub text: Alternatives,
-    /// Said of the right item, when the conditions do not hold or it was a trade for once.
+    /// What the NPC says to the right item when the conditions do not hold, or when a one-time trade has
+    /// already been made.
     pub refusal: Alternatives,
     pub sets_flag: Option<SmolStr>,
     pub is_once: bool,
@@ -119,7 +121,7 @@ pub(crate) struct Movement {
 }
 
 pub(crate) enum Course {
-    /// Never empty.
+    /// The steps of a patrol. There is at least one.
     Patrol(Vec<PatrolStep>),
     Triggered {
         flag: SmolStr,
@@ -130,7 +132,7 @@ pub(crate) enum Course {
 pub(crate) struct PatrolStep {
     pub room: SmolStr,
     pub duration: u32,
-    /// A player in any of these rooms holds up entering this step.
+    /// The NPC waits to enter this step while a player is in any of these rooms.
     pub blocking_rooms: Vec<SmolStr>,
 }
 
@@ -143,9 +145,10 @@ pub(crate) struct Node {
 pub(crate) struct Question {
     pub text: String,
     pub wordings: Vec<Words>,
-    /// What records that it was asked. It survives the questions being reordered.
+    /// The key that records in a player's progress that the question was asked. Reordering the questions does
+    /// not change it.
     pub mark: String,
-    /// The marks that it had by its wordings, before it had an id.
+    /// The marks made from the question's texts, which it had before it was given an id.
     pub former_marks: Vec<String>,
     pub lock: Lock,
     pub next: Option<SmolStr>,
@@ -185,7 +188,7 @@ pub(crate) struct Character {
     pub portrait: Option<String>,
 }
 
-/// What a character is in its case.
+/// A character's role in its case.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Part {
     Innocent,
@@ -201,7 +204,7 @@ impl Script {
             .map(|index| &self.npcs[*index])
     }
 
-    /// With no tile of its own, a place has its room's.
+    /// Makes a place. If no tile is given, the place gets the tile of its room.
     pub fn place(&self, room: Option<SmolStr>, tile: Option<Tile>) -> Place {
         let tile = tile.or_else(|| self.room_tiles.get(room.as_ref()?).copied());
         Place { room, tile }

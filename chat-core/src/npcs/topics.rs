@@ -6,7 +6,7 @@ use super::script::Topic;
 use super::{Encounter, Npc};
 use crate::language::matching::Words;
 
-/// How well a keyword fits a line, the worst first.
+/// How well a keyword fits a line. A greater value is a better fit.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct KeywordFit {
     length: usize,
@@ -30,7 +30,7 @@ impl<'a> Encounter<'a> {
         }
     }
 
-    /// Greets if the line is empty.
+    /// Answers on the topic that the line asks about, or greets the player if the line is empty.
     pub(super) fn talk_about(&mut self, npc: &'a Npc, line: &[String]) {
         let topic = self.topic_in(npc, line);
         let is_greeting = topic.is_none() && self.matcher.gist(line).is_empty();
@@ -63,7 +63,7 @@ impl<'a> Encounter<'a> {
         }
     }
 
-    /// A line with no command in it, to the NPC that the player is talking to.
+    /// Answers a line that has no command in it, said to the NPC that the player is talking to.
     pub(super) fn go_on_with_topics(&mut self, npc: &'a Npc, line: &[String], is_addressed: bool) {
         let is_miss = self.asks_about_nothing(npc, line);
         if let Some(talk) = &mut self.talk {
@@ -88,7 +88,7 @@ impl<'a> Encounter<'a> {
         self.topic_in(npc, line).is_none() && self.matcher.split(line, "about").is_none()
     }
 
-    /// The topic with the longest keyword in the line, then the first in its file.
+    /// Returns the topic with the longest keyword in the line. In a tie, the first topic in the file wins.
     pub(super) fn topic_in(&self, npc: &'a Npc, line: &[String]) -> Option<&'a Topic> {
         let fit = |keyword: &Words| {
             let start = self.matcher.position(line, keyword)?;
@@ -103,7 +103,8 @@ impl<'a> Encounter<'a> {
         fits.max_by_key(|(fit, _)| *fit).map(|(_, topic)| topic)
     }
 
-    /// The flag is set after the greeting is chosen, so that a first meeting can have its own.
+    /// Greets the player. The flag is set after the greeting is chosen, so that a first meeting can have its
+    /// own greeting.
     fn greet(&mut self, npc: &Npc) {
         self.say_or_default(npc, self.render(&npc.greeting));
         if let Some(flag) = &npc.greeting_flag {

@@ -91,7 +91,8 @@ impl<'a> Encounter<'a> {
             .best(line, named.map(|(item, wordings)| (*item, &wordings[..])))
     }
 
-    /// A topic that is named after an item lends it its keywords, as an NPC may have its own name for it.
+    /// Returns the names of an item. They include the keywords of a topic named after the item, as an NPC may
+    /// have its own name for it.
     pub(super) fn item_names_for(&self, npc: &Npc, item: &SmolStr) -> Vec<Words> {
         let topics = npc
             .topics

@@ -10,7 +10,7 @@ pub(super) struct Passage {
     words: String,
 }
 
-/// `own_voice` is the NPC's, which serves a text that has no tags.
+/// Splits a text at its voice tags. A text with no tags is spoken in `own_voice`, the NPC's voice.
 pub(super) fn passages(text: &str, own_voice: Option<&str>) -> Vec<Passage> {
     let own_voice = own_voice
         .filter(|_| !text.contains(TAG))
@@ -50,7 +50,7 @@ pub(super) fn plain(passages: &[Passage]) -> String {
     words.join(" ")
 }
 
-/// `None` if nothing has a voice.
+/// Returns the passages as SSML, or `None` if none has a voice.
 pub(super) fn ssml(passages: &[Passage]) -> Option<String> {
     let marked = passages.iter().map(|Passage { voice, words }| match voice {
         Some(name) => format!(
@@ -64,7 +64,8 @@ pub(super) fn ssml(passages: &[Passage]) -> Option<String> {
     has_voice.then(|| format!("<speak>{}</speak>", marked.collect::<Vec<_>>().join(" ")))
 }
 
-/// A plain name such as `matthew` gets a capital. Any other is a speech service's own id.
+/// Returns a voice's name for SSML. A plain name such as `matthew` is capitalised, and any other is kept as a
+/// speech service's own id.
 fn ssml_name(voice: &str) -> String {
     let mut name = voice.to_owned();
     if voice.bytes().all(|byte| byte.is_ascii_lowercase())

@@ -17,7 +17,7 @@ use crate::text::slug;
 const MAX_QUESTION_BYTES: usize = 200;
 const MAX_ANSWER_BYTES: usize = 2000;
 const MAX_WORDS_IN_SHORT_ANSWER: usize = 3;
-/// A file that is no sheet of answers at all has a fault in every row.
+/// Limits the report on a file that is not a sheet of answers at all, and so has a fault in every row.
 const MAX_FAULTS_PER_SHEET: usize = 50;
 
 /// One file's entries.
@@ -102,7 +102,7 @@ fn read_table<'a>(table: &Entry<'a>, reader: &mut Reader<'a>) -> Option<AnswerEn
     })
 }
 
-/// A question of a sheet, with what all its rows answer.
+/// A question of a sheet, with the answers from all the rows that ask it.
 struct Asked {
     question: Spanned<String>,
     answers: BTreeMap<String, Range<usize>>,
@@ -130,7 +130,8 @@ fn read_sheet(file: &PackFile, faults: &mut Vec<Fault>) -> AnswerFile {
             Err(cause) => bad_rows.push((lines.origin(span), cause)),
         }
     }
-    // With no good row, the sheet was saved wrongly, and a service should keep the answers that it has.
+    // A sheet with no good row was saved wrongly. That is an error, so that a running service keeps the
+    // answers that it has.
     let severity = if asked.is_empty() {
         Severity::Error
     } else {
@@ -142,8 +143,9 @@ fn read_sheet(file: &PackFile, faults: &mut Vec<Fault>) -> AnswerFile {
     AnswerFile { lines, entries }
 }
 
-/// Questions are one entry only if all their answers agree. Otherwise a "Yes." that two of them share would
-/// bring one the other's second answer. A short answer suits many questions, so it joins only adjacent rows.
+/// Groups questions into one entry if they have exactly the same answers. Sharing one answer is not enough:
+/// two questions with a "Yes." in common would then get each other's other answers. Short answers suit many
+/// unrelated questions, so they join only adjacent rows.
 fn group_by_answers(asked: BTreeMap<SmolStr, Asked>, lines: &Lines) -> Vec<AnswerEntry> {
     let mut asked = Vec::from_iter(asked);
     // The first question names the entry.
@@ -200,7 +202,7 @@ fn tidy_answer(text: &str) -> Result<String, BadText> {
     }
 }
 
-/// Chat has no line breaks or tabs.
+/// Collapses all whitespace to single spaces, since chat has no line breaks or tabs.
 fn one_line(text: &str) -> String {
     let pieces = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
     let pieces: Vec<_> = pieces.filter(|piece| !piece.is_empty()).collect();

@@ -1,4 +1,4 @@
-//! Authors' mistakes, as data.
+//! Faults in authors' files, as values that can be collected and shown.
 
 use std::fmt;
 use std::sync::Arc;

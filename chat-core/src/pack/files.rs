@@ -157,7 +157,7 @@ pub(crate) struct ScriptEntry {
     pub weight: Option<f32>,
     pub priority: i32,
     pub lines: Vec<Spanned<ScriptLineEntry>>,
-    /// These three are those of its only line.
+    /// `to`, `replies` and `rejoinders` are for a script of a single line, which has no `lines`.
     pub to: Option<String>,
     pub replies: Vec<Spanned<ReplyEntry>>,
     pub rejoinders: Option<Spanned<BTreeMap<String, Texts>>>,

@@ -8,13 +8,14 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::{MAX_FOLDER_ENTRIES, is_answer_sheet};
 
-/// Every entry that is not hidden, through links, in the order of their names.
+/// Returns every entry that is not hidden, following symbolic links, sorted by name.
 pub(super) fn walk(folder: &Path) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name();
     let visible = entries
         .into_iter()
         .filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path()));
-    // A broken link is an error before it can be filtered, and Emacs locks a file with a hidden one.
+    // Errors on hidden paths are ignored. Emacs locks a file with a hidden broken link, which gives an error
+    // before `filter_entry` sees it.
     visible.filter(|entry| match entry {
         Err(error) => error.depth() == 0 || !error.path().is_some_and(is_hidden),
         Ok(_) => true,
@@ -27,8 +28,8 @@ pub(super) fn is_content(path: &Path) -> bool {
         || is_answer_sheet(path)
 }
 
-/// A number that changes whenever the content files in a folder do, also through links or by a swap of the
-/// whole folder. It is only good within one process.
+/// Returns a hash that changes whenever a folder's content files do, including changes behind links and a
+/// swap of the whole folder. It is only comparable within one process.
 pub fn fingerprint(folder: &Path) -> u64 {
     let mut hasher = DefaultHasher::new();
     for entry in walk(folder).take(MAX_FOLDER_ENTRIES) {
@@ -46,7 +47,7 @@ pub fn fingerprint(folder: &Path) -> u64 {
     hasher.finish()
 }
 
-/// Tells apart two files of one length and time, as deployments make them.
+/// Tells apart two files with the same length and modification time, which deployments can produce.
 #[cfg(unix)]
 fn identity(file: &Metadata) -> impl Hash + use<> {
     use std::os::unix::fs::MetadataExt;

@@ -1,4 +1,4 @@
-//! Packs as text: finding their files and parsing them. What the text means is for `content`.
+//! Packs as text: finding their files and parsing them. The `content` module gives the text its meaning.
 
 pub(crate) mod answers;
 mod fault;

@@ -208,7 +208,7 @@ pub(crate) struct Node {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Question {
     pub id: Option<Id>,
-    /// Its texts from before it had an id.
+    /// The texts that the question had before it was given an id.
     #[serde(default)]
     pub was: Texts,
     pub text: String,

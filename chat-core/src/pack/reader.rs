@@ -12,7 +12,7 @@ use toml::de::{DeTable, DeValue};
 use super::{Fault, Origin, PackFile};
 use crate::text::{key_advice, slug, unknown_name, with_suggestion};
 
-/// Each retry reads the entry again, so this bounds the work on a hopeless one.
+/// An entry is read again after each fault, so this bounds the work on one that is hopelessly wrong.
 const MAX_FAULTS_PER_ENTRY: usize = 50;
 
 const MAX_SYNTAX_ERRORS: usize = 200;
@@ -22,7 +22,7 @@ pub(crate) struct Reader<'a> {
     faults: &'a mut Vec<Fault>,
 }
 
-/// Turns a place in a file's text into its line.
+/// Turns a byte offset in a file's text into a line number.
 #[derive(Clone)]
 pub(crate) struct Lines {
     file: Arc<str>,
@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
         Self { lines, faults }
     }
 
-    /// Parses the file, and hands back its top-level entries; none, if it is not valid TOML.
+    /// Parses the file, and returns its top-level entries. There are none if it is not valid TOML.
     pub fn open(file: &'a PackFile, faults: &'a mut Vec<Fault>) -> (Self, Vec<Entry<'a>>) {
         let mut reader = Self::new(Lines::new(file.path.clone(), &file.text), faults);
         let (table, errors) = DeTable::parse_recoverable(&file.text);
@@ -207,7 +207,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The parser trips over these slips only further on, and blames what it finds there.
+/// Returns a hint for common typing mistakes. The parser only fails further on, and its message blames what
+/// it finds there.
 fn typing_hint(line: &str) -> &'static str {
     if line.contains(['“', '”']) {
         "; use straight quotes (\"), not curly ones"
@@ -230,7 +231,7 @@ fn unknown_key(key: &str, known: &[&str]) -> String {
     }
 }
 
-/// Renames the key written at `span`, or removes it if there is no new name. Says whether it could.
+/// Renames the key written at `span`, or removes it if there is no new name. Returns whether it succeeded.
 fn rename_key(value: &mut Spanned<DeValue>, span: &Range<usize>, name: Option<&str>) -> bool {
     match value.get_mut() {
         DeValue::Array(items) => items.iter_mut().any(|item| rename_key(item, span, name)),
@@ -250,7 +251,7 @@ fn rename_key(value: &mut Spanned<DeValue>, span: &Range<usize>, name: Option<&s
     }
 }
 
-/// Turns the text written at `span` into the form of an id. Says whether it could.
+/// Replaces the text written at `span` with its slug. Returns whether it found the text.
 fn respell_choice(value: &mut Spanned<DeValue>, span: &Range<usize>) -> bool {
     let is_here = value.span() == *span;
     match value.get_mut() {

@@ -38,14 +38,14 @@ pub(super) enum BadRow {
 }
 
 struct Row {
-    /// Trimmed, and without the empty ones at the end.
+    /// The row's cells, trimmed, and without the empty ones at the end.
     cells: Vec<String>,
     bytes: Range<usize>,
-    /// Such a quote would be read as part of the text.
+    /// A space comes before a cell's opening quote, so the quote would be read as part of the text.
     has_space_before_quote: bool,
 }
 
-/// Which cells hold what, as a header row says.
+/// The position of the header row, and the columns that it names.
 #[derive(Clone, Copy)]
 struct Header {
     row: usize,
@@ -54,7 +54,7 @@ struct Header {
     column_count: usize,
 }
 
-/// Every row below the header that is not empty, with its place in the text. Lines end in `\n`.
+/// Returns every non-empty row below the header, with its span. The lines of `text` must end in `\n`.
 pub(super) fn read(text: &str) -> Vec<Spanned<Result<Pair, BadRow>>> {
     let separator = separator(text);
     let header = header(text, separator);
@@ -82,8 +82,8 @@ pub(super) fn has_header(text: &str) -> bool {
     header(text, separator(text)).is_some()
 }
 
-/// The one that reveals a header, or else splits the most rows, or else splits them soonest. The file's
-/// name is no guide, as Excel writes semicolons wherever the comma is the decimal mark.
+/// Guesses the separator: the one that reveals a header, or else splits the most rows, or else splits them
+/// earliest. The file's name is no guide, as Excel writes semicolons wherever the comma is the decimal mark.
 fn separator(text: &str) -> u8 {
     let fit = |separator: &u8| {
         let sample = rows(text, *separator).take(SAMPLE_ROW_COUNT);
@@ -100,7 +100,7 @@ fn separator(text: &str) -> u8 {
     SEPARATORS.into_iter().max_by_key(fit).unwrap_or(b',')
 }
 
-/// Titles may stand above the header, but no question with its answer.
+/// Finds the header row. Titles may come before it, but a question with its answer may not.
 fn header(text: &str, separator: u8) -> Option<Header> {
     let mut sample = rows(text, separator).take(SAMPLE_ROW_COUNT).enumerate();
     let (index, row) = sample.find(|(_, row)| row.filled_cells().count() > 1)?;
@@ -125,7 +125,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     let mut record = csv::StringRecord::new();
     let all = std::iter::from_fn(move || {
         let start = reader.position().byte() as usize;
-        // Text in memory, with rows of any length, gives no error.
+        // Reading cannot fail here, as the text is in memory and rows may have any length.
         reader.read_record(&mut record).ok()?.then_some(())?;
         let end = reader.position().byte() as usize;
         let skipped = text.as_bytes()[start..end].iter();
@@ -141,7 +141,8 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     all.filter(|row| !row.cells.is_empty() && !row.is_separator_note())
 }
 
-/// Such a quote takes the rows below it into its cell, and the `csv` crate lets it.
+/// Whether a row has an unclosed quote. The `csv` crate reports no error for one, and reads the following
+/// rows into its cell.
 fn has_unclosed_quote(row: &[u8]) -> bool {
     let quote_count = row.iter().filter(|byte| **byte == b'"').count();
     quote_count % 2 == 1 && row.trim_ascii().contains(&b'\n')

@@ -26,7 +26,8 @@ pub(super) fn resembles_answer_sheet(path: &Path) -> bool {
     }
 }
 
-/// Only a warning, as a pack may keep any other file. A workbook beside its saved sheet gets none.
+/// Returns a warning about an unread file that looks like a sheet of answers. It is no error, as a pack may
+/// hold any other file. A workbook beside its saved sheet gets no warning.
 pub(super) fn hint(path: &str, files: &[PackFile]) -> Option<Fault> {
     let is_saved_copy = |file: &PackFile| {
         let copy = Path::new(&*file.path);

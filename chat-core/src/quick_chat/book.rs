@@ -15,14 +15,15 @@ use crate::message::EncodedPhrase;
 #[derive(Default)]
 pub struct PhraseBook {
     phrases: BTreeMap<u16, Phrase>,
-    /// Every wording that a phrase has had. `None` is for those that a game's own book has no match for.
+    /// The phrase id for every wording that a phrase has had. `None` marks a wording that the game's own book
+    /// has no match for.
     by_key: AHashMap<String, Option<u16>>,
     retired_ids: BTreeSet<u16>,
     /// The last pack that has any part of the book.
     pub(crate) last_pack: usize,
     pub(crate) option_lists: BTreeMap<u16, OptionList>,
     pub(crate) menus: BTreeMap<u16, Menu>,
-    /// Which fact holds each variable.
+    /// For each game variable, the name of the fact that holds its value.
     pub(crate) variables: AHashMap<String, SmolStr>,
     pub(crate) entities: Arc<Entities>,
     pub(super) plurals: Plurals,
@@ -109,7 +110,8 @@ impl PhraseBook {
         }
     }
 
-    /// Whether a line from earlier content is typed, or is still a phrase in this book.
+    /// Whether a line that was made before a reload can still be said: it is typed, or its phrase still
+    /// decodes with this book.
     pub(crate) fn can_decode(&self, encoded: Option<&EncodedPhrase>) -> bool {
         encoded.is_none_or(|encoded| {
             self.get(encoded.phrase).is_some_and(|phrase| {

@@ -14,7 +14,7 @@ use crate::text::{fold, slug, words};
 pub struct OptionList {
     options: BTreeMap<u32, Label>,
     pub(crate) default: Option<String>,
-    /// The type of entity that it lists, which is worked out when first needed.
+    /// The type of entity that the options name. It is worked out when first needed.
     kind: OnceLock<Option<SmolStr>>,
 }
 
@@ -36,7 +36,7 @@ impl OptionList {
         Some(&self.options.get(&key)?.text)
     }
 
-    /// The type that has most of its options, if that is at least a third of them.
+    /// Returns the entity type that knows the most options, if it knows at least a third of them.
     pub(super) fn kind(&self, entities: &Entities) -> Option<&SmolStr> {
         let known_count = |kind: &Kind| {
             let labels = self.options.values();
@@ -57,7 +57,8 @@ impl OptionList {
         self.options.insert(key, Label { text, words });
     }
 
-    /// The option that is called any of these names, else the longest whose words are all in one of them.
+    /// Returns the key of the option that matches one of these names, or else of the longest option whose
+    /// words all occur in one of them.
     pub(super) fn key_for<'a>(
         &self,
         names: impl Iterator<Item = &'a str>,

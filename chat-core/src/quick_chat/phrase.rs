@@ -146,7 +146,8 @@ impl Phrase {
 
     /// Whether values that suit one phrase suit the other. Option lists may be numbered differently.
     pub(super) fn has_slots_like(&self, other: &Self) -> bool {
-        // Revisions differ in whether a phrase offers all items, or only those that can be traded.
+        // Game revisions differ in whether a phrase offers all items or only tradeable ones, so the two count
+        // as alike.
         let shape = |slot: &Slot| match slot.kind {
             SlotType::TradeItems => (SlotType::AllItems, None),
             kind => (kind, slot.skill()),

@@ -8,7 +8,7 @@ use crate::text::slug;
 
 /// A slot's value, as an entity. The packs need not have it.
 pub(crate) struct Pick {
-    /// As the phrase shows it.
+    /// The value as the phrase shows it.
     pub text: String,
     pub kind: SmolStr,
     pub id: SmolStr,

@@ -45,7 +45,8 @@ pub enum SlotType {
     VarbitChoice,
 }
 
-/// By type number: the type, its name, its parameter count, and its bytes to the server and to the client.
+/// One row for each type number: the type, its name, its parameter count, and its width in bytes when sent to
+/// the server and to the client.
 const LAYOUTS: [(SlotType, &str, usize, usize, usize); 17] = [
     (SlotType::MultipleChoice, "MultipleChoice", 1, 2, 2),
     (SlotType::AllItems, "AllItems", 0, 2, 2),

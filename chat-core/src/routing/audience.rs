@@ -115,7 +115,8 @@ impl<'a> Audience<'a> {
         self.has_errand && errands.between(&bot.id, &self.speaker.id).is_some()
     }
 
-    /// Rules out most of a large world without looking at the actors themselves.
+    /// A cheap test that rules out most of a large world as hearers, without looking up the actors
+    /// themselves.
     pub(super) fn may_hear(&self, hearer: Hearer) -> bool {
         !matches!(self.reach, Reach::Around)
             || self.has_errand
@@ -123,7 +124,8 @@ impl<'a> Audience<'a> {
             || hearer.distance <= self.world.settings.earshot
     }
 
-    /// A player who turns to an NPC turns away from any bot, so a bot that is a partner is the later one.
+    /// Returns the speaker's partner. A bot comes before an NPC: turning to an NPC clears the bot partner, so
+    /// if there are both, the bot is the more recent.
     pub(super) fn partner(&self, utterance: &Utterance) -> Option<Partner<'a>> {
         let is_nearby = self.venue.forum.is_nearby();
         let has_open_talk = || {
@@ -136,7 +138,8 @@ impl<'a> Audience<'a> {
             .or_else(|| self.bot_on_errand().filter(|_| is_nearby).map(Partner::Bot))
     }
 
-    /// Of several, the one that the player last talked with.
+    /// Returns a bot that is on an errand for the speaker, preferring the one that the speaker last talked
+    /// with.
     pub(super) fn bot_on_errand(&self) -> Option<&'a Actor> {
         let WorldState { memory, roster, .. } = self.world;
         let last = self
@@ -158,7 +161,8 @@ impl<'a> Audience<'a> {
         (is_recent && !player.is_bot() && self.hears(player)).then_some(player)
     }
 
-    /// A bot waits longer for the answer to a question.
+    /// Returns the bot that the speaker is talking with. A bot that has asked a question stays the partner
+    /// for longer, if the line is a yes or a no.
     fn bot_partner(&self, utterance: &Utterance) -> Option<&'a Actor> {
         let WorldState {
             memory,

@@ -7,7 +7,7 @@ use super::{Router, Turn, volunteers};
 use crate::world::roster::{Actor, Visit};
 
 const MAX_ANSWER_COUNT: usize = 3;
-/// How many bots are tried for those answers, as some have nothing new to say.
+/// The most bots that are tried. It is more than `MAX_ANSWER_COUNT`, as some bots have nothing new to say.
 const MAX_BOT_COUNT: usize = 6;
 
 /// The bots that may answer after the first.
@@ -18,8 +18,8 @@ pub(crate) struct Chorus {
 }
 
 impl<'a> Router<'a> {
-    /// Whether the line calls for an answer from a group, whoever the player was talking with.
-    /// Nearby, that is something that a host must ask for by turning chatter on.
+    /// Whether the line calls for an answer from a group, whoever the player was talking with. In nearby
+    /// chat, groups answer only if the host has turned chatter on.
     pub(super) fn is_for_group(&self, turn: &Turn, has_partner: bool) -> bool {
         let is_group = self.audience.venue.is_group();
         if turn.stimulus.event_args().is_some() {
@@ -37,7 +37,7 @@ impl<'a> Router<'a> {
         }
     }
 
-    /// The first bot to try, and the rest.
+    /// Returns the first bot to try, and the chorus of bots that may answer after it.
     pub(super) fn gather(
         &self,
         turn: &Turn,

@@ -21,7 +21,7 @@ pub(crate) struct Companion {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Sign {
     Named,
-    /// The line reads as an answer to the other's, which may be chance.
+    /// The line reads as an answer to the other player's line, though that may be a coincidence.
     Answered,
     WereTalking,
 }
@@ -34,7 +34,8 @@ impl Companion {
         }
     }
 
-    /// Each line renews only the hearer's side, so a player who gets no answer is soon free again.
+    /// Records that the two players are talking. A line in an ongoing talk renews only the hearer's
+    /// attention, so a player who gets no answer is soon free to talk with bots again.
     pub fn remember(&self, speaker: &SmolStr, forum: &Forum, memory: &mut Memory, tick: u64) {
         if self.sign != Sign::WereTalking {
             memory
@@ -55,13 +56,13 @@ impl<'a> Router<'a> {
         }
         let is_understood = is_specific(self.intent(turn)) || !turn.utterance.theme.is_empty();
         let (player, sign) = match (&turn.naming.call, partner) {
-            // In "not you, I meant Tom", it is the bot that is being told.
+            // In "not you, I meant Tom", the line is for the bot, and not for Tom.
             (Some(_), Some(Partner::Bot(_))) if self.intent(turn) == NOT_YOU => return None,
             (Some(call), _) if !call.is_heard => return None,
             (Some(call), _) => (self.audience.world.roster.at(call.actor)?, Sign::Named),
             _ if turn.utterance.feeling.needs_care() => return None,
             (None, Some(Partner::Player(player))) => (player, Sign::WereTalking),
-            // A word with a bot does not end the two's own talk.
+            // A short exchange with a bot does not end the talk between the two players.
             (None, Some(Partner::Bot(_))) if !is_understood => {
                 (self.audience.player_partner()?, Sign::WereTalking)
             }
@@ -72,7 +73,7 @@ impl<'a> Router<'a> {
         (!player.is_bot()).then_some(Companion { id, sign })
     }
 
-    /// Thanks and congratulations are for another player, if one has spoken or done something since the
+    /// Whether thanks or congratulations are for another player, who has spoken or done something since the
     /// bot did.
     pub(super) fn is_earned_by_another(&self, turn: &Turn) -> bool {
         let attention = self.audience.attention();
@@ -87,8 +88,8 @@ impl<'a> Router<'a> {
                 .is_some_and(|(floor, _)| Some(floor.since) >= bot_spoke_at)
     }
 
-    /// With no other player talking, "do you come here often" is for a bot. So is any question from a
-    /// player whose last line got no answer.
+    /// Whether a line that names nobody must be meant for a bot. With no other player talking, "do you come
+    /// here often" is. So is any question from a player whose last line got no answer.
     pub(super) fn can_only_be_for_a_bot(&self, turn: &Turn) -> bool {
         let floors = &self.audience.world.memory.floors;
         let floor = self
@@ -114,8 +115,8 @@ impl<'a> Router<'a> {
         attention.is_some_and(|attention| attention.has_sent_back(world.tick))
     }
 
-    /// A line that no stranger would answer, such as "yes", is itself an answer. So is a line of no
-    /// intent, once the two have taken turns.
+    /// Returns the other player whose line this one answers. A line with a closed intent, such as "yes",
+    /// counts as an answer. So does a line with no intent, once the two players have taken turns.
     fn answered_player(&self, turn: &Turn) -> Option<&'a Actor> {
         let (floor, player) = self.others_floor()?;
         let intent = self.intent(turn);

@@ -8,7 +8,7 @@ use crate::language::names::NameFit;
 use crate::text::{fold_into, words};
 use crate::world::roster::{Hearer, Slot};
 
-/// A longer name is still found by its parts.
+/// The most words that are tried as one name. A longer name is still found by its parts.
 const MAX_NAME_WORDS: usize = 4;
 /// A name that more actors share, as Miner1 and Miner2 share "miner", is looked for among the hearers only.
 const MAX_NAMESAKE_COUNT: usize = 200;
@@ -17,7 +17,7 @@ const MAX_NAMESAKE_COUNT: usize = 200;
 #[derive(Clone)]
 pub(super) struct Mention {
     pub actor: Hearer,
-    /// In the folded line.
+    /// The name's position in the folded line.
     pub bytes: Range<usize>,
     pub fit: NameFit,
 }
@@ -26,11 +26,11 @@ pub(super) struct Mentions<'a> {
     /// The folded line.
     pub line: &'a str,
     pub of_hearers: Vec<Mention>,
-    /// Of those who do not hear the line, the closest for each run of words.
+    /// Mentions of actors who do not hear the line. Only the closest actor is kept for each run of words.
     pub of_others: Vec<Mention>,
 }
 
-/// Its buffers are reused from line to line.
+/// Finds the names in a line. Its buffers are reused from line to line.
 #[derive(Default)]
 pub(super) struct Scanner {
     folded: String,

@@ -41,7 +41,7 @@ pub(crate) enum Route<NpcRequest> {
     Nobody(Reason),
 }
 
-/// One bot's call to answer one player.
+/// The decision that one bot is to answer one player.
 pub(crate) struct Cue {
     pub bot: Visit,
     pub player: Visit,
@@ -51,7 +51,7 @@ pub(crate) struct Cue {
     /// The bot's line of chatter that the player is answering.
     pub remark: Option<Remark>,
     pub chorus: Option<Chorus>,
-    /// When another bot's answer to the same line is due, if this one comes after it.
+    /// The tick at which another bot's answer to the same line is due, if this bot answers after that one.
     pub follows: Option<u64>,
 }
 
@@ -68,7 +68,7 @@ pub(crate) trait NpcListener {
 pub(crate) struct OfferedLine<'a> {
     pub text: &'a str,
     pub envelope: Envelope<'a>,
-    /// The name by which it calls a bot or a player who hears it.
+    /// The name with which the line addresses a bot or a player who hears it.
     pub called_name: Option<&'a str>,
     pub mentions_a_hearer: bool,
     /// The NPC of the open talk is the partner, so it also takes lines that it does not understand.
@@ -179,7 +179,8 @@ impl<'a> Router<'a> {
         }
     }
 
-    /// The bot that the host or the line names. Whoever is named answers, or nobody does.
+    /// Returns the bot that the host or the line names. If somebody is named, no other bot may answer
+    /// instead.
     fn addressee(
         &self,
         turn: &Turn,
@@ -190,7 +191,8 @@ impl<'a> Router<'a> {
             world.roster.get(id).ok_or(Reason::AddresseeDidNotHear)?
         } else if let Some(call) = &turn.naming.call {
             let called = world.roster.at(call.actor).ok_or(Reason::OneHasLeft)?;
-            // In "not you, I meant Ivy", the name is not that of the bot being told.
+            // In "not you, I meant Ivy", the line is for the current partner, and not for the bot that it
+            // names.
             let is_redirect = self.intent(turn) == NOT_YOU;
             match partner {
                 Some(partner) if is_redirect => partner,
@@ -231,7 +233,7 @@ impl<'a> Router<'a> {
     }
 }
 
-/// NPCs hear typed lines only.
+/// Prepares a line to be offered to the NPCs. Returns `None` unless it was typed, as NPCs hear nothing else.
 fn offer<'t>(turn: &'t Turn, partner: Option<Partner>) -> Option<OfferedLine<'t>> {
     let Stimulus::Typed(text) = turn.stimulus else {
         return None;

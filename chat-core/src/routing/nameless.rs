@@ -23,8 +23,8 @@ impl Turn<'_> {
 }
 
 impl NameRemover<'_> {
-    /// A line that had a name comes back folded, and any other as it was. `called` goes even if it
-    /// is also an ordinary word.
+    /// Returns the text without names: folded if it had a name, and otherwise only trimmed. `called`, the
+    /// name that the line addresses, is removed even if it is also an ordinary word.
     pub fn remove(&self, text: &str, mut called: Option<&str>) -> String {
         let mut utterance = Utterance::default();
         self.lexicon.read(text, &mut utterance);
@@ -69,7 +69,8 @@ impl NameRemover<'_> {
             .any(Actor::is_bot)
     }
 
-    /// Players are called "Hello" and "Shark" too, and those words must stay what they usually are.
+    /// Whether a run of words is somebody's name. Ordinary words never count, although players do have names
+    /// such as "Hello" and "Shark".
     fn is_name(&self, run: &[&str], line: &Utterance) -> bool {
         let tagger = &self.lexicon.tagger;
         let is_entity =
@@ -90,7 +91,7 @@ impl NameRemover<'_> {
                 || (run.len() == 1 && is_part)
                 || self.npc_names.iter().any(|name| name == key)
         };
-        // Folding has made "ivys" of "Ivy's".
+        // Folding turns "Ivy's" into "ivys", so the name is also tried without a final "s".
         let owner = joined
             .strip_suffix('s')
             .filter(|_| !run.iter().all(|word| tagger.knows(word)));

@@ -1,4 +1,4 @@
-//! Tells a name used as a name from the same word used for what it means.
+//! Decides whether a line addresses somebody by name, or only uses a word that happens to be somebody's name.
 
 use std::cmp::Reverse;
 
@@ -12,28 +12,28 @@ use crate::language::{Language, Utterance};
 use crate::text::words;
 use crate::world::roster::{Nearness, Roster, Slot};
 
-/// How much confidence a line may lose with a word gone, for that word to have been a name.
+/// A word counts as a name only if removing it lowers the line's confidence by no more than this.
 const CONFIDENCE_SLACK: f32 = 0.05;
 
 /// What a line says of who it is for.
 #[derive(Default)]
 pub(super) struct Naming {
     pub call: Option<Call>,
-    /// It holds the name of somebody who hears it, if only to talk about them.
+    /// The line has the name of somebody who hears it, even if it only talks about them.
     pub mentions_a_hearer: bool,
-    /// It calls somebody who is not on the roster.
+    /// The line addresses somebody who is not on the roster.
     pub opens_with_a_name: bool,
 }
 
 /// A name that is used to address somebody.
 pub(super) struct Call {
     pub actor: Slot,
-    /// Folded, as typed.
+    /// The name as the player typed it, folded.
     pub name: String,
     pub is_heard: bool,
 }
 
-/// Of mentions that overlap, the least is believed.
+/// The sort key of mentions. Of mentions that overlap, the one that sorts first is used.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct MentionRank {
     start: usize,
@@ -59,7 +59,8 @@ struct Reader<'a> {
     threshold: f32,
 }
 
-/// `utterance` comes in as the whole line. If that calls a hearer, it leaves without the name.
+/// Finds whom a line addresses. `utterance` starts as the whole line; if the line addresses a hearer, it is
+/// replaced by the line without the name. `rest` is working space.
 pub(super) fn read(
     mentions: Mentions,
     audience: &Audience,
@@ -123,7 +124,8 @@ impl Reader<'_> {
         None
     }
 
-    /// In a large world nearly any rare word is somebody's name, so this needs more than a call to a hearer.
+    /// Finds a call to somebody who does not hear the line. In a large world nearly any rare word is
+    /// somebody's name, so this needs stronger evidence than a call to a hearer.
     fn call_to_absentee(
         &self,
         mentions: &[Mention],
@@ -140,7 +142,8 @@ impl Reader<'_> {
             let is_call = if cut.is_first() {
                 is_no_word || cut.is_called() || self.stands_alone(whole, rest)
             } else {
-                // In "where is zanaris", the last word is what is asked about, whoever has it for a name.
+                // In "where is zanaris", the last word is the subject of the question, even if it is
+                // somebody's name.
                 self.stands_alone(whole, rest) && !self.language.lacks_its_topic(rest)
             };
             if is_call {
@@ -154,8 +157,8 @@ impl Reader<'_> {
         None
     }
 
-    /// One mention for each stretch of the line, bots first. A part of several names counts only for the
-    /// partner.
+    /// Keeps one mention for each stretch of the line, and puts bots first. A word that is part of several
+    /// actors' names counts only if one of them is the partner.
     fn unambiguous(&self, mut mentions: Vec<Mention>) -> Vec<Mention> {
         let is_partner = |mention: &Mention| Some(mention.actor.slot) == self.partner;
         mentions.sort_by_key(|mention| MentionRank {
@@ -179,7 +182,8 @@ impl Reader<'_> {
         kept
     }
 
-    /// A word in the middle may be talk about somebody. Only a bot's unmistakable name counts there.
+    /// Whether the name's position lets it be an address. A name in the middle of a line may be talk about
+    /// somebody, so only a bot's unmistakable name counts there.
     fn may_be_address(&self, mention: &Mention, cut: &Cut) -> bool {
         let is_at_an_end = cut.is_first() || cut.is_last();
         if self.is_bot(mention) {
@@ -191,7 +195,8 @@ impl Reader<'_> {
         }
     }
 
-    /// For a name that is also a word. `rest` is the line without it.
+    /// Whether a name that is also an ordinary word is used as an address. `rest` is the line without the
+    /// name.
     fn is_address(
         &self,
         mention: &Mention,
@@ -244,7 +249,7 @@ impl Reader<'_> {
         is_number || words(name).all(|word| self.language.lexicon.is_everyday(word))
     }
 
-    /// Whether it can be nothing but a name.
+    /// Whether `name` can only be a name, and is not made of everyday words or words from entities' names.
     fn is_plain_name(&self, name: &str) -> bool {
         let lexicon = &self.language.lexicon;
         let is_word = |word| lexicon.is_everyday(word) || lexicon.tagger.is_in_a_name(word);
@@ -256,8 +261,8 @@ impl Reader<'_> {
             && rest.confidence >= whole.confidence - CONFIDENCE_SLACK
     }
 
-    /// Skills and places end many lines ("nice mining"), so as names they are not enough to take over a
-    /// conversation.
+    /// Whether the name is also the line's last entity, of a type such as skill or place. Those end many
+    /// lines ("nice mining"), so a bot with such a name must not take over a conversation.
     fn is_a_subject(&self, whole: &Utterance, rest: &Utterance) -> bool {
         let last = whole
             .tags
@@ -272,7 +277,7 @@ impl Reader<'_> {
         })
     }
 
-    /// In "where can i get a shark", cutting the word loses the very thing that is asked about.
+    /// Whether the name is the entity that the line asks about, as "shark" is in "where can i get a shark".
     fn is_the_topic(&self, whole: &Utterance, rest: &Utterance) -> bool {
         let about = &self
             .language
@@ -294,12 +299,13 @@ impl Cut<'_> {
         words(self.after).next().is_none()
     }
 
-    /// As in "ivy, ..." and "ivy: ...".
+    /// Whether the line opens with the name and a comma or a colon, as in "ivy, ..." and "ivy: ...".
     fn is_called(&self) -> bool {
         self.is_first() && !self.is_last() && self.after.starts_with([',', ':'])
     }
 
-    /// For a name in the middle, as in "hey ivy where..." and "ok thanks. ivy where...".
+    /// Whether a name in the middle of the line stands apart as an address, as in "hey ivy where..." and "ok
+    /// thanks. ivy where...".
     fn is_set_off(&self) -> bool {
         let is_stop = |letter: char| ",.!?:@".contains(letter);
         words(self.before).nth(1).is_none()

@@ -1,4 +1,5 @@
-//! What a player's line leaves behind, whoever answers it.
+//! The side effects of a player's line, whoever answers it: on chatter, on who is talking with whom, and
+//! alerts.
 
 use smol_str::SmolStr;
 
@@ -19,9 +20,9 @@ pub(crate) struct Overheard {
     speaker: SmolStr,
     companion: Option<Companion>,
     venue: Venue,
-    /// Another player's next line may be an answer to it.
+    /// The speaker takes the `Floor`, so another player's next line may be read as an answer to this one.
     takes_floor: bool,
-    /// It is a player's line, which chatter gives way to.
+    /// A player said the line, so chatter must give way to it.
     is_cutting_in: bool,
     is_grave: bool,
     alert: Option<Alert>,

@@ -8,13 +8,14 @@ use crate::world::venue::{Area, Forum, Venue};
 pub(super) enum Reach<'a> {
     /// The speaker's room or earshot.
     Around,
-    /// Sorted.
+    /// The hearers that the host named in `heard_by` or `to`, sorted by slot.
     Listed(Vec<Slot>),
     Channel(&'a Members),
 }
 
 impl<'a> Reach<'a> {
-    /// `to` reaches a bot at any distance, unless `heard_by` leaves it out.
+    /// Returns who can hear a line. A line with `to` reaches that bot at any distance, unless `heard_by`
+    /// leaves it out.
     pub fn of(envelope: Envelope, world: &'a WorldState) -> Self {
         let roster = &world.roster;
         let mut slots: Vec<_> = match (envelope.heard_by, envelope.to) {
@@ -31,7 +32,8 @@ impl<'a> Reach<'a> {
     }
 }
 
-/// A channel that has no members and no listed hearers is only a label on a line said nearby.
+/// Returns where a line is said. A channel with no members and no listed hearers is only a label, so a line
+/// on it counts as said nearby.
 pub(crate) fn venue(envelope: Envelope, speaker: &Actor, world: &WorldState) -> Venue {
     let roster = &world.roster;
     match (envelope.channel, envelope.heard_by) {
@@ -49,7 +51,8 @@ pub(crate) fn venue(envelope: Envelope, speaker: &Actor, world: &WorldState) -> 
         }
         (None, None) if envelope.is_whisper => {
             let addressee = envelope.to.and_then(|id| roster.get(id));
-            // `to` also serves to pick out a bot that stands by, which then stays the partner there.
+            // A host may also use `to` to pick out a nearby bot. That counts as nearby chat, so that the bot
+            // stays the player's partner there.
             if addressee.is_some_and(|actor| actor.hears(speaker, world.settings.earshot)) {
                 Venue {
                     is_private: true,

@@ -17,7 +17,7 @@ pub(crate) enum Reason {
     EarnedByAnother,
     OpensWithAName,
     AddresseeDidNotHear,
-    /// With the name of the actor that was called.
+    /// Holds the name of the actor that was called.
     TooFar(SmolStr),
     Estranged,
     NotForStrangers,

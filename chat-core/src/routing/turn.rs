@@ -19,11 +19,11 @@ use crate::rules::Reference;
 #[derive(Clone, Copy)]
 pub(crate) struct Envelope<'a> {
     pub from: &'a str,
-    /// Missing if the host has addressed it to nobody in particular.
+    /// The addressee, or `None` if the host has addressed the line to nobody in particular.
     pub to: Option<&'a str>,
     pub heard_by: Option<&'a [String]>,
     pub channel: Option<&'a str>,
-    /// It is for `to` alone, unless its channel has members.
+    /// The line is for `to` alone, unless its channel has members.
     pub is_whisper: bool,
 }
 
@@ -129,7 +129,7 @@ impl<'a> Turn<'a> {
 }
 
 impl<'a> Stimulus<'a> {
-    /// As others see it. An event has none.
+    /// Returns the text as other players see it, or `None` for an event.
     pub fn text(self) -> Option<&'a str> {
         match self {
             Self::Typed(text) | Self::Phrase { text, .. } => Some(text),
@@ -151,7 +151,8 @@ impl<'a> Stimulus<'a> {
         }
     }
 
-    /// A phrase that the book suggests replies for, and that no intent claims.
+    /// Returns the phrase, if the book suggests replies for it and no intent's `quick_chat` pattern covers
+    /// it.
     pub fn unpatterned_phrase(self, reference: Reference<'_>) -> Option<&Phrase> {
         let id = self
             .phrase()
@@ -163,8 +164,8 @@ impl<'a> Stimulus<'a> {
     }
 }
 
-/// A slot's value is an entity, whatever the tagger made of its words. Where the packs lack it, a name of
-/// the same type within it stands, as Varrock does for "Varrock Palace".
+/// Tags a Quick Chat slot's value as an entity, replacing what the tagger found in its words. If the packs
+/// lack that entity, a tag of the same type inside its name is kept, such as Varrock in "Varrock Palace".
 fn tag_pick(pick: &Pick, utterance: &mut Utterance, lexicon: &Lexicon) {
     let mut name = Tokens::default();
     lexicon.normaliser.normalise(&pick.text, &mut name);
@@ -193,7 +194,8 @@ fn settle_unspoken(utterance: &mut Utterance, intent: &str, tags: Vec<Tag>) {
     utterance.settle(intent);
 }
 
-/// An event's argument that is named after a type of entity counts as said.
+/// Returns a tag for each of an event's arguments that is named after an entity type, as if a line had named
+/// that entity.
 pub(crate) fn tags_in(args: &BTreeMap<String, Fact>, entities: &Entities) -> Vec<Tag> {
     let tag = |(key, value): (&String, &Fact)| match value {
         Fact::Text(name) => Some(Tag::unspoken(key, entities.find(key, name)?.id())),

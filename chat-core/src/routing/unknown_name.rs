@@ -8,7 +8,7 @@ use crate::language::names::NameFit;
 use crate::language::{Language, Utterance};
 use crate::text::{fold, one_typo_apart, words};
 
-/// `rest` is working space.
+/// Whether the line opens with an unknown name. `rest` is working space.
 pub(super) fn opens(
     whole: &Utterance,
     audience: &Audience,

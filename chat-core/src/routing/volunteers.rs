@@ -8,17 +8,18 @@ use super::{Audience, Reason};
 use crate::world::WorldState;
 use crate::world::roster::{Actor, Hearer, Role, Slot};
 
-/// How many of the closest bots get a chance to join in. With more, a crowd would answer everything.
+/// How many of the closest bots get a chance to join in. With more chances, a crowd would answer everything.
 const CHANCE_COUNT: usize = 3;
-/// How many are looked at to find those, as some are busy or ignore the player.
+/// How many of the closest bots are shortlisted. It is more than `CHANCE_COUNT`, as some are busy or ignore
+/// the player.
 const SHORTLIST_LENGTH: usize = 12;
 
-/// The closest comes first, and bots at the same distance take turns. It is one number, as a crowd needs
-/// thousands of comparisons a line.
+/// Orders bots by distance, breaking ties at random. Both parts are packed into one number, as a crowd needs
+/// thousands of comparisons for each line.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank(u64);
 
-/// The best so far, in order.
+/// The best-ranked bots so far, in order.
 struct Shortlist(Vec<(Rank, Slot)>);
 
 impl Shortlist {
@@ -39,7 +40,7 @@ impl Rank {
     }
 }
 
-/// The closest bot that feels like joining in. Any does, if it is urgent.
+/// Returns the closest bot that feels like joining in. If the line is urgent, every bot is willing.
 pub(super) fn find<'a>(
     audience: &Audience<'a>,
     is_urgent: bool,
@@ -66,7 +67,8 @@ pub(super) fn in_group<'a>(audience: &Audience<'a>, random: &mut ChaCha8Rng) -> 
 }
 
 impl<'a> Audience<'a> {
-    /// A dozen at most of those within `distance`, closest first. On a channel all are equally close.
+    /// Returns up to `SHORTLIST_LENGTH` bots within `distance`, closest first. On a channel, all bots count
+    /// as equally close.
     pub fn closest_bots(&self, mut distance: f32, random: &mut ChaCha8Rng) -> Vec<&'a Actor> {
         let WorldState {
             roster, settings, ..

@@ -1,8 +1,8 @@
-//! A text that is worded by the situation.
+//! A text with several wordings, of which the situation picks one.
 
 use super::{Condition, Situation, Template};
 
-/// The first alternative that can be used is the text.
+/// The wordings of a text, in order. The first one that can be used is shown.
 #[derive(Default)]
 pub(crate) struct Alternatives(pub Vec<Alternative>);
 
@@ -12,7 +12,8 @@ pub(crate) struct Alternative {
 }
 
 impl Alternatives {
-    /// `None` if each has a condition that fails or a value that is missing.
+    /// Renders the first usable alternative. Returns `None` if each has a failing condition or a missing
+    /// value.
     pub fn render(&self, situation: &Situation, arguments: &[(&str, &str)]) -> Option<String> {
         let allowed =
             |alternative: &&Alternative| Condition::all_hold(&alternative.conditions, situation);

@@ -23,7 +23,7 @@ enum Test {
     Equals(Path, Vec<Operand>),
     Compares(Path, Comparison, Operand),
     HasWords(Vec<Vec<String>>),
-    /// The text of the first value holds that of the second.
+    /// The text of the first value contains the text of the second.
     Mentions(Path, Path),
 }
 
@@ -38,7 +38,7 @@ pub(crate) enum StoryTest<'a> {
         name: &'a SmolStr,
         is_wanted: bool,
     },
-    /// It does not hold while this case is open.
+    /// The condition fails while this case is open.
     ClosedCase(&'a SmolStr),
 }
 
@@ -214,7 +214,8 @@ impl Condition {
 }
 
 impl Operand {
-    /// If it is to equal `path`, a text must be something that the path can be.
+    /// Parses the right side of a comparison. If `path` is given, a text must be a value that the path can
+    /// have.
     fn parse(text: &str, path: Option<&Path>, vocabulary: Vocabulary) -> Result<Self, String> {
         let text = text.trim();
         if let Some(name) = text

@@ -12,7 +12,7 @@ pub(crate) struct Filler<'a> {
 }
 
 impl Filler<'_> {
-    /// The phrase as shown and as bytes, or why the speaker cannot say it.
+    /// Returns the phrase as shown and as bytes, or the reason why the speaker cannot say it.
     pub fn say(
         &self,
         phrase: &Phrase,

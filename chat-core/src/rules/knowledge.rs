@@ -10,14 +10,14 @@ use crate::message::{Fact, Tile};
 #[derive(Default)]
 pub(crate) struct Knowledge {
     pub tables: BTreeMap<SmolStr, Table>,
-    /// The names of the eight points, clockwise from north; or none.
+    /// The names of the eight compass points, clockwise from north. The list may be empty.
     pub compass: Vec<String>,
 }
 
 pub(crate) struct Table {
-    /// The type of entity that it is about.
+    /// The type of entity that the table is about.
     pub kind: SmolStr,
-    /// By entity id, lowest level first.
+    /// The rows about each entity, keyed by its id, with the lowest level first.
     pub rows: AHashMap<SmolStr, Vec<Row>>,
 }
 
@@ -27,7 +27,8 @@ pub(crate) struct Row {
 }
 
 impl Table {
-    /// Any row about the entity; but where rows have levels, one of the best two that `level` allows.
+    /// Picks a random row about the entity. If the rows have levels, it picks one of the two highest that
+    /// `level` allows.
     pub fn pick(&self, id: &str, level: Option<u32>, roll: u32) -> Option<&Row> {
         let mut rows = self.rows.get(id)?.as_slice();
         if rows.last()?.level.is_some() {
@@ -41,7 +42,8 @@ impl Table {
 }
 
 impl Knowledge {
-    /// The compass point from one tile to another. An axis counts when it is over half the other.
+    /// Returns the compass direction from one tile to another. An axis is part of the direction if the
+    /// distance along it is more than half the distance along the other.
     pub fn direction(&self, from: Tile, to: Tile) -> Option<&str> {
         let east = to.x - from.x;
         let north = to.y - from.y;

@@ -132,14 +132,15 @@ impl<'a> Situation<'a> {
             ActorField::MainItemCount => Some(number(most_carried()?.1)),
             ActorField::Name => {
                 let name = actor.name.as_deref()?;
-                // A player chooses their own name, and may choose one that is a message.
+                // A player chooses their own name, and may choose an advertisement or a command for a bot to
+                // repeat.
                 let is_fit = actor.is_bot() || looks_like_a_name(name);
                 is_fit.then_some(name).or(self.stranger).map(Value::Name)
             }
             ActorField::Room => Some(Value::named(actor.room()?, entities)),
             ActorField::CombatLevel => actor.combat_level.map(number),
             ActorField::TotalLevel => {
-                // A total of only some skills would be a made-up number.
+                // The total is missing unless every skill's level is known, as a partial sum would be wrong.
                 let skills = &entities
                     .kind(SKILL)
                     .filter(|kind| !kind.entities.is_empty())?
@@ -187,7 +188,8 @@ impl<'a> Situation<'a> {
         }
     }
 
-    /// The item of the actor's that the line names, in full or by its last word: "pickaxe".
+    /// Returns the id and count of the actor's item that the line names, in full or by its last word, such as
+    /// "pickaxe".
     fn named_belonging(&self, actor: &'a Actor) -> Option<(&'a str, u32)> {
         let utterance = self.exchange?.utterance;
         let plurals = &self.reference.language.lexicon.tagger.plurals;

@@ -17,9 +17,10 @@ pub(crate) struct Vocabulary<'a> {
     pub forms: &'a [SmolStr],
     pub themes: &'a [SmolStr],
     pub traits: &'a Traits,
-    /// The text is a built-in one under an owner's pack, whose names and switches must not break it.
+    /// The text is from a built-in pack that an owner's pack is loaded on top of. Names are then checked
+    /// leniently, so that what the owner adds or switches off cannot break a text that they cannot edit.
     pub is_out_of_reach: bool,
-    /// The text is an NPC's, so it has no bot and no classified line to speak of.
+    /// The text is an NPC's, so it cannot refer to a bot or to a classified line.
     pub is_for_npc: bool,
 }
 
@@ -55,14 +56,14 @@ pub(super) enum Path {
     Event(SmolStr),
     Flag(SmolStr),
     Clue(SmolStr),
-    /// How the player stands with a case.
+    /// Whether a case is open, solved or failed for the player.
     Case(SmolStr),
     Channel,
     Date(DatePart),
     Plain(Plain),
 }
 
-/// What is wanted of a thing.
+/// Which part of an entity a path refers to.
 #[derive(Debug, Clone)]
 pub(super) enum Detail {
     Itself,
@@ -102,7 +103,7 @@ pub(super) enum ActorField {
     StoryLevel,
 }
 
-/// The values of a bot's exchange whose names have no part that a pack or a host chooses.
+/// The values of a bot's exchange that have a fixed name, with no part that a pack or a host chooses.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Plain {
     Direction,
@@ -295,7 +296,8 @@ impl Path {
         }
     }
 
-    /// These give way to a pack's table or entity type of the same name.
+    /// Finds the paths that are tried last, so that a pack's table or entity type of the same name takes
+    /// precedence.
     fn find_last(parts: &[&str], vocabulary: Vocabulary) -> Option<Self> {
         let known_trait =
             |name| Some(slug(name)).filter(|name| vocabulary.traits.contains_key(name));
@@ -347,7 +349,8 @@ impl Detail {
 impl ActorField {
     fn find(parts: &[&str], vocabulary: Vocabulary) -> Option<Self> {
         let entities = vocabulary.entities;
-        // A host may have names that no pack has, but one a letter away from a pack's is a slip.
+        // A host may use names that no pack has, but a name that is one letter away from a pack's is taken to
+        // be a typo.
         let id = |kind: &str, name: &str| {
             let is_near = |known: &Kind| {
                 known

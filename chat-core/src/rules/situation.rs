@@ -46,20 +46,22 @@ pub(crate) struct Situation<'a> {
     pub reference: Reference<'a>,
     pub world: &'a WorldState,
     pub speaker: &'a Actor,
-    /// These two are apart from `world`, as an NPC's line sees the changes that it has just made.
+    /// `progress` and `world_flags` are passed separately from `world`, so that an NPC's line sees the
+    /// changes that the NPC has just made.
     pub progress: &'a Progress,
     pub world_flags: &'a BTreeSet<SmolStr>,
     pub channel: Option<&'a str>,
-    /// What to say in place of a name that is not fit to be said. Without it, the value is missing.
+    /// What to say in place of a player's name that is unsafe to say. If this is `None`, such a name is a
+    /// missing value.
     pub stranger: Option<&'a str>,
-    /// Missing when an NPC answers.
+    /// The bot and the line that it is answering, or `None` when an NPC answers.
     pub exchange: Option<&'a Exchange<'a>>,
 }
 
 /// One bot, and the line that it is answering.
 pub(crate) struct Exchange<'a> {
     pub bot: &'a Actor,
-    /// As the bot is towards this player just now.
+    /// The bot's persona, adjusted for this player and this conversation.
     pub persona: Persona,
     pub addressed: Addressed,
     pub conversation: &'a Conversation,
@@ -67,7 +69,7 @@ pub(crate) struct Exchange<'a> {
     pub intent: &'a str,
     pub phrase: Option<u16>,
     pub event: Option<&'a BTreeMap<String, Fact>>,
-    /// One random number for the whole message, so that every rule sees the same luck.
+    /// One random number for the whole message, so that `chance` is the same in every rule.
     pub roll: u32,
 }
 
@@ -109,7 +111,7 @@ impl<'a> Situation<'a> {
 }
 
 impl Exchange<'_> {
-    /// From the roll's high bits; its low bits pick knowledge rows.
+    /// Returns a number from 0 to 1, made from the high bits of `roll`. The low bits pick knowledge rows.
     pub fn chance(&self) -> f32 {
         (self.roll >> 8) as f32 / (1 << 24) as f32
     }

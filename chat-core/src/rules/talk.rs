@@ -1,4 +1,5 @@
-//! The values that come from a bot's exchange with a player: the line, the conversation and the two's history.
+//! The values that come from a bot's exchange with a player: the line, the conversation and their shared
+//! history.
 
 use super::path::{Plain, Scope};
 use super::value::{Value, fraction, number};
@@ -116,7 +117,8 @@ impl<'a> Situation<'a> {
         Some((kind, id))
     }
 
-    /// The host may know a skill or an item that no pack does.
+    /// Returns the entity as a value, or its id as text, since the host may know a skill or an item that no
+    /// pack does.
     pub(super) fn thing(&self, kind: &str, id: &'a str) -> Value<'a> {
         let entity = self.reference.entities().find(kind, id);
         entity.map_or(Value::text(id), Value::Entity)

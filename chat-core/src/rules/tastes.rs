@@ -1,4 +1,4 @@
-//! How much a bot likes each thing. Its favourites and preferences follow, so they all agree.
+//! How much a bot likes each thing. Its favourites and preferences are all derived from this, so they agree.
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -7,13 +7,13 @@ use crate::message::Fact;
 use crate::text::slug;
 use crate::world::roster::Actor;
 
-/// With fewer skills, the lowest is not one that the bot shuns.
+/// A bot with fewer skills than this does not dislike its lowest one.
 const MIN_SKILLS_FOR_A_WORST: usize = 3;
 /// The facts that give a reason for liking a thing, and for disliking it.
 const PRAISE: &str = "praise";
 const GRIPE: &str = "gripe";
 
-/// From 0 to 1.
+/// Returns how much the bot likes the entity with this id, from 0 to 1.
 pub(super) fn liking(bot: &Actor, id: &str) -> f64 {
     let hash = xxh3_64_with_seed(id.as_bytes(), xxh3_64(bot.id.as_bytes()));
     let roll = f64::from(hash as u32) / f64::from(u32::MAX);
@@ -36,7 +36,8 @@ pub(super) fn liking(bot: &Actor, id: &str) -> f64 {
     }
 }
 
-/// Of the things that the bot has had to do with, if there are any.
+/// Returns the entity of a type that the bot likes best. It chooses among the bot's own skills and things, if
+/// it has any of the type.
 pub(super) fn favourite<'a>(bot: &Actor, kind: &'a Kind) -> Option<&'a Entity> {
     let by_liking = |a: &&Entity, b: &&Entity| liking(bot, &a.id).total_cmp(&liking(bot, &b.id));
     let is_known =
@@ -51,7 +52,7 @@ pub(super) fn least_favourite<'a>(bot: &Actor, kind: &'a Kind) -> Option<&'a Ent
     (liking(bot, &least.id) < 0.5).then_some(least)
 }
 
-/// The entities for which the packs give a reason, or all if none has one.
+/// Returns the entities that have the fact `reason`, or all of the type if none has it.
 fn talked_of<'a>(kind: &'a Kind, reason: &'static str) -> impl Iterator<Item = &'a Entity> {
     let has_reason = move |entity: &Entity| entity.fact(reason).is_some();
     let any_has_reason = kind.entities.iter().any(has_reason);
@@ -59,7 +60,7 @@ fn talked_of<'a>(kind: &'a Kind, reason: &'static str) -> impl Iterator<Item = &
     entities.filter(move |entity| has_reason(entity) || !any_has_reason)
 }
 
-/// Whether the bot carries it, is busy with it, or has it among its facts, like a finished quest.
+/// Whether the bot carries the thing, is busy with it, or has it among its facts, like a finished quest.
 fn is_its_own(bot: &Actor, id: &str) -> bool {
     let mut facts = bot.facts.iter().filter(|(name, _)| *name != "dislikes");
     bot.item_count(id) > 0

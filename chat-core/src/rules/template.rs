@@ -8,9 +8,9 @@ use super::{Situation, Vocabulary};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Template {
-    /// As written, or for a literal the text itself.
+    /// The text as written. For a literal, it is the text to show.
     pub text: String,
-    /// Empty for a literal.
+    /// The parsed pieces of the text. A literal has none.
     pub(super) parts: Vec<Part>,
 }
 
@@ -18,7 +18,7 @@ pub(crate) struct Template {
 pub(super) enum Part {
     Text(String),
     Value(Path),
-    /// A name that the code supplies, such as `npc`. If it does not, the braces are shown.
+    /// A name that the code supplies, such as `npc`. If it is not supplied, the name is shown in its braces.
     Argument(String),
 }
 
@@ -67,8 +67,8 @@ impl Template {
         })
     }
 
-    /// Reads an NPC's text, in which braces that hold no value are ordinary characters. Also gives what
-    /// is wrong with any name that was surely meant as a value.
+    /// Parses an NPC's text, in which braces that hold no value are ordinary characters. Returns the
+    /// template, and an error message for each invalid name that was clearly meant as a value.
     pub fn parse_leniently(text: &str, vocabulary: Vocabulary) -> (Self, Vec<String>) {
         let mut pieces = text.split('{');
         let mut parts = vec![Part::Text(pieces.next().unwrap_or_default().into())];
@@ -116,7 +116,7 @@ impl Template {
             .collect()
     }
 
-    /// `None` if a value is missing.
+    /// Fills in the values. Returns `None` if one is missing.
     pub fn render<'a>(&'a self, situation: &Situation<'a>) -> Option<Cow<'a, str>> {
         self.render_with(situation, &[])
     }
@@ -143,7 +143,8 @@ impl Template {
         Some(text.into())
     }
 
-    /// A template that is one value and nothing else keeps that value's type.
+    /// Evaluates the template. A template that is one value and nothing else keeps that value's type; any
+    /// other gives text.
     pub fn value<'a>(&'a self, situation: &Situation<'a>) -> Option<Value<'a>> {
         match &self.parts[..] {
             [Part::Value(path)] => situation.value(path),

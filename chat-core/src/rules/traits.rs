@@ -1,4 +1,5 @@
-//! A bot's story of itself, such as its goal: drawn from its id, so it is the same every day.
+//! What a bot tells of itself, such as its goal. Each trait is drawn from the bot's id, so it is the same
+//! every day.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +9,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::value::Value;
 use super::{Condition, Situation, Template};
 
-/// By name, the options that the packs give each trait.
+/// The options that the packs give each trait, keyed by the trait's name.
 pub(crate) type Traits = BTreeMap<SmolStr, Vec<TraitOption>>;
 
 pub(crate) struct TraitOption {
@@ -18,7 +19,8 @@ pub(crate) struct TraitOption {
 }
 
 impl<'a> Situation<'a> {
-    /// A fact of the same name overrules the draw.
+    /// Returns the value of a trait. If the bot has a fact of the same name, that is used instead of the
+    /// draw.
     pub(super) fn trait_value(&self, name: &str) -> Option<Value<'a>> {
         match self.exchange?.bot.fact(name) {
             Some(fact) => Some(Value::of_fact(fact, self.reference.entities())),
@@ -35,8 +37,8 @@ impl<'a> Situation<'a> {
         }
     }
 
-    /// Each option has its own number for each bot, and the highest wins. So a new option changes only
-    /// the bots that it wins.
+    /// Picks an option by rendezvous hashing: each option is hashed with the bot's id, and the highest hash
+    /// wins. Adding an option therefore changes only the bots for which it wins.
     fn drawn_option(&self, name: &str) -> Option<&'a TraitOption> {
         let bot = xxh3_64(self.exchange?.bot.id.as_bytes());
         let seed = xxh3_64_with_seed(name.as_bytes(), bot);

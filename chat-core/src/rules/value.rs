@@ -71,7 +71,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// As a player should read it.
+    /// Returns the value as a player should read it.
     pub fn shown(&self) -> Cow<'a, str> {
         match self {
             Self::Entity(entity) => entity.name().into(),
@@ -115,7 +115,7 @@ pub(super) fn number<'a>(number: impl Into<f64>) -> Value<'a> {
     Value::Number(number.into())
 }
 
-/// Rounded, so that a trait set to 0.3 equals the 0.3 in a rule.
+/// Converts an `f32` to a value, rounded so that a trait set to 0.3 equals the 0.3 in a rule.
 pub(super) fn fraction<'a>(fraction: f32) -> Value<'a> {
     Value::Number((f64::from(fraction) * 1e6).round() / 1e6)
 }

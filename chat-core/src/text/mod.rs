@@ -8,10 +8,10 @@ pub use suggestions::{suggestion, with_suggestion};
 use unicode_normalization::UnicodeNormalization;
 use wildmatch::WildMatchPattern;
 
-/// Only `*` is a wildcard, since phrases are full of question marks.
+/// A wildcard pattern. Only `*` is a wildcard, since phrases are full of question marks.
 pub(crate) type Pattern = WildMatchPattern<'*', '\0'>;
 
-/// Appends the text in lower case, without apostrophes inside words or accents on Latin letters.
+/// Appends the folded text: in lower case, without apostrophes inside words or accents on Latin letters.
 pub(crate) fn fold_into(text: &str, folded: &mut String) {
     if text.bytes().fold(true, |is_plain, byte| {
         is_plain & byte.is_ascii() & !matches!(byte, b'\'' | b'`')
@@ -24,7 +24,7 @@ pub(crate) fn fold_into(text: &str, folded: &mut String) {
             fold_letter(letter, folded);
         }
     } else {
-        // Normalising would turn an acute accent typed as an apostrophe into a space.
+        // NFKC normalisation would turn an acute accent typed as an apostrophe into a space.
         let letters = text
             .chars()
             .map(|letter| if letter == '´' { '\'' } else { letter });
@@ -54,13 +54,13 @@ pub(crate) fn fold(text: &str) -> String {
     folded
 }
 
-/// The runs of letters and digits.
+/// Returns the runs of letters and digits in a text.
 pub(crate) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(|letter: char| !letter.is_alphanumeric())
         .filter(|word| !word.is_empty())
 }
 
-/// The form that ids take, so that "Seers' Village" and `seers_village` compare equal.
+/// Returns the text in the form that ids take, so that "Seers' Village" and `seers_village` compare equal.
 pub fn slug(text: &str) -> SmolStr {
     if text
         .bytes()

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-/// Past it, the note that was written longest ago goes.
+/// Beyond this many notes, the one that was written longest ago is dropped.
 const MAX_NOTE_COUNT: usize = 24;
 /// A longer value is not remembered.
 const MAX_NOTE_BYTES: usize = 200;
@@ -14,10 +14,11 @@ pub(crate) struct Acquaintance {
     pub bot: SmolStr,
     pub sessions: u32,
     pub ignoring: bool,
-    /// Under 0 for a player who has been rude.
+    /// How well the bot thinks of the player. It is negative for a player who has been rude.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub regard: i8,
-    /// Names and values, the latest last. A value is an id, a number or a pack's text, never the player's.
+    /// Names and values, the latest last. A value is an id, a number or a pack's text, never text that the
+    /// player typed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     notes: Vec<(SmolStr, SmolStr)>,
 }
@@ -40,7 +41,7 @@ impl Acquaintance {
         notes.map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
-    /// With no value, it erases the note.
+    /// Writes a note, or erases it if `value` is `None`.
     pub fn write_note(&mut self, name: SmolStr, value: Option<SmolStr>) {
         self.notes.retain(|(known, _)| *known != name);
         if let Some(value) = value.filter(|value| value.len() <= MAX_NOTE_BYTES) {

@@ -10,15 +10,15 @@ const MAX_REMOTE_FORUMS: usize = 8;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Attention {
-    /// The bot, and when it was last named or last answered.
+    /// The bot that the player is talking with, and the tick at which it was last named or last answered.
     partner: Option<(SmolStr, u64)>,
-    /// The player has named that bot, so another player's line cannot draw them away from it.
+    /// The player addressed the partner by name, so another player's line cannot draw them away from it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     is_chosen: bool,
     /// Another player, and when the two were last seen to be talking.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     companion: Option<(SmolStr, u64)>,
-    /// Bots that were told "not you", and until when that holds.
+    /// The bots that were told "not you", each with the tick until which it stands back.
     standing_back: Vec<(SmolStr, u64)>,
 }
 
@@ -38,7 +38,8 @@ impl Attention {
         bots.any(|(id, until)| id == bot && tick < *until)
     }
 
-    /// Whether any bot is standing back, so that the player is known to be talking to somebody else.
+    /// Whether any bot is standing back after a "not you", which shows that the player is talking to somebody
+    /// else.
     pub fn has_sent_back(&self, tick: u64) -> bool {
         self.standing_back.iter().any(|(_, until)| tick < *until)
     }
@@ -70,8 +71,8 @@ impl Attention {
         self.companion = Some((player.clone(), tick));
     }
 
-    /// If the line was surely for this player, it ends a talk that a bot started unasked, or that came
-    /// between the two.
+    /// Records that another player spoke to this one. If the line was surely for this player, it ends their
+    /// talk with a bot that they never named, or that came between the two players.
     pub fn hear_from_player(&mut self, player: &SmolStr, is_sure: bool, tick: u64) {
         let were_talking = self.last_companion().is_some_and(|(id, _)| id == player);
         if is_sure && (were_talking || !self.is_chosen) {
@@ -84,7 +85,8 @@ impl Attention {
         self.companion.take_if(|(id, _)| id == player);
     }
 
-    /// A partner stays one for as long after its own line as after the player's.
+    /// Records that a bot answered. The partner's own line renews the partnership just as the player's line
+    /// does.
     pub fn hear_from(&mut self, bot: &str, tick: u64) {
         if let Some((partner, since)) = &mut self.partner
             && partner == bot
@@ -104,7 +106,7 @@ impl RemoteAttention {
         Some(attention)
     }
 
-    /// Made if need be, and now the last to be dropped.
+    /// Returns the attention for a forum, creating it if need be, and marks it as the most recently used.
     pub fn touch(&mut self, forum: &Forum) -> &mut Attention {
         let position = self.0.iter().position(|(known, _)| known == forum);
         let earlier = position.map(|index| self.0.remove(index));

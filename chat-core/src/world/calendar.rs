@@ -37,7 +37,7 @@ impl Date {
     }
 }
 
-/// The anonymous Gregorian computus.
+/// Returns the date of Easter Sunday, by the anonymous Gregorian algorithm (Meeus/Jones/Butcher).
 fn easter(year: i32) -> Option<NaiveDate> {
     let golden = year % 19;
     let century = year / 100;

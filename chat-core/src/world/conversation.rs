@@ -10,9 +10,9 @@ use crate::message::settings::Settings;
 use crate::message::{EncodedPhrase, Say};
 
 const TURN_COUNT: usize = 8;
-/// Anyone may ask twice. Only a third time is rude.
+/// How many repeats of an answered line are forgiven. Anyone may ask twice, and only a third time is rude.
 const FORGIVEN_REPEATS: usize = 1;
-/// This many of one line within this time are a flood, whatever the line.
+/// Sending the same line `FLOOD_COUNT` times within `FLOOD_MS` is a flood, whatever the line says.
 const FLOOD_COUNT: usize = 5;
 const FLOOD_MS: u32 = 5000;
 
@@ -46,7 +46,7 @@ pub struct Conversation {
 pub struct PastTurn {
     intent: SmolStr,
     tick: u64,
-    /// Of the player's line, or of the one that the bot answers.
+    /// The fingerprint of the player's line. For a bot's turn, it is that of the line being answered.
     fingerprint: u32,
     by_bot: bool,
 }
@@ -63,13 +63,13 @@ pub(crate) struct Line {
 pub(crate) struct Answer {
     pub line: Line,
     pub intent: SmolStr,
-    /// Of the line that it answers.
+    /// The fingerprint of the player's line that this answers.
     pub fingerprint: u32,
     pub question: Option<SmolStr>,
     pub follow_up: Option<SmolStr>,
     #[serde(default, skip_serializing_if = "Opening::is_empty")]
     pub opening: Opening,
-    /// What the line names.
+    /// The entities that the bot's line names.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub topics: Vec<Topic>,
 }
@@ -79,7 +79,7 @@ pub(crate) struct Answer {
 pub(crate) struct Opening {
     /// Intents that are favoured in the next line.
     pub expects: Vec<SmolStr>,
-    /// The name of the set of rejoinders that the line has.
+    /// The name of the line's set of rejoinders, which are replies to what the player says next.
     pub rejoinders: Option<SmolStr>,
 }
 
@@ -97,7 +97,7 @@ impl Answer {
         }
     }
 
-    /// As the host gets it, in public chat.
+    /// Returns the line as the `Say` output that the host gets, set up for public chat.
     pub fn shown(&self, from: &str, to: Option<&str>, tick: u64) -> Say {
         Say {
             tick,
@@ -125,13 +125,13 @@ impl Opening {
     }
 }
 
-/// What a follow-up would lean on.
+/// What a follow-up such as "and you?" would refer to.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Subject {
     /// The player said something with this intent.
     Heard(SmolStr),
-    /// The bot asked something, which "you?" turns into this intent.
+    /// The bot asked something. If the player then says "you?", that has this intent.
     Asked(SmolStr),
 }
 
@@ -177,7 +177,7 @@ impl Conversation {
         self.sessions
     }
 
-    /// Rude messages that the bot has not yet forgotten.
+    /// The number of rude messages that the bot has not yet forgotten.
     pub fn annoyance(&self) -> u32 {
         self.annoyance
     }
@@ -193,7 +193,8 @@ impl Conversation {
             .is_some_and(|(_, at)| tick.saturating_sub(*at) <= settings.ticks(settings.question_ms))
     }
 
-    /// Lets the time since the last line pass. `sessions_so_far` is what long-term memory has.
+    /// Brings the conversation up to `tick`: annoyance fades, an old question expires, and a long gap starts
+    /// a new session. `sessions_so_far` is the count in long-term memory.
     pub(crate) fn resume(&mut self, tick: u64, sessions_so_far: u32, settings: &Settings) {
         let forgotten = tick.saturating_sub(self.annoyed_at)
             / settings.ticks(settings.annoyance_fade_ms).max(1);
@@ -232,20 +233,20 @@ impl Conversation {
         self.last_line.as_ref().is_some_and(Line::is_question)
     }
 
-    /// Counts one more rude message, and says how many there now are.
+    /// Counts one more rude message, and returns the new total.
     pub(crate) fn take_offence(&mut self) -> u32 {
         self.annoyance = self.annoyance.saturating_add(1);
         self.annoyed_at = self.active_at;
         self.annoyance
     }
 
-    /// The name of the question that was waiting, which now no longer is.
+    /// Closes the bot's open question, and returns its name.
     pub(crate) fn close_question(&mut self) -> Option<SmolStr> {
         self.question.take().map(|(name, _)| name)
     }
 
-    /// Drops a topic that the line asks about but does not name, if it has a stray word that may be what
-    /// it names.
+    /// Drops the topics of the types in `about` if the line has a stray word. That word may name a new thing
+    /// that the packs do not know, in which case the old topic would be wrong.
     pub(crate) fn doubt_topic(&mut self, about: &[SmolStr], has_stray_word: impl Fn() -> bool) {
         if self.topics.iter().any(|(kind, _)| about.contains(kind)) && has_stray_word() {
             self.topics.drop_types(about);
@@ -264,7 +265,8 @@ impl Conversation {
             fingerprint: utterance.fingerprint(),
             by_bot: false,
         });
-        // A "yes" must accept what was offered, not something that was mentioned since.
+        // Topics are frozen while a question is open: a "yes" must accept what was offered, not something
+        // that was mentioned since.
         if self.question.is_none() {
             self.topics.update(named_in(utterance));
         }
@@ -295,7 +297,8 @@ impl Conversation {
         self.active_at = tick;
     }
 
-    /// Repeating a line is only rude if the bot has answered it.
+    /// Whether the player keeps repeating a line that the bot has answered. Repeating an unanswered line is
+    /// not rude.
     pub(crate) fn is_nagging(&self, fingerprint: u32, settings: &Settings) -> bool {
         let since = self
             .active_at

@@ -1,4 +1,5 @@
-//! The chatter that each player and each channel has heard, which spaces it out and keeps it fresh.
+//! Records the chatter that each player and each channel has heard, in order to space it out and avoid
+//! repeats.
 
 use std::collections::VecDeque;
 
@@ -11,17 +12,19 @@ use super::venue::Forum;
 use crate::message::settings::Settings;
 use crate::ordered::{self, OrderedMap};
 
-/// How long it takes for a line to be fresh again.
+/// How long it takes before a line of chatter no longer counts as a repeat.
 pub(crate) const HOUR_MS: u32 = 3_600_000;
-/// More than an hour's worth at the highest setting.
+/// The most lines that an ear remembers. It is more than an hour's worth at the highest `chatter` setting.
 const MAX_HEARD_COUNT: usize = 400;
-/// How long a remark can be answered without the bot's name. A question waits for `question_ms`.
+/// How long a player can answer a remark without naming the bot. A question stays open for `question_ms`
+/// instead.
 const REMARK_MS: u32 = 20_000;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Ears(#[serde(with = "ordered")] OrderedMap<Owner, Ear>);
 
-/// A player's ear is for what is said around them. A channel has one for all of its members.
+/// Whose `Ear` it is. A player's ear hears what is said around them, and a channel has one ear for all of its
+/// members.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Owner {
@@ -31,12 +34,12 @@ pub(crate) enum Owner {
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Ear {
-    /// No script starts for it before this tick.
+    /// No script starts for this ear before this tick.
     pub paused_until: u64,
-    /// A player has the word, so a script that started by this tick must stop.
+    /// A player has spoken, so any script that started at or before this tick must stop.
     pub yielded_until: Option<u64>,
     pub last_remark: Option<Remark>,
-    /// Lines, and the marks by which scripts note what else they have used up.
+    /// The lines heard, along with marks for the scripts, events and approaches that have been used.
     heard: VecDeque<Spoken>,
     used_at: u64,
 }
@@ -69,14 +72,14 @@ impl Ears {
         self.0.get_mut(owner)
     }
 
-    /// The ear, made if need be.
+    /// Returns the owner's ear, creating it if need be, and marks it as used.
     pub fn touch(&mut self, owner: Owner, tick: u64) -> &mut Ear {
         let ear = ordered::touch(&mut self.0, owner);
         ear.used_at = tick;
         ear
     }
 
-    /// The line that a player's next line in this forum would answer.
+    /// Returns the remark that the player's next line in this forum would answer.
     pub fn open_remark(
         &self,
         player: &SmolStr,

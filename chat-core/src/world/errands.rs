@@ -17,11 +17,11 @@ pub(crate) fn lasts(action: &str) -> bool {
 pub(crate) struct Errand {
     pub player: SmolStr,
     pub action: SmolStr,
-    /// The location at which it ends.
+    /// The location at which the errand ends.
     pub place: Option<SmolStr>,
 }
 
-/// A bot has one errand at most.
+/// The errands under way. A bot has at most one.
 #[derive(Default, Clone, Serialize, Deserialize)]
 #[serde(from = "ByBot", into = "ByBot")]
 pub(crate) struct Errands {
@@ -70,7 +70,7 @@ impl Errands {
         }
     }
 
-    /// Ends the errands of a bot or for a player.
+    /// Ends a bot's errand, or all errands for a player, when that actor leaves.
     pub fn leave(&mut self, id: &str) {
         self.end(id);
         for bot in self.bots_by_player.remove(id).unwrap_or_default() {

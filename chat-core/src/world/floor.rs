@@ -7,7 +7,7 @@ use super::venue::Area;
 use crate::message::settings::Settings;
 use crate::ordered::{self, OrderedMap};
 
-/// About as long as a person takes to read a line and type an answer.
+/// How long a speaker keeps the floor: about as long as a person takes to read a line and type an answer.
 const FLOOR_MS: u32 = 15_000;
 
 #[derive(Default, Serialize, Deserialize)]

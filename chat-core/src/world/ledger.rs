@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::message::Action;
 
-/// By key. A key starts with its player's id and a slash, so each player's are together.
+/// Debts by payment key. A key starts with its player's id and a slash, so each player's debts are adjacent.
 #[derive(Default)]
 pub(crate) struct Ledger(BTreeMap<String, Debt>);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Debt {
     pub payment: Action,
-    /// It may have reached a host that acknowledges, so only an `ack` settles it.
+    /// The payment may have reached a host that sends acknowledgements, so only an `ack` settles it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub needs_ack: bool,
     #[serde(default, skip_serializing_if = "Delivery::is_due")]
@@ -23,9 +23,9 @@ pub(crate) struct Debt {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Delivery {
-    /// It is in the outbox, beside the line that tells of it.
+    /// The payment is in the outbox, beside the line that announces it.
     Queued,
-    /// It was last sent on this tick.
+    /// The payment was last sent on this tick.
     SentAt(u64),
     #[default]
     Due,
@@ -47,7 +47,7 @@ impl Ledger {
     }
 
     pub fn of<'a>(&'a self, player: &'a str) -> impl Iterator<Item = &'a Debt> {
-        // The digit 0 is the character after the slash.
+        // `0` follows `/` in ASCII, so this range holds exactly the keys that start with the id and a slash.
         let keys = (!self.0.is_empty()).then(|| format!("{player}/")..format!("{player}0"));
         let debts = keys.into_iter().flat_map(|keys| self.0.range(keys));
         debts
@@ -55,7 +55,7 @@ impl Ledger {
             .filter(move |debt| debt.payment.to == player)
     }
 
-    /// It changes nothing if the key is already owed.
+    /// Adds a debt, unless one with the same key is already owed.
     pub fn add(&mut self, debt: Debt) {
         if let Some(key) = debt.payment.key.clone() {
             self.0.entry(key).or_insert(debt);
@@ -72,7 +72,8 @@ impl Ledger {
         }
     }
 
-    /// Has what was sent to a player, or with none to anybody, go out again on the next tick.
+    /// Makes the unsettled payments that were sent to `player` go out again on the next tick. `None` means
+    /// all players.
     pub fn hurry(&mut self, player: Option<&str>) {
         let keys = match player {
             Some(player) => self.keys_of(player),

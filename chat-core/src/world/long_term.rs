@@ -21,22 +21,23 @@ const MAX_ACQUAINTANCES: usize = 200;
 
 #[derive(Default)]
 pub(crate) struct LongTerm {
-    /// By player, the one met longest ago first. Only these are ever dropped to make room.
+    /// Each player's acquaintances, with the least recently met player first. Only this part of long-term
+    /// memory is ever dropped to make room.
     acquaintances: OrderedMap<SmolStr, Vec<Acquaintance>>,
     progress: AHashMap<SmolStr, Progress>,
     pub ledger: Ledger,
-    /// The records that a store has yet to be given, if there is a store.
+    /// The ids of the records that have changed since a store last took them, or `None` if there is no store.
     unsaved: Option<BTreeSet<SmolStr>>,
-    /// The records that a store has yet to give.
+    /// The ids of the records that have yet to be loaded from the store.
     awaited: AHashSet<SmolStr>,
 }
 
-/// What is remembered of one player for long. It holds no times, so it outlives the tick counter.
+/// The long-term memory of one player. It holds no times, so it stays valid when the tick counter restarts.
 ///
-/// Store it as JSON: later releases only add optional fields to that.
+/// Store it as JSON: later releases only add optional fields to that format.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct PlayerMemory {
-    /// The most recent last.
+    /// The bots that know the player, the most recently met last.
     bots: Vec<Acquaintance>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     progress: Option<Box<Progress>>,
@@ -50,7 +51,8 @@ impl LongTerm {
         bots.iter().rfind(|known| known.bot == bot)
     }
 
-    /// What the bot remembers of the player, made if need be, and now the last to be forgotten.
+    /// Returns what the bot remembers of the player, creating it if need be, and marks it as the most
+    /// recently used.
     pub fn meet(
         &mut self,
         bot: &SmolStr,
@@ -58,7 +60,8 @@ impl LongTerm {
         settings: &Settings,
     ) -> &mut Acquaintance {
         self.note_change(player);
-        // A store keeps only present players here, and must not have a half-forgotten one written back.
+        // With a store, only present players are held here, and none may be evicted: an incomplete record
+        // would then be written over the stored one.
         let limit = match self.unsaved {
             Some(_) => usize::MAX,
             None => settings.max_remembered_players,
@@ -67,7 +70,7 @@ impl LongTerm {
         let position = bots.iter().rposition(|known| known.bot == *bot);
         let earlier = position.map(|index| bots.remove(index));
         if bots.len() >= MAX_ACQUAINTANCES {
-            // A grudge outlasts a chat.
+            // A bot that ignores the player is the last to forget them.
             bots.remove(bots.iter().position(|known| !known.ignoring).unwrap_or(0));
         }
         bots.reserve_exact(1);
@@ -105,7 +108,7 @@ impl LongTerm {
         self.unsaved.get_or_insert_default();
     }
 
-    /// Whoever changes the ledger in a way that must be stored calls this.
+    /// Marks a player's record as unsaved. Call it after any change to the ledger that must be stored.
     pub fn note_change(&mut self, player: &str) {
         if let Some(unsaved) = &mut self.unsaved {
             unsaved.insert(player.into());
@@ -159,7 +162,8 @@ impl LongTerm {
 }
 
 impl PlayerMemory {
-    /// Whether it holds progress with NPCs or payments, so that dropping it could pay something twice.
+    /// Whether the record holds progress with NPCs or payments, so that dropping it could pay something
+    /// twice.
     pub fn has_progress(&self) -> bool {
         self.progress.is_some()
     }

@@ -43,7 +43,7 @@ impl Memory {
         self.conversations.len()
     }
 
-    /// The conversation, made if need be, and now the last to be dropped.
+    /// Returns the conversation, creating it if need be, and marks it as the most recently used.
     pub fn conversation_mut(
         &mut self,
         bot: &SmolStr,
@@ -94,7 +94,8 @@ impl Memory {
         self.floors.expire(tick, settings);
     }
 
-    /// Conversations stay, so that logging out does not wipe the slate.
+    /// Clears the attention and errands of an actor who leaves. Conversations are kept, so that a player
+    /// cannot reset them by logging out.
     pub fn leave(&mut self, id: &str) {
         if let Some(players) = &mut self.accompanied {
             players.remove(id);

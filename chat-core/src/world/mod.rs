@@ -72,18 +72,19 @@ pub(crate) struct Abilities {
 }
 
 impl WorldState {
-    /// When whatever is not delayed goes out.
+    /// Returns the tick on which outputs with no delay go out.
     pub fn next_tick(&self) -> u64 {
         self.tick.saturating_add(1)
     }
 
-    /// What bots have said there in the last minute, counted up to `limit`.
+    /// Returns what bots have said around the venue in the last minute, counting at most `limit` lines.
     pub fn lines_near(&self, venue: &Venue, limit: usize) -> NearbyLines {
         let pacing = &self.outbox.pacing;
         pacing.lines_near(venue, limit, self.tick, &self.settings)
     }
 
-    /// What a player has had of the bots' lines, as it bears on this bot answering a line of this fingerprint.
+    /// Returns the player's recent share of bots' replies, for deciding whether `bot` may answer a line with
+    /// this fingerprint.
     pub fn share_of(&self, player: &str, bot: &str, fingerprint: u32) -> Share {
         let shares = &self.outbox.pacing.shares;
         shares.of(player, bot, fingerprint, self.tick, &self.settings)
@@ -97,7 +98,8 @@ impl WorldState {
         self.chatter.ears.expire(tick, &self.settings);
     }
 
-    /// Takes all of a `host` event but its seed. Says how many waiting replies that dropped.
+    /// Applies everything in a `host` event but its seed. Returns the number of waiting replies that were
+    /// dropped.
     pub fn configure(
         &mut self,
         host: Host,
@@ -171,7 +173,8 @@ impl WorldState {
         Ok(())
     }
 
-    /// Without a player's record and the world's, nobody knows what has already been earned.
+    /// Fails unless both the player's record and the world's are loaded. Without them, the engine cannot tell
+    /// what has already been earned.
     pub fn check_record_is_loaded(&self, player: &str) -> Result<(), EventError> {
         let long_term = &self.memory.long_term;
         if long_term.is_awaited(player) || long_term.is_awaited(long_term::WORLD_RECORD) {
@@ -190,14 +193,14 @@ impl WorldState {
         self.chatter.ears.leave(id);
     }
 
-    /// A bot that has died says nothing that it was about to. Says how many replies that dropped.
+    /// Cancels all that a bot was about to say, as when it has died. Returns the number of replies dropped.
     pub fn silence(&mut self, bot: &str) -> usize {
         self.chatter.performances.stop_for(bot);
         self.outbox.pacing.cancel(bot, self.tick);
         self.outbox.drop_replies(|reply| reply.bot.id == bot)
     }
 
-    /// Erases a player. Says how many waiting replies that dropped.
+    /// Erases all that is known of a player. Returns the number of waiting replies that were dropped.
     pub fn forget(&mut self, player: &str) -> usize {
         self.leave(player);
         self.memory.forget(player);
@@ -206,7 +209,7 @@ impl WorldState {
         self.outbox.forget(player)
     }
 
-    /// Everyone leaves. Says how many waiting replies that dropped.
+    /// Removes every actor. Returns the number of waiting replies that were dropped.
     pub fn empty_roster(&mut self) -> usize {
         self.roster = Roster::default();
         self.memory.leave_all();

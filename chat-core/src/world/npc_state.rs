@@ -14,19 +14,20 @@ use crate::message::Tile;
 
 #[derive(Default)]
 pub(crate) struct NpcState {
-    /// By NPC, for those that have left the place that their pack gives them.
+    /// The current place of each NPC that has left the place that its pack gives it.
     pub places: BTreeMap<SmolStr, Place>,
-    /// By NPC: its step, and the turns that it has spent there.
+    /// For each patrolling NPC, the index of its current step and the number of turns that it has spent
+    /// there.
     pub patrols: BTreeMap<SmolStr, (usize, u32)>,
     /// The NPCs that have made the move that a flag sets off.
     pub triggered: BTreeSet<SmolStr>,
-    /// By player.
+    /// Each player's open talk with an NPC.
     pub talks: BTreeMap<SmolStr, Talk>,
     /// Built when it is first needed, and again after a reload.
     pub index: OnceLock<SpotIndex>,
 }
 
-/// NPCs, by their position in the content.
+/// Finds NPCs by where they stand. An NPC is given as its index in the content's list.
 #[derive(Default)]
 pub(crate) struct SpotIndex {
     pub by_spot: AHashMap<Spot, BTreeSet<usize>>,
@@ -77,9 +78,9 @@ pub(crate) struct Talk {
     pub path: Vec<SmolStr>,
     pub page: usize,
     pub depth: usize,
-    /// The last answer led nowhere, so the path has already gone back up.
+    /// The last answer led to no further node, so `path` has already gone back to an earlier one.
     pub has_gone_back: bool,
-    /// The last line asked about no topic.
+    /// The player's last line matched none of the NPC's topics.
     pub has_missed: bool,
     /// The case whose suspects have just been listed.
     pub accusing: Option<SmolStr>,
@@ -89,7 +90,7 @@ pub(crate) struct Talk {
     pub active_at: u64,
 }
 
-/// Something that cannot be undone, and that a player only seemed to ask for.
+/// An action that cannot be undone, which the player seemed to ask for and has yet to confirm.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Proposal {
@@ -98,7 +99,8 @@ pub(crate) enum Proposal {
 }
 
 impl Talk {
-    /// After a long silence, what the player says next is no longer taken to be for the NPC.
+    /// Whether the talk is recent. After a long silence, the player's next line is not taken to be for the
+    /// NPC.
     pub fn is_lively(&self, world: &WorldState) -> bool {
         let patience = world.settings.ticks(world.settings.session_gap_ms);
         world.tick.saturating_sub(self.active_at) <= patience
@@ -120,7 +122,7 @@ impl Spot {
 }
 
 impl Place {
-    /// `reach` counts steps north, south, east and west.
+    /// Whether the player is near enough to talk. `reach` is a Manhattan distance, in tiles.
     pub fn is_near(&self, player: &Actor, reach: u32) -> bool {
         match (
             self.room.as_ref().zip(player.room.as_ref()),

@@ -22,7 +22,7 @@ pub(crate) struct Outbox {
     pub delayed: BTreeMap<u64, Vec<Waiting>>,
     /// What goes out on the next tick: NPCs' lines, trades and progress.
     pub immediate: Vec<Output>,
-    /// These two quote players, so they are never stored.
+    /// `traces` and `unanswered` quote players, so they are never stored.
     pub traces: Vec<Trace>,
     pub unanswered: Vec<Unanswered>,
     pub pacing: Pacing,
@@ -32,7 +32,7 @@ pub(crate) struct Outbox {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Waiting {
     pub bot: Visit,
-    /// Missing for a line that is for nobody in particular.
+    /// Whom the reply is for, or `None` if it is for nobody in particular.
     #[serde(rename = "player")]
     pub addressee: Option<Visit>,
     pub answer: Answer,
@@ -43,7 +43,7 @@ pub(crate) struct Waiting {
     pub forum: Forum,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_private: bool,
-    /// It is a stock reply, which a line from the host replaces.
+    /// The reply is a stock one, which a `speak` event from the host replaces.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_filler: bool,
     /// The host has had the bot speak to another bot.
@@ -59,7 +59,7 @@ pub(crate) struct PlannedAction {
     #[serde(rename = "action")]
     pub name: SmolStr,
     pub args: BTreeMap<String, Fact>,
-    /// It goes on until it is stopped.
+    /// The action goes on until it is stopped.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_errand: bool,
 }
@@ -73,7 +73,8 @@ impl Waiting {
 }
 
 impl Outbox {
-    /// A host that never ticks, or skips a week at once, must not fill the memory.
+    /// The most outputs that may wait, so that a host that never ticks, or skips a week at once, cannot fill
+    /// the memory.
     pub const MAX_IMMEDIATE_COUNT: usize = 50_000;
     pub const MAX_TRACE_COUNT: usize = 1000;
 
@@ -98,13 +99,13 @@ impl Outbox {
         self.delayed.entry(due).or_default().push(reply);
     }
 
-    /// The replies of the earliest tick, if that is no later than `tick`.
+    /// Removes and returns the replies of the earliest tick, if that tick is no later than `tick`.
     pub fn take_due(&mut self, tick: u64) -> Option<(u64, Vec<Waiting>)> {
         let earliest = self.delayed.first_entry()?;
         (*earliest.key() <= tick).then(|| earliest.remove_entry())
     }
 
-    /// Says how many it dropped.
+    /// Drops the waiting replies that match `is_unwanted`, and returns how many there were.
     pub fn drop_replies(&mut self, is_unwanted: impl Fn(&Waiting) -> bool) -> usize {
         let mut dropped_count = 0;
         for replies in self.delayed.values_mut() {
@@ -115,7 +116,7 @@ impl Outbox {
         dropped_count
     }
 
-    /// Drops all that concerns a player, and says how many of bots' replies were among it.
+    /// Drops every output that concerns a player. Returns the number of bots' replies among them.
     pub fn forget(&mut self, player: &str) -> usize {
         self.immediate
             .retain(|output| output.player() != Some(player));

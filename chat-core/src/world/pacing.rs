@@ -35,7 +35,7 @@ struct BotLog {
     lines: VecDeque<Spoken>,
     has_typed: bool,
     excused_at: Option<u64>,
-    /// The end of its last script of chatter, whose lines count towards no limit.
+    /// The tick at which the bot's last script of chatter ends. Lines of chatter count towards no rate limit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     chattered_at: Option<u64>,
 }
@@ -44,7 +44,7 @@ struct BotLog {
 pub(crate) struct Spoken {
     pub tick: u64,
     pub hash: u32,
-    /// It is for a player who has had more than an ordinary share.
+    /// The line answers a player who has had more than an ordinary share of replies.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     is_surplus: bool,
 }
@@ -57,11 +57,11 @@ pub(crate) struct NearbyLines {
     latest: Vec<Spoken>,
 }
 
-/// How a bot has lately spoken, which it must stay true to.
+/// Whether a bot has typed, or has claimed that it cannot. Its later lines must not contradict that.
 #[derive(Default, Clone, Copy)]
 pub(crate) struct Habits {
     pub has_typed: bool,
-    /// It has claimed that it cannot type.
+    /// The bot has claimed that it cannot type.
     pub has_excused: bool,
 }
 
@@ -76,8 +76,9 @@ pub(crate) struct Booking<'a> {
 }
 
 impl NearbyLines {
-    /// Whether a bot may join in unaddressed. Half of an area's lines are kept for players who address one.
-    /// What a heavy user has taken counts against nobody but heavy users.
+    /// Whether a bot may join in unaddressed. Half of an area's lines are reserved for players who address a
+    /// bot. Surplus lines, which went to heavy users, count towards the other half only if this player is a
+    /// heavy user.
     pub fn leave_room_to_join_in(&self, is_heavy_user: bool, settings: &Settings) -> bool {
         let discount = if is_heavy_user { 0 } else { self.surplus_count };
         self.count < settings.area_lines_per_minute
@@ -96,7 +97,8 @@ impl NearbyLines {
 }
 
 impl Pacing {
-    /// Stops counting at `limit` lines, as no bot will speak then.
+    /// Returns what bots have said around the venue in the last minute. Counting stops at `limit` lines, as
+    /// no bot will speak beyond that.
     pub fn lines_near(
         &self,
         venue: &Venue,
@@ -141,7 +143,8 @@ impl Pacing {
         nearby
     }
 
-    /// When the bot could start on another reply, unless it is over its limit or too far behind.
+    /// Returns the tick at which the bot could start another reply, or `None` if it is over its rate limit or
+    /// its backlog is too long.
     pub fn free_at(&self, bot: &str, tick: u64, settings: &Settings) -> Option<u64> {
         let start = self.answered_at(bot).map_or(tick, |last| last.max(tick));
         let is_in_time = start - tick <= settings.ticks(settings.max_backlog_ms);
@@ -221,7 +224,7 @@ impl Pacing {
         log.chattered_at = Some(end);
     }
 
-    /// Takes back what the bot has yet to say, so that it is free at once.
+    /// Cancels the bot's booked lines that are not yet due, so that it is free at once.
     pub fn cancel(&mut self, bot: &str, tick: u64) {
         if let Some(log) = self.bots.get_mut(bot) {
             log.lines.retain(|line| line.tick <= tick);
@@ -266,7 +269,8 @@ impl Spoken {
     }
 }
 
-/// The ticks that a person would take over a line: `beats` to react, and more for its length.
+/// Returns the ticks that a person would take to send a line: `beats` to react, and more for the line's
+/// length.
 pub(crate) fn delay(line: &Line, beats: u32, settings: &Settings) -> u64 {
     let per_beat = if line.quick_chat.is_some() {
         settings.quick_chat_per_beat
@@ -279,7 +283,7 @@ pub(crate) fn delay(line: &Line, beats: u32, settings: &Settings) -> u64 {
         .max(1)
 }
 
-/// FNV-1a. It is the same for a line in any case and punctuation, as bots retype lines their own way.
+/// Hashes a line with FNV-1a, ignoring case and punctuation, because each bot retypes lines in its own style.
 fn hash(text: &str) -> u32 {
     let is_smiley = !text.contains(char::is_alphanumeric);
     let bytes = text

@@ -6,7 +6,7 @@ use crate::message::{Action, Output};
 
 /// How long a host has to acknowledge a payment before it comes again.
 const RESEND_MS: u32 = 6000;
-/// The same for a player who has left, whom many games cannot pay.
+/// The resend delay for a player who has left. It is longer because many games cannot pay an absent player.
 const RESEND_IN_ABSENCE_MS: u32 = 300_000;
 
 impl WorldState {
@@ -20,7 +20,7 @@ impl WorldState {
         });
     }
 
-    /// For a host that does not acknowledge, sending is settling.
+    /// Records that a payment was sent. If the host does not send acknowledgements, this also settles it.
     pub fn note_sent(&mut self, payment: &Action, tick: u64) {
         let key = payment.key.as_deref().unwrap_or_default();
         let long_term = &mut self.memory.long_term;
@@ -59,7 +59,7 @@ impl WorldState {
         let is_present = self.roster.get(&debt.payment.to).is_some();
         match debt.delivery {
             Delivery::Queued => false,
-            // Such a host gets one chance, so the player must be there to be paid.
+            // A host without acknowledgements is sent each payment only once, so the player must be present.
             _ if !self.host.acks => !debt.needs_ack && is_present,
             Delivery::Due => true,
             Delivery::SentAt(tick) => {

@@ -11,7 +11,7 @@ use super::ears::Owner;
 use super::roster::{Actor, Visit};
 use super::venue::Forum;
 
-/// By the tick of the next line.
+/// The running scripts, keyed by the tick of their next line.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Performances(BTreeMap<u64, Vec<Performance>>);
 
@@ -19,10 +19,10 @@ pub(crate) struct Performances(BTreeMap<u64, Vec<Performance>>);
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Performance {
     pub started_at: u64,
-    /// The player that it was worked out for.
+    /// The player for whom the script was composed.
     pub listener: SmolStr,
     pub stage: Stage,
-    /// Those that are still to be said.
+    /// The lines that are still to be said.
     pub lines: VecDeque<PlannedLine>,
 }
 
@@ -30,7 +30,7 @@ pub(crate) struct Performance {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Stage {
     pub forum: Forum,
-    /// These two are as the host gave them with an event.
+    /// `channel` and `heard_by` are as the host gave them, if an event started the script.
     pub channel: Option<String>,
     pub heard_by: Option<Vec<String>>,
 }
@@ -49,7 +49,7 @@ impl Performances {
         self.0.is_empty()
     }
 
-    /// Files it under its next line, if it has one.
+    /// Schedules the performance for the tick of its next line, or drops it if no line is left.
     pub fn add(&mut self, performance: Performance) {
         if let Some(line) = performance.lines.front() {
             self.0.entry(line.due).or_default().push(performance);
@@ -61,7 +61,7 @@ impl Performances {
         (*earliest.key() <= tick).then(|| earliest.remove())
     }
 
-    /// Stops those that an actor has a part in, or is listening to.
+    /// Stops the scripts that an actor has a part in, or is listening to.
     pub fn stop_for(&mut self, id: &str) {
         self.0.retain(|_, performances| {
             performances.retain(|performance| !performance.involves(id));
@@ -88,7 +88,7 @@ impl Stage {
         }
     }
 
-    /// The players who would hear the bot here, in a set order.
+    /// Returns the players who would hear the bot here, in a deterministic order.
     pub fn players<'a>(&self, bot: &Actor, world: &'a WorldState) -> Vec<&'a Actor> {
         let roster = &world.roster;
         let mut players: Vec<_> = match (&self.heard_by, &self.forum) {

@@ -9,17 +9,17 @@ use crate::text::suggestion;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Persona {
-    /// Warm or curt replies, from 0 to 1.
+    /// How much the bot prefers warm replies to curt ones, from 0 to 1.
     pub friendliness: f32,
     /// How often it agrees to a request, from 0 to 1.
     pub helpfulness: f32,
     /// How often it joins in unaddressed, from 0.2 to 0.8 unless overridden.
     pub chattiness: f32,
-    /// "np" or "No problem.", from 0 to 1.
+    /// How much the bot prefers "np" to "No problem.", from 0 to 1.
     pub slang: f32,
     /// The rude messages that it puts up with before it ignores a player, from 1 to 4.
     pub patience: f32,
-    /// Typed lines or Quick Chat, from 0 to 1.
+    /// How much the bot prefers typed lines to Quick Chat, from 0 to 1.
     pub typing: f32,
 }
 
@@ -86,7 +86,7 @@ impl Persona {
         ]
     }
 
-    /// Overrides a trait, or with no value takes it from `natural`.
+    /// Overrides a trait, or resets it to its value in `natural` if `value` is `None`.
     pub(crate) fn set(
         &mut self,
         name: &str,
@@ -119,7 +119,8 @@ impl Persona {
         Ok(())
     }
 
-    /// How the bot is towards a player: never warm to one who has been rude, and less helpful.
+    /// Returns the persona adjusted for the bot's regard for a player. Towards one who has been rude, the bot
+    /// is never warm, and is less helpful.
     pub(crate) fn with_regard(self, regard: i8) -> Self {
         let goodwill = 1.0 + f32::from(regard) / 5.0;
         Self {
@@ -129,7 +130,7 @@ impl Persona {
         }
     }
 
-    /// How any bot is with a player in real trouble.
+    /// Returns the persona that any bot takes on with a player in real trouble.
     pub(crate) fn subdued(self) -> Self {
         Self {
             friendliness: 1.0,

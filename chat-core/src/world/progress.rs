@@ -6,29 +6,29 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-/// How a player can stand with a case, as conditions write it.
+/// The states that a case can be in for a player, as conditions spell them.
 pub(crate) const OPEN: &str = "open";
 pub(crate) const SOLVED: &str = "solved";
 pub(crate) const FAILED: &str = "failed";
 
-/// It names content by id, so it outlives a reload.
+/// One player's progress in the story. It names content by id, so it stays valid after a reload.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Progress {
     pub flags: BTreeSet<SmolStr>,
     pub clues: BTreeSet<SmolStr>,
-    /// By NPC.
+    /// The player's dealings with each NPC.
     pub npcs: BTreeMap<SmolStr, Dealings>,
     pub closed_cases: BTreeSet<SmolStr>,
-    /// Those of the closed cases that ended with a wrong accusation.
+    /// The closed cases that ended with a wrong accusation.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub failed_cases: BTreeSet<SmolStr>,
-    /// Never cleared, so that nothing is paid twice.
+    /// The rewards that the player has earned. This is never cleared, so that nothing is paid twice.
     pub rewards: BTreeSet<String>,
 }
 
 impl Progress {
-    /// That of a player who has done nothing yet.
+    /// Returns the progress of a player who has done nothing yet.
     pub fn none() -> &'static Self {
         static NONE: LazyLock<Progress> = LazyLock::new(Progress::default);
         &NONE
@@ -50,7 +50,7 @@ impl Progress {
 #[serde(default)]
 pub(crate) struct Dealings {
     pub heard_topics: BTreeSet<SmolStr>,
-    /// Each is a node and a question's text.
+    /// The questions that the player has asked. Each entry combines a node and a question's text.
     pub asked: BTreeSet<String>,
     pub has_greeted: bool,
     pub is_interviewed: bool,

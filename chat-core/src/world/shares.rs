@@ -1,4 +1,4 @@
-//! What each player has lately had of the bots' lines, so that nobody can take them all.
+//! Tracks the replies that each player has recently had, so that no player can use up the bots' rate limits.
 
 use std::collections::VecDeque;
 
@@ -9,24 +9,27 @@ use super::pacing::MINUTE_MS;
 use crate::message::settings::Settings;
 use crate::ordered::{self, OrderedMap};
 
-/// A player's lines in a minute beyond these do not keep bots from joining in on other players'.
+/// Replies to one player beyond this many in a minute are surplus: they do not keep bots from joining in on
+/// other players' lines.
 const ORDINARY_COUNT: usize = 6;
-/// With more of one player's replies waiting, a bot would have no time left for another's.
+/// The most replies that one bot may have waiting for one player. With more, it would have no time left for
+/// other players.
 const MAX_WAITING_COUNT: usize = 2;
 
-/// By player, the replies that they have had or are about to.
+/// For each player, the replies that they have recently had or are about to get.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Shares(#[serde(with = "ordered")] OrderedMap<SmolStr, VecDeque<Taken>>);
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Taken {
     pub bot: SmolStr,
-    /// Of the player's line.
+    /// The fingerprint of the player's line.
     pub fingerprint: u32,
     pub due: u64,
 }
 
-/// One player's replies of the last minute, as they bear on one more.
+/// A summary of the replies that one player got in the last minute, used to decide whether they may have
+/// another.
 #[derive(Default)]
 pub(crate) struct Share {
     count: usize,
@@ -86,8 +89,9 @@ impl Share {
         self.waiting_count > 0
     }
 
-    /// Whether one more reply would still be fair, given the lines that the area and the bot have left.
-    /// A player may take no more than remains, so however many press, some is left for the next.
+    /// Whether one more reply would still be fair, given how many lines the area and the bot have left. A
+    /// player may take no more than remains, so however many players keep asking, some lines are left for the
+    /// next one.
     pub fn has_room(&self, area_room: usize, bot_room: usize) -> bool {
         let area_share = if self.is_repeat {
             area_room.div_ceil(3)

@@ -13,7 +13,7 @@ pub(crate) struct Topics {
     /// The last entity of each type, the latest last.
     #[serde(rename = "topic")]
     all: Vec<Topic>,
-    /// How many of those came from the last line that named a thing.
+    /// How many of the topics in `all` came from the last line that named a thing.
     #[serde(default)]
     fresh_count: usize,
 }
@@ -23,8 +23,8 @@ impl Topics {
         self.all.iter()
     }
 
-    /// What "it" would mean, among these types: a thing from the last line that named one, by the order
-    /// of the types, or else the latest.
+    /// Returns the topic that "it" would mean, among the types in `kinds`. It prefers a topic from the last
+    /// line that named a thing, trying the types in order, and otherwise takes the latest topic.
     pub fn likeliest<'a>(&self, kinds: impl Iterator<Item = &'a str> + Clone) -> Option<&Topic> {
         let kinds = kinds.filter(|kind| ![NUMBER, FIRST_NAME].contains(kind));
         let fresh = &self.all[self.all.len().saturating_sub(self.fresh_count)..];
@@ -36,13 +36,13 @@ impl Topics {
             .or_else(|| self.all.iter().rfind(is_wanted))
     }
 
-    /// Takes in what one line names, which is one entity of each type at most.
+    /// Makes the entities that one line names the latest topics. `named` has at most one entity of each type.
     pub fn update(&mut self, named: Vec<Topic>) {
         let is_replaced = |topic: &Topic| named.iter().any(|(kind, _)| *kind == topic.0);
         self.all.retain(|topic| !is_replaced(topic));
         self.all.reserve_exact(named.len());
         for topic in &named {
-            // A number is never "it", so it goes behind the rest.
+            // "it" never means a number, so a number is stored as the oldest topic.
             let index = if topic.0 == NUMBER { 0 } else { self.all.len() };
             self.all.insert(index, topic.clone());
         }

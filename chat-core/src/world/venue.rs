@@ -6,7 +6,7 @@ use smol_str::SmolStr;
 use super::roster::{Actor, Cell};
 use crate::message::Tile;
 
-/// A player has a partner of their own in each.
+/// A place for conversation. A player has a separate partner in each forum.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Forum {
@@ -16,7 +16,7 @@ pub(crate) enum Forum {
     Whispers,
 }
 
-/// Bots' lines are counted and limited in each.
+/// The scope of a rate limit: bots' lines are counted and limited separately in each area.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Area {
@@ -24,7 +24,8 @@ pub(crate) enum Area {
     Cell(Cell),
     Everywhere,
     Channel(SmolStr),
-    /// A host that lists the hearers may call every party "party", so one of its bots tells them apart.
+    /// A channel's name and the id of one of its bots. A host that lists the hearers may call every party
+    /// "party", so the bot tells such channels apart.
     ListedChannel(SmolStr, SmolStr),
     /// All whispers to and from one actor.
     Whispers(SmolStr),
@@ -33,7 +34,7 @@ pub(crate) enum Area {
 #[derive(Clone)]
 pub(crate) struct Venue {
     pub forum: Forum,
-    /// Missing where no limit but the bot's own applies.
+    /// The area whose rate limit applies, or `None` if only the bot's own limit does.
     pub area: Option<Area>,
     pub tile: Option<Tile>,
     pub is_private: bool,
@@ -46,7 +47,8 @@ impl Forum {
 }
 
 impl Venue {
-    /// A host that gives no position but lists the hearers has areas that we cannot see.
+    /// Returns the venue of nearby chat. It has no area if the host lists the hearers but gives no position,
+    /// because the engine cannot tell that host's areas apart.
     pub fn around(speaker: &Actor, has_listed_hearers: bool) -> Self {
         let room = speaker.room.clone().map(Area::Room);
         let area = room.or(speaker.tile.map(|tile| Area::Cell(Cell::of(tile))));

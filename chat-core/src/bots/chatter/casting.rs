@@ -20,7 +20,7 @@ use crate::world::roster::Actor;
 
 /// How many bots are tried for the first role of each script.
 const MAX_LEAD_COUNT: usize = 6;
-/// How many scripts with a repeated line are passed over in search of one without.
+/// The search for a script with no repeated line ends after this many scripts that have one.
 const MAX_STALE_SCRIPT_COUNT: usize = 4;
 /// At `chatter = 1`, how long after a script a bot may start another.
 const REST_MS: f32 = 40_000.0;
@@ -33,19 +33,19 @@ pub(super) struct Occasion<'a> {
     pub listener: &'a Actor,
     pub stage: &'a Stage,
     pub event: Option<&'a BTreeMap<String, Fact>>,
-    /// With all that the listener has heard in the last hour.
+    /// The lines said nearby, together with all that the listener has heard in the last hour.
     pub heard: NearbyLines,
-    /// One number for every script, so that a `chance` is not tried again for each.
+    /// One random number that all scripts share, so that a `chance` condition is not rolled again for each.
     pub roll: u32,
-    /// The bots that are free to take a role, the keenest first.
+    /// The bots that are free to take a role, in a random order that favours chatty ones.
     bots: Vec<&'a Actor>,
-    /// Those of them that may take the first.
+    /// The bots that may take the first role.
     leads: Vec<&'a Actor>,
     may_approach: bool,
 }
 
 impl<'a> Occasion<'a> {
-    /// There is none where no bot is in reach, or where bots are busy answering.
+    /// Returns `None` if no bot is in reach, or if bots have already said too many lines here.
     pub fn new(
         listener: &str,
         stage: &'a Stage,
@@ -108,7 +108,7 @@ impl<'a> Occasion<'a> {
         })
     }
 
-    /// The same, for what has happened to a bot, which need not have rested.
+    /// Returns the occasion for an event that happened to `bot`. That bot leads, even if it has not rested.
     pub fn led_by(self, bot: &'a Actor, args: &'a BTreeMap<String, Fact>) -> Self {
         let is_free = is_free(bot, self.listener, self.world);
         Self {
@@ -118,7 +118,7 @@ impl<'a> Occasion<'a> {
         }
     }
 
-    /// The same, as if nothing had been said before.
+    /// Returns the occasion as if nothing had been said before.
     pub fn rehearsed(self) -> Self {
         Self {
             leads: self.bots.clone(),
@@ -149,7 +149,8 @@ impl<'a> Occasion<'a> {
 }
 
 impl Bots<'_> {
-    /// The first that fits and repeats no line, by priority, then those not yet heard, then by chance.
+    /// Returns the first script that fits and repeats no line, or failing that the one with the fewest
+    /// repeats. Scripts are tried by priority, then unheard ones first, then in weighted random order.
     pub(super) fn choose(
         self,
         scripts: &[Script],
@@ -243,7 +244,7 @@ fn by_chance<Item>(
     random: &mut ChaCha8Rng,
 ) -> Vec<Item> {
     let weighted = items.filter(|item| weight(item) > 0.0);
-    // Each item waits an exponential time, whose rate is its weight.
+    // Sorting by exponential variates, with the weights as their rates, gives a weighted shuffle.
     let mut timed: Vec<_> = weighted
         .map(|item| {
             (
@@ -256,13 +257,14 @@ fn by_chance<Item>(
     timed.into_iter().map(|(_, item)| item).collect()
 }
 
-// An ear keeps these marks among its lines. No line has their sign, so none is mistaken for one.
+// An `Ear` stores these marks among the lines that it has heard. They start with `¶`, which no line does, so
+// a mark is never mistaken for a line.
 
 fn script_mark(script: &Script, tick: u64) -> Spoken {
     Spoken::new(&format_smolstr!("¶script {}", script.name), tick)
 }
 
-/// With no id, it stands for any bot's approach.
+/// Returns the mark for a bot's approach to a player. An empty `bot` stands for an approach by any bot.
 fn approach_mark(bot: &str, tick: u64) -> Spoken {
     Spoken::new(&format_smolstr!("¶approach {bot}"), tick)
 }

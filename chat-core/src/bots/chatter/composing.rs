@@ -30,7 +30,7 @@ const READING_BEATS: std::ops::RangeInclusive<u32> = 3..=7;
 pub(super) struct Composed {
     pub script: SmolStr,
     pub lines: VecDeque<PlannedLine>,
-    /// What the ears are to note besides the lines.
+    /// The marks that each listening `Ear` records besides the lines, such as the script's name.
     pub marks: Vec<Spoken>,
     pub traces: Vec<Trace>,
 }
@@ -38,10 +38,10 @@ pub(super) struct Composed {
 struct Composer<'a> {
     bots: Bots<'a>,
     script: &'a Script,
-    /// By role.
+    /// The bot that plays each role, indexed by role number.
     cast: &'a [&'a Actor],
     occasion: &'a Occasion<'a>,
-    /// It has no words. Its entities are what the script is about.
+    /// An utterance with no words, whose entities are what the script is about.
     subjects: Utterance,
     said: Vec<&'a ScriptLine>,
     composed: Composed,
@@ -55,7 +55,7 @@ struct Parties<'a> {
 }
 
 impl Bots<'_> {
-    /// `None` if the script does not fit these bots.
+    /// Works out the script's lines for a cast. Returns `None` if the script does not fit these bots.
     pub(super) fn compose(
         self,
         script: &Script,
@@ -96,7 +96,8 @@ impl Bots<'_> {
 }
 
 impl<'a> Composer<'a> {
-    /// Fails if a subject is missing, or if the script's conditions do not hold.
+    /// Draws the script's subjects. Returns `None` if one is missing, or if the script's conditions do not
+    /// hold.
     fn find_subjects(&mut self, random: &mut ChaCha8Rng) -> Option<()> {
         let entities = self.bots.reference.entities();
         let parties = self.parties(self.script.lines.first()?);
@@ -118,7 +119,7 @@ impl<'a> Composer<'a> {
         fits.then_some(())
     }
 
-    /// Fails if the line does not fit.
+    /// Adds a line to the composed script. Returns `None` if the line does not fit.
     fn add(&mut self, line: &'a ScriptLine, random: &mut ChaCha8Rng) -> Option<()> {
         if line.after.is_some() && !self.said.iter().any(|said| said.name == line.after) {
             return None;
@@ -164,7 +165,7 @@ impl<'a> Composer<'a> {
         }
     }
 
-    /// Looks at the world as the speaker of a line does.
+    /// Calls `look` with the situation as the speaker of a line sees it.
     fn see<Seen>(&self, parties: Parties, look: impl FnOnce(Situation, &Exchange) -> Seen) -> Seen {
         let Occasion {
             world, listener, ..
@@ -197,7 +198,7 @@ impl<'a> Composer<'a> {
         look(situation, &exchange)
     }
 
-    /// Gives the line and its emote.
+    /// Draws one of the line's wordings, and returns it with its emote.
     fn draw(
         &self,
         line: &ScriptLine,
@@ -266,7 +267,7 @@ impl<'a> Composer<'a> {
     }
 }
 
-/// The id of the thing.
+/// Picks an entity for a subject, and returns its id.
 fn draw_subject(
     subject: &Subject,
     situation: Situation,

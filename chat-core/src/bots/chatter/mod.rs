@@ -1,4 +1,5 @@
-//! Bots that speak first. `prompting` decides when, `casting` who, `composing` what, and `performing` says it.
+//! Bots that speak first. `prompting` decides when they speak, `casting` picks the script and the bots,
+//! `composing` works out the lines, and `performing` says them.
 
 mod casting;
 mod composing;
@@ -16,9 +17,9 @@ pub(crate) use performing::perform;
 
 #[derive(Default)]
 pub(crate) struct Scripts {
-    /// Those that can start at any quiet moment.
+    /// The scripts that can start at any quiet moment.
     pub idle: Vec<Script>,
-    /// By the name of the bot's own event that starts them.
+    /// The scripts that start when something happens to a bot, keyed by the event's name.
     pub on_event: AHashMap<SmolStr, Vec<Script>>,
 }
 
@@ -30,7 +31,7 @@ pub(crate) struct Script {
     pub weight: f32,
     pub priority: i32,
     pub role_count: usize,
-    /// Never empty.
+    /// The script's lines. There is at least one.
     pub lines: Arc<[ScriptLine]>,
 }
 
@@ -38,14 +39,14 @@ pub(crate) struct Script {
 #[derive(Clone)]
 pub(crate) struct Subject {
     pub kind: SmolStr,
-    /// Missing if any entity of the type will do.
+    /// The template that names the entity, or `None` if any entity of the type will do.
     pub value: Option<Template>,
 }
 
 pub(crate) struct ScriptLine {
-    /// Roles are numbered as they first appear.
+    /// The number of the role that says the line. Roles are numbered in order of first appearance.
     pub role: usize,
-    /// Missing for the role that spoke last.
+    /// Whom the line is said to. `None` means the role that spoke last.
     pub to: Option<Addressee>,
     pub name: Option<SmolStr>,
     pub after: Option<SmolStr>,

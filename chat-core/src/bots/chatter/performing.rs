@@ -1,4 +1,4 @@
-//! Says the lines of scripts as they fall due, unless something has come between.
+//! Says the lines of scripts as they fall due, unless something has interrupted the script.
 
 use crate::bots::saying;
 use crate::message::{Output, Say};
@@ -8,7 +8,7 @@ use crate::world::ears::{Owner, Remark};
 use crate::world::performance::{Performance, PlannedLine};
 use crate::world::roster::Actor;
 
-/// Says how many lines it said.
+/// Says the lines that are due, and returns how many it said.
 pub(crate) fn perform(world: &mut WorldState, book: &PhraseBook, outputs: &mut Vec<Output>) -> u64 {
     let mut said_count = 0;
     while let Some(performances) = world.chatter.performances.take_due(world.tick) {
@@ -28,7 +28,7 @@ pub(crate) fn perform(world: &mut WorldState, book: &PhraseBook, outputs: &mut V
     said_count
 }
 
-/// Fails if the script must stop.
+/// Says one line. Returns `None` if the script must stop.
 fn say(
     line: PlannedLine,
     performance: &Performance,
@@ -52,7 +52,7 @@ fn say(
     if let Some(player) = addressee.filter(|actor| !actor.is_bot()) {
         ears.contains(&Owner::of(&player.id, &stage.forum))
             .then_some(())?;
-        // It is for that player alone to answer.
+        // Only the addressed player may answer this remark.
         ears = vec![Owner::Player(player.id.clone())];
     }
     let shown = Say {

@@ -17,20 +17,22 @@ use crate::world::pacing::Spoken;
 use crate::world::performance::{Performance, Stage};
 use crate::world::venue::Forum;
 
-/// Every player is looked at once in this time.
+/// Each player gets one chance of chatter in every period of this length.
 const ROUND_MS: u32 = 4800;
-/// The pause that each line earns at `chatter = 1`. It is twice as long at 0.5.
+/// The pause in chatter that each line causes at `chatter = 1`. It is twice as long at 0.5.
 const NEARBY_LINE_MS: u32 = 21_500;
 const CHANNEL_LINE_MS: u32 = 80_000;
-/// An event may be told while up to this many lines' pause remains.
+/// A bot may talk about an event during a pause, unless more than this many lines' worth of the pause
+/// remains.
 const EVENT_CREDIT: f32 = 5.0;
 /// No pause is longer than that of this many lines, however many scripts a player overhears.
 const MAX_PAUSE: f32 = 10.0;
-/// The pause, in lines, between two events of one kind.
+/// The least time between two scripts about the same kind of event, as the pause of this many lines.
 const SAME_EVENT_PAUSE: f32 = 4.0;
 
 impl Bots<'_> {
-    /// Gives this tick's share of the players their chance of a script. Says how many they were.
+    /// Gives each player whose turn falls on this tick a chance to hear a script. Returns the number of those
+    /// players.
     pub fn prompt_chatter(self, world: &mut WorldState, random: &mut ChaCha8Rng) -> usize {
         let round = world.settings.ticks(ROUND_MS);
         let mut player_count = 0;
@@ -44,7 +46,7 @@ impl Bots<'_> {
             quiet_spots.extend(quiet.map(|stage| (player.id.clone(), stage)));
         }
         for (listener, stage) in quiet_spots {
-            // A script for an earlier player of the share may be heard here too.
+            // Checks again, because a script that has just started for another player may be heard here too.
             if is_quiet(&listener, &stage, world) {
                 self.fill_silence(listener, stage, world, random);
             }
@@ -73,7 +75,8 @@ impl Bots<'_> {
         world.chatter.ears.touch(owner, world.tick).paused_until = world.tick.saturating_add(wait);
     }
 
-    /// Has a bot tell of what has happened to it. Gives the name of the script, or why there is none.
+    /// Starts a script in which a bot talks about what has happened to it. Returns the script's name, or the
+    /// reason why none started.
     pub fn tell_of(
         self,
         event: &GameEvent,
@@ -134,7 +137,7 @@ impl Bots<'_> {
         Ok(script)
     }
 
-    /// Starts one script at once, whatever the setting and the pauses, for a conversation test.
+    /// Starts one script at once for a conversation test, ignoring the `chatter` setting and all pauses.
     pub fn play_script(
         self,
         name: &str,
@@ -163,7 +166,7 @@ fn is_quiet(player: &SmolStr, stage: &Stage, world: &WorldState) -> bool {
     ear.is_none_or(|ear| ear.paused_until <= world.tick && ear.yielded_until < Some(world.tick))
 }
 
-/// Queues the lines, and gives all who will hear them their pause.
+/// Queues the script's lines, and pauses further chatter for everyone who will hear them.
 fn start(
     composed: Composed,
     listener: SmolStr,
@@ -214,7 +217,7 @@ fn start(
     });
 }
 
-/// The ticks of silence that go with this many lines.
+/// Returns the length, in ticks, of the pause that follows this many lines of chatter.
 fn pause(line_count: f32, forum: &Forum, settings: &Settings) -> u64 {
     let line_ms = if forum.is_nearby() {
         NEARBY_LINE_MS

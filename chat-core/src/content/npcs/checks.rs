@@ -21,9 +21,9 @@ struct Checker<'a> {
     /// What a player who tried everything would end up with.
     flags: BTreeSet<&'a Id>,
     clues: BTreeSet<&'a Id>,
-    /// By NPC.
+    /// For each NPC, the topics that can be reached.
     topics: Vec<BTreeSet<&'a Id>>,
-    /// By NPC, with the fewest choices that reach each.
+    /// For each NPC, the nodes that can be reached, with the fewest choices that reach each.
     nodes: Vec<BTreeMap<SmolStr, usize>>,
 }
 
@@ -66,7 +66,8 @@ pub(super) fn check(draft: &Draft, entities: &Entities, faults: &mut Vec<Fault>)
 }
 
 impl<'a> Checker<'a> {
-    /// One NPC's flag or clue may open more of another, so this goes round until nothing is new.
+    /// Explores every NPC until nothing new is found, since one NPC's flag or clue may unlock more of
+    /// another.
     fn explore_everything(&mut self) {
         loop {
             let count_before = self.flags.len() + self.clues.len();

@@ -221,7 +221,7 @@ impl Compiler<'_> {
         })
     }
 
-    /// `None` if it lacks a part, which the checks report.
+    /// Returns `None` if the movement lacks a required key, which `checks` reports.
     fn movement(&mut self, movement: &file::Movement) -> Option<Movement> {
         let step = |step: &file::Step| PatrolStep {
             room: step.room.clone(),

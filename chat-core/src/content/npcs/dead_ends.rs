@@ -1,8 +1,8 @@
 //! Proves that a case can be solved, whatever a player has done so far.
 //!
 //! Players only ever gain flags and clues. So a case is safe unless some order of play ends with too few
-//! clues and nothing more to gain, and this searches for such an order. Conditions on levels, items and
-//! dates are the game's business, and are taken to hold.
+//! clues and nothing more to gain, and this module searches for such an order. Conditions on levels, items
+//! and dates depend on the game, and are assumed to hold.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,11 +16,11 @@ const MAX_STATE_COUNT: usize = 20_000;
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct State {
     gained: BTreeSet<Gain>,
-    /// Where the last step left the player, who may be unable to get back there.
+    /// The interview node where the last step left the player, who may be unable to return to it later.
     node: Option<Node>,
 }
 
-/// Every step in the packs, grouped by NPC, and by the grant for the host's.
+/// Every step in the packs, with one group for each NPC and one for each flag or clue that the host grants.
 struct Story<'a> {
     groups: Vec<Vec<Step<'a>>>,
     groups_by_gain: BTreeMap<Gain, BTreeSet<usize>>,
@@ -31,7 +31,7 @@ struct Search<'a> {
     case: &'a Case,
     steps_by_node: BTreeMap<Option<&'a Node>, Vec<&'a Step<'a>>>,
     starts: Vec<&'a Node>,
-    /// The gains that some condition tests for not having.
+    /// The gains that can close off a step, because some condition requires the player not to have them.
     closers: BTreeSet<Gain>,
 }
 
@@ -171,7 +171,8 @@ impl Search<'_> {
         }
     }
 
-    /// A step that never closes and closes no other can be taken at any time, so its turn does not matter.
+    /// Takes every step that can neither be closed off nor close off another. The order of such steps does
+    /// not matter, so the search need not branch on them.
     fn take_harmless_steps(&self, state: &mut State) {
         let is_harmless = |step: &Step| {
             step.tests().all(|(_, is_wanted)| is_wanted)

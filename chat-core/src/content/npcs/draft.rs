@@ -16,13 +16,13 @@ use crate::text::suggestion;
 
 const KEYS: [&str; 6] = ["npc", "room", "case", "host", "messages", "commands"];
 const MAX_NPC_COUNT: usize = 20_000;
-/// Finding which topics are open takes time in the square of this.
+/// Finding which topics are open takes quadratic time in the number of topics.
 const MAX_TOPIC_COUNT: usize = 200;
 const MAX_NODE_COUNT: usize = 2000;
 
 /// An entry, and where it was written.
 pub(super) struct Written<T> {
-    /// As written.
+    /// The id as the pack wrote it.
     pub id: SmolStr,
     pub entry: T,
     pub source: Source,
@@ -37,15 +37,16 @@ pub(super) struct Source {
 #[derive(Default)]
 pub(super) struct Draft {
     pub grants: HostGrants,
-    /// These three are by the slug of an id.
+    /// `npcs`, `cases` and `messages` are keyed by the slug of an id.
     pub npcs: OrderedMap<SmolStr, Written<NpcEntry>>,
     pub cases: BTreeMap<SmolStr, Written<Case>>,
     pub messages: BTreeMap<SmolStr, Written<NpcText>>,
     pub rooms: BTreeMap<SmolStr, Room>,
     pub commands: Vec<(SmolStr, Vec<String>)>,
-    /// The first pack to word the messages says which there are.
+    /// The first pack that has system messages. It defines which messages exist, and later packs can only
+    /// reword them.
     wording_pack: Option<usize>,
-    /// By NPC: the first case that has it as a character.
+    /// For each NPC, the first case that has it as a character.
     character_cases: BTreeMap<SmolStr, SmolStr>,
 }
 

@@ -15,17 +15,17 @@ pub(super) enum Gain {
     Heard { npc: SmolStr, topic: SmolStr },
 }
 
-/// A place in an interview.
+/// A node of an interview, as the NPC's key and the node's id.
 pub(super) type Node = (SmolStr, SmolStr);
 
 /// One thing that a player can do: greet, trade, hear a topic, ask a question or get a grant.
 #[derive(Default)]
 pub(super) struct Step<'a> {
-    /// Where it is asked and where it leads, if it is a question.
+    /// For a question, the node where it is asked and the node that it leads to.
     pub from: Option<Node>,
     pub to: Option<Node>,
     pub conditions: &'a [Condition],
-    /// Unless there are none, the player needs one of these.
+    /// If this is not empty, the player needs at least one of these gains.
     pub ways_in: Vec<Gain>,
     pub gains: Vec<Gain>,
 }

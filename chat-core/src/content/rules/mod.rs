@@ -36,9 +36,9 @@ pub(super) struct Compiler<'a> {
 struct Draft {
     conditions: Vec<Condition>,
     priority: i32,
-    /// Each with its own rejoinders.
+    /// Each reply, with the rejoinders that only it has.
     replies: Vec<(Reply, Rejoinders)>,
-    /// Those of every reply.
+    /// The rejoinders that all of the rule's replies share.
     rejoinders: Rejoinders,
     notes: BTreeMap<SmolStr, Template>,
     regard: i8,
@@ -50,7 +50,7 @@ struct Draft {
 type On = (Vec<String>, Origin);
 
 impl Draft {
-    /// Files the rejoinders among the triggers.
+    /// Builds the rule, and registers its rejoinders in `triggers`.
     fn into_rule(self, name: &SmolStr, triggers: &mut Triggers) -> Rule {
         let mut replies = Vec::with_capacity(self.replies.len());
         for (mut reply, own) in self.replies {
@@ -144,7 +144,8 @@ impl Compiler<'_> {
                 responders.has_owners = true;
             }
         }
-        // A Rust handler may ask any question.
+        // A Rust handler may ask any question, so with handlers there is no check for answers to unasked
+        // questions.
         let answers = if handlers.is_empty() {
             &answers[..]
         } else {
@@ -251,7 +252,8 @@ impl Compiler<'_> {
         })
     }
 
-    /// `None` for an intent that has been switched off, which takes its rules with it.
+    /// Returns the intent's name, or `None` if it has been switched off, in which case its rules are dropped
+    /// too.
     fn intent(&self, text: &str) -> Result<Option<SmolStr>, String> {
         let name = slug(text);
         let intents = self.vocabulary.intents;
@@ -286,7 +288,8 @@ fn check_questions(
     triggers: &Triggers,
     faults: &mut Vec<Fault>,
 ) {
-    // A rule that asked may have been switched off, so only a name close to another is taken for a slip.
+    // The rule that asked the question may have been switched off, so only a name that is close to another is
+    // reported as a typo.
     let asked: BTreeSet<_> = questions.iter().map(|(name, _)| name.as_str()).collect();
     for (name, origin) in answers
         .iter()

@@ -12,7 +12,7 @@ use crate::pack::files::Texts;
 use crate::pack::{Fault, Origin};
 use crate::text::{slug, suggestion};
 
-/// By the intent or the form of the player's next line.
+/// Replies, keyed by the intent or the form of the player's next line.
 pub(super) type Rejoinders = BTreeMap<SmolStr, Vec<Reply>>;
 
 impl Compiler<'_> {
@@ -43,8 +43,8 @@ impl Compiler<'_> {
     }
 }
 
-/// The name under which one reply's own rejoinders are filed. It follows from the reply's text, so a
-/// conversation finds them again after a reload.
+/// Returns the name under which one reply's own rejoinders are registered. It is a hash of the reply's text,
+/// so a conversation finds them again after a reload.
 pub(super) fn name_for(reply: &Reply, rule: &str) -> SmolStr {
     format_smolstr!("{rule}/{:x}", xxh3_64(reply.kind.text().as_bytes()) as u32)
 }
@@ -53,7 +53,7 @@ pub(super) fn file(name: &SmolStr, rule: &SmolStr, set: Rejoinders, triggers: &m
     for (key, mut replies) in set {
         for reply in &mut replies {
             reply.rule = Some(rule.clone());
-            // "Since when?" may follow "why?".
+            // The same rejoinders stay open after one is used, so that "since when?" can follow "why?".
             reply.opening.rejoinders = Some(name.clone());
         }
         let rule = Rule {

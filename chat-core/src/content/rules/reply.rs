@@ -19,7 +19,7 @@ use crate::world::persona::Style;
 const MAX_TEXT_BYTES: usize = 4000;
 
 impl Compiler<'_> {
-    /// `None` if it has a fault that leaves it out.
+    /// Compiles a reply. Returns `None` if it has a fault that leaves it out.
     pub(super) fn reply(
         &self,
         written: ReplyEntry,
@@ -76,7 +76,7 @@ impl Compiler<'_> {
                 faults
                     .push(origin.error(format!("no phrase in the book is like \"{}\"", text.text)));
             }
-            // `check` holds a fact to the real settings.
+            // Facts are skipped here, because `botchat check` tests them against the real settings.
             Kind::Typed(text) if text.is_literal() && !written.fact => {
                 let Settings {
                     command_prefixes,

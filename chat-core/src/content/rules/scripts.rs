@@ -31,7 +31,7 @@ struct ScriptCompiler<'a> {
 }
 
 impl Compiler<'_> {
-    /// Files the lines' rejoinders among the triggers.
+    /// Compiles the scripts, and registers their lines' rejoinders in `triggers`.
     pub(super) fn scripts(&self, sources: &mut Sources, triggers: &mut Triggers) -> Scripts {
         let mut by_name = OrderedMap::<SmolStr, (Vec<SmolStr>, Script)>::default();
         let packs = 0..sources.pack_count();
@@ -179,7 +179,8 @@ impl ScriptCompiler<'_> {
                 );
             }
         }
-        // With the pack in it, a script does not inherit the rejoinders of one that it replaces.
+        // The name includes the pack, so that a script does not inherit the rejoinders of one that it
+        // replaces.
         let rule_name = format_smolstr!("{}.{}.{}", self.name, self.pack, index + 1);
 
         let rule = draft.into_rule(&rule_name, self.triggers);
@@ -229,7 +230,7 @@ impl ScriptCompiler<'_> {
     }
 }
 
-/// The script's lines with their places, whether it has `lines` or is one line itself.
+/// Takes a script's lines, each with its origin. A script with no `lines` key is itself a single line.
 fn take_lines(
     written: &mut ScriptEntry,
     origin: &Origin,

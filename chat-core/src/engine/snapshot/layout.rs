@@ -16,7 +16,7 @@ use crate::world::pacing::Pacing;
 use crate::world::roster::Roster;
 use crate::world::{Abilities, ChatterState, WorldState};
 
-/// It borrows the large parts, so that taking a snapshot does not copy them.
+/// The world as it is written. It borrows the large parts, so that taking a snapshot does not copy them.
 #[derive(Serialize)]
 pub(super) struct WrittenWorld<'a> {
     tick: u64,

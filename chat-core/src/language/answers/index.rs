@@ -1,28 +1,31 @@
-//! Scores a line's terms against the entries' questions. The numbers were chosen on validation data: see
-//! docs/answers.md.
+//! Scores a line's terms against the written questions of each entry (a strict intent). The constants were
+//! chosen on validation data: see docs/answers.md.
 
 use ahash::{AHashMap, AHashSet};
 
 use super::Scratch;
 use super::terms::{Key, Term, Vocabulary};
 
-/// Fillers count just enough to tell "how do i vote" from "what do i get for voting".
+/// The weights of a filler word in the line and in a question. They are just enough to tell "how do i vote"
+/// from "what do i get for voting".
 const SAID_FILLER_WEIGHT: f32 = 0.02;
 const WRITTEN_FILLER_WEIGHT: f32 = 0.04;
-/// Three words in common are better evidence than one, even as the same share of the line.
+/// A bonus for the amount of overlap: three shared words are better evidence than one, even if they make up
+/// the same share of the line.
 const SCORE_PER_SHARED_WEIGHT: f32 = 0.2;
 /// The score that has a confidence of 0.
 const BASE_SCORE: f32 = 1.28;
 /// Under this score, a line has next to nothing in common with the entry.
 const NEAR_SCORE: f32 = 0.8;
-/// A line that fits two entries is in doubt. It loses a share of what the second scores over this.
+/// A line that fits two entries is ambiguous. Its confidence loses `RIVAL_SHARE` of the amount by which the
+/// second-best entry's score exceeds this.
 const HARMLESS_RIVAL_SCORE: f32 = 1.0;
 const RIVAL_SHARE: f32 = 0.35;
 
 #[derive(Default)]
 pub(super) struct Index {
     entries: Vec<Vec<Question>>,
-    /// The entries that have each key, in order.
+    /// The inverted index: for each key, the entries that have it, in ascending order.
     entries_by_key: AHashMap<Key, Vec<usize>>,
 }
 
@@ -30,7 +33,7 @@ type Question = Vec<WrittenTerm>;
 
 struct WrittenTerm {
     term: Term,
-    /// The share of its entry's questions that have it, or one like it.
+    /// The share of the entry's questions that have this term or one like it.
     share: f32,
 }
 
@@ -41,7 +44,7 @@ pub(super) struct Match {
     pub is_near: bool,
 }
 
-/// How much of some terms' weight is found on the other side.
+/// The total weight of the terms of a line or a question, and how much of that weight the other text matches.
 #[derive(Default)]
 struct Overlap {
     shared: f32,
@@ -76,7 +79,8 @@ impl Index {
         }
     }
 
-    /// The entry that best fits the scratch's terms, unless none has a word in common with them.
+    /// Returns the entry that best fits `scratch.terms`, or `None` if no entry has a word in common with
+    /// them.
     pub fn nearest(&self, scratch: &mut Scratch, vocabulary: &Vocabulary) -> Option<Match> {
         let Scratch {
             terms, candidates, ..
@@ -106,7 +110,8 @@ impl Index {
         })
     }
 
-    /// A near question has a word that the entry lacks, or lacks one that it has, so both ways count.
+    /// Scores one entry. A similar but different question either adds a word or lacks one, so the overlap is
+    /// measured in both directions.
     fn score(&self, said: &[Term], questions: &[Question], vocabulary: &Vocabulary) -> f32 {
         let explained = self.explained(said, questions, vocabulary);
         let asked_share = questions
@@ -117,7 +122,7 @@ impl Index {
         explained.share() + asked_share + SCORE_PER_SHARED_WEIGHT * explained.shared
     }
 
-    /// How much of the line is in any of the questions.
+    /// Returns how much of the line is found in any of the questions.
     fn explained(&self, said: &[Term], questions: &[Question], vocabulary: &Vocabulary) -> Overlap {
         let mut overlap = Overlap::default();
         for term in said {
@@ -133,7 +138,7 @@ impl Index {
         overlap
     }
 
-    /// How much of one question is in the line.
+    /// Returns how much of one question is found in the line.
     fn asked(&self, said: &[Term], question: &Question, vocabulary: &Vocabulary) -> Overlap {
         let mut overlap = Overlap::default();
         for WrittenTerm { term, share } in question {
@@ -148,7 +153,8 @@ impl Index {
         overlap
     }
 
-    /// 1 for a word that no entry has, and less the more of them do.
+    /// Returns an inverse document frequency: 1 for a word that no entry has, and less the more entries have
+    /// it.
     fn rarity(&self, term: &Term) -> f32 {
         let entries = term
             .word_key()
@@ -157,7 +163,7 @@ impl Index {
     }
 }
 
-/// Whether the line has another item, place or number in the stead of the question's.
+/// Whether the line names a different item, place or number from the one that the question names.
 fn names_something_else(said: &[Term], question: &Question) -> bool {
     let mut written_tags = question.iter().filter_map(|word| word.term.tag.as_ref());
     written_tags.any(|written| {

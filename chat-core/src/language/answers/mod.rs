@@ -1,8 +1,9 @@
 //! Finds the written question that a line asks, if any.
 //!
-//! The model cannot do that well. It has a few examples of each question, sees every item as `{item}`, and
-//! takes "how do i leave my clan" for "how do i make a clan". So it only learns to tell such questions, all
-//! under one label, from other chat, and the line's words then choose among them.
+//! The intent model cannot do that well. It has only a few examples of each question, sees every item as
+//! `{item}`, and takes "how do i leave my clan" for "how do i make a clan". So the model learns all written
+//! questions under one pooled label, only to tell them from other chat. The line's words then choose the
+//! question.
 
 mod index;
 mod terms;
@@ -21,18 +22,19 @@ use super::entities::NUMBER_PLACEHOLDER;
 use super::intent::{Intents, UNKNOWN, is_specific};
 use super::{Labelled, Lexicon, Utterance};
 
-/// A model that is this sure of an intent is believed: "how old are you" is not about the server's age.
+/// At this confidence the model's intent is trusted, so that "how old are you" is not matched to a question
+/// about the server's age.
 const FIRM_CONFIDENCE: f32 = 0.7;
-/// Enough for a bot to act on, by default.
+/// With the default settings, this confidence is enough for a bot to act on.
 const FAIR_CONFIDENCE: f32 = 0.4;
-/// A line of several telling words that matches this well needs no support from the model.
+/// A line with several non-filler words that matches this well needs no support from the model.
 const CLOSE_MATCH: f32 = 0.75;
 /// One clause counts for less than the whole line, as the others may change its meaning.
 const CLAUSE_SHARE: f32 = 0.65;
-/// A longer line is no question of the kind that has a written answer.
+/// A line with more tokens than this is too long to be a question that has a written answer.
 const MAX_TOKEN_COUNT: usize = 60;
 
-/// The strict intents, with their questions.
+/// The written questions of the strict intents, which are matched word by word.
 pub(crate) struct Answers {
     entries: Vec<Entry>,
     by_wording: AHashMap<u64, usize>,
@@ -42,7 +44,8 @@ pub(crate) struct Answers {
 
 struct Entry {
     intent: SmolStr,
-    /// What the model makes of its questions that name a thing: `lost`, for "where is varrock".
+    /// The intents that the model predicts for those of the entry's questions that name an entity, such as
+    /// `lost` for "where is varrock".
     general_intents: Vec<SmolStr>,
 }
 
@@ -54,8 +57,8 @@ pub(crate) struct Scratch {
     candidates: Vec<usize>,
 }
 
-/// Gives the examples of all strict intents one label. Those that name a thing are left out, or an entry
-/// for one town would take the questions about every town.
+/// Gives the examples of all strict intents one pooled label. Examples that name an entity are left out,
+/// because an entry for one town would otherwise attract the questions about every town.
 pub(crate) fn pool(mut examples: Vec<Example>, intents: &Intents) -> Vec<Example> {
     let is_strict = |example: &Example| intents.get(&example.label).strict;
     if !examples.iter().all(is_strict) {
@@ -68,13 +71,13 @@ pub(crate) fn pool(mut examples: Vec<Example>, intents: &Intents) -> Vec<Example
     examples
 }
 
-/// Whether the model takes the line for a question like those of the strict intents.
+/// Whether the model is confident of the pooled label, which stands for all the strict intents.
 pub(super) fn is_surely_pooled(utterance: &Utterance) -> bool {
     utterance.intent == UNKNOWN && utterance.confidence >= FIRM_CONFIDENCE
 }
 
 impl Answers {
-    /// Takes the examples of strict intents from among all.
+    /// Builds the index from those of `examples` that belong to strict intents.
     pub fn new(
         examples: &[Labelled],
         intents: &Intents,
@@ -129,8 +132,8 @@ impl Answers {
         self.entries.iter().map(|entry| entry.intent.as_str())
     }
 
-    /// Corrects what the model made of a line. A near question gets the nearest entry with a low confidence,
-    /// and so is `unknown`.
+    /// Replaces the model's intent if the line matches a written question. A line that is only similar to one
+    /// gets the nearest entry with a low confidence, and so counts as `unknown`.
     pub fn apply(&self, utterance: &mut Utterance, lexicon: &Lexicon) {
         if self.entries.is_empty() {
             return;
@@ -169,7 +172,7 @@ impl Answers {
         }
     }
 
-    /// Whether it is put as a question, and the model has no firm reading of it.
+    /// Whether the line is phrased as a question, and the model is not confident of a specific intent for it.
     fn is_open_question(&self, utterance: &Utterance) -> bool {
         let is_firm = is_specific(&utterance.intent) && utterance.confidence >= FIRM_CONFIDENCE;
         let is_asked = utterance.tokens.last() == Some("?")
@@ -182,7 +185,8 @@ impl Answers {
         first.is_some_and(|word| self.vocabulary.is_opener(word))
     }
 
-    /// Leaves the terms of the whole line in its scratch.
+    /// Returns the best match for the whole line or for a clause that is a question. Afterwards,
+    /// `utterance.answers_scratch` holds the terms of the whole line.
     fn nearest(&self, utterance: &mut Utterance, lexicon: &Lexicon) -> Option<Match> {
         let mut scratch = std::mem::take(&mut utterance.answers_scratch);
         let whole = utterance.clause.clone();

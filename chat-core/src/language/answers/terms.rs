@@ -1,4 +1,5 @@
-//! Reads a line as terms, so that "voting" is like "vote", and "guild" like "clan".
+//! Turns a line into stemmed terms with synonyms, so that "voting" matches "vote", and "guild" matches
+//! "clan".
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -15,7 +16,8 @@ use crate::text::one_typo_apart;
 
 /// How much a synonym counts, where the word itself counts 1.
 const SYNONYM_LIKENESS: f32 = 0.8;
-/// Shorter words are one letter away from too many others.
+/// Typos are corrected only in words of at least this length. Shorter words are one letter away from too many
+/// others.
 const MIN_TYPO_LENGTH: usize = 5;
 
 /// The packs' `[questions]` tables, already folded.
@@ -30,16 +32,16 @@ pub(crate) struct QuestionWords {
 /// A word of a line, or two that are also written as one.
 #[derive(Debug, Clone)]
 pub(super) struct Term {
-    /// Missing if no question or list has the word.
+    /// The word's number in the `Vocabulary`, or `None` if no question or list has the word.
     word: Option<usize>,
     pub is_filler: bool,
-    /// The name that it is part of.
+    /// The entity whose name this word is part of.
     pub tag: Option<Tag>,
-    /// That name's placeholder as a word, if some question has it.
+    /// The word number of that entity's placeholder, such as `{item}`, if some question has the placeholder.
     placeholder: Option<usize>,
 }
 
-/// Something that terms which are alike have in common.
+/// A key of the inverted index. Terms that match each other share at least one key.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Key {
     Word(usize),
@@ -51,12 +53,12 @@ pub(super) enum Key {
 pub(super) struct Vocabulary {
     stemmer: Stemmer,
     openers: AHashSet<SmolStr>,
-    /// Word numbers, by the filler as it is and by the stem of any other word.
+    /// Word numbers. `fillers` is keyed by the whole word, and `stems` by the stem of any other word.
     fillers: AHashMap<SmolStr, usize>,
     stems: AHashMap<SmolStr, usize>,
-    /// By word number: the lists of synonyms that it is in, in order.
+    /// For each word number, the lists of synonyms that hold the word, in ascending order.
     synonym_lists: Vec<Vec<usize>>,
-    /// By first letter: the questions' words that may be mistyped.
+    /// The questions' words that are long enough for typo correction, grouped by first letter.
     spellings: AHashMap<char, BTreeSet<SmolStr>>,
 }
 
@@ -114,7 +116,7 @@ impl Vocabulary {
         self.openers.contains(word)
     }
 
-    /// Replaces the scratch's terms with those of some of the tokens.
+    /// Replaces `scratch.terms` with the terms of the tokens in `range`.
     pub fn read(
         &self,
         utterance: &Utterance,
@@ -152,7 +154,8 @@ impl Vocabulary {
         self.stems.get(self.stemmer.stem(text)).copied()
     }
 
-    /// "log in" is "login", and "turn off" is one word if a list of synonyms has it.
+    /// Returns the number of the word that two tokens make together, if it is known: "log in" is "login", and
+    /// "turn off" is one word if a list of synonyms has it.
     fn compound(&self, first: &str, second: &str, joined: &mut String) -> Option<usize> {
         joined.clear();
         joined.extend([first, second]);
@@ -167,7 +170,7 @@ impl Vocabulary {
         self.word(spellings.find(|spelling| one_typo_apart(spelling, text))?)
     }
 
-    /// From 0 to 1: how well a line's term stands for a question's.
+    /// Returns how well a line's term matches a question's term, from 0 to 1.
     pub fn likeness(&self, said: &Term, written: &Term) -> f32 {
         let is_written = |word: Option<usize>| word.is_some() && word == written.word;
         let shares_list = || {
@@ -185,7 +188,7 @@ impl Vocabulary {
         }
     }
 
-    /// Terms that are alike share a key. Fillers have none.
+    /// Returns a term's index keys. Terms that match each other share a key, and fillers have none.
     pub fn keys<'a>(&'a self, term: &'a Term) -> impl Iterator<Item = Key> {
         let words = term.word.into_iter().chain(term.placeholder).map(Key::Word);
         let lists = self.lists_of(term).iter().copied().map(Key::Synonyms);

@@ -34,16 +34,16 @@ pub(crate) struct WordTables {
 
 pub(crate) struct Normaliser {
     words: AHashMap<SmolStr, Word>,
-    /// By first byte, longest first: each smiley and the word that it stands for.
+    /// Each smiley and the word that it stands for, grouped by first byte, with the longest first.
     smileys: Vec<Vec<(SmolStr, SmolStr)>>,
     number_suffixes: BTreeMap<SmolStr, f64>,
 }
 
 #[derive(Default)]
 struct Word {
-    /// How often the examples and names use it.
+    /// How often the examples and names use the word.
     count: u32,
-    /// What it is slang for.
+    /// The words that it stands for, if the word is slang.
     meaning: Option<Box<[SmolStr]>>,
 }
 
@@ -86,7 +86,7 @@ impl Normaliser {
                 Some(words(meaning).map(SmolStr::from).collect());
         }
         let mut smileys = vec![Vec::new(); 256];
-        // A smiley sorts after any that it starts with.
+        // Reverse order puts a smiley before any shorter one that it starts with, so the longest match wins.
         for (smiley, meaning) in tables.smileys.iter().rev() {
             if let Some(&first) = smiley.as_bytes().first() {
                 smileys[usize::from(first)].push((smiley.clone(), meaning.clone()));
@@ -168,7 +168,7 @@ impl Normaliser {
         self.smileys[usize::from(*text.as_bytes().first()?)]
             .iter()
             .find(|(smiley, _)| {
-                // ":p" is not in "price:pls".
+                // A smiley must not run into a word: "price:pls" does not hold ":p".
                 text.strip_prefix(smiley.as_str()).is_some_and(|after| {
                     !(smiley.ends_with(char::is_alphanumeric)
                         && after.starts_with(char::is_alphanumeric))
@@ -248,7 +248,7 @@ fn is_command(text: &str) -> bool {
     name.len() < text.len() && name.starts_with(char::is_alphabetic)
 }
 
-/// As in "whip .5m", but not in "wait...5 mins".
+/// Whether `rest` starts with a number's decimal point, as in "whip .5m" but not in "wait...5 mins".
 fn starts_a_fraction(line: &str, rest: &str) -> bool {
     matches!(rest.as_bytes(), [b'.', b'0'..=b'9', ..])
         && line[..line.len() - rest.len()]

@@ -9,7 +9,8 @@ use super::leading_run;
 /// Longer numbers would lose digits, so they are left as they were typed.
 const MAX_DIGITS: usize = 15;
 
-/// Reads the number that `text` starts with: its value, unless that is just the digits, and its length.
+/// Reads the number that `text` starts with, and returns its value and its length in bytes. The value is
+/// `None` if the digits are to be kept as they were typed.
 pub(super) fn read(text: &str, suffixes: &BTreeMap<SmolStr, f64>) -> Option<(Option<f64>, usize)> {
     let first = leading_digits(text);
     if first.is_empty() && !text.starts_with('.') {
@@ -59,7 +60,8 @@ pub(super) fn read(text: &str, suffixes: &BTreeMap<SmolStr, f64>) -> Option<(Opt
     }
 }
 
-/// The groups of exactly three digits that `text` starts with, each after a separator.
+/// Returns the leading part of `text` that consists of groups of exactly three digits, each after a
+/// separator.
 fn thousands(text: &str, separator: char) -> &str {
     let mut rest = text;
     while let Some(after) = rest

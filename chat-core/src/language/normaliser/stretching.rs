@@ -2,7 +2,8 @@
 
 /// Each repeated letter doubles the spellings to try, so only this many are varied.
 const MAX_VARIED_RUNS: u32 = 4;
-/// A double letter that is kept beats a word up to this many times as common: "tooo" is "too".
+/// Each double letter that a spelling keeps multiplies its frequency by this, so that "tooo" becomes "too"
+/// rather than the commoner "to".
 const DOUBLE_LETTER_BONUS: u64 = 16;
 
 pub(super) fn has_triple(word: &str) -> bool {
@@ -50,7 +51,7 @@ fn spell(word: &str, mut singles: u32, spelling: &mut String) {
     }
 }
 
-/// Each letter and how often it repeats. Digits never count as repeated.
+/// Returns each run of one letter, with its length. Digits never count as repeated.
 fn runs(word: &str) -> impl Iterator<Item = (char, usize)> {
     let mut letters = word.chars().peekable();
     std::iter::from_fn(move || {

@@ -6,7 +6,7 @@ use std::fmt::Write;
 pub(crate) struct Tokens {
     text: String,
     spans: Vec<(usize, usize)>,
-    /// The tokens that come after a comma or a full stop.
+    /// The indices of the tokens that come after a comma or a full stop.
     pauses: Vec<usize>,
     pub(super) folded: String,
     pub(super) spellings: [String; 2],
@@ -45,7 +45,7 @@ impl Tokens {
             .filter(|&index| index < self.len())
     }
 
-    /// Whether these words come one after another.
+    /// Whether the tokens hold the words of `run`, one after another.
     pub fn contains_run(&self, run: &[String]) -> bool {
         (0..self.len()).any(|start| self.has_run_at(start, run))
     }
