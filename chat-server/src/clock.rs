@@ -16,8 +16,8 @@ impl Clock {
         }
     }
 
-    /// Waits for the engine's next tick, and says how many were missed. After a stall those are
-    /// skipped, not made up in a burst. It is safe to cancel.
+    /// Waits for the engine's next tick, and returns how many ticks were missed. After a stall, missed ticks
+    /// are skipped rather than made up in a burst. It is safe to cancel.
     pub async fn next(&mut self, engine: &Engine) -> u64 {
         let length = Duration::from_millis(engine.settings().tick_ms.into());
         sleep_until(self.last_tick + length).await;

@@ -1,4 +1,4 @@
-//! Requests and their answers, as they travel.
+//! The wire format of requests and their answers.
 
 use std::hash::{DefaultHasher, Hasher};
 
@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-/// A body of nothing but tiny bad events would otherwise be answered with a far larger one.
+/// The most events in a batch. Without a limit, a body of tiny bad events would get a far larger answer.
 const MAX_EVENT_COUNT: usize = 250_000;
 
 /// A batch that can be sent again safely.
@@ -38,12 +38,12 @@ pub(crate) struct Batch {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Sequence {
     pub number: u64,
-    /// Tells a repeat from another batch with that number.
+    /// A hash of the events, which tells a resent batch from a different one with the same number.
     hash: u64,
 }
 
 impl Batch {
-    /// A bad event spoils only itself.
+    /// Parses a batch. A bad event becomes an error of its own, and does not fail the rest.
     pub fn parse(body: &[u8]) -> Result<Self, HttpError> {
         let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
         let batch: Result<NumberedBatch<&RawValue>, _> = match body.trim_ascii_start().first() {
@@ -81,7 +81,7 @@ impl Batch {
     }
 }
 
-/// The answer takes the shape of its batch.
+/// Serialises the outputs: as an object with `seq` for a numbered batch, and otherwise as a plain array.
 pub(crate) fn answer(seq: Option<u64>, outputs: &[Output]) -> String {
     let json = match seq {
         Some(seq) => serde_json::to_string(&NumberedOutputs { seq, outputs }),

@@ -121,7 +121,7 @@ impl Service {
         self.with_playground_settings(settings)
     }
 
-    /// The same, with settings for the demo world alone.
+    /// Like [`with_playground`](Self::with_playground), with settings that apply to the demo world alone.
     #[doc(hidden)]
     pub fn with_playground_settings(mut self, settings: Settings) -> Result<Self, ServiceError> {
         let teacher = self.app.teacher.get_or_insert_with(|| {
@@ -132,7 +132,7 @@ impl Service {
         Ok(self)
     }
 
-    /// Where it listens, which tells the port if the setting was 0.
+    /// Returns the address that the service listens on. Use it to learn the port if the setting gave port 0.
     pub fn address(&self) -> SocketAddr {
         self.address
     }

@@ -39,7 +39,8 @@ pub struct ServiceSettings {
     pub max_queued_batches: usize,
     /// The most chat events a second in one world.
     pub max_messages_per_second: u32,
-    /// The most players in the store; past it the oldest go, but never one who has progress with NPCs.
+    /// The most players in the store. Beyond it the oldest records are dropped, but never one with progress
+    /// with NPCs.
     pub max_stored_players: u32,
     /// How long a client may take to send a request, read an answer or answer a ping.
     pub client_timeout_ms: u32,

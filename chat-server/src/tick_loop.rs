@@ -42,7 +42,7 @@ impl TickLoop {
         }
     }
 
-    /// Hands the engine an event, and says whether it was accepted.
+    /// Hands the engine an event. The inner result says whether the engine accepted it.
     pub async fn send(&self, event: impl Into<Event>) -> Result<Result<(), EventError>, Stopped> {
         let event = event.into();
         self.ask(move |engine| match engine.handle(event) {
@@ -52,8 +52,8 @@ impl TickLoop {
         .await
     }
 
-    /// Waits for the next tick that has outputs, and gives its number too. None is ever dropped: while a
-    /// thousand lie unread, time stands still.
+    /// Waits for the next tick that has outputs, and returns its number with the outputs. No output is ever
+    /// dropped: while about a thousand ticks are unread, the loop stops ticking.
     pub async fn next(&mut self) -> Result<(u64, Vec<Output>), Stopped> {
         self.outputs.recv().await.ok_or(Stopped)
     }
@@ -76,7 +76,8 @@ impl TickLoop {
         self.with_engine(|engine| engine.set_content(content)).await
     }
 
-    /// Ends the loop, and hands back its engine, which again owes the trades and rewards that lay unread.
+    /// Ends the loop, and returns its engine. Trades and rewards among the unread outputs go back into the
+    /// engine's ledger.
     pub async fn stop(mut self) -> Result<Engine, Stopped> {
         drop(self.jobs);
         let mut engine = self.task.await.map_err(|_| Stopped)?;

@@ -19,10 +19,11 @@ use crate::settings::ServiceSettings;
 
 const PAUSE: Duration = Duration::from_millis(100);
 
-/// One of `max_connections`. A WebSocket keeps its connection's.
+/// A permit for one of the `max_connections`. A WebSocket keeps the permit of the connection that it
+/// upgraded.
 pub(super) type Seat = Arc<OwnedSemaphorePermit>;
 
-/// Never returns.
+/// Accepts and serves connections. It never returns.
 pub(crate) async fn accept(listener: TcpListener, router: Router, settings: &ServiceSettings) {
     let seats = Arc::new(Semaphore::new(settings.max_connections));
     loop {

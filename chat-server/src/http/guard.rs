@@ -1,4 +1,4 @@
-//! Keeps out strangers, and web pages from other sites.
+//! Rejects requests that lack the token, and requests from other sites' web pages.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -25,15 +25,15 @@ pub(super) async fn check(State(app): State<Arc<App>>, request: Request, next: N
     let forbidden =
         |message| HttpError::new(StatusCode::FORBIDDEN, "forbidden", message).into_response();
     let host = text(header::HOST).unwrap_or_default();
-    // A site can point its own name at loopback, which would make its pages look like ours.
-    // Elsewhere we cannot know our names, and the token stands guard instead.
+    // Guards against DNS rebinding: a site can point its own name at loopback, which would make its pages
+    // look like ours. On any other address our host names are unknown, so the token is the protection.
     if app.is_on_loopback && !is_our_host(host, settings) {
         return forbidden("the Host header is not a loopback name, nor in allowed_hosts");
     }
     if text(header::ORIGIN).is_some_and(|origin| !is_our_origin(origin, host, settings)) {
         return forbidden("the Origin header is another site's, and is not in allowed_origins");
     }
-    // The page holds nothing of the owner's, and must load in order to ask for the token.
+    // The page holds none of the owner's data, and must load in order to ask for the token.
     let path = request.uri().path();
     let is_open = ["/healthz", "/"].contains(&path) || path.starts_with("/page/");
     if !is_open && !has_token(settings, headers) {

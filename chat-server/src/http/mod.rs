@@ -119,7 +119,7 @@ async fn health(State(app): State<Arc<App>>, headers: header::HeaderMap) -> Json
     } else {
         "degraded"
     };
-    // The route is open to all, but the details name the owner's files.
+    // Anyone may call this route, but the details name the owner's files, so they need the token.
     let (store, content) = if guard::has_token(&app.settings, &headers) {
         (store, content)
     } else {
@@ -151,7 +151,7 @@ async fn read_body(body: Body, settings: &ServiceSettings) -> Result<Bytes, Http
     .await
     {
         Ok(Ok(bytes)) => Ok(bytes),
-        // The only other cause is a broken connection, which nobody is there to hear about.
+        // The only other cause of this error is a broken connection, and then nobody reads the response.
         Ok(Err(_)) => Err(HttpError::limit(
             StatusCode::PAYLOAD_TOO_LARGE,
             "max_body_bytes",

@@ -1,4 +1,4 @@
-//! Gives the framework's own refusals the form that the protocol describes.
+//! Rewrites the web framework's own error responses into the protocol's JSON form.
 
 use axum::body::to_bytes;
 use axum::http::{HeaderValue, StatusCode, header};

@@ -91,7 +91,7 @@ async fn measured(
     })
 }
 
-/// A change that has to be taken back is taken back even if its client hangs up.
+/// Runs a change in a task of its own, so that it finishes or is rolled back even if the client hangs up.
 async fn to_the_end<T: Send + 'static>(
     change: impl Future<Output = Result<T, TeachError>> + Send + 'static,
 ) -> Answer<T> {
@@ -99,7 +99,8 @@ async fn to_the_end<T: Send + 'static>(
     Ok(Json(result?))
 }
 
-/// The owner may have typed or edited the text, so every world looks for names in it.
+/// Reads a lesson, and removes the names of every world's actors from it, as the owner may have typed or
+/// edited the text.
 async fn read_lesson(body: Body, app: &App) -> Result<Lesson, HttpError> {
     let mut lesson = read_json::<Lesson>(body, app).await?.tidied()?;
     lesson.text = app.worlds.without_names(lesson.text).await;

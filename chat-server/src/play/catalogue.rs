@@ -1,4 +1,4 @@
-//! What the page shows of the content and of a bot's mind.
+//! What the page shows of the content, and of a bot's persona and memory.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use botchat_core::quick_chat::{Slot, SlotType};
 use botchat_core::{Content, Conversation, Engine};
 use serde_json::{Value, json};
 
-/// An imported game has too many items for a menu.
+/// The most items that a menu offers. An imported game has too many to list.
 const MAX_ITEM_COUNT: usize = 400;
 
 pub(super) fn phrases(content: &Content) -> Value {

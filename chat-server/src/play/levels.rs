@@ -4,10 +4,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use botchat_core::{Actor, ActorUpdate, Content};
 
-/// Low enough that a bot is still best at what its scene has it doing.
+/// The highest level that is filled in. It is low, so that a bot's best skill is still the one that its scene
+/// gives it.
 const MAX_FILLED_LEVEL: u64 = 20;
 
-/// The levels that its scene has left out. A player starts at 1, and a bot has dabbled in everything.
+/// Returns an update with the levels that an actor's scene has left out: 1 for a player, and a low
+/// pseudo-random level for a bot.
 pub(super) fn missing(actor: &Actor, content: &Content) -> ActorUpdate {
     let mut update = ActorUpdate::new(actor.id());
     for skill in content.entities("skill").iter().map(|skill| skill.id()) {

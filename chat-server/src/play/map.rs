@@ -9,7 +9,7 @@ const MARGIN: f32 = 5.0;
 
 pub(super) struct Map {
     places: Vec<Entity>,
-    /// By place: where a walk to it ends.
+    /// For each place, the tile where a walk to it ends.
     stands: BTreeMap<String, Tile>,
     south_west: Tile,
     north_east: Tile,
@@ -87,7 +87,8 @@ pub(super) fn in_front_of(npc: Tile) -> Tile {
     Tile::new(npc.x, npc.y - 1.0)
 }
 
-/// In front of whoever is in the place's `room`, if it has one.
+/// Returns where a walk to a place ends: in front of the NPC in the place's `room`, or else on the place's
+/// own tile.
 fn stand_at(place: &Entity, content: &Content) -> Option<Tile> {
     let room = text_fact(place, "room").and_then(|room| content.room_tile(room));
     room.map(in_front_of).or(place.tile())

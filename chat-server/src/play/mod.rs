@@ -45,7 +45,7 @@ pub(crate) enum Command {
     },
 }
 
-/// With neither, a line is said to those nearby.
+/// Where a line is sent. With neither field, it is said to those nearby.
 #[derive(Deserialize)]
 pub(crate) struct Address {
     channel: Option<String>,
@@ -62,7 +62,7 @@ pub(crate) struct Click {
     value: String,
 }
 
-/// The way into the game. A visitor is known by its number, and leaves by dropping its receiver.
+/// A handle to the running demo game. A visitor is known by its number, and leaves by dropping its receiver.
 #[derive(Clone)]
 pub(crate) struct Playground(mpsc::Sender<Request>);
 
@@ -109,7 +109,7 @@ impl Playground {
         Ok(Self(requests))
     }
 
-    /// What the visitor should be shown, until the game turns it away.
+    /// Adds a visitor, and returns the messages to show them. The channel closes if the game turns them away.
     pub async fn join(&self, number: u64) -> mpsc::Receiver<String> {
         let (screen, shown) = mpsc::channel(QUEUE_LENGTH);
         let _ = self.0.send(Request::Join(number, screen)).await;

@@ -1,8 +1,8 @@
-//! What a demo bot does with its legs.
+//! How a demo bot walks about: working, banking, following and leading.
 
 use botchat_core::Tile;
 
-/// How many ticks a bot stays at each thing, give or take its own offset.
+/// How many ticks a bot spends on each task. Its first spell of work lasts for its own `offset` instead.
 const WORK_TICKS: u32 = 150;
 const BANK_TICKS: u32 = 12;
 const ERRAND_TICKS: u32 = 500;
@@ -13,7 +13,7 @@ const LEASH: f32 = 8.0;
 pub(super) struct Walker {
     pub tile: Tile,
     pub task: Task,
-    /// What it trains at home; a bot with no skill stays where it is.
+    /// The skill that the bot trains at home. A bot with no skill stays where it is.
     skill: Option<String>,
     home: Tile,
     ticks_left: u32,
@@ -60,7 +60,8 @@ impl Walker {
         self.task = task;
     }
 
-    /// Takes one tick's step, and says what it is doing. `is_talking` keeps it from walking off on its own.
+    /// Takes one tick's step, and returns what the bot is doing. `is_talking` keeps it from walking off on
+    /// its own.
     pub fn advance(
         &mut self,
         bank: Tile,

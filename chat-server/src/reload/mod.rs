@@ -16,7 +16,8 @@ use tokio::sync::{oneshot, watch};
 
 use crate::metrics::Metrics;
 
-/// An editor saves in several steps, so a reload waits for this much quiet, but not for ever.
+/// An editor saves in several steps, so a reload waits until the files have been quiet for this long, up to
+/// `LONGEST_WAIT`.
 const QUIET: Duration = Duration::from_millis(200);
 const LONGEST_WAIT: Duration = Duration::from_secs(3);
 const QUEUE_LENGTH: usize = 64;
@@ -30,7 +31,7 @@ pub(crate) struct Reloaded {
     pub faults: Vec<String>,
 }
 
-/// A request wants an answer; a file change does not.
+/// A reason to reload: a request, with the sender for its answer, or `None` for a file change.
 type Request = Option<oneshot::Sender<Reloaded>>;
 
 pub(crate) struct Reloader {
@@ -55,7 +56,8 @@ impl Reloader {
         let (publisher, content) = watch::channel(Arc::new(first));
         let (last_faults, trouble) = watch::channel(Vec::new());
         std::thread::spawn(move || {
-            // Training gives way to ticks. Only on Linux is this limited to one thread.
+            // Lowers this thread's priority, so that training does not delay ticks. Only on Linux does `nice`
+            // apply to a single thread.
             #[cfg(target_os = "linux")]
             let _ = rustix::process::nice(19);
             while let Ok(first) = queue.recv() {
@@ -80,7 +82,7 @@ impl Reloader {
         })
     }
 
-    /// `None` if too many reloads are already waiting.
+    /// Reloads the packs, and waits for the result. Returns `None` if too many reloads are already waiting.
     pub async fn reload(&self) -> Option<Reloaded> {
         let (reply, result) = oneshot::channel();
         self.requests.try_send(Some(reply)).ok()?;
@@ -135,8 +137,8 @@ fn reload(
     }
 }
 
-/// A panic is a fault like any other, so that the next reload still runs. It leaves nothing half
-/// changed, as each build starts from the files.
+/// Builds the content, and reports a panic as a fault so that the next reload still runs. A panic leaves
+/// nothing half changed, as each build starts from the files.
 fn build(source: &ContentSource) -> Result<Content, Vec<String>> {
     match catch_unwind(AssertUnwindSafe(|| (source.read)()?.build())) {
         Ok(built) => built.map_err(|faults| lines(faults.as_slice())),

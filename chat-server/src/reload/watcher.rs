@@ -1,7 +1,7 @@
 //! Notices changes to the packs' files.
 //!
-//! It looks rather than listens: the system's notices follow the folder that was there at the start, and so
-//! miss a folder that is replaced and a link that is switched.
+//! It polls, because the operating system's notifications follow the folder that was there at the start, and
+//! so miss a folder that is replaced or a link that is switched.
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -10,10 +10,11 @@ use std::time::{Duration, Instant};
 use botchat_core::tooling::fingerprint;
 
 const INTERVAL: Duration = Duration::from_millis(150);
-/// With very large packs, it waits this many times as long as a look took.
+/// The watcher rests at least this many times as long as its last scan took, which matters for very large
+/// packs.
 const REST_FACTOR: u32 = 50;
 
-/// Dropping it ends the watch.
+/// A running watch on the packs' folders. Dropping it ends the watch.
 pub(super) struct Watcher {
     _stop: mpsc::Sender<()>,
 }

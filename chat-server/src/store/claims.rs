@@ -1,4 +1,5 @@
-//! Gives each world one writer, by a lock on a file beside the store. The system frees it if the process dies.
+//! Gives each world one writer, by a lock on a file beside the store. The operating system releases the lock
+//! if the process dies.
 
 use std::collections::HashMap;
 use std::fs::{self, File, TryLockError};
@@ -17,7 +18,7 @@ pub(super) struct Claims {
 
 #[derive(Default)]
 struct Entry {
-    /// Missing while the disk does not let the file be made.
+    /// `None` while a disk failure keeps the lock file from being created.
     lock: Option<Lock>,
     is_open: bool,
 }
@@ -27,7 +28,8 @@ struct Lock {
     _file: Handle,
 }
 
-/// A world's right to its records. Once it is dropped, the lock stays only until they are written.
+/// A world's exclusive right to write its records. After it is dropped, the lock is kept only until those
+/// records are on disk.
 pub(crate) struct Claim {
     claims: Arc<Claims>,
     world: Arc<str>,
@@ -42,7 +44,8 @@ impl Claims {
         }
     }
 
-    /// Fails only if the world has another writer. Trouble with the disk shows when a record is loaded.
+    /// Claims a world. It fails only if the world has another writer; a disk failure is reported later, when
+    /// a record is loaded.
     pub fn claim(self: &Arc<Self>, world: &Arc<str>) -> Result<Claim, StoreError> {
         let mut worlds = self.worlds.lock();
         let entry = worlds.entry(world.clone()).or_default();
@@ -72,7 +75,7 @@ impl Claims {
         if entry.lock.is_some() {
             return Ok(());
         }
-        // Some file systems do not tell `Main` from `main`.
+        // The name is written in hex, because some file systems do not tell `Main` from `main`.
         let name: String = world.bytes().map(|byte| format!("{byte:02x}")).collect();
         let mut path = self.store.clone().into_os_string();
         path.push(format!("-lock-{name}"));

@@ -9,14 +9,15 @@ use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 
 use super::error::StoreError;
 
-/// "bchs", which tells our files from other SQLite files.
+/// The bytes "bchs", which tell our files from other SQLite files.
 const APPLICATION_ID: i32 = 0x6263_6873;
 const VERSION: i32 = 1;
 
 /// A world and a player.
 pub(crate) type Key = (Arc<str>, String);
 
-// These look at the text rather than parse it, which is quick and cannot fail on a damaged row.
+// These SQL conditions search the JSON as text rather than parse it, which is quick and cannot fail on a
+// damaged row.
 const IS_OWED: &str = r#"instr(memory, '"owed":') > 0"#;
 const IS_SMALL_TALK: &str = r#"instr(memory, '"progress":') = 0"#;
 
@@ -32,7 +33,8 @@ impl Database {
         let mut connection = Connection::open(path)?;
         connection.busy_timeout(Duration::from_millis(100))?;
         let is_new = is_new(&connection)?;
-        // A copy made with VACUUM INTO has lost this mode.
+        // The write-ahead log is turned on at every open, because a copy made with VACUUM INTO loses that
+        // mode.
         connection.pragma_update(None, "journal_mode", "wal")?;
         if is_new {
             let transaction =
@@ -93,8 +95,8 @@ impl Database {
         Ok(())
     }
 
-    /// Moves the write-ahead log into the file, and empties it. Says whether it could, as a reader in
-    /// another process blocks that without any error.
+    /// Moves the write-ahead log into the main file, and empties the log. Returns `false` if a reader in
+    /// another process blocked that, which SQLite does not report as an error.
     pub fn checkpoint(&mut self) -> Result<bool, StoreError> {
         let sql = "PRAGMA wal_checkpoint(TRUNCATE)";
         let is_blocked: bool = self.connection.query_row(sql, [], |row| row.get(0))?;
@@ -102,9 +104,10 @@ impl Database {
         Ok(!is_blocked)
     }
 
-    /// Drops the oldest records of small talk beyond the limit. Progress and payments always stay.
+    /// Drops the oldest records beyond `max_count`, among those that hold only small talk. Records with
+    /// progress or payments always stay.
     pub fn tidy(&self, max_count: u32) -> Result<(), StoreError> {
-        // The index only makes `creditors` quick, so a store is of the same version with or without it.
+        // The index only speeds up `creditors`, so adding it does not change the store's version.
         let sql = format!(
             "CREATE INDEX IF NOT EXISTS creditors ON players (world, player) WHERE {IS_OWED};
              DELETE FROM players WHERE rowid IN
@@ -115,7 +118,8 @@ impl Database {
     }
 }
 
-/// Refuses a file that is not ours, or is of a later version, before anything is written to it.
+/// Returns whether the database is empty. It refuses a file that is not ours or is of a later version, before
+/// anything is written to it.
 fn is_new(connection: &Connection) -> Result<bool, StoreError> {
     let sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
                FROM pragma_application_id, pragma_user_version";

@@ -13,7 +13,7 @@ pub enum StoreError {
     /// The system failed to read or write, which a full disk can cause too.
     #[error("the disk is failing or full: {0}")]
     Disk(String),
-    /// The world has its one writer elsewhere.
+    /// The world is already claimed by another writer.
     #[error("the world is open in another service on the same store, or is still closing")]
     WorldInUse,
     /// The file belongs to something else.
@@ -24,7 +24,7 @@ pub enum StoreError {
     Version {
         /// The file's version.
         found: i32,
-        /// This program's.
+        /// The version that this program reads.
         supported: i32,
     },
     /// The folder cannot be made.

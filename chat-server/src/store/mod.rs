@@ -28,7 +28,8 @@ use writer::Writer;
 
 use crate::metrics::Metrics;
 
-/// While the disk fails, the small talk of any further players is lost rather than fill the memory.
+/// The most records that may wait to be written. Beyond it, new records of small talk are dropped, so that a
+/// failing disk cannot fill the memory.
 const MAX_UNWRITTEN_COUNT: usize = 200_000;
 
 type WriterThread = JoinHandle<Result<(), StoreError>>;
@@ -41,7 +42,8 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    /// Only a fault that waiting cannot mend stops the service from starting.
+    /// Opens the store. A locked file or a full or failing disk may recover, so those are retried later and
+    /// do not stop the service from starting.
     pub fn open(path: &Path, max_count: u32, metrics: Arc<Metrics>) -> Result<Self, StoreError> {
         let opened = match Database::open(path) {
             Err(error @ (StoreError::Locked | StoreError::Full | StoreError::Disk(_))) => {
@@ -100,7 +102,7 @@ impl Store {
         self.shared.unwritten.lock().contains_key(key)
     }
 
-    /// Has the writer start now, not at its next interval.
+    /// Wakes the writer to write now rather than at its next interval.
     pub fn hurry(&self) {
         if let Some((wake, _)) = &*self.writer.lock() {
             let _ = wake.send(());

@@ -10,14 +10,14 @@ use super::database::Database;
 use super::error::StoreError;
 use super::shared::{Job, Shared};
 
-/// Each player's record, or `None` for one that is damaged. With the world's own record come those of all
-/// the players who are owed something.
+/// Each player's record, or `None` for one that is damaged. Loading the world's record also loads the records
+/// of all players who are owed something.
 pub(crate) type Loaded = Vec<(String, Option<PlayerMemory>)>;
 
 pub(super) struct Load {
     pub world: Arc<str>,
     pub players: BTreeSet<String>,
-    /// It is dropped unanswered if the store is failing.
+    /// This sender is dropped without an answer if the store is failing.
     pub reply: oneshot::Sender<Loaded>,
 }
 
@@ -45,7 +45,8 @@ fn read_all(
 ) -> Result<Loaded, StoreError> {
     shared.claims.make_sure_of(world)?;
     if players.contains(Engine::WORLD_RECORD) {
-        // The queue comes first, as a record leaves it only once it is on disk.
+        // The write queue is read before the database. A record leaves the queue only once it is on disk, so
+        // this order cannot miss one.
         for ((other, player), memory) in &*shared.unwritten.lock() {
             if other == world && memory.as_ref().is_some_and(PlayerMemory::is_owed) {
                 players.insert(player.clone());

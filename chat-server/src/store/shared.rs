@@ -16,7 +16,7 @@ pub(super) struct Shared {
     pub path: PathBuf,
     /// The newest state of each record that is not yet on disk. `None` is an erasure.
     pub unwritten: Mutex<HashMap<Key, Option<PlayerMemory>>>,
-    /// The last failure to write and to read, while each lasts.
+    /// The current write failure and read failure, if any, indexed by `Job`.
     pub trouble: Mutex<[Option<String>; 2]>,
     pub claims: Arc<Claims>,
     pub metrics: Arc<Metrics>,
@@ -39,7 +39,8 @@ impl Shared {
         }
     }
 
-    /// Logs when trouble starts and when it ends, not on every try.
+    /// Records a job's result and passes it on. It logs when trouble starts and when it ends, not on every
+    /// try.
     pub fn report<T>(&self, job: Job, result: Result<T, StoreError>) -> Result<T, StoreError> {
         let now = result.as_ref().err().map(StoreError::to_string);
         let before = std::mem::replace(&mut self.trouble.lock()[job as usize], now.clone());

@@ -9,7 +9,7 @@ use super::shared::{Job, Shared};
 
 const WRITE_INTERVAL: Duration = Duration::from_millis(200);
 const TIDY_INTERVAL: Duration = Duration::from_secs(60);
-/// A checkpoint that is blocked takes its time, which writes must not often wait for.
+/// The wait before a blocked checkpoint is tried again. A blocked checkpoint is slow, and holds up writes.
 const CHECKPOINT_RETRY_INTERVAL: Duration = Duration::from_secs(1);
 /// How long a shutdown keeps trying a file that is locked.
 const LAST_WRITE_PATIENCE: Duration = Duration::from_secs(5);
@@ -70,7 +70,8 @@ impl Writer {
         Ok(())
     }
 
-    /// Leaves everything in the store's own file, so that a copy of that file is whole.
+    /// Writes what is queued and checkpoints the write-ahead log, so that a copy of the main file alone is
+    /// complete.
     fn finish(&mut self) -> Result<(), StoreError> {
         let start = Instant::now();
         loop {
@@ -93,8 +94,8 @@ impl Writer {
         }
     }
 
-    /// Says whether there was anything to write. A record stays queued until it is on disk, so a load
-    /// always finds it somewhere.
+    /// Writes the queued records, and returns whether there were any. A record stays queued until it is on
+    /// disk, so a load always finds it in one place or the other.
     fn write(&mut self) -> Result<bool, StoreError> {
         let changes: Vec<_> = self.shared.unwritten.lock().clone().into_iter().collect();
         if changes.is_empty() {

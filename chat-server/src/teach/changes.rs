@@ -1,4 +1,4 @@
-//! Finds the packs' examples that read differently after retraining.
+//! Finds the packs' examples that are classified differently after retraining.
 
 use std::collections::HashSet;
 
@@ -10,16 +10,16 @@ const MAX_SHOWN_COUNT: usize = 50;
 
 #[derive(Serialize)]
 pub(super) struct Comparison {
-    /// Examples that have a word of the lesson.
+    /// The changed examples that share a word with the lesson.
     changes: Changes,
-    /// Any retraining tips a few doubtful examples, whatever the lesson.
+    /// The other changed examples. Any retraining flips a few borderline ones, whatever the lesson.
     unrelated_changes: Changes,
 }
 
 #[derive(Serialize)]
 struct Changes {
     count: usize,
-    /// Those that were right before come first.
+    /// The changes to show. Examples that were classified correctly before come first.
     shown: Vec<Change>,
 }
 

@@ -7,14 +7,14 @@ use botchat_core::tooling::read_text;
 
 use super::TeachError;
 
-/// How a file that teaching has made begins. With nothing more in it, it is deleted again.
+/// The first line of a new lessons file. A file that is left with nothing else in it is deleted.
 const HEADER: &str = "# Lines taught in the playground. Edit them as you like.\n";
 
 /// The file as it was found.
 pub(super) struct LessonsFile<'a> {
     path: &'a Path,
     pub text: String,
-    /// Enough to hold a byte-order mark.
+    /// The file's first three bytes, which are enough to hold a byte-order mark.
     first_bytes: Vec<u8>,
 }
 
@@ -34,8 +34,8 @@ impl<'a> LessonsFile<'a> {
         })
     }
 
-    /// Replaces the file in one step. A link is replaced, not followed, so nothing outside the pack is
-    /// written.
+    /// Replaces the file atomically. A symbolic link is replaced rather than followed, so nothing outside the
+    /// pack is written.
     pub fn save(&self, text: &str) -> io::Result<()> {
         if text == HEADER {
             return std::fs::remove_file(self.path);

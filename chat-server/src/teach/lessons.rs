@@ -1,6 +1,6 @@
 //! Lists, adds and removes the lessons in the text of an intents file.
 //!
-//! An edit splices the text and never prints it anew, so a removal exactly reverses an addition.
+//! An edit splices the text rather than reformatting it, so a removal exactly reverses an addition.
 
 use std::ops::Range;
 
@@ -10,7 +10,8 @@ use toml_edit::{Array, Document, Item, Key, Value};
 
 use super::TeachError;
 
-/// Tells a table or a list that goes with its last lesson from one that the owner left empty.
+/// Marks a table or a list that a lesson created. It is removed with its last lesson, unlike one that the
+/// owner left empty.
 const MARK: &str = "# Added by a lesson";
 const BLANKS: [char; 2] = [' ', '\t'];
 
@@ -20,7 +21,7 @@ pub(crate) struct Lesson {
     pub intent: String,
 }
 
-/// In the order of the file.
+/// Returns the lessons in the order of the file.
 pub(super) fn list(file: &str) -> Result<Vec<Lesson>, TeachError> {
     let document = Document::parse(file)?;
     let mut lessons = Vec::new();
@@ -53,7 +54,7 @@ pub(super) fn with(file: &str, lesson: &Lesson) -> Result<String, TeachError> {
         .ok_or_else(no_list)
 }
 
-/// Removes the last copy.
+/// Returns the file's text without the last copy of the lesson.
 pub(super) fn without(file: &str, lesson: &Lesson) -> Result<String, TeachError> {
     let document = Document::parse(file)?;
     let remove_from = |(_, table): (&str, &Item)| {
@@ -87,7 +88,8 @@ fn empty_list(file: &str) -> String {
     format!("\nexamples = [ {MARK}\n]").replace('\n', newline(file))
 }
 
-/// Follows the list's layout: one line or a column, with or without a last comma.
+/// Appends an example in the list's own layout: on one line or one to a line, with or without a trailing
+/// comma.
 fn append(file: &str, list: &Array, example: &str) -> Option<String> {
     let brackets = list.span()?;
     let last_end = list.iter().last().and_then(Value::span).map(|it| it.end);
@@ -135,7 +137,8 @@ fn cut(file: &str, list: &Array, index: usize) -> Option<String> {
     Some(spliced(&file, gone, ""))
 }
 
-/// Takes out an empty table or list, if it stands as it was written, with its list at `bracket`.
+/// Removes `frame`, an empty table or list that a lesson created, if it is still exactly as it was written.
+/// `bracket` is the position of the list's `[`.
 fn cut_frame(file: &str, bracket: usize, frame: &str) -> Option<String> {
     let start = bracket.checked_sub(frame.rfind('[')?)?;
     let after = file.get(start..)?.strip_prefix(frame)?;
@@ -143,7 +146,7 @@ fn cut_frame(file: &str, bracket: usize, frame: &str) -> Option<String> {
     joins_no_lines.then(|| spliced(file, start..start + frame.len(), ""))
 }
 
-/// Only space and comments can stand between an entry and its comma.
+/// Returns the position of the comma after an entry. Only whitespace and comments can come between the two.
 fn comma_after(file: &str, entry_end: usize) -> Option<usize> {
     let mut rest = file[entry_end..].trim_start();
     while rest.starts_with('#') {
@@ -152,7 +155,7 @@ fn comma_after(file: &str, entry_end: usize) -> Option<usize> {
     rest.starts_with(',').then(|| file.len() - rest.len())
 }
 
-/// Where the line starts, if nothing stands before `at` on it.
+/// Returns where the line starts, if only blanks come before `at` on it.
 fn start_of_own_line(file: &str, at: usize) -> Option<usize> {
     let before = file[..at].trim_end_matches(BLANKS);
     before.ends_with('\n').then_some(before.len())

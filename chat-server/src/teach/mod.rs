@@ -29,25 +29,26 @@ const MAX_UNDO_COUNT: usize = 100;
 
 pub(crate) struct Teacher {
     pub unknowns: Arc<Unknowns>,
-    /// Missing if the owner has no pack.
+    /// The path of the lessons file, or `None` if the owner has no pack.
     pub file: Option<PathBuf>,
-    /// Those that worlds start with.
+    /// The settings that worlds start with.
     pub settings: Settings,
-    /// The lessons since the start, for `POST /v1/teach/undo`.
+    /// The lessons taught since the service started, for `POST /v1/teach/undo`.
     history: Mutex<Vec<Taught>>,
-    /// Holding it keeps changes from overlapping.
+    /// This lock is held during a change, so that changes do not overlap.
     changing: tokio::sync::Mutex<()>,
 }
 
 #[derive(Clone)]
 struct Taught {
     lesson: Lesson,
-    /// The lessons for the same line that it took the place of.
+    /// The earlier lessons for the same line, which this one replaced.
     replaced: Vec<Lesson>,
 }
 
 impl Lesson {
-    /// With its text on one line, and without the braces that would make a placeholder.
+    /// Returns the lesson with its text on one line, and with parentheses for any braces, which would make a
+    /// placeholder.
     pub fn tidied(self) -> Result<Self, TeachError> {
         let text = self.text.replace(char::is_control, " ");
         let text = text.trim().replace('{', "(").replace('}', ")");
@@ -77,7 +78,8 @@ impl Teacher {
         self.last_taught(stored).is_some()
     }
 
-    /// The text must be tidied, and without the names on any world's roster.
+    /// Adds a lesson and retrains. Its text must already be tidied, and free of the names on any world's
+    /// roster.
     pub async fn teach(
         &self,
         mut lesson: Lesson,
@@ -89,14 +91,14 @@ impl Teacher {
         if !content.intents().contains(&lesson.intent) {
             return Err(TeachError::NoSuchIntent);
         }
-        // NPCs have their names even while no world is open.
+        // NPCs' names come from the content, so they are removed here even if no world is open.
         lesson.text = Engine::new(content.clone(), 0).without_names(&lesson.text);
         let tokens = tokens_of(&lesson.text, &content);
         if tokens.is_empty() {
             return Err(TeachError::NoWords);
         }
 
-        // A line has one meaning, so it moves from any other intent.
+        // A line can have only one intent, so lessons that file it under another are removed.
         let (copies, rivals): (Vec<_>, Vec<_>) = lessons::list(&file.text)?
             .into_iter()
             .filter(|stored| tokens_of(&stored.text, &content) == tokens)
@@ -153,7 +155,7 @@ impl Teacher {
         self.outcome(lesson, content, changed, reloader).await
     }
 
-    /// The last lesson since the start that is still in the file.
+    /// Returns the last lesson taught since the service started that is still in the file.
     fn last_taught(&self, stored: &[Lesson]) -> Option<Taught> {
         let history = self.history.lock();
         let last = history.iter().rfind(|it| stored.contains(&it.lesson));
@@ -184,7 +186,8 @@ impl Teacher {
     }
 }
 
-/// Puts the file back as it was if the change breaks the packs, or adds a mistake to them.
+/// Saves `text` and reloads. The file is put back as it was if the change breaks the packs or adds a mistake
+/// to them.
 async fn save_and_reload(
     file: &LessonsFile<'_>,
     text: &str,
@@ -225,7 +228,7 @@ fn mistakes(content: &Content) -> Vec<&Fault> {
         .collect()
 }
 
-/// Equal for examples that the model cannot tell apart.
+/// Returns an example's tokens, which are equal for examples that the model cannot tell apart.
 fn tokens_of(example: &str, content: &Content) -> Vec<String> {
     let mut utterance = Utterance::default();
     content.read_example(example, &mut utterance);

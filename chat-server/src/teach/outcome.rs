@@ -11,16 +11,16 @@ use serde::Serialize;
 use super::changes::Comparison;
 use super::{Lesson, MAX_TEXT_LENGTH};
 
-/// A rule may draw silence, so a bot is asked again with another seed.
+/// How many seeds are tried to get an answer from a bot, since a rule may draw silence.
 const ATTEMPT_COUNT: u64 = 16;
-/// Longer than any reply takes to type.
+/// How many ticks to wait for the reply. It is longer than any reply takes to type.
 const WAIT_TICKS: u64 = 1000;
 
 #[derive(Serialize)]
 pub(crate) struct Outcome {
-    /// As it stands, or stood, in the file.
+    /// The lesson as it is written in the file, or was before its removal.
     lesson: Lesson,
-    /// The lessons for the same line that it has replaced.
+    /// The earlier lessons for the same line, which this one replaced.
     pub replaced: Vec<Lesson>,
     /// How the line is understood now.
     intent: String,

@@ -1,20 +1,23 @@
-//! Sorts lines into groups by the pairs of letters that they share.
+//! Groups similar lines by the letter pairs (bigrams) that they share.
 
 use std::collections::{HashMap, HashSet};
 
-/// The share of letter pairs that a line must have in common with the first line of its group.
+/// The similarity of letter pairs (Dice coefficient) that a line needs with the first line of a group to join
+/// it.
 const SIMILARITY: f64 = 0.6;
 
-/// The page asks for the groups every few seconds, so lines are looked up and not compared in pairs.
+/// An inverted index from letter pairs to groups. The page asks for the groups every few seconds, so
+/// comparing every two lines would be too slow.
 #[derive(Default)]
 pub(super) struct Grouper {
     groups_by_pair: HashMap<(char, char), Vec<usize>>,
-    /// Of each group's first line.
+    /// The number of letter pairs in each group's first line.
     pair_counts: Vec<usize>,
 }
 
 impl Grouper {
-    /// The number of the first group that the line is like, or else of a new one, counting from zero.
+    /// Returns the index of the first group that the line is similar to, starting a new group if there is
+    /// none.
     pub fn group_of(&mut self, line: &str) -> usize {
         let letters = line.chars().filter(|letter| *letter != ' ');
         let pairs: HashSet<_> = letters.clone().zip(letters.skip(1)).collect();

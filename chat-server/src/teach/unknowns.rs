@@ -19,11 +19,11 @@ const MAX_DISMISSED_COUNT: usize = 2000;
 #[derive(Default)]
 pub(crate) struct Unknowns(Mutex<Kept>);
 
-/// Both are by normalised text.
+/// Both `lines` and `dismissed` identify a line by its normalised text.
 #[derive(Default)]
 struct Kept {
     lines: BTreeMap<String, Line>,
-    /// The oldest first.
+    /// The lines that the owner has dismissed, the oldest first.
     dismissed: VecDeque<String>,
 }
 
@@ -51,7 +51,7 @@ impl Unknowns {
         }
     }
 
-    /// When it is full, the rarest line makes room.
+    /// Counts a line. When `MAX_LINE_COUNT` lines are kept, the rarest is dropped to make room for a new one.
     fn add(&self, text: String, content: &Arc<Content>) {
         let mut utterance = Utterance::default();
         content.understand(&text, &mut utterance);
@@ -78,7 +78,7 @@ impl Unknowns {
         line.missed_by = Arc::downgrade(content);
     }
 
-    /// Drops these lines, and keeps them out when they are said again. Gives how many there were.
+    /// Drops these lines, and keeps them out when they are said again. Returns how many were dropped.
     pub fn dismiss(&self, texts: &HashSet<String>) -> usize {
         let Kept { lines, dismissed } = &mut *self.0.lock();
         let count_before = lines.len();
@@ -88,8 +88,8 @@ impl Unknowns {
         count_before - lines.len()
     }
 
-    /// The most frequent first, without those that newer content understands or that are taught as
-    /// `other`.
+    /// Returns groups of similar lines, the most frequent first. It leaves out lines that newer content
+    /// understands, and lines that have been taught as `other`.
     pub fn groups(&self, content: &Arc<Content>, threshold: f32, lessons: &[Lesson]) -> Vec<Group> {
         let mut utterance = Utterance::default();
         let off_topic: HashSet<_> = lessons

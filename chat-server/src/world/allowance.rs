@@ -2,7 +2,7 @@
 
 use tokio::time::Instant;
 
-/// How many more messages may come. It builds up to one second's worth.
+/// A token bucket that counts how many more messages may come. It holds at most one second's worth.
 pub(super) struct Allowance {
     per_second: f64,
     left: f64,
@@ -24,7 +24,7 @@ impl Allowance {
         self.refilled_at = now;
     }
 
-    /// Says whether there was room for one more.
+    /// Takes one message from the allowance. Returns `false` if none is left.
     pub fn spend(&mut self) -> bool {
         let has_room = self.left >= 1.0;
         if has_room {

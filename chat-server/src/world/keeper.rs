@@ -1,4 +1,5 @@
-//! Stands between a world's engine and its host, so that what NPCs do is in step with the store.
+//! Sits between a world's engine and its host, and keeps NPCs consistent with the store: events wait for
+//! records to load, and payments wait for records to be written.
 
 use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
@@ -9,17 +10,19 @@ use tokio::time::{Instant, sleep};
 
 use super::memories::Memories;
 
-/// How long chat waits for a record before it goes on without, and a payment for its write.
+/// How long an event waits for a record before it is tried without one, and how long a tick waits for a
+/// payment's record to be written.
 const PATIENCE: Duration = Duration::from_millis(250);
-/// How long an event that cannot do without a record waits, before it is put off.
+/// How long an event that cannot do without a record waits for it, before the event is queued in `put_off`.
 const NEEDY_PATIENCE: Duration = Duration::from_secs(2);
 const MAX_PUT_OFF_COUNT: usize = 100;
-/// Past this, only payments are held while the store fails, and the lines that go with them are dropped.
+/// The most outputs that are held while the store fails. Beyond it only payments are held, and the lines that
+/// go with them are dropped.
 const MAX_HELD_COUNT: usize = 50_000;
 
 pub(super) struct Keeper {
     memories: Memories,
-    /// By the record that they wait for.
+    /// The postponed events, keyed by the record that they wait for.
     put_off: BTreeMap<String, Vec<Event>>,
     /// Outputs that wait for their player's record to be written.
     held: Vec<Output>,
@@ -56,7 +59,7 @@ impl Keeper {
                 .retain(|output| output.player() != Some(&player.id));
         }
         let record = match &event {
-            // A tick sends what is owed, which comes with the world's record.
+            // A tick sends overdue payments, and those are loaded with the world's record.
             Event::Grant(_) | Event::Ack(_) | Event::Tick(_) => {
                 Some(event.player().unwrap_or(Engine::WORLD_RECORD))
             }
@@ -74,7 +77,8 @@ impl Keeper {
             let lacks_record = result
                 .as_ref()
                 .is_err_and(|error| error.code == ErrorCode::Unavailable);
-            // A host that acknowledges sends these again until they are taken, which a kill cannot undo.
+            // A host that acknowledges resends these events until they are accepted. Refusing one is then
+            // safer than queueing it, as the queue is lost if the process is killed.
             let is_sent_again =
                 matches!(event, Event::Ack(_) | Event::Grant(_) | Event::ResetCase(_))
                     && engine.expects_acks();
@@ -103,9 +107,9 @@ impl Keeper {
         self.memories.save(engine);
     }
 
-    /// Lets a payment out only once its record is on disk, so that no crash can pay it twice. For a host
-    /// that acknowledges, so it is with the NPC's lines, so that no crash can lose what a player was told of.
-    /// Call this after `finish`, on the outputs of a tick.
+    /// Holds back a payment until its record is on disk, so that no crash can pay it twice. If the host
+    /// acknowledges, the NPC's lines and progress are held too, so that no crash can lose something that a
+    /// player was told of. Call this after `finish`, on the outputs of a tick.
     pub async fn hold_back_unwritten(&mut self, outputs: &mut Vec<Output>, engine: &Engine) {
         outputs.splice(..0, self.held.drain(..));
         let mut keys = HashSet::new();
@@ -143,7 +147,8 @@ impl Keeper {
         }
     }
 
-    /// What was held back is owed again, for the next time that the world opens.
+    /// Saves the world's memory. Payments that were held back return to the ledger, and are sent when the
+    /// world next opens.
     pub fn close(self, engine: &mut Engine) {
         engine.take_back(&self.held);
         self.memories.save(engine);

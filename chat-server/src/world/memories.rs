@@ -16,21 +16,23 @@ pub(super) struct Memories {
     world: Arc<str>,
     store: Arc<Store>,
     _claim: Claim,
-    /// The records that the engine has. Only these are written, as any other would overwrite what is stored.
+    /// The records that the engine has loaded. Only these are saved, because any other would overwrite the
+    /// stored record with an incomplete one.
     loaded: HashSet<String>,
-    /// Those of them whose players may have left.
+    /// The records whose players may have left, which are candidates for unloading.
     absent: HashSet<String>,
-    /// The records that are yet to come.
+    /// The records that are needed but not yet loaded.
     missing: BTreeSet<String>,
     request: Option<Request>,
-    /// Set for as long as the store fails to give records.
+    /// When to ask the store again. It is set for as long as the store fails to give records.
     retry_at: Option<Instant>,
 }
 
 struct Request {
     loaded: oneshot::Receiver<Loaded>,
     made_at: Instant,
-    /// Players who have been unloaded or erased since it was made, whose answer is out of date.
+    /// The players who were unloaded or erased after the request was made, so that its answer is out of date
+    /// for them.
     stale: HashSet<String>,
 }
 
@@ -85,7 +87,8 @@ impl Memories {
         self.missing.contains(player) || self.missing.contains(Engine::WORLD_RECORD)
     }
 
-    /// Waits for a record, but no longer than `patience` after it was asked for, and not for a failing store.
+    /// Waits for a player's record, until `patience` has passed since it was requested. It does not wait if
+    /// the store is failing.
     pub async fn wait_for(&mut self, player: &str, patience: Duration, engine: &mut Engine) {
         // An earlier request may have to finish before this player's can start.
         for _ in 0..2 {
@@ -171,7 +174,7 @@ impl Memories {
         }
     }
 
-    /// `loaded` is missing if the store is failing.
+    /// Loads the store's answer into the engine. `loaded` is `None` if the store is failing.
     fn receive(&mut self, loaded: Option<Loaded>, engine: &mut Engine) {
         let (Some(request), Some(loaded)) = (self.request.take(), loaded) else {
             self.retry_at = Some(Instant::now() + RETRY_INTERVAL);
@@ -183,7 +186,8 @@ impl Memories {
                 continue;
             }
             self.missing.remove(&player);
-            // A damaged record leaves its player waiting until they join again, but the world must go on.
+            // A damaged player's record stays unloaded until the player joins again. A damaged world's record
+            // is replaced with an empty one, since every player needs it.
             let fresh_start = || (player == Engine::WORLD_RECORD).then(PlayerMemory::default);
             if let Some(memory) = memory.or_else(fresh_start) {
                 engine.load_memory(&player, memory);

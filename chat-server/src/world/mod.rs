@@ -34,7 +34,7 @@ const CHORE_INTERVAL: Duration = Duration::from_millis(500);
 
 enum Command {
     Batch(Batch, oneshot::Sender<Result<String, HttpError>>),
-    /// Keep time, and push outputs here.
+    /// Has the service tick the world, and push the outputs to this sender.
     KeepTime(mpsc::Sender<String>),
     /// Takes the names of this world's actors out of a text.
     RemoveNames(String, oneshot::Sender<String>),
@@ -56,7 +56,7 @@ struct WorldTask {
     engine: Engine,
     commons: Arc<Commons>,
     content: watch::Receiver<Arc<Content>>,
-    /// Missing without a store.
+    /// This is `None` if the service has no store.
     keeper: Option<Keeper>,
     clock: Option<(Clock, mpsc::Sender<String>)>,
     /// The last numbered batch, and its answer.
@@ -244,7 +244,7 @@ impl WorldTask {
             .handle(Tick::new(1).at(chrono::Local::now().to_rfc3339()))
             .unwrap_or_default();
         self.finish(Some(&mut outputs)).await;
-        // A client that is too slow loses the clock, which closes its socket.
+        // If the client reads too slowly, the service stops ticking for it, which closes its socket.
         let lost_clock = self.clock.take_if(|(_, pushes)| {
             !outputs.is_empty() && pushes.try_send(protocol::answer(None, &outputs)).is_err()
         });
@@ -257,7 +257,7 @@ impl WorldTask {
             .observe(start.elapsed().as_secs_f64());
     }
 
-    /// What comes before every batch and tick.
+    /// Prepares for a batch or a tick, and returns the time at which it started.
     fn begin(&mut self) -> Instant {
         let now = Instant::now();
         self.allowance.refill(now);
@@ -272,7 +272,8 @@ impl WorldTask {
         now
     }
 
-    /// What comes after them. Only a tick has outputs to finish.
+    /// Saves memory and updates the metrics after a batch or a tick. `outputs` is given only if time has
+    /// passed.
     async fn finish(&mut self, mut outputs: Option<&mut Vec<Output>>) {
         if let Some(keeper) = &mut self.keeper {
             keeper.finish(&mut self.engine);

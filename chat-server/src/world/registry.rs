@@ -16,7 +16,7 @@ const MAX_NAME_LENGTH: usize = 64;
 /// How many ticks' outputs may wait for a socket.
 const PUSH_QUEUE_LENGTH: usize = 64;
 
-/// By name: each world, and when it was last used.
+/// Each world by name, with the time when it was last used.
 type Live = HashMap<Arc<str>, (Handle, Instant)>;
 
 pub(crate) struct Worlds {
@@ -25,7 +25,7 @@ pub(crate) struct Worlds {
     commons: Arc<Commons>,
 }
 
-/// The way to one world. While any is held, the world does not count as idle.
+/// A handle for sending commands to one world. While any handle is held, the world does not count as idle.
 #[derive(Clone)]
 pub(crate) struct Handle(mpsc::Sender<Command>);
 
@@ -145,7 +145,8 @@ impl Handle {
         answer.await.map_err(|_| HttpError::closed())?
     }
 
-    /// Has the service keep time. The outputs end when the clock is lost.
+    /// Has the service tick the world, and returns a channel of outputs. The channel closes if the client
+    /// loses the clock.
     pub async fn keep_time(&self) -> mpsc::Receiver<String> {
         let (pushes, outputs) = mpsc::channel(PUSH_QUEUE_LENGTH);
         let _ = self.0.send(Command::KeepTime(pushes)).await;

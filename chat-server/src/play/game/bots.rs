@@ -11,7 +11,7 @@ use crate::play::walker::Task;
 const TALKING_TICKS: u64 = 50;
 
 impl Game {
-    /// Gives each bot's sprite.
+    /// Moves every bot for one tick, and returns their sprites.
     pub(super) fn move_bots(&mut self) -> Vec<Value> {
         let bank = self.map.bank();
         let now = self.engine.tick_count();

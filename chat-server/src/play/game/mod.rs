@@ -20,14 +20,14 @@ use super::walker::Walker;
 use super::{catalogue, levels};
 use crate::teach::Unknowns;
 
-/// The scene of `chat`, and the one that fills out its map.
+/// The scene that `botchat chat` uses, and the one that fills out the rest of the map.
 const SCENES: [&str; 2] = ["demo", "village"];
 
 pub(super) struct Game {
     pub engine: Engine,
     map: Map,
     bots: BTreeMap<String, Walker>,
-    /// By bot: the `activity` that it has while it is at work.
+    /// For each bot, the `activity` that it has while it is at work.
     jobs: BTreeMap<String, ActorUpdate>,
     spoke_at: BTreeMap<String, u64>,
     /// How every visitor starts.
@@ -64,7 +64,7 @@ impl Game {
                 && let Some(bot) = engine.actor(&update.id)
                 && let Some(home) = bot.tile()
             {
-                // The first is the one that a newcomer meets, so it stays the longest.
+                // The first bot is the one that a newcomer meets, so it stays at its work the longest.
                 let offset = if bots.is_empty() {
                     1000
                 } else {
@@ -109,7 +109,7 @@ impl Game {
         self.engine.set_content(content);
     }
 
-    /// `trouble` is the faults of a reload that failed.
+    /// Runs one tick of the game. `trouble` holds the faults of the last reload, if it failed.
     pub fn tick(&mut self, trouble: &[String]) {
         let gone: Vec<_> = self
             .visitors
@@ -193,7 +193,7 @@ impl Game {
         }
     }
 
-    /// Lets the page keep its list of clues.
+    /// Sends the page what it needs to keep its list of clues up to date.
     fn follow_case(&self, milestone: &Milestone, shown: &mut Value) {
         let Some(player) = &milestone.player else {
             return;
@@ -218,7 +218,7 @@ impl Game {
         }
     }
 
-    /// Shows one visitor, or all. One that is too slow to read misses it.
+    /// Sends a message to one visitor, or to all if `to` is `None`. A visitor whose queue is full misses it.
     fn show(&self, to: Option<&str>, message: &Value) {
         let visitors = self
             .visitors

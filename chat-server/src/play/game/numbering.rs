@@ -7,12 +7,12 @@ use botchat_core::message::{Say, Trace};
 #[derive(Default)]
 pub(super) struct Numbering {
     count: u64,
-    /// Visitors' lines whose trace is still to come, in the order in which the traces will.
+    /// The visitors' lines that are waiting for their traces, in the order in which the traces will arrive.
     untraced: VecDeque<Heard>,
     awaited: Vec<Awaited>,
 }
 
-/// A visitor's line, or a bot's that answers none.
+/// A numbered line: a visitor's, or a bot's line of chatter.
 #[derive(Clone, Copy)]
 pub(super) struct Heard {
     pub number: u64,
@@ -23,7 +23,7 @@ pub(super) struct Heard {
 struct Awaited {
     number: u64,
     tick: u64,
-    /// The bot that says it or, for an NPC's line, the visitor who hears it.
+    /// The id of the bot that says the reply or, for an NPC's line, of the visitor who hears it.
     party: String,
 }
 

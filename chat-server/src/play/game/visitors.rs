@@ -21,7 +21,7 @@ pub(super) struct Visitor {
     goal: Tile,
     /// What to do on reaching an NPC.
     click: Option<Click>,
-    /// The totals of the rewards that it has had, such as its `coins`.
+    /// The totals of the visitor's rewards, such as `coins`.
     pub earnings: BTreeMap<String, i64>,
 }
 
