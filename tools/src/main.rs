@@ -25,7 +25,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::setup::Setup;
 
-/// Loading packs and parsing events are mostly small allocations, which this does much faster.
+/// Loading packs and parsing events are mostly small allocations, which mimalloc does much faster than the
+/// system allocator.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -102,7 +103,7 @@ enum Document {
 fn main() -> ExitCode {
     match run(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
-        // The reader, such as `head`, has all that it wants.
+        // A broken pipe is no failure: the reader, such as `head`, has all that it wants.
         Err(error)
             if error
                 .downcast_ref::<io::Error>()

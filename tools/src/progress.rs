@@ -2,7 +2,8 @@
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-/// Hears how many passes of training are done, and of how many. Nothing is drawn until it is called.
+/// Returns a callback that takes the number of training passes done and their total. Nothing is drawn until
+/// it is called.
 pub fn training() -> impl FnMut(usize, usize) {
     let style = ProgressStyle::with_template("Training {wide_bar} {percent}%")
         .unwrap_or(ProgressStyle::default_bar());

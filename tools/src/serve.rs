@@ -84,7 +84,8 @@ fn listen(
     })
 }
 
-/// Lessons go to the last pack, or else to `spare_pack`, which need not exist until the first of them.
+/// Returns the service's source of packs. Lessons go to the last pack, or else to `spare_pack`, which need
+/// not exist until the first lesson.
 fn content_source(setup: &Setup, spare_pack: Option<PathBuf>) -> ContentSource {
     let for_reloads = setup.clone();
     let own_pack = setup.folders.last().cloned().or(spare_pack.clone());

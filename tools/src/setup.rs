@@ -36,7 +36,8 @@ pub struct Options {
     model_cache: Option<PathBuf>,
 }
 
-/// Flags over the environment over the settings file over the defaults.
+/// The resolved configuration. Flags override the environment, which overrides the settings file, which
+/// overrides the defaults.
 #[derive(Clone, Default)]
 pub struct Setup {
     pub builtin: Vec<String>,
@@ -44,7 +45,7 @@ pub struct Setup {
     pub settings: Settings,
     pub service: ServiceSettings,
     model_cache: Option<PathBuf>,
-    /// The owner has chosen how much bots speak first, if only to turn that off.
+    /// The owner has set `chatter`, even if only to 0.
     has_chatter: bool,
 }
 
@@ -80,7 +81,8 @@ impl Setup {
         Ok(setup)
     }
 
-    /// Those of `chat` and the playground, where bots speak first unless the owner says otherwise.
+    /// Returns the settings for `botchat chat` and the playground, where bots speak first unless the owner
+    /// has set `chatter`.
     pub fn demo_settings(&self) -> Settings {
         let mut settings = self.settings.clone();
         if !self.has_chatter {
@@ -158,7 +160,8 @@ impl Setup {
         Ok(())
     }
 
-    /// Text needs no quotes, and anything else is written as in TOML.
+    /// Sets a setting from a flag or a variable. A text value needs no quotes, and any other is written as in
+    /// TOML.
     fn set_from_text(&mut self, name: &str, text: &str) -> Result<()> {
         let here = Path::new("");
         let as_toml = toml::de::ValueDeserializer::parse(text)
@@ -172,7 +175,7 @@ impl Setup {
         }
     }
 
-    /// Paths start from `folder`.
+    /// Sets one setting. Relative paths are resolved against `folder`.
     fn set(&mut self, name: &str, value: Value, folder: &Path) -> Result<()> {
         let wrong =
             |error: serde_json::Error| anyhow!("{name}: {}", with_suggestion(&error.to_string()));

@@ -1,5 +1,5 @@
-//! The ways in which a system asks the service to stop. Each is listened for from the call on, so that one
-//! right after the start is not missed.
+//! The signals that ask the service to stop. `stop` starts listening as soon as it is called, so that a
+//! signal right after the start is not missed.
 
 use std::io;
 
@@ -19,7 +19,7 @@ pub fn stop() -> io::Result<impl Future<Output = ()>> {
     })
 }
 
-/// Whether the process was started so, as by `nohup`. Only Linux tells.
+/// Whether the process was started with SIGHUP ignored, as by `nohup`. This can only be detected on Linux.
 #[cfg(unix)]
 fn ignores_hangups() -> bool {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();

@@ -1,4 +1,4 @@
-//! The little of a game that `chat` must play for NPCs: walking, and the player's items.
+//! The small part of a game that `botchat chat` must simulate for NPCs: walking, and the player's items.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ type Place = (Option<String>, Option<Tile>);
 pub struct Host {
     content: Arc<Content>,
     player: String,
-    /// By id: the name, and where it is.
+    /// The places that the player can walk to, keyed by id, each with its name.
     places: BTreeMap<String, (String, Place)>,
     items: BTreeMap<String, u32>,
 }
@@ -43,7 +43,7 @@ impl Host {
         }
     }
 
-    /// The event that walks there, or else the places that there are.
+    /// Returns the event that walks the player to the named place. The error lists the places that exist.
     pub fn walk_to(&self, name: &str) -> Result<Event, String> {
         let fits = |(known, _): &&(String, Place)| {
             !name.is_empty() && known.to_lowercase().contains(&name.to_lowercase())
@@ -62,7 +62,7 @@ impl Host {
         Ok(Event::Player(step))
     }
 
-    /// The event that tells the engine what an action has changed.
+    /// Carries out an action, and returns the event that tells the engine what changed, if one is needed.
     pub fn carry_out(&mut self, action: &Action) -> Option<Event> {
         let text = |key: &str| {
             if let Some(Fact::Text(text)) = action.args.get(key) {

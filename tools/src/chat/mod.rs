@@ -43,7 +43,7 @@ struct Session {
     guild: Option<String>,
     names: BTreeMap<String, String>,
     last_trace: Option<Trace>,
-    /// Those of chatter that is still to be said.
+    /// The traces of chatter lines that are still to be said.
     chatter_traces: Vec<Trace>,
     host: Host,
     terminal: Terminal,
@@ -60,7 +60,8 @@ pub fn run(args: Args, setup: &Setup) -> Result<()> {
 impl Session {
     fn start(args: &Args, setup: &Setup) -> Result<Self> {
         let mut setup = setup.clone();
-        // The demo's NPCs would wander into an owner's own scene.
+        // The demo pack is loaded only if the owner's packs lack the scene, as its NPCs would wander into an
+        // owner's scene.
         let own = if setup.folders.is_empty() {
             None
         } else {
@@ -75,7 +76,7 @@ impl Session {
         };
         print_warnings(&content);
         setup.settings = setup.demo_settings();
-        // One player who waits for each reply is no flood.
+        // The rate limits are lifted, since one player who waits for each reply cannot flood the chat.
         setup.settings.bot_lines_per_minute = 10_000;
         setup.settings.area_lines_per_minute = 10_000;
         setup.settings.trace_chatter = true;
@@ -109,7 +110,8 @@ impl Session {
             }
         }
         if !is_own_scene {
-            // The terminal can show any action, so that an owner's own can be tried.
+            // Declares every action that the packs use, so that an owner can try their own. The terminal can
+            // show any action.
             engine.handle(botchat_core::Host::with_actions(content.actions()))?;
         }
         let player = player
@@ -159,7 +161,7 @@ impl Session {
         }
     }
 
-    /// Acts on one line of input, and says whether to go on.
+    /// Acts on one line of input. Returns `false` if the player has quit.
     async fn take(&mut self, line: &str) -> Result<bool> {
         let words: Vec<_> = line.split_whitespace().collect();
         match words[..] {

@@ -64,7 +64,7 @@ impl Session {
         }
     }
 
-    /// An NPC's move is not worth a line.
+    /// Describes an action. Returns `None` for one that concerns no player, such as an NPC's move.
     fn done(&self, action: &Action) -> Option<String> {
         let name = self.name(&action.from);
         let asks = format!("* {name} asks the game to: {}", action.action);

@@ -98,7 +98,7 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
     Ok(())
 }
 
-/// Tests on the lines that are not also training examples, and describes how.
+/// Tests on the lines that are not also training examples, and returns a description of the method.
 fn test_on(
     corpus: &Corpus,
     examples: &[Labelled],
@@ -128,7 +128,8 @@ fn test_on(
     })
 }
 
-/// Tests on a part of the examples, or on each of several parts in turn, and describes how.
+/// Tests on a part of the examples, or on each of several parts in turn, and returns a description of the
+/// method.
 fn hold_out(
     corpus: &Corpus,
     examples: &[Labelled],

@@ -17,7 +17,7 @@ pub struct Method {
 
 #[derive(Serialize)]
 pub struct Summary {
-    /// Of the top intent, before the threshold.
+    /// The share of lines whose top intent is right, ignoring the threshold.
     pub accuracy: f64,
     pub tested: usize,
     pub method: String,

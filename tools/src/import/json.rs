@@ -5,7 +5,8 @@ use botchat_core::Fault;
 use serde::Deserialize;
 use serde_json::Value;
 
-/// A level of a tree is three of JSON, and trees may be deeper than the 50 that can be played.
+/// Each level of a conversation tree takes three levels of JSON, and a tree may be deeper than the 50 levels
+/// that can be played.
 const MAX_NESTING: usize = 500;
 
 pub fn parse(name: &str, text: &str) -> Result<Value> {

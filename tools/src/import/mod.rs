@@ -36,7 +36,7 @@ enum Source {
 }
 
 pub fn run(args: &Args, setup: &Setup) -> Result<()> {
-    // The pack being written must not sway what is written into it.
+    // The pack being written is left out, so that an earlier import does not affect this one.
     let mut setup = setup.clone();
     setup.folders.retain(|folder| *folder != args.out);
     let import = match args.source {

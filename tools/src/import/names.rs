@@ -19,7 +19,7 @@ pub struct Names {
     pub known: Arc<Content>,
     corpus: Corpus,
     known_ids: HashMap<(&'static str, u32), String>,
-    /// By type and id.
+    /// The imported entities, keyed by type and then by id.
     entities: BTreeMap<&'static str, BTreeMap<String, Value>>,
     pub stop_words: BTreeSet<String>,
 }
@@ -59,14 +59,14 @@ impl Names {
             .is_some_and(|entities| entities.contains_key(id))
     }
 
-    /// The id that a name already has, or else its own.
+    /// Returns the id that the other packs give this name, or else the name's slug.
     pub fn id_for(&self, kind: &str, name: &str) -> String {
         self.known
             .entity(kind, name)
             .map_or_else(|| slug(name), |entity| entity.id().into())
     }
 
-    /// A name from one of Quick Chat's lists, which file "The Feud" as "Feud, The".
+    /// Adds a name from one of Quick Chat's lists, which write "The Feud" as "Feud, The".
     pub fn add_listed(&mut self, kind: &'static str, listed: &str) {
         let article = listed
             .rsplit_once(", ")
@@ -86,14 +86,15 @@ impl Names {
         }
     }
 
-    /// An item or an NPC. Many share a name; all but the first get their number in their id, which is returned.
+    /// Adds an item or an NPC, and returns its id. Many share a name, so all but the first get their game id
+    /// as a suffix.
     pub fn add_numbered(&mut self, kind: &'static str, game_id: u32, name: &str) -> String {
         let id = self.claim_id(kind, game_id, name);
         *self.entry(kind, &id) = json!({ "name": name, "game_id": game_id });
         id
     }
 
-    /// A banknote or a lent copy.
+    /// Records a banknote or a lent copy of an item.
     pub fn add_copy(&mut self, kind: &'static str, original: &str, game_id: u32) {
         match &mut self.entry(kind, original)["copy_ids"] {
             Value::Array(ids) => ids.push(game_id.into()),
@@ -154,7 +155,8 @@ impl Names {
         import.note(format!("Proposed {} stop word(s).", self.stop_words.len()));
     }
 
-    /// Items come before NPCs, so an obscure item called "Goblins" would hide the monster.
+    /// Turns off tagging for items that have a known NPC's name. Items take priority over NPCs, so an obscure
+    /// item called "Goblins" would hide the monster.
     fn spare_known_npcs(&mut self) {
         let Some(items) = self.entities.get_mut("item") else {
             return;

@@ -13,7 +13,8 @@ use crate::progress;
 use crate::setup::Setup;
 
 const HEADER: &str = "# Written by `botchat import`, which replaces this whole folder. Put your own changes in another.\n";
-/// Holds a folder for each import. It sorts before the owner's own files, so that theirs win.
+/// The folder that holds one subfolder for each import. Its name sorts before the owner's own files, so that
+/// those override it.
 const PARENT: &str = "00-imported";
 
 /// The files of one import, and what to tell the owner about it.
@@ -54,7 +55,7 @@ impl Import {
         ));
     }
 
-    /// The pack is built with the new files before any is put in place.
+    /// Writes the files, but only after checking that the pack builds with them.
     pub fn write(self, out: &Path, setup: &Setup) -> Result<()> {
         let target = out.join(PARENT).join(&self.folder);
         let pack = if out.exists() {
@@ -104,7 +105,7 @@ impl Import {
     fn replace(&self, target: &Path) -> io::Result<()> {
         let parent = target.parent().unwrap_or(target);
         fs::create_dir_all(parent)?;
-        // Hidden, so that a running service does not read it as part of the pack.
+        // The staging folder is hidden, so that a running service does not read it as part of the pack.
         let staging = tempfile::Builder::new().prefix(".").tempdir_in(parent)?;
         let new = staging.path().join("new");
         let old = staging.path().join("old");
@@ -170,7 +171,7 @@ pub fn to_toml(mut value: Value) -> Result<String> {
     Ok(toml::to_string(&value)?)
 }
 
-/// Removes nulls, which TOML lacks, and empty lists. Says whether anything is left.
+/// Removes nulls, which TOML lacks, and empty lists. Returns whether anything is left.
 fn prune(value: &mut Value) -> bool {
     match value {
         Value::Object(map) => map.retain(|_, value| prune(value)),

@@ -46,7 +46,7 @@ impl Archive {
         })
     }
 
-    /// `None` if the cache lacks the index.
+    /// Reads every file of an index. Returns `None` if the cache lacks the index.
     pub fn read_index(&mut self, index: u8) -> Result<Option<Files>> {
         let table = self
             .read_stored(REFERENCE_INDEX, index.into())
@@ -95,7 +95,7 @@ impl Archive {
         };
         let mut stored = Vec::new();
         let group_width = if group > 0xffff { 4 } else { 2 };
-        // Part numbers must rise by one, so a loop of sectors fails at once.
+        // Part numbers must rise by one, so a cycle in the chain of sectors is caught at once.
         for part in 0.. {
             let wanted = (length as usize - stored.len()).min(SECTOR_BYTES - group_width - 6);
             if wanted == 0 {
@@ -222,7 +222,7 @@ fn groups(table: &[u8]) -> Result<Vec<Group>> {
         .iter()
         .map(|_| bytes.number(4))
         .collect::<Result<Vec<_>>>()?;
-    // More checksums, digests and lengths, then the versions.
+    // Skips further checksums, digests and lengths, and then the versions.
     bytes.take(width_if(8, 4) + width_if(2, 64) + width_if(4, 8) + 4 * group_ids.len())?;
     let file_counts = group_ids
         .iter()
@@ -244,7 +244,8 @@ fn groups(table: &[u8]) -> Result<Vec<Group>> {
         .collect()
 }
 
-/// A group's files are stored in pieces, chunk by chunk, with a table of their lengths at the end.
+/// Splits a group into its files. They are stored in pieces, chunk by chunk, with a table of the pieces'
+/// lengths at the end.
 fn split(data: Vec<u8>, file_count: usize) -> Result<Vec<Vec<u8>>> {
     if file_count <= 1 {
         return Ok(vec![data]);

@@ -24,7 +24,7 @@ impl<'a> Bytes<'a> {
         Ok(self.number(2)? as u16)
     }
 
-    /// Windows-1252, ended by a zero. Its five unassigned bytes show as `?`.
+    /// Reads zero-terminated Windows-1252 text. The encoding's five unassigned bytes become `?`.
     pub fn text(&mut self) -> Result<String> {
         let length = self
             .0
@@ -36,7 +36,7 @@ impl<'a> Bytes<'a> {
         Ok(text.replace(['\u{81}', '\u{8d}', '\u{8f}', '\u{90}', '\u{9d}'], "?"))
     }
 
-    /// A byte that counts them, then that many items.
+    /// Reads a one-byte count, and then that many items.
     pub fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         (0..self.u8()?).map(|_| item(self)).collect()
     }

@@ -17,9 +17,10 @@ use records::{Menu, Named, Options, Phrase};
 use super::names::Names;
 use super::output::Import;
 
-/// The phrases whose one slot lists every place, minigame and quest. Phrase ids last between revisions.
+/// The ids of the phrases whose one slot lists every place, minigame or quest. Phrase ids are stable between
+/// revisions.
 const LISTS: [(&str, u16); 3] = [("location", 228), ("minigame", 237), ("quest", 238)];
-/// Stands in a list to tell the client not to sort it.
+/// A special entry in an option list, which tells the client not to sort the list.
 const UNSORTED_MARK: &str = "non-alpha";
 
 #[derive(Default)]

@@ -81,8 +81,9 @@ pub fn write(game: &Game, known: &PhraseBook, import: &mut Import) {
     }
 }
 
-/// The suggested replies that would promise or claim something, such as "I will fight you!". Those that
-/// the server fills in are true, and the other packs have already judged their own.
+/// Returns the suggested replies that would promise or claim something, such as "I will fight you!". It
+/// leaves out replies that the server fills in, which are true, and those that the other packs already have
+/// and have judged.
 fn claims(game: &Game, known: &PhraseBook) -> BTreeSet<u16> {
     let opens_with = |phrase: &Phrase, words: &[&str]| {
         phrase

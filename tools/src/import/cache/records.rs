@@ -36,11 +36,11 @@ pub struct Options {
 #[derive(Default)]
 pub struct Named {
     pub name: Option<String>,
-    /// It is a banknote or a lent copy of the item with this id.
+    /// If the item is a banknote or a lent copy, this is the id of the original.
     pub original: Option<u32>,
 }
 
-/// `top_bit` is set on links, which index 25 stores without it.
+/// Reads a phrase. `top_bit` is added to the ids of its replies, which index 25 stores without that bit.
 pub fn phrase(record: &[u8], top_bit: u16) -> Result<Phrase> {
     let mut bytes = Bytes(record);
     let mut phrase = Phrase::default();
@@ -97,7 +97,7 @@ pub fn options(record: &[u8]) -> Result<Options> {
                 bytes.number(4)?;
             }
             5..=8 => {
-                // The two later forms have a capacity first, and shorter keys.
+                // Opcodes 7 and 8 have a capacity first, and shorter keys.
                 let (capacity_width, key_width) = if opcode >= 7 { (2, 2) } else { (0, 4) };
                 bytes.take(capacity_width)?;
                 for _ in 0..bytes.u16()? {
@@ -116,7 +116,7 @@ pub fn options(record: &[u8]) -> Result<Options> {
     Ok(options)
 }
 
-/// Fields carry no length, so finding the name takes knowing the size of every other.
+/// Reads an item. Fields carry no length, so finding the name requires knowing the size of every other field.
 pub fn item(record: &[u8]) -> Result<Named> {
     let mut bytes = Bytes(record);
     let mut item = Named::default();
@@ -171,7 +171,7 @@ pub fn npc(record: &[u8]) -> Result<Named> {
     Ok(npc)
 }
 
-/// Reads a field that items and NPCs have in common, and says how many more bytes to skip.
+/// Reads a field that items and NPCs have in common, and returns how many more bytes to skip.
 fn shared_field(opcode: u8, bytes: &mut Bytes, named: &mut Named) -> Result<usize> {
     match opcode {
         2 => named.name = Some(bytes.text()?),

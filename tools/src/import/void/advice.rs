@@ -33,19 +33,20 @@ pub fn add(data: &Data, names: &mut Names, knowledge: &mut Sheet, import: &mut I
         if !spots.is_empty() {
             knowledge.row(&id, &[spots, tips].concat().into());
         } else if !tips.is_empty() {
-            // A tip or two do not cover every level, so what other packs advise stays.
+            // A tip or two do not cover every level, so they are added to the other packs' advice rather than
+            // replacing it.
             knowledge.row(&id, &json!({ "add": tips }));
         }
     }
 }
 
-/// `pair` is a level and an option of the phrase.
+/// Makes a knowledge row for a training spot. `pair` is a level and an option of the phrase.
 fn spot(pair: &Value, phrase: Option<&str>) -> Value {
     let text = pair[1].as_str().map(|text| text.replace('_', " "));
     json!({ "level": pair[0], "text": text, "phrase": phrase, "option": pair[1] })
 }
 
-/// `pair` is a level and a whole phrase.
+/// Makes a knowledge row for a tip. `pair` is a level and a whole phrase.
 fn tip(pair: &Value, import: &mut Import) -> Option<Value> {
     let phrase = pair[1].as_str()?;
     let Some(text) = advised_in(phrase) else {
@@ -57,7 +58,7 @@ fn tip(pair: &Value, import: &mut Import) -> Option<Value> {
     Some(json!({ "level": pair[0], "text": text, "phrase": phrase }))
 }
 
-/// What completes "Try ...": for "I pray at my altar.", it is "your altar".
+/// Returns the words of a tip that can follow "Try". For "I pray at my altar.", they are "your altar".
 fn advised_in(phrase: &str) -> Option<String> {
     let phrase = phrase.trim().trim_end_matches(['.', '!']);
     let endings = PREPOSITIONS

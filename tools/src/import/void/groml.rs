@@ -9,11 +9,11 @@ const MAX_NAME_BYTES: usize = 500;
 #[derive(Debug, PartialEq)]
 pub struct Section {
     pub name: String,
-    /// An object. Of a repeated key, the last wins.
+    /// The section's keys and values, as a JSON object. If a key is repeated, its last value wins.
     pub values: Value,
 }
 
-/// A line and what is wrong on it.
+/// A line number, and what is wrong on that line.
 pub type Mistake = (usize, &'static str);
 
 pub fn parse(text: &str) -> Result<Vec<Section>, Mistake> {
@@ -27,7 +27,7 @@ pub fn parse(text: &str) -> Result<Vec<Section>, Mistake> {
     })
 }
 
-/// The text that is left.
+/// Holds the text that is still to be parsed.
 struct Parser<'a>(&'a str);
 
 impl<'a> Parser<'a> {
@@ -121,7 +121,7 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
-    /// The only escape is `\"`.
+    /// Reads a quoted text. The only escape is `\"`.
     fn text(&mut self) -> Result<String, &'static str> {
         let quote = if self.0.starts_with('"') { '"' } else { '\'' };
         let mut text = String::new();
@@ -137,7 +137,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Skips spaces and comments, and says whether anything is left.
+    /// Skips spaces and comments, and returns whether anything is left.
     fn skip_space(&mut self) -> bool {
         self.0 = self.0.trim_start();
         while self.0.starts_with('#') {

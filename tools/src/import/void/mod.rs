@@ -28,10 +28,10 @@ const KINDS: [&str; 7] = [
 ];
 const MAX_FOLDER_ENTRIES: usize = 200_000;
 const MAX_TEXT_BYTES: usize = 64 << 20;
-/// This also ends a loop of clones.
+/// The longest chain of `clone`s that is followed. The limit also ends a cycle.
 const MAX_CLONE_DEPTH: usize = 32;
 
-/// By kind of file: each section, with its file's folder inside the data folder.
+/// The sections of each kind of file, each with its file's folder relative to the data folder.
 struct Data(BTreeMap<&'static str, Vec<(PathBuf, Section)>>);
 
 impl Data {
@@ -153,7 +153,8 @@ fn read(folder: &Path, import: &mut Import) -> Result<Data> {
     Ok(data)
 }
 
-/// Returns the pack's id for each of Void's. `aka` is not inherited through `clone`.
+/// Adds the items or the NPCs, and returns a map from Void's ids to the pack's. `aka` is not inherited
+/// through `clone`.
 fn add_numbered(
     data: &Data,
     kind: &'static str,

@@ -38,7 +38,7 @@ pub fn add_named(name: &str, names: &mut Names) -> String {
 }
 
 fn add_folders(data: &Data, names: &mut Names) {
-    // By place: the centre of each of its areas, and whether that is its own teleport.
+    // For each place: whether each of its areas is the place's own teleport, and the area's centre.
     let mut centres = BTreeMap::<String, Vec<(bool, [f64; 2])>>::new();
     for (folder, name, area) in data.sections("areas") {
         if let (Some(place), Some(x), Some(y @ ..SURFACE_EDGE)) = (

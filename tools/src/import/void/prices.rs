@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Data;
 use crate::import::output::Sheet;
 
-/// `items` has the pack's id for each of Void's.
+/// Adds the table of prices. `items` maps Void's item ids to the pack's.
 pub fn add(data: &Data, items: &BTreeMap<String, String>, knowledge: &mut Sheet) {
     let mut prices = BTreeMap::new();
     let entries = data.items();

@@ -9,7 +9,7 @@ use crate::import::names::Names;
 use crate::import::output::{Sheet, slug};
 
 const OPENINGS: [&str; 4] = ["Talk to ", "Talk with ", "Speak to ", "Speak with "];
-/// With "It starts " before it, this fills a line of chat.
+/// The longest start text that fits in a line of chat after "It starts ".
 const MAX_START_LENGTH: usize = 69;
 
 pub fn add(data: &Data, names: &mut Names, knowledge: &mut Sheet) {
@@ -24,7 +24,7 @@ pub fn add(data: &Data, names: &mut Names, knowledge: &mut Sheet) {
         let id = known.map_or_else(|| slug(section), |known| known.id().into());
         *names.entry("quest", &id) =
             json!({ "name": name, "aka": (id != slug(section)).then_some([section]) });
-        // What the other packs say of their own quests can also go out as Quick Chat.
+        // A quest that other packs know keeps their text, which can also go out as Quick Chat.
         if !is_known && let Some(start) = quest["start_point"].as_str().and_then(start_text) {
             starts.insert(id, start);
         }
@@ -35,7 +35,8 @@ pub fn add(data: &Data, names: &mut Names, knowledge: &mut Sheet) {
     }
 }
 
-/// "Talk to Elena in Ardougne." becomes "with Elena in Ardougne", less its later clauses if it is too long.
+/// Turns "Talk to Elena in Ardougne." into "with Elena in Ardougne", dropping later clauses if it is too
+/// long.
 fn start_text(start_point: &str) -> Option<String> {
     let whom = OPENINGS
         .iter()

@@ -12,7 +12,7 @@ use crate::import::output::{Import, Sheet, slug};
 
 const SHOPS_PER_ITEM: usize = 3;
 
-/// `items` has the pack's id for each of Void's.
+/// Adds the table of item sources. `items` maps Void's item ids to the pack's.
 pub fn add(
     data: &Data,
     items: &BTreeMap<String, String>,
@@ -58,7 +58,8 @@ fn shops_by_item(
     names: &Names,
 ) -> BTreeMap<String, Vec<Value>> {
     let mut sources = BTreeMap::<String, Vec<Value>>::new();
-    // A shop's free samples are a shop of their own, and one whose stock grows is several with numbers.
+    // Void lists a shop's free samples as a separate shop, and a shop whose stock grows as several numbered
+    // shops.
     for (folder, shop, values) in data
         .sections("shops")
         .filter(|(_, shop, _)| !shop.ends_with("_sample"))
@@ -79,7 +80,8 @@ fn shops_by_item(
         let stocked = list(&values["defaults"])
             .filter(|stock| stock["amount"] != 0)
             .filter_map(|stock| items.get(stock["id"].as_str()?));
-        // A shop at the far end of the world is no better an answer than one that was chosen for the item.
+        // Items that other packs know are skipped: the source chosen there is a better answer than a shop
+        // that may be far away.
         let stocked = stocked.filter(|item| {
             names
                 .known

@@ -7,7 +7,8 @@ use super::Adventure;
 use crate::import::json::{entries, gather, list, text};
 use crate::import::output::slug;
 
-/// A case with fewer clues than this could never be solved, unless it says that it needs fewer.
+/// The clues that a case needs by default. An imported case with fewer must set `clues_needed`, or it could
+/// never be solved.
 const USUAL_CLUES_NEEDED: usize = 3;
 
 impl Adventure {
@@ -95,7 +96,8 @@ impl Adventure {
         let mut options = Vec::new();
         for option in list(&node["options"]) {
             let said = text(&option["playerText"]).context("an option has no `playerText`")?;
-            // Named by its question, so that players' progress survives a change elsewhere in the tree.
+            // A node is named after its question, so that players' progress survives a change elsewhere in
+            // the tree.
             let stem: String = slug(&said).chars().take(40).collect();
             let mut names = (1..).map(|number| {
                 if number == 1 && !stem.is_empty() {
@@ -118,7 +120,8 @@ impl Adventure {
             self.revealed.extend(reveals.clone());
             let reward = reward(&option["reward"])?;
             options.push(json!({
-                // The wording is the id, as it is for an option without one, so no reward's key changes.
+                // The id is the slug of the wording, which is also what an option with no id uses, so no
+                // reward's key changes.
                 "id": (!reward.is_null()).then(|| slug(&said)),
                 "text": said,
                 "phrases": option["alternatePhrases"],
@@ -141,7 +144,7 @@ impl Adventure {
     }
 }
 
-/// A reward is a JSON object, usually inside a string. What is nested in it stays JSON text.
+/// Reads a reward, which is a JSON object, usually inside a string. Its nested values are kept as JSON text.
 fn reward(value: &Value) -> Result<Value> {
     match value {
         Value::String(json) if json.trim().is_empty() => Ok(Value::Null),

@@ -74,7 +74,8 @@ impl Adventure {
         }
     }
 
-    /// The game rolls the dice, and grants the flag that opens the topic.
+    /// Imports a topic that a dice roll unlocks. The game rolls the dice, and grants the flag that opens the
+    /// topic.
     fn add_unlock(&mut self, unlock: &Value) {
         let Some(topic_id) = text(&unlock["topic"]) else {
             return;
@@ -89,7 +90,8 @@ impl Adventure {
         self.flags.insert(flag);
     }
 
-    /// Rooms, items and creatures set flags in ways that are the game's business.
+    /// Collects the flags that rooms, items and creatures set. The game sets them, so they become `[host]`
+    /// flags.
     fn find_flags(&mut self, value: &Value) {
         for (key, child) in entries(value) {
             if key.starts_with("set") && key.contains("flag") {
