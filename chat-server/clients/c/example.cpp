@@ -11,6 +11,7 @@ int main() {
     char *outputs = !engine ? nullptr : botchat_engine_handle(engine, R"([
         {"type": "bot", "id": "b1", "name": "Iron Ivy", "levels": {"mining": 45}},
         {"type": "player", "id": "p1"},
+        {"type": "moves", "steps": [["b1", 3200, 3201], ["p1", 3204, 3199]]},
         {"type": "chat", "from": "p1", "text": "ivy whats ur mining lvl?"},
         {"type": "tick", "count": 5}
     ])", &error);

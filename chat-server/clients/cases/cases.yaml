@@ -11,6 +11,11 @@ events:
   - &ring {type: grant, player: p, flags: [bell_rung]}
   - &find {type: grant, player: p, clues: [crumbs]}
   - &filler {repeat: 30, event: {type: bot, id: b, combat_level: 3}}
+  # Wren stands at the origin. Ivy hears this call only when she is near, and on the same plane.
+  - &call {type: chat, from: p, text: ivy whats your mining level}
+  - &wren_outside {type: player, id: p, tile: {x: 0, y: 0}}
+  - &ivy_near {type: bot, id: b, tile: {x: 1, y: 0.5, plane: 0.0}}
+  - &ivy_far {type: bot, id: b, tile: {x: 500, y: 0}}
 
 outputs:
   - &answer {type: say, from: b, to: p, text: {has: "45"}}
@@ -143,6 +148,128 @@ cases:
         - {type: chat, from: stranger, text: hi}
     - sleep: 0.3
     - expect: [{code: limit}, *unknown, *unknown, *answer]
+
+  a bot that steps into earshot answers, also after a restart:
+    - open: {}
+    - join: [*ivy, *ivy_far, *wren_outside]
+    - send: [*call]
+    - expect: []
+    - send: [{type: bot, id: b, tile: {x: 1, y: 0, plane: 1}}, *call]
+    - expect: []
+    - together: [*ivy_near, *call, *ivy_far, *call, *ivy_near]
+    - expect: [*answer]
+    - outage: []
+    - send: [*call]
+    - expect: [*answer]
+
+  a bad tile costs only its own step, and each error names the right event:
+    - open: {}
+    - join: [*ivy, *ivy_far, *wren_outside]
+    - expect: []
+    - together:
+        - *ivy_far
+        - *wren_outside
+        - &off_map {type: player, id: p, tile: {x: 20000000, y: 0}}
+        - *ivy_far
+        - &half_plane {type: player, id: p, tile: {x: 0, y: 0, plane: 0.5}}
+        - &flag_as_x {type: player, id: p, tile: {x: true, y: 0}}
+        - &with_height {type: player, id: p, tile: {x: 0, y: 0, z: 0}}
+        - *ivy_near
+        - *dance
+        - *call
+    - expect:
+        - {type: error, event: *off_map}
+        - {type: error, event: *half_plane}
+        - {type: error, event: *flag_as_x}
+        - {type: error, event: *with_height}
+        - {type: error, event: *dance}
+        - *answer
+
+  an update with only a tile still adds an actor, and changes its role:
+    - open: {}
+    - join: [*ivy, *wren_outside, {type: player, id: turned}, {type: bot, id: back}]
+    - send: [{type: bot, id: refused, nmae: Oak}]
+    - expect: [{type: error}]
+    - together:
+        - {type: leave, id: back}
+        - {<<: *ivy_near, id: back}
+        - {<<: *ivy_near, id: turned}
+        - {<<: *ivy_near, id: refused}
+        - {type: speak, from: back, text: one}
+        - {type: speak, from: turned, text: two}
+        - {type: speak, from: refused, text: six}
+    - expect: [{from: back}, {from: turned}, {from: refused}]
+
+  # Sent as it is, the update would add a bot with no name and no levels. So this passes only if it goes as a step.
+  a step of an actor that the service has lost restores the roster:
+    - open: {}
+    - join: [*ivy, *ivy_far, *wren_outside]
+    - expect: []
+    - post: [{type: leave, id: b}]
+    - send: [*ivy_near]
+    - expect: []
+    - send: [*call]
+    - expect: [*answer]
+
+  more steps than fit in a request all arrive:
+    - open: {}
+    - join: [*ivy, *ivy_far, *wren_outside]
+    - expect: []
+    - together: [{repeat: 30000, event: {type: bot, id: b, tile: {x: 500.125, y: 500.125}}}, *ivy_near, *call]
+    - expect: [*answer]
+    - status: {connection_count: 1}
+
+  the game's own moves event is followed, also after a restart:
+    - open: {}
+    - join: [*ivy, *ivy_far, *wren_outside]
+    - send: [{type: moves, steps: [[b, 40, 40, 2], [p, 41.5, 40, 2]]}, *call]
+    - expect: [*answer]
+    - outage: []
+    - send: [*call]
+    - expect: [*answer]
+    - outage: [{type: moves, steps: [[b, 40, 40]]}]
+    - send: [*call]
+    - expect: []
+
+  a moves event with a stranger moves the others, and one with a bad step moves nobody:
+    - open: {}
+    - join: [*ivy, *ivy_far, *wren_outside]
+    - send:
+        - &with_stranger {type: moves, steps: [[stranger, 0, 0], [b, 1, 0]]}
+        - &with_off_map {type: moves, steps: [[b, 500, 0], [p, 20000000, 0]]}
+        - &with_short_step {type: moves, steps: [[b, 500, 0], [p, 0]]}
+        - *call
+    - expect: [{<<: *unknown, event: *with_stranger}, {event: *with_off_map}, {event: *with_short_step}, *answer]
+    - outage: []
+    - send: [{type: chat, from: stranger, text: hi}, *call]
+    - expect: [*unknown, *answer]
+
+  a step of an NPC causes no restore, which would drop a waiting reply:
+    - open: {}
+    - join: [*ivy, *wren, {type: npc, id: wizard, room: yard}]
+    - expect: []
+    - send: [*ask, {type: moves, steps: [[wizard, 1, 0]]}]
+    - sleep: 0.3
+    - expect: [*unknown, *answer]
+
+  a moves event that meets a lost roster restores it:
+    - open: {}
+    - join: [*ivy, *ivy_far, *wren_outside]
+    - expect: []
+    - post: [{type: leave, id: b}]
+    - send: [{type: moves, steps: [[b, 1, 0]]}]
+    - expect: [*unknown]
+    - send: [*call]
+    - expect: [*answer]
+
+  a moves event that meets a full queue is not lost:
+    - open: {max_events: 8}
+    - join: [*ivy, *ivy_far, *wren_outside]
+    - expect: []
+    - together: [*filler, {type: moves, steps: [[b, 1, 0]]}]
+    - expect: []
+    - send: [*call]
+    - expect: [*answer]
 
   a reset empties the roster:
     - open: {}

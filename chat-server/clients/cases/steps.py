@@ -41,6 +41,14 @@ class Steps:
         """Sends events, which the client must take."""
         assert all(self._driver.call("send", expand(events)))
 
+    def together(self, events):
+        """Sends events while the client waits for a paused service, so that it batches them together."""
+        self._service.pause()
+        self.send([{"type": "host"}])
+        time.sleep(0.3)
+        self.send(events)
+        self._service.resume()
+
     def flood(self, events):
         """Sends events, of which the client must drop the last."""
         assert not self._driver.call("send", expand(events))[-1]

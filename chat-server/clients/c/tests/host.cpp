@@ -53,6 +53,16 @@ void test_a_conversation_outlives_a_snapshot_and_a_reload(BotchatContent *conten
     botchat_engine_free(engine);
 }
 
+void test_a_bot_that_moves_into_earshot_answers(BotchatContent *content) {
+    BotchatEngine *engine = botchat_engine_new(content, 1, nullptr, &error);
+    send(engine, R"({"type":"bot","id":"b","name":"Ivy","levels":{"mining":45},"tile":{"x":500,"y":0}})");
+    send(engine, R"({"type":"player","id":"p","tile":{"x":0,"y":0}})");
+    expect(ask(engine, "ivy whats ur mining lvl"), "[]");
+    expect(send(engine, R"({"type":"moves","steps":[["b",40,40,1],["p",41.5,40,1]]})"), "[]");
+    expect(ask(engine, "ivy whats ur mining lvl"), "45");
+    botchat_engine_free(engine);
+}
+
 void test_bad_input_gets_a_message(BotchatContent *content) {
     expect_failure(botchat_content_load(R"({"packs":["no-such-folder"]})", &error), "no-such-folder");
     expect_failure(botchat_content_load(R"({"pack":[]})", &error), "did you mean `packs`");
@@ -78,6 +88,7 @@ int main() {
     BotchatContent *content = botchat_content_load(R"({"model_cache":"models"})", &error);
     expect(content ? "loaded" : take(error), "loaded");
     test_a_conversation_outlives_a_snapshot_and_a_reload(content);
+    test_a_bot_that_moves_into_earshot_answers(content);
     test_bad_input_gets_a_message(content);
     botchat_content_free(content);
     std::puts("The C++ host passed");

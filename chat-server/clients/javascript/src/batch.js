@@ -3,8 +3,10 @@
 /** @import { Pending } from "./pending.js" */
 
 /**
- * An error's `index` is a place in `events`, which has one entry for each of `encoded`.
- * @typedef {{ events: Pending[], encoded: string[], stale: Pending[], size: number }} Batch
+ * @typedef {object} Batch
+ * @property {Pending[]} events
+ * @property {Pending[]} stale the events that were passed over because they had waited too long
+ * @property {number} size the bytes that `events` take as JSON, before they are folded
  */
 
 /**
@@ -16,19 +18,17 @@
  */
 export function takeBatch(unsent, maxBytes, maxAgeMs) {
   /** @type {Batch} */
-  const batch = { events: [], encoded: [], stale: [], size: 0 };
+  const batch = { events: [], stale: [], size: 0 };
   for (const pending of unsent) {
     if (pending.kind === "moment" && performance.now() - pending.madeAt > maxAgeMs) {
       batch.stale.push(pending);
       continue;
     }
-    const encoded = JSON.stringify(pending.event);
-    const size = batch.size + Buffer.byteLength(encoded) + 1;
+    const size = batch.size + Buffer.byteLength(JSON.stringify(pending.event)) + 1;
     if (size > maxBytes && batch.events.length > 0) {
       break;
     }
     batch.events.push(pending);
-    batch.encoded.push(encoded);
     batch.size = size;
   }
   unsent.splice(0, batch.events.length + batch.stale.length);

@@ -1,6 +1,7 @@
 // Carries events from the outbox to the service, and its answers to the inbox.
 
 import { takeBatch } from "./batch.js";
+import { Folder } from "./folder.js";
 import { isPayment } from "./inbox.js";
 import { Refusal } from "./link.js";
 import { actorsIn, Pending } from "./pending.js";
@@ -14,7 +15,7 @@ import { split } from "./roster.js";
 
 const BATCH_BYTES = 256 * 1024;
 const RESTORE_GAP_MS = 5000;
-// Refusals for which the event is not at fault.
+// These errors are temporary, so the same event may be accepted later.
 const PASSING_FAULTS = new Set(["rate_limited", "unavailable"]);
 
 export class Courier {
@@ -22,10 +23,11 @@ export class Courier {
   #outbox;
   #inbox;
   #maxAgeMs;
+  #folder = new Folder();
   /** @type {Pending[]} */
   #unsent = [];
   #batchBytes = BATCH_BYTES;
-  /** @type {Set<string>} Actors whose last event was refused. Another restore would not make them known. */
+  /** @type {Set<string>} Actors whose last event was refused. Sending the roster again would not add them. */
   #refusedActors = new Set();
   #nextRestoreAt = 0;
 
@@ -44,7 +46,7 @@ export class Courier {
 
   /**
    * Sends all that is waiting, and rejects if the link fails.
-   * @returns {Promise<boolean>} whether the world had started afresh
+   * @returns {Promise<boolean>} whether the service had lost the world, as it does in a restart
    */
   async deliver() {
     const isFresh = !(await this.#link.isRemembered());
@@ -68,10 +70,12 @@ export class Courier {
 
   async #sendBatch() {
     const batch = takeBatch(this.#unsent, this.#batchBytes, this.#maxAgeMs);
+    const sent = this.#folder.fold(batch.events);
     const sentAt = performance.now();
     this.#outbox.countDropped(batch.stale);
     try {
-      this.#receive(batch.events, await this.#link.exchange(batch.encoded), sentAt);
+      const outputs = await this.#link.exchange(sent.map(({ event }) => event));
+      this.#receive(batch.events, sent, outputs, sentAt);
     } catch (error) {
       if (!(error instanceof Refusal && error.isForContent)) {
         this.#outbox.countDropped(batch.events);
@@ -82,7 +86,7 @@ export class Courier {
   }
 
   /**
-   * A batch that was refused whole goes again in halves, until the event at fault is alone.
+   * Sends a batch that was refused whole again in halves, until the event at fault is alone in its batch.
    * @param {Batch} batch
    * @param {Refusal} refusal
    */
@@ -91,26 +95,32 @@ export class Courier {
       this.#batchBytes = size / 2;
       this.#unsent = [...events, ...this.#unsent];
     } else {
-      this.#receive(events, [{ type: "error", index: 0, code, message: reason }], performance.now());
+      this.#receive(events, events, [{ type: "error", index: 0, code, message: reason }], performance.now());
     }
   }
 
   /**
    * @param {Pending[]} events
+   * @param {Pending[]} sent the same events after folding. An error's `index` is a place in this list.
    * @param {Json[]} outputs
    * @param {number} sentAt
    */
-  #receive(events, outputs, sentAt) {
+  #receive(events, sent, outputs, sentAt) {
+    this.#folder.confirm(sent, outputs);
     events.forEach(({ event }) => this.#refusedActors.delete(event.id));
     /** @type {Json[]} */
     const refusedStates = [];
     for (const output of outputs) {
       if (output.type === "error") {
         const { index, ...error } = output;
-        if (events[index].kind === "state") {
-          refusedStates.push(events[index].event);
+        const refused = sent[index];
+        if (refused.kind === "state") {
+          refusedStates.push(refused.event);
+        } else if (refused.kind === "folded" && error.code === "unknown_actor") {
+          // The service has lost an actor. The game's own updates were right, so it gets no error.
+          this.#requestRestore();
         } else {
-          this.#handleRefusal(events[index], error);
+          this.#handleRefusal(refused, error);
         }
       } else if (!(isPayment(output) && this.#outbox.journal.ackedKeys.has(output.key))) {
         this.#inbox.add(output, sentAt);
@@ -137,7 +147,13 @@ export class Courier {
     if (!triesAgain || this.#outbox.journal.postpone(refused)) {
       this.#inbox.add({ ...error, event: structuredClone(refused.event) });
     }
-    if (isRosterLost && performance.now() >= this.#nextRestoreAt) {
+    if (isRosterLost) {
+      this.#requestRestore();
+    }
+  }
+
+  #requestRestore() {
+    if (performance.now() >= this.#nextRestoreAt) {
       this.#nextRestoreAt = performance.now() + RESTORE_GAP_MS;
       this.#outbox.needsRestore = true;
     }

@@ -6,7 +6,10 @@ const NEVER_DROPPED = new Set(["progress", "alert"]);
 
 export class Inbox {
   droppedCount = 0;
-  /** @type {Map<string | number, { output: Json, dueAt: number }>} A payment is under its key, others under a number. */
+  /**
+   * A trade or reward is stored under its key, so that its repeats do not pile up. Other outputs get serial numbers.
+   * @type {Map<string | number, { output: Json, dueAt: number }>}
+   */
   #waiting = new Map();
   #nextNumber = 0;
   /** @type {number[]} */
@@ -44,7 +47,7 @@ export class Inbox {
   }
 
   /**
-   * Takes out a repeat that came between the game's poll and its ack.
+   * Removes a repeat of a trade or reward that arrived between the game's poll and its ack.
    * @param {string} key
    */
   withdraw(key) {

@@ -1,15 +1,15 @@
-// The events that change what the service stores, in order, until they are surely on its disk.
+// Keeps the events that change what the service stores, in order, until the service has written them to disk.
 
 import { keysAckedBy } from "./pending.js";
 
 /** @import { Pending } from "./pending.js" */
 
 export const KEPT_TYPES = new Set(["grant", "reset_case", "forget", "ack"]);
-// The service writes to disk within a second, so a kill can undo an event that is younger.
+// The service takes up to a second to write to disk, so a crash can lose an event that it has just confirmed.
 const SETTLE_MS = 2000;
 const RETRY_MS = 1000;
 
-/** No entry is dropped, and one may be sent twice. */
+/** An entry is never dropped, but it may be sent twice. */
 export class Journal {
   /** @type {Set<string>} */
   ackedKeys = new Set();
@@ -17,7 +17,10 @@ export class Journal {
   #entries = new Map();
   /** @type {WeakSet<Pending>} */
   #refused = new WeakSet();
-  /** @type {Set<string | null>} Players with an entry to try again. Their later ones go again too, to keep the order. */
+  /**
+   * Players who have an entry to retry. Their later entries are sent again too, to keep the order.
+   * @type {Set<string | null>}
+   */
   #postponed = new Set();
   #retryAt = 0;
 
@@ -40,7 +43,7 @@ export class Journal {
     }
   }
 
-  /** The service is still running, so it has stored what it confirmed a while ago. */
+  /** Removes the entries that were confirmed a while ago. The service is still up, so it has stored them. */
   settle() {
     const limit = performance.now() - SETTLE_MS;
     this.#removeIf((entry) => (this.#entries.get(entry) ?? Infinity) < limit);
@@ -53,9 +56,9 @@ export class Journal {
   }
 
   /**
-   * Notes a refusal that may pass.
+   * Schedules a retry of a refused entry.
    * @param {Pending} entry
-   * @returns {boolean} whether it is this entry's first
+   * @returns {boolean} whether this was its first refusal
    */
   postpone(entry) {
     if (this.#postponed.size === 0) {
@@ -110,7 +113,7 @@ export function isForget(entry) {
 }
 
 /**
- * Whose record it changes.
+ * The player whose stored record the entry changes.
  * @param {Pending} entry
  * @returns {string | null}
  */

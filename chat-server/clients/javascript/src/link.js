@@ -1,4 +1,4 @@
-// Numbered batches to one world, over HTTP.
+// Sends numbered batches to one world, over HTTP.
 
 /** @import { Json } from "./pending.js" */
 
@@ -26,7 +26,7 @@ export class Link {
   /** @type {Record<string, string>} */
   #headers = { "Content-Type": "application/json" };
   #timeoutMs;
-  /** It starts at random, or the service could take our first batch for a repeat of an earlier one. */
+  /** Batch numbers start at random, or the service could take our first batch for a repeat of an earlier one. */
   #sequence = Math.floor(Math.random() * 2 ** 52);
   #request = new AbortController();
   #isClosed = false;
@@ -55,7 +55,8 @@ export class Link {
   }
 
   /**
-   * Whether the world still has our batches. Only one that has started afresh accepts the number 0.
+   * Whether the service still has the world that we sent our batches to.
+   * This posts an empty batch with the number 0. A world that has seen a higher number refuses it.
    * @returns {Promise<boolean>}
    */
   async isRemembered() {
@@ -71,7 +72,7 @@ export class Link {
   }
 
   /**
-   * @param {string[]} events the JSON of each
+   * @param {Json[]} events
    * @returns {Promise<Json[]>} their outputs
    */
   exchange(events) {
@@ -86,7 +87,7 @@ export class Link {
 
   /**
    * @param {number} sequence
-   * @param {string[]} events
+   * @param {Json[]} events
    * @returns {Promise<Json[]>}
    */
   async #post(sequence, events) {
@@ -95,7 +96,7 @@ export class Link {
     }
     const timer = setTimeout(() => this.#request.abort(new Error("timed out")), this.#timeoutMs);
     try {
-      const body = `{"seq":${sequence},"events":[${events.join(",")}]}`;
+      const body = JSON.stringify({ seq: sequence, events });
       const { signal } = this.#request;
       const response = await fetch(this.#url, { method: "POST", headers: this.#headers, body, signal, redirect: "error" });
       if (!response.ok) {

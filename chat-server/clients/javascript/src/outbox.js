@@ -1,4 +1,4 @@
-// Events between the game and the connection.
+// Holds the game's events until they are sent.
 
 import { isForget, Journal, KEPT_TYPES, playerOf } from "./journal.js";
 import { actorsIn, Pending } from "./pending.js";
@@ -6,7 +6,12 @@ import { Roster } from "./roster.js";
 
 /** @import { Json } from "./pending.js" */
 
-/** Every change also goes into the roster or the journal, so a restore makes up for any that the queue loses. */
+/**
+ * A queue of events, which may overflow or be lost with the connection.
+ *
+ * Every lasting change is also recorded in the roster or the journal. A restore resets the service's world and
+ * sends those records again, which makes up for any change that the queue lost.
+ */
 export class Outbox {
   journal = new Journal();
   droppedCount = 0;
@@ -76,7 +81,9 @@ export class Outbox {
    */
   #record(event) {
     const actors = actorsIn(event);
-    const hasKnownActors = actors.length > 0 && actors.every((actor) => this.#roster.has(actor));
+    // A step cannot move an NPC, so only bots and players count for it.
+    const known = event.type === "moves" ? this.#roster.actors : this.#roster;
+    const hasKnownActors = actors.length > 0 && actors.every((actor) => known.has(actor));
     const isChange = this.#roster.apply(event);
     if (KEPT_TYPES.has(event.type)) {
       const entry = new Pending(event, "kept", hasKnownActors);
@@ -106,7 +113,7 @@ export class Outbox {
   }
 
   /**
-   * The service changes only the records of those present, so one who has left comes back for it.
+   * The service changes a player's record only while they are present, so one who has left rejoins briefly.
    * @param {Pending[]} entries
    * @returns {Pending[]}
    */

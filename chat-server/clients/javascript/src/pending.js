@@ -1,5 +1,7 @@
 // An event on its way to the service.
 
+import { stepsIn } from "./steps.js";
+
 /** @typedef {Record<string, any>} Json */
 
 /**
@@ -7,7 +9,8 @@
  * - `state` is all that is known of the host, or of one actor.
  * - `kept` is a change to what the service stores, which is also in the journal.
  * - `moment` is chat, a tick or the like, which is worthless once it is old.
- * @typedef {"change" | "state" | "kept" | "moment"} Kind
+ * - `folded` is a `moves` event that the client made from the game's updates.
+ * @typedef {"change" | "state" | "kept" | "moment" | "folded"} Kind
  */
 
 export class Pending {
@@ -16,8 +19,8 @@ export class Pending {
   /**
    * @param {Json} event
    * @param {Kind} kind
-   * @param {boolean} hasKnownActors whether it names actors who were all on the roster, so that `unknown_actor` is not
-   *   the game's fault
+   * @param {boolean} hasKnownActors whether it names actors who were all on the roster. If so, `unknown_actor` means
+   *   that the service has lost one.
    */
   constructor(event, kind, hasKnownActors = false) {
     this.event = event;
@@ -32,11 +35,13 @@ export class Pending {
  * @returns {string}
  */
 export function encode(event) {
-  // JSON has no NaN or infinity. As a text it gets the event refused, while as null it would remove a field.
+  // JSON has no NaN or infinity. Such a value is sent as a string, which gets the event refused.
+  // By default it would be sent as null, which removes a field.
   const json = JSON.stringify(event, (_key, value) =>
     typeof value === "number" && !Number.isFinite(value) ? String(value) : value,
   );
-  // Only half of a surrogate pair is written as such an escape. The first branch steps over an escaped backslash.
+  // The service cannot read half of a surrogate pair, which `stringify` writes as an escape such as \ud83d.
+  // The pattern also matches an escaped backslash, so that the text after one is not taken for such an escape.
   return json.replace(/(\\\\)|\\ud[89a-f]../g, (_escape, backslash) => backslash ?? "?");
 }
 
@@ -54,7 +59,10 @@ export function isObject(value) {
  * @returns {string[]}
  */
 export function actorsIn(event) {
-  // The `to` of a click is an NPC, which the game need not have placed.
+  if (event.type === "moves") {
+    return stepsIn(event).map(([id]) => id);
+  }
+  // The `to` of an `interact` is an NPC. The service knows it from a pack, even if the game never placed it.
   const actors = event.type === "interact" ? [event.from] : [event.from, event.to, event.actor, event.player];
   return actors.filter((actor) => typeof actor === "string");
 }

@@ -1,7 +1,9 @@
-// The host, the actors and the NPCs' places, merged as the service merges them.
+// The client's copy of the host, the actors and the NPCs' places. It merges updates as the service does.
 
 import { isObject } from "./pending.js";
+import { stepsIn, tileOf } from "./steps.js";
 
+/** @import { Step } from "../types/messages.js" */
 /** @import { Json } from "./pending.js" */
 
 const MAPS = new Set(["levels", "items", "activity", "facts", "persona", "settings"]);
@@ -29,6 +31,11 @@ export class Roster {
       // In a host event, null means no change.
       this.host = merged(this.host, withoutNulls(event));
       return true;
+    }
+    if (event.type === "moves") {
+      const steps = stepsIn(event);
+      steps.forEach((step) => this.#move(step));
+      return steps.length > 0;
     }
     if (typeof event.id !== "string") {
       return false;
@@ -60,6 +67,15 @@ export class Roster {
     this.actors.set(event.id, merged(hasNewSkill ? { ...actor, activity: {} } : actor, event));
   }
 
+  /** @param {Step} step */
+  #move(step) {
+    const [id] = step;
+    const actor = this.actors.get(id);
+    if (actor) {
+      this.actors.set(id, { ...actor, tile: tileOf(step) });
+    }
+  }
+
   /** @param {string} forgotten */
   #forget(forgotten) {
     this.actors.delete(forgotten);
@@ -72,14 +88,14 @@ export class Roster {
 }
 
 /**
- * One event for each value of a state, so that a bad value does not take the rest with it.
+ * Splits a state into one event for each value, so that the service refuses only the bad values.
  * @param {Json} state
  * @returns {Json[]}
  */
 export function split({ type, id, ...fields }) {
   const bare = id === undefined ? { type } : { type, id };
   const pieces = Object.entries(fields).flatMap(([name, value]) => {
-    // An activity stays whole, as its `skill` would clear the keys before it.
+    // An activity is not split, because an event with a new `skill` clears the keys that were sent before it.
     if (MAPS.has(name) && name !== "activity" && isObject(value)) {
       return Object.entries(value).map(([key, each]) => ({ ...bare, [name]: { [key]: each } }));
     }
@@ -99,7 +115,7 @@ function merged(state, changes) {
     if (MAPS.has(name) && isObject(value)) {
       result[name] = withoutNulls(isObject(state[name]) ? { ...state[name], ...value } : value);
     } else if (value === null && name !== "ignores") {
-      // A null `ignores` is kept: it empties the list, while with none the bot's memory decides.
+      // A null `ignores` is kept, as it empties the list. Without the field, the bot's memory would decide.
       delete result[name];
     }
   }

@@ -8,6 +8,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { Client } from "botchat-client";
 import ts from "typescript";
+import { Folder } from "../src/folder.js";
+import { Pending } from "../src/pending.js";
 
 const { BOTCHAT_ADDRESS: address, BOTCHAT_TOKEN: token } = process.env;
 
@@ -48,6 +50,26 @@ test("an event that the service could not read costs only itself", async (contex
   const outputs = await playUntil(client, 4);
   assert.deepEqual(outputs.map((output) => output.text ?? output.event.id).sort(), ["deep", "hello", "huge", "nan"]);
   assert.equal(client.status().lastFailure, null);
+});
+
+test("each run of steps becomes one moves event, in its place", () => {
+  const changes = (...events) => events.map((event) => new Pending(event, "change"));
+  const folder = new Folder();
+  folder.confirm(changes({ type: "bot", id: "b" }, { type: "player", id: "p" }), []);
+  const newcomer = { type: "bot", id: "new", tile: { x: 7, y: 8 } };
+  const batch = changes(
+    { type: "bot", id: "b", tile: { x: 1, y: 2 } },
+    { type: "player", id: "p", tile: { x: 3, y: 4, plane: 1 } },
+    { type: "tick" },
+    { type: "bot", id: "b", tile: { x: 5, y: 6 } },
+    newcomer,
+  );
+  assert.deepEqual(folder.fold(batch).map(({ event }) => event), [
+    { type: "moves", steps: [["b", 1, 2], ["p", 3, 4, 1]] },
+    { type: "tick" },
+    { type: "moves", steps: [["b", 5, 6]] },
+    newcomer,
+  ]);
 });
 
 test("what is no event is a TypeError", (context) => {

@@ -43,6 +43,13 @@ export interface PlayerEvent extends Actor {
   type: "player";
 }
 
+export type Step = [id: string, x: number, y: number, plane?: number];
+
+export interface MovesEvent {
+  type: "moves";
+  steps: Step[];
+}
+
 interface Heard {
   heard_by?: string[] | null;
   channel?: string | null;
@@ -148,6 +155,7 @@ export type Event =
   | HostEvent
   | BotEvent
   | PlayerEvent
+  | MovesEvent
   | ChatEvent
   | QuickChatEvent
   | GameEvent

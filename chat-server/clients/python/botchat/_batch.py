@@ -9,27 +9,23 @@ from ._pending import Kind, Pending, encode
 
 @dataclass
 class Batch:
-    # An error's `index` is a place in `events`, which has one entry for each of `encoded`.
     events: list[Pending] = field(default_factory=list)
-    encoded: list[bytes] = field(default_factory=list)
+    # The events that were passed over because they had waited too long.
     stale: list[Pending] = field(default_factory=list)
-
-    def body(self) -> bytes:
-        return b"[" + b",".join(self.encoded) + b"]"
+    # The bytes that `events` take as JSON, before they are folded.
+    size: int = 0
 
 
 def take_batch(unsent: deque[Pending], max_bytes: int, max_age: float) -> Batch:
     """Takes as many events as fit, and at least one."""
     batch = Batch()
-    size = 0
     while unsent:
         if unsent[0].kind is Kind.MOMENT and time.monotonic() - unsent[0].made_at > max_age:
             batch.stale.append(unsent.popleft())
             continue
-        encoded = encode(unsent[0].event)
-        size += len(encoded) + 1
+        size = batch.size + len(encode(unsent[0].event)) + 1
         if size > max_bytes and batch.events:
             break
         batch.events.append(unsent.popleft())
-        batch.encoded.append(encoded)
+        batch.size = size
     return batch

@@ -14,7 +14,8 @@ class Inbox:
         self.dropped_count = 0
         self._capacity = capacity
         self._max_age = max_age
-        # Each output and when it fell due: a payment under its key, and any other under a number.
+        # Each output, with the time from which its age counts. A trade or reward is stored under its key, so that
+        # its repeats do not pile up. Any other output is stored under a serial number.
         self._waiting: dict[str | int, tuple[Json, float]] = {}
         self._numbers = itertools.count()
         self._droppable: deque[int] = deque()
@@ -32,7 +33,7 @@ class Inbox:
             self.dropped_count += 1
 
     def withdraw(self, key: str) -> None:
-        """Takes out a repeat that came between the game's poll and its ack."""
+        """Removes a repeat of a trade or reward that arrived between the game's poll and its ack."""
         self._waiting.pop(key, None)
 
     def drain(self) -> list[Json]:

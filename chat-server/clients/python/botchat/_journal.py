@@ -1,24 +1,24 @@
-"""The events that change what the service stores, in order, until they are surely on its disk."""
+"""Keeps the events that change what the service stores, in order, until the service has written them to disk."""
 
 import time
 
 from ._pending import Pending, keys_acked_by, text_of
 
 KEPT_TYPES = {"grant", "reset_case", "forget", "ack"}
-# The service writes to disk within a second, so a kill can undo an event that is younger.
+# The service takes up to a second to write to disk, so a crash can lose an event that it has just confirmed.
 SETTLE_SECONDS = 2
 RETRY_SECONDS = 1
 
 
 class Journal:
-    """No entry is dropped, and one may be sent twice."""
+    """An entry is never dropped, but it may be sent twice."""
 
     def __init__(self) -> None:
         self.acked_keys: set[str] = set()
         # Each entry, and when the service confirmed it.
         self._entries: dict[Pending, float | None] = {}
         self._refused: set[Pending] = set()
-        # Players with an entry to try again. Their later ones go again too, to keep the order.
+        # Players who have an entry to retry. Their later entries are sent again too, to keep the order.
         self._postponed: set[str | None] = set()
         self._retry_at = 0.0
 
@@ -35,7 +35,7 @@ class Journal:
                 self._entries[entry] = time.monotonic()
 
     def settle(self) -> None:
-        """The service is still running, so it has stored what it confirmed a while ago."""
+        """Removes the entries that were confirmed a while ago. The service is still up, so it has stored them."""
         limit = time.monotonic() - SETTLE_SECONDS
         self._remove([entry for entry, at in self._entries.items() if at is not None and at < limit])
 
@@ -43,7 +43,7 @@ class Journal:
         self._entries = dict.fromkeys(self._entries)
 
     def postpone(self, entry: Pending) -> bool:
-        """Notes a refusal that may pass, and returns whether it is this entry's first."""
+        """Schedules a retry of a refused entry, and returns whether this was its first refusal."""
         if not self._postponed:
             self._retry_at = time.monotonic() + RETRY_SECONDS
         self._postponed.add(player_of(entry))
@@ -80,5 +80,5 @@ def is_forget(entry: Pending) -> bool:
 
 
 def player_of(entry: Pending) -> str | None:
-    """Whose record it changes."""
+    """The player whose stored record the entry changes."""
     return text_of(entry.event, "id" if is_forget(entry) else "player")

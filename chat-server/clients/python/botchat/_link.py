@@ -1,4 +1,4 @@
-"""Numbered batches to one world, over HTTP."""
+"""Sends numbered batches to one world, over HTTP."""
 
 import http.client
 import json
@@ -39,11 +39,14 @@ class Link:
         if token:
             self._headers["Authorization"] = f"Bearer {token}"
         self.is_closed = False
-        # It starts at random, or the service could take our first batch for a repeat of an earlier one.
+        # Batch numbers start at random, or the service could take our first batch for a repeat of an earlier one.
         self._sequence = random.SystemRandom().randrange(1 << 52)
 
     def is_remembered(self) -> bool:
-        """Whether the world still has our batches. Only one that has started afresh accepts the number 0."""
+        """Whether the service still has the world that we sent our batches to.
+
+        This posts an empty batch with the number 0. A world that has seen a higher number refuses it.
+        """
         try:
             self._post(0, b"[]")
         except Refusal as refusal:

@@ -1,4 +1,4 @@
-"""Events between the game and the connection."""
+"""Holds the game's events until they are sent."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,11 @@ from ._roster import Roster
 
 
 class Outbox:
-    """Every change also goes into the roster or the journal, so a restore makes up for any that the queue loses."""
+    """A queue of events, which may overflow or be lost with the connection.
+
+    Every lasting change is also recorded in the roster or the journal. A restore resets the service's world and
+    sends those records again, which makes up for any change that the queue lost.
+    """
 
     def __init__(self, capacity: int) -> None:
         self.journal = Journal()
@@ -57,7 +61,9 @@ class Outbox:
 
     def _record(self, event: Json) -> Pending:
         actors = actors_in(event)
-        has_known_actors = bool(actors) and all(actor in self._roster for actor in actors)
+        # A step cannot move an NPC, so only bots and players count for it.
+        known = self._roster.actors if event["type"] == "moves" else self._roster
+        has_known_actors = bool(actors) and all(actor in known for actor in actors)
         is_change = self._roster.apply(event)
         if event["type"] in KEPT_TYPES:
             entry = Pending(event, Kind.KEPT, has_known_actors)
@@ -83,7 +89,7 @@ class Outbox:
         ]
 
     def _with_absent_players(self, entries: list[Pending]) -> list[Pending]:
-        """The service changes only the records of those present, so one who has left comes back for it."""
+        """The service changes a player's record only while they are present, so one who has left rejoins briefly."""
         events = []
         for entry in entries:
             player = player_of(entry)

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
+from ._steps import steps_in
+
 Json = dict[str, Any]
 
 ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
-# JSON has no NaN or infinity. As a text, it gets one event refused and not the whole batch.
+# JSON has no NaN or infinity. Sent as a string, such a value gets only its own event refused, not the whole batch.
 DECODER = json.JSONDecoder(parse_constant=str)
 
 
@@ -18,13 +20,14 @@ class Kind(Enum):
     STATE = auto()  # All that is known of the host, or of one actor.
     KEPT = auto()  # A change to what the service stores, which is also in the journal.
     MOMENT = auto()  # Chat, a tick or the like, which is worthless once it is old.
+    FOLDED = auto()  # A `moves` event that the client made from the game's updates.
 
 
 @dataclass(eq=False)
 class Pending:
     event: Json
     kind: Kind
-    # Whether it names actors who were all on the roster, so that `unknown_actor` is not the game's fault.
+    # Whether it names actors who were all on the roster. If so, `unknown_actor` means that the service has lost one.
     has_known_actors: bool = False
     made_at: float = field(default_factory=time.monotonic)
 
@@ -41,7 +44,9 @@ def text_of(event: Json, name: str) -> str | None:
 
 def actors_in(event: Json) -> list[str]:
     """The actors that an event needs on the roster."""
-    # The `to` of a click is an NPC, which the game need not have placed.
+    if event["type"] == "moves":
+        return [step[0] for step in steps_in(event)]
+    # The `to` of an `interact` is an NPC. The service knows it from a pack, even if the game never placed it.
     names = ["from"] if event["type"] == "interact" else ["from", "to", "actor", "player"]
     return [actor for name in names if (actor := text_of(event, name)) is not None]
 

@@ -1,6 +1,7 @@
-"""The host, the actors and the NPCs' places, merged as the service merges them."""
+"""The client's copy of the host, the actors and the NPCs' places. It merges updates as the service does."""
 
 from ._pending import Json, text_of
+from ._steps import Step, steps_in, tile_of
 
 MAPS = {"levels", "items", "activity", "facts", "persona", "settings"}
 
@@ -24,6 +25,8 @@ class Roster:
                 self.host = _merged(self.host, {name: value for name, value in event.items() if value is not None})
             case (("bot" | "player"), str(actor_id)):
                 self._update(actor_id, event)
+            case "moves", _ if steps := steps_in(event):
+                self._move(steps)
             case "npc", str(npc_id):
                 self.npcs[npc_id] = event
             case "leave", str(actor_id):
@@ -40,6 +43,12 @@ class Roster:
             actor = {**actor, "activity": {}}
         self.actors[actor_id] = _merged(actor, event)
 
+    def _move(self, steps: list[Step]) -> None:
+        for step in steps:
+            actor_id = step[0]
+            if actor_id in self.actors:
+                self.actors[actor_id] = {**self.actors[actor_id], "tile": tile_of(step)}
+
     def _forget(self, forgotten: str) -> None:
         self.actors.pop(forgotten, None)
         for actor_id, actor in self.actors.items():
@@ -49,11 +58,11 @@ class Roster:
 
 
 def split(state: Json) -> list[Json]:
-    """One event for each value of a state, so that a bad value does not take the rest with it."""
+    """Splits a state into one event for each value, so that the service refuses only the bad values."""
     bare = {name: state[name] for name in ("type", "id") if name in state}
     pieces = [bare]
     for name, value in state.items():
-        # An activity stays whole, as its `skill` would clear the keys before it.
+        # An activity is not split, because an event with a new `skill` clears the keys that were sent before it.
         if name in MAPS and name != "activity" and isinstance(value, dict):
             pieces += [{**bare, name: {key: each}} for key, each in value.items()]
         elif name not in bare:
@@ -73,7 +82,7 @@ def _merged(state: Json, changes: Json) -> Json:
             earlier = state.get(name)
             keys = earlier | value if isinstance(earlier, dict) else value
             merged[name] = {key: each for key, each in keys.items() if each is not None}
-        # A null `ignores` is kept: it empties the list, while with none the bot's memory decides.
+        # A null `ignores` is kept, as it empties the list. Without the field, the bot's memory would decide.
         elif value is None and name != "ignores":
             merged.pop(name, None)
         else:

@@ -120,7 +120,7 @@ class Client:
             can_send = self._outbox.is_open
         if can_send:
             self._thread.join(self._timeout)
-        # A late restore would reset the world under the next client.
+        # If the thread is still running, it must not reset a world that the next client is already using.
         self._link.is_closed = True
 
     def __enter__(self) -> Self:

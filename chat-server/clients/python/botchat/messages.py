@@ -46,6 +46,15 @@ class PlayerEvent(_Actor):
     type: Literal["player"]
 
 
+# An actor's id, x, y and an optional plane.
+Step = tuple[str, float, float] | tuple[str, float, float, int]
+
+
+class MovesEvent(TypedDict):
+    type: Literal["moves"]
+    steps: Sequence[Step]
+
+
 # `from` is a keyword, so a class cannot declare it.
 _From = TypedDict("_From", {"from": str})
 
@@ -150,6 +159,7 @@ Event = (
     HostEvent
     | BotEvent
     | PlayerEvent
+    | MovesEvent
     | ChatEvent
     | QuickChatEvent
     | GameEvent

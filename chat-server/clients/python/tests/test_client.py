@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 from botchat import Client, Event, Output
+from botchat._folder import Folder
+from botchat._pending import Kind, Pending
 
 ADDRESS = os.environ["BOTCHAT_ADDRESS"]
 SCHEMA = json.loads((Path(__file__).parents[4] / "docs/api/messages.json").read_text(encoding="utf-8"))["$defs"]
@@ -47,6 +49,26 @@ def test_an_event_that_the_service_could_not_read_costs_only_itself(client):
     outputs = play_until(client, 4)
     assert {output.get("text") or output["event"]["id"] for output in outputs} == {"deep", "huge", "nan", "hello"}
     assert client.status().last_failure is None
+
+
+def test_each_run_of_steps_becomes_one_moves_event_in_its_place():
+    folder = Folder()
+    folder.confirm([Pending({"type": role, "id": role[0]}, Kind.CHANGE) for role in ("bot", "player")], outputs=[])
+    newcomer = {"type": "bot", "id": "new", "tile": {"x": 7, "y": 8}}
+    events = [
+        {"type": "bot", "id": "b", "tile": {"x": 1, "y": 2}},
+        {"type": "player", "id": "p", "tile": {"x": 3, "y": 4, "plane": 1}},
+        {"type": "tick"},
+        {"type": "bot", "id": "b", "tile": {"x": 5, "y": 6}},
+        newcomer,
+    ]
+    sent = folder.fold([Pending(event, Kind.CHANGE) for event in events])
+    assert [pending.event for pending in sent] == [
+        {"type": "moves", "steps": [["b", 1, 2], ["p", 3, 4, 1]]},
+        {"type": "tick"},
+        {"type": "moves", "steps": [["b", 5, 6]]},
+        newcomer,
+    ]
 
 
 @pytest.mark.parametrize("event", ["tick", {}, {"type": 1}, {"type": "bot", "id": "b", "ignores": {"a set"}}])

@@ -13,15 +13,15 @@ import java.util.Set;
  */
 final class Backlog {
     final List<Pending> queue = new ArrayList<>();
-    /** Actors whose changes did not fit in the queue, and likewise NPCs, stored changes and the host. */
+    /** This field and the next three record the changes that did not fit in the queue. */
     final Set<String> actorsBehind = new LinkedHashSet<>();
     final Set<String> npcsBehind = new LinkedHashSet<>();
     final Set<Journal.Entry> entriesBehind = new HashSet<>();
     boolean hostBehind;
-    /** How many of the queue's events are perishable. */
+    /** How many of the queue's events are chat, ticks or the like, which may be dropped. */
     int perishableCount;
 
-    /** Starts the world afresh with the whole roster, which stands for the changes in the queue. */
+    /** Resets the world and sends the whole roster. That covers the queue's changes, so they are left out. */
     List<Pending> restore(Roster.Frozen roster, List<Journal.Entry> entries) {
         List<Pending> events = new ArrayList<>();
         events.add(change(Event.reset()));
@@ -65,7 +65,7 @@ final class Backlog {
             if (entry.isForget) {
                 continue;
             }
-            // The service changes only the records of those present, so one who has left comes back for it.
+            // The service changes a player's record only while they are present, so one who has left rejoins briefly.
             boolean hasLeft = entry.player != null && entry.isKnown && !roster.actors().containsKey(entry.player);
             if (hasLeft) {
                 events.add(change(Event.player(entry.player)));
@@ -77,7 +77,7 @@ final class Backlog {
         }
     }
 
-    /** Removes what an actor may have lost since its last update. Unlike `leave`, it keeps waiting replies. */
+    /** Clears an actor's fields before its whole state is sent. Unlike `leave`, this keeps its waiting replies. */
     private static Event blank(String type, String id) {
         ActorEvent event = new ActorEvent(type, id);
         List.of("name", "tile", "room", "levels", "combat_level", "items", "activity", "facts", "persona",

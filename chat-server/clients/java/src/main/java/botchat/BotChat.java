@@ -142,7 +142,7 @@ public final class BotChat implements AutoCloseable {
                 if (outbox.isClosed()) {
                     return;
                 }
-                // Only a connection that lasted clears the back-off, or one that fails at once would spin.
+                // The pause is reset only after a connection that lasted. Otherwise quick failures would loop fast.
                 if (System.nanoTime() - start > options.timeout.plus(options.maxBackoff).toNanos()) {
                     backoff = FIRST_BACKOFF_MILLIS;
                 }

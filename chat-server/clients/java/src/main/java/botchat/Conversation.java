@@ -18,16 +18,17 @@ import java.util.concurrent.TimeUnit;
 /** The life of one connection: it cuts events into batches, and acts on the answers. */
 final class Conversation {
     private static final long RESTORE_GAP_NANOS = TimeUnit.SECONDS.toNanos(5);
-    /** Refusals for which the event is not at fault. */
+    /** These errors are temporary, so the same event may be accepted later. */
     private static final List<String> PASSING_FAULTS = List.of("rate_limited", "unavailable");
 
     private final Options options;
     private final Socket socket;
     private final Outbox outbox;
     private final Inbox inbox;
+    private final Folder folder = new Folder();
     private final Deque<Pending> unsent = new ArrayDeque<>();
     private final List<Pending> batch = new ArrayList<>();
-    /** Actors whose last event was refused. Another restore would not make them known. */
+    /** Actors whose last event was refused. Sending the roster again would not add them. */
     private final Set<String> refusedActors = new HashSet<>();
     private long nextRestoreAt = System.nanoTime();
     /** Starts at random, or the service could take our first batch for a repeat of an earlier one. */
@@ -60,17 +61,19 @@ final class Conversation {
     private void sendWaiting() throws IOException, InterruptedException {
         unsent.addAll(outbox.take(Math.max(1, options.timeout.toMillis() / 5)));
         do {
-            String text = nextBatch();
+            fillBatch();
+            List<Pending> sent = folder.fold(batch);
+            String text = encode(sent);
             long sentAt = System.nanoTime();
             JsonArray outputs = socket.exchange(text);
-            deliver(outputs, sentAt);
+            deliver(sent, outputs, sentAt);
             outbox.confirm(batch);
             batch.clear();
         } while (!unsent.isEmpty());
     }
 
-    private String nextBatch() {
-        StringBuilder events = new StringBuilder();
+    /** Takes as many events as fit in a batch, and at least one. */
+    private void fillBatch() {
         int size = 0;
         while (!unsent.isEmpty()) {
             Pending event = unsent.peekFirst();
@@ -78,20 +81,26 @@ final class Conversation {
                 outbox.countDropped(List.of(unsent.removeFirst()));
                 continue;
             }
-            // Encoding also replaces half a surrogate pair, on which the WebSocket would fail.
-            byte[] bytes = event.json().toString().getBytes(StandardCharsets.UTF_8);
-            size += bytes.length + 1;
+            size += event.json().toString().getBytes(StandardCharsets.UTF_8).length + 1;
             if (size > options.batchBytes && !batch.isEmpty()) {
                 break;
             }
-            events.append(batch.isEmpty() ? "" : ",").append(new String(bytes, StandardCharsets.UTF_8));
             batch.add(unsent.removeFirst());
         }
-        return "{\"seq\":" + ++sequence + ",\"events\":[" + events + "]}";
     }
 
-    private void deliver(JsonArray outputs, long sentAt) {
+    private String encode(List<Pending> sent) {
+        JsonArray events = new JsonArray();
+        sent.forEach(event -> events.add(event.json()));
+        String text = "{\"seq\":" + ++sequence + ",\"events\":" + events + "}";
+        // The round trip through UTF-8 replaces half a surrogate pair, on which the WebSocket would fail.
+        return new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8);
+    }
+
+    /** {@code sent} is the batch after folding, so an error's index is a place in that list. */
+    private void deliver(List<Pending> sent, JsonArray outputs, long sentAt) {
         batch.forEach(event -> refusedActors.remove(event.id()));
+        Set<Integer> refusedIndexes = new HashSet<>();
         List<JsonObject> retries = new ArrayList<>();
         for (JsonElement element : outputs) {
             JsonObject json = element.getAsJsonObject();
@@ -99,19 +108,24 @@ final class Conversation {
                 inbox.add(OutputReader.read(json), sentAt);
                 continue;
             }
-            Pending event = batch.get(json.get("index").getAsInt());
+            int index = json.get("index").getAsInt();
+            refusedIndexes.add(index);
+            Pending event = sent.get(index);
             if (event.kind() == Pending.Kind.MERGED) {
                 retries.addAll(Roster.split(event.json()));
+            } else if (event.kind() == Pending.Kind.FOLDED && "unknown_actor".equals(Json.text(json, "code"))) {
+                // The service has lost an actor. The game's own updates were right, so it gets no error.
+                requestRestore();
             } else {
                 refused(event, new ErrorOutput(json, event.json().toString()));
             }
         }
+        folder.confirm(sent, refusedIndexes);
         Collections.reverse(retries);
         retries.forEach(piece -> unsent.addFirst(new Pending(piece, Pending.Kind.CHANGE)));
     }
 
     private void refused(Pending event, ErrorOutput refusal) {
-        long now = System.nanoTime();
         if (event.id() != null) {
             refusedActors.add(event.id());
         }
@@ -120,9 +134,16 @@ final class Conversation {
         boolean triesAgain = event.entry() != null && (rosterLost || PASSING_FAULTS.contains(refusal.code()));
         boolean isNews = !triesAgain || outbox.postpone(event.entry());
         if (isNews) {
-            inbox.add(refusal, now);
+            inbox.add(refusal, System.nanoTime());
         }
-        if (rosterLost && now - nextRestoreAt >= 0) {
+        if (rosterLost) {
+            requestRestore();
+        }
+    }
+
+    private void requestRestore() {
+        long now = System.nanoTime();
+        if (now - nextRestoreAt >= 0) {
             nextRestoreAt = now + RESTORE_GAP_NANOS;
             outbox.requestRestore();
         }

@@ -2,7 +2,10 @@ package botchat;
 
 import com.google.gson.JsonObject;
 
-/** An event was refused, and changed nothing. */
+/**
+ * An event was refused, and changed nothing. The exception is a {@link MovesEvent} that gets {@code unknown_actor},
+ * whose other steps were taken.
+ */
 public final class ErrorOutput extends BotOutput {
     private final String event;
 

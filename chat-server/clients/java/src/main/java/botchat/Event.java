@@ -30,6 +30,11 @@ public class Event {
         return new ActorEvent("player", id);
     }
 
+    /** Moves many bots and players at once. */
+    public static MovesEvent moves() {
+        return new MovesEvent();
+    }
+
     /** A typed line. */
     public static ChatEvent chat(String from, String text) {
         return new ChatEvent("chat", from).text(text);

@@ -50,7 +50,7 @@ final class Inbox {
         entries.add(entry);
     }
 
-    /** Takes out a repeat that came between the game's poll and its ack. */
+    /** Removes a repeat of a trade or reward that arrived between the game's poll and its ack. */
     synchronized void withdraw(String key) {
         entries.remove(byKey.remove(key));
     }

@@ -8,19 +8,19 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The events that change what the service stores, in order, until they are surely on its disk. None is
- * dropped, and one may be sent twice.
+ * Keeps the events that change what the service stores, in order, until the service has written them to disk.
+ * An entry is never dropped, but it may be sent twice.
  */
 final class Journal {
     static final Set<String> TYPES = Set.of("forget", "grant", "reset_case", "ack");
 
-    /** The service writes to disk within a second, so a kill can undo an event that is younger. */
+    /** The service takes up to a second to write to disk, so a crash can lose an event that it has just confirmed. */
     private static final long SETTLES_NANOS = TimeUnit.SECONDS.toNanos(2);
     private static final long RETRY_GAP_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     static final class Entry {
         final JsonObject event;
-        /** Whose record it changes, or null. */
+        /** The player whose stored record it changes, or null. */
         final String player;
         /** Whether the actors that it needs were on the roster when the game sent it. */
         final boolean isKnown;
@@ -41,7 +41,7 @@ final class Journal {
 
     private final List<Entry> entries = new ArrayList<>();
     private final Set<String> ackedKeys = new HashSet<>();
-    /** Players with an event that is to be tried again. Their later ones go again too, to keep the order. */
+    /** Players who have an entry to retry. Their later entries are sent again too, to keep the order. */
     private final Set<String> postponed = new HashSet<>();
     private long retryAt;
 
@@ -77,12 +77,12 @@ final class Journal {
         }
     }
 
-    /** The connection is lost, perhaps with what the service had not yet stored. */
+    /** Marks every entry as unconfirmed, because the service may have stopped before it stored them. */
     void doubtAll() {
         entries.forEach(entry -> entry.confirmedAt = null);
     }
 
-    /** Notes a refusal that may pass, and returns whether it is this entry's first. */
+    /** Schedules a retry of a refused entry, and returns whether this was its first refusal. */
     boolean postpone(Entry entry) {
         if (postponed.isEmpty()) {
             retryAt = System.nanoTime() + RETRY_GAP_NANOS;

@@ -24,7 +24,7 @@ final class Json {
         } else if (value instanceof Boolean flag) {
             return new JsonPrimitive(flag);
         } else if (value instanceof Number number) {
-            // JSON has no NaN or infinity. As a text, it gets one event refused and not the whole batch.
+            // JSON has no NaN or infinity. Sent as a string, such a value gets only its own event refused.
             boolean finite = Double.isFinite(number.doubleValue());
             return finite ? new JsonPrimitive(number) : new JsonPrimitive(number.toString());
         } else if (value instanceof byte[] bytes) {

@@ -1,14 +1,16 @@
 package botchat;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import java.util.Collection;
 import java.util.List;
 
 /**
- * Events between the game's threads and the connection's.
+ * Holds the events of the game's threads until the connection's thread sends them.
  *
- * <p>Every change goes into the roster or the journal as it is added, so the queue may always lose it: what
- * did not fit is noted as behind and sent whole, and a new connection gets everything.
+ * <p>Every lasting change is also recorded in the roster or the journal, so it is safe for the queue to lose it.
+ * If a change does not fit in the queue, its subject is marked as "behind", and its whole state is sent later.
+ * A new connection starts with a restore, which resets the service's world and sends all the records.
  */
 final class Outbox {
     private final int capacity;
@@ -27,6 +29,7 @@ final class Outbox {
     synchronized boolean add(JsonObject event) {
         String type = Json.text(event, "type");
         String id = Json.text(event, "id");
+        List<JsonArray> steps = Steps.in(event);
         notifyAll();
         if (closed) {
             droppedCount++;
@@ -41,6 +44,8 @@ final class Outbox {
             backlog.hostBehind |= isLeftBehind(new Pending(event, Pending.Kind.CHANGE));
         } else if (Journal.TYPES.contains(type)) {
             addToJournal(event);
+        } else if (!steps.isEmpty()) {
+            addMoves(event, steps);
         } else if (id != null && type.equals("npc")) {
             roster.place(id, event);
             if (isLeftBehind(new Pending(event, Pending.Kind.CHANGE))) {
@@ -148,6 +153,15 @@ final class Outbox {
         }
         if (isLeftBehind(new Pending(entry))) {
             backlog.entriesBehind.add(entry);
+        }
+    }
+
+    private void addMoves(JsonObject event, List<JsonArray> steps) {
+        List<JsonArray> taken = steps.stream().filter(step -> roster.hasActor(Steps.idOf(step))).toList();
+        taken.forEach(step -> roster.move(Steps.idOf(step), Steps.tileOf(step)));
+        Pending.Kind kind = taken.size() == steps.size() ? Pending.Kind.MOVES : Pending.Kind.CHANGE;
+        if (isLeftBehind(new Pending(event, kind))) {
+            taken.forEach(step -> backlog.actorsBehind.add(Steps.idOf(step)));
         }
     }
 

@@ -19,6 +19,10 @@ record Pending(JsonObject json, Kind kind, long bornAt, Journal.Entry entry) {
         CHANGE,
         /** The whole state of the host or of one actor. */
         MERGED,
+        /** The game's own `moves` event, whose actors were all on the roster. It is never dropped. */
+        MOVES,
+        /** A `moves` event that the client made from the game's updates. */
+        FOLDED,
         /** Chat, a tick or the like, which is worthless once it is old. */
         MOMENT,
         /** A moment that names an actor who was not on the roster, so `unknown_actor` is the game's fault. */
@@ -33,9 +37,12 @@ record Pending(JsonObject json, Kind kind, long bornAt, Journal.Entry entry) {
         this(entry.event, Kind.CHANGE, System.nanoTime(), entry);
     }
 
-    /** Whether the actors that it needs were on the roster, so that `unknown_actor` is not the game's fault. */
+    /** Whether its actors were all on the roster. If so, `unknown_actor` means that the service has lost one. */
     boolean isKnown() {
-        return entry == null ? kind == Kind.MOMENT : entry.isKnown && !actorsIn(json).isEmpty();
+        if (entry != null) {
+            return entry.isKnown && !actorsIn(json).isEmpty();
+        }
+        return kind == Kind.MOMENT || kind == Kind.MOVES;
     }
 
     boolean isPerishable() {
@@ -53,7 +60,10 @@ record Pending(JsonObject json, Kind kind, long bornAt, Journal.Entry entry) {
 
     /** The actors that an event needs on the roster. */
     static List<String> actorsIn(JsonObject json) {
-        // The `to` of a click is an NPC, which the game need not have placed.
+        if ("moves".equals(Json.text(json, "type"))) {
+            return Steps.in(json).stream().map(Steps::idOf).toList();
+        }
+        // The `to` of an `interact` is an NPC. The service knows it from a pack, even if the game never placed it.
         boolean isClick = "interact".equals(Json.text(json, "type"));
         List<String> fields = isClick ? List.of("from") : List.of("from", "to", "actor", "player");
         return fields.stream().map(field -> Json.text(json, field)).filter(Objects::nonNull).toList();

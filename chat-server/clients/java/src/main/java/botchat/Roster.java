@@ -39,6 +39,10 @@ final class Roster {
         merge(actor, event);
     }
 
+    void move(String id, JsonObject tile) {
+        actors.edit(id).add("tile", tile);
+    }
+
     void place(String id, JsonObject event) {
         npcs.put(id, event);
     }
@@ -70,6 +74,10 @@ final class Roster {
         return actors.get(id) != null || npcs.get(id) != null;
     }
 
+    boolean hasActor(String id) {
+        return actors.get(id) != null;
+    }
+
     boolean wantsAcks() {
         return Json.flag(host, "acks");
     }
@@ -92,7 +100,7 @@ final class Roster {
         }
         List<JsonObject> pieces = new ArrayList<>(List.of(bare));
         for (String field : event.keySet()) {
-            // An activity stays whole, as its `skill` would clear the keys before it.
+            // An activity is not split, because an event with a new `skill` clears the keys that were sent before it.
             if (MAPS.contains(field) && !field.equals("activity") && event.get(field) instanceof JsonObject map) {
                 for (String key : map.keySet()) {
                     JsonObject piece = bare.deepCopy();
@@ -122,7 +130,7 @@ final class Roster {
             } else if (value.isJsonNull() && !field.equals("ignores")) {
                 state.remove(field);
             } else {
-                // A null `ignores` is kept: it empties the list, while with none the bot's memory decides.
+                // A null `ignores` is kept, as it empties the list. Without the field, the bot's memory would decide.
                 state.add(field, value);
             }
         }

@@ -9,8 +9,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * States by id. It can be frozen at no cost, for another thread to read without a lock: changes then go
- * into a layer of their own until it thaws.
+ * A map from ids to states, which can be frozen so that another thread may read it without a lock. Freezing copies
+ * nothing. Instead, changes are collected in a second map, and are applied when the table thaws.
  */
 final class Table {
     private final Map<String, JsonObject> states = new LinkedHashMap<>();

@@ -23,7 +23,7 @@ public final class TraceOutput extends BotOutput {
         return Json.text(json, "bot");
     }
 
-    /** Why that bot, or why none. */
+    /** Why that bot was chosen, or why none was. */
     public String reason() {
         return Json.text(json, "reason");
     }

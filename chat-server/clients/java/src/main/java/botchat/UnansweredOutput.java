@@ -41,7 +41,7 @@ public final class UnansweredOutput extends BotOutput {
         return Json.flag(json, "private");
     }
 
-    /** What the bot took it for. */
+    /** The intent that the bot took the line to have. */
     public String intent() {
         return Json.text(json, "intent");
     }
@@ -61,7 +61,7 @@ public final class UnansweredOutput extends BotOutput {
         return Json.list(json, "earlier_intents", JsonElement::getAsString);
     }
 
-    /** The id of what the two are talking of, by its type. */
+    /** What the two are talking about, as a map from a type, such as {@code item}, to an id. */
     public Map<String, String> topics() {
         return Json.map(json, "topics", JsonElement::getAsString);
     }

@@ -3,9 +3,11 @@ package botchat;
 import static botchat.Tests.equal;
 import static botchat.Tests.test;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The parts that need no service. */
 final class OfflineTests {
@@ -46,6 +48,18 @@ final class OfflineTests {
             equal(List.of("tick", "host", "forget", "bot", "bot"), types(outbox.take(1)));
             equal(1L, outbox.droppedCount());
         });
+        test("each run of steps becomes one moves event, in its place", () -> {
+            List<Pending> batch = changes(Event.bot("b").tile(1, 2), Event.player("p").tile(3, 4, 1), Event.tick(),
+                    Event.bot("b").tile(5, 6), Event.bot("new").tile(7, 8));
+            equal(List.of(Event.moves().step("b", 1, 2, 0).step("p", 3, 4, 1).json, Event.tick().json,
+                    Event.moves().step("b", 5, 6, 0).json, Event.bot("new").tile(7, 8).json),
+                    folderWithActors().fold(batch).stream().map(Pending::json).toList());
+        });
+        test("a run of steps is cut at the service's limit", () -> {
+            List<Pending> batch = Collections.nCopies(200_001, changes(Event.bot("b").tile(1, 2)).get(0));
+            List<Pending> sent = folderWithActors().fold(batch);
+            equal(List.of(200_000, 1), sent.stream().map(moves -> Steps.in(moves.json()).size()).toList());
+        });
         test("the records skip unknown outputs and fields", () -> {
             equal(null, asRecord("{type:emote}"));
             String action = "{type:action,tick:1,from:b,to:p,action:give,mood:[],args:{count:2,tags:[a]}}";
@@ -55,6 +69,16 @@ final class OfflineTests {
         test("a switch over the sealed outputs stays exhaustive", () -> equal(
                 Set.of(Output.Say.class, Output.Action.class, Output.Trace.class, Output.Refusal.class),
                 Set.of(Output.class.getPermittedSubclasses())));
+    }
+
+    private static Folder folderWithActors() {
+        Folder folder = new Folder();
+        folder.confirm(changes(Event.bot("b"), Event.player("p")), Set.of());
+        return folder;
+    }
+
+    private static List<Pending> changes(Event... events) {
+        return Stream.of(events).map(event -> new Pending(event.json, Pending.Kind.CHANGE)).toList();
     }
 
     private static Output asRecord(String json) {

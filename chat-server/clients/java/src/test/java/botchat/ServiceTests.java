@@ -35,6 +35,7 @@ final class ServiceTests {
                             .activity("skill", "mining").fact("quests_done", List.of("a")).persona("slang", 0.5)
                             .ignores("p").actions("follow").places("lumbridge"),
                     Event.bot("c").name(null).item("logs", null).remove("tile"),
+                    Event.moves().step("c", 1.5, 2).step("c", 3, 4, 1),
                     Event.gameEvent("level_up", "p").arg("skill", "mining").arg("level", 2).heardBy("c"),
                     Event.quickChat("p", 127, new byte[] {0}).text("My level").heardBy("c"),
                     Event.actionFailed("b", "p", "follow").arg("far", true).channel("public"),
