@@ -12,7 +12,8 @@ from evennia.utils.utils import iter_to_str
 from . import bots
 from .markup import label
 
-# A player is their character, so that bots do not connect a player's alts. Out of character, they are their account.
+# botchat knows a player by their character, so that bots cannot tell which characters share an account.
+# A player who is out of character is known by their account.
 Actor: TypeAlias = DefaultCharacter | DefaultAccount
 
 MAX_ITEM_KINDS = 200
@@ -36,7 +37,7 @@ def is_player(thing: object) -> bool:
 
 
 def as_player(sender: Actor) -> Actor:
-    """Channels name the account that spoke, and not its character."""
+    """Returns the character that an account is playing, because a channel reports only the account that spoke."""
     puppets = sender.get_all_puppets() if isinstance(sender, DefaultAccount) else []
     return puppets[0] if puppets else sender
 

@@ -6,7 +6,7 @@ from .commands import CmdBot, CmdPage, CmdWho
 
 
 class BotchatCmdSet(AccountCmdSet):
-    """For CMDSET_ACCOUNT."""
+    """The class to name in the setting CMDSET_ACCOUNT."""
 
     def at_cmdset_creation(self) -> None:
         super().at_cmdset_creation()

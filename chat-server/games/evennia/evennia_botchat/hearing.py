@@ -45,7 +45,7 @@ class Hearing:
             self._chat(as_player(sender), text, [], channel=channel_id(channel), heard_by=heard_by)
 
     def _on_pose(self, sender: DefaultCharacter, text: str, **_: Any) -> None:
-        """A pose that names somebody is for them alone."""
+        """If a pose names somebody, no other bot answers it."""
         emote = emote_in(plain(text))
         if not emote or not is_player(sender):
             return
@@ -78,6 +78,6 @@ class Hearing:
         )
 
     def _refresh(self, actors: list[Actor]) -> None:
-        """So that a bot knows of the lantern that it was given a moment ago."""
+        """Sends the latest state of these actors, so that a bot knows of an item that it was given a moment ago."""
         for actor in actors:
             self._roster.refresh(actor)

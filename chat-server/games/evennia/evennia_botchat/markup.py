@@ -26,5 +26,5 @@ def literal(text: str) -> str:
     if settings.FUNCPARSER_PARSE_OUTGOING_MESSAGES_ENABLED:
         start = settings.FUNCPARSER_START_CHAR
         text = text.replace(start, settings.FUNCPARSER_ESCAPE_CHAR + start)
-    # On a channel, these would start a pose. "|n" shows as nothing.
+    # On a channel, a line that starts with ":" or ";" is a pose. An invisible "|n" in front prevents that.
     return f"|n{text}" if text.lstrip().startswith((":", ";")) else text

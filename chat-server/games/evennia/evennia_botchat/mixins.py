@@ -1,4 +1,4 @@
-"""What lets bots hear. Put each first among the parents of a game's own typeclass."""
+"""Mixins that let bots hear players. Put each one first among the parents of a game's own typeclass."""
 
 from typing import Any
 

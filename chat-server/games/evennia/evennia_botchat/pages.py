@@ -7,7 +7,7 @@ from evennia.utils.create import create_message
 from .actors import Actor
 from .markup import plain
 
-# botchat repeats a private line's channel on its answer, which is how a page is told from a whisper.
+# A page is sent with this channel. botchat copies it to the answer, which shows that the answer is a page too.
 PAGE_CHANNEL = "page"
 
 

@@ -75,7 +75,7 @@ class Roster:
         return fields
 
     def _room(self, actor: Actor) -> str:
-        """The room's name, which a pack can know as a location. Namesakes get a number, to keep them apart."""
+        """The room's name, which a pack can list as a location. Further rooms of that name get their number added."""
         room = getattr(actor, "location", None)
         if not room:
             return actor_id(actor)

@@ -1,4 +1,4 @@
-"""What typeclasses and commands announce. The sender is the character or account that did it.
+"""The signals that typeclasses and commands send. The sender is the character or account that acted.
 
 Nothing listens outside the running server, so the same classes work in `evennia shell` and in a game's tests.
 """

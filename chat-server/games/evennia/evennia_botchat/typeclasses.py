@@ -7,8 +7,8 @@ from .mixins import HeardChannel, HeardCharacter
 
 
 class BotchatCharacter(HeardCharacter, Character):
-    """For BASE_CHARACTER_TYPECLASS."""
+    """The class to name in the setting BASE_CHARACTER_TYPECLASS."""
 
 
 class BotchatChannel(HeardChannel, Channel):
-    """For BASE_CHANNEL_TYPECLASS."""
+    """The class to name in the setting BASE_CHANNEL_TYPECLASS."""

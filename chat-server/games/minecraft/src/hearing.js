@@ -14,7 +14,7 @@ const FORMATS = [
   { isWhisper: false, couldBeNotice: true, pattern: new RegExp(`^${RANKS}${SENDER} ?(?::|»|>>?) (?<text>.+)$`) },
 ];
 
-/** How far apart two bots can get their copies of one line. */
+/** The longest time between two bots receiving the same public line. */
 const COPY_WINDOW_MS = 10_000;
 
 /**
@@ -30,7 +30,7 @@ export function readLine(message) {
   return undefined;
 }
 
-/** Tells a new public line from another bot's copy of it. */
+/** Every bot receives each public line. This tells a new line from a copy that another bot has already reported. */
 export class RecentLines {
   /** @type {{ line: Line, heardAt: number, hearers: Set<string> }[]} */
   #recent = [];

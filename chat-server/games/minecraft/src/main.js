@@ -17,7 +17,7 @@ const TALK_PACK = fileURLToPath(new URL("../pack", import.meta.url));
 /** By default, Spigot and Paper refuse a second login from one address within four seconds. */
 const JOIN_GAP_MS = 4500;
 
-// Exiting, unlike dying of the signal, also stops the service.
+// Calling `exit` also stops the service, which would go on running if the signal ended this process.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(0));
 
 try {
@@ -60,7 +60,7 @@ function startService(options, namesPack) {
   return new Service(options.botchat, [
     ...["--builtin", "base"],
     ...[namesPack, TALK_PACK, ...options.packs].flatMap((pack) => ["--pack", pack]),
-    // So that an owner's long answers are not reported as too long.
+    // Without this, the service would report the long answers in an owner's pack as too long.
     ...["--set", `max_chat_length=${MAX_CHAT_LENGTH}`],
     ...["--store", join(options.dataFolder, "memory.sqlite")],
   ]).start();

@@ -2,7 +2,7 @@
 
 import { listOf, nameOf, pluralOf } from "./wording.js";
 
-/** Where a recipe takes any of several materials, players name these. */
+/** When a recipe accepts any of several materials, these are the ones that players would name. */
 const EVERYDAY_MATERIALS = new Set(["coal", "cobblestone", "egg", "oak_log", "oak_planks", "oak_slab", "sand", "stick"]);
 
 /**
@@ -14,7 +14,7 @@ export function describeRecipe(game, item) {
   const ways = (game.recipes[item.id] ?? []).map(ingredientIds).filter((ids) => !onlyUnpacks(game, item, ids));
   if (ways.length === 0) return undefined;
 
-  // The longest way makes the thing from scratch.
+  // The recipe with the most ingredients is the one that makes the item from scratch.
   const [usualWay] = ways.sort((a, b) => b.length - a.length || countEveryday(game, b) - countEveryday(game, a));
   const takesAnyWood = new Set(ways.flat().filter((id) => game.items[id].name.endsWith("_planks"))).size > 1;
   const parts = [...new Set(usualWay)].map((id) => {
@@ -32,7 +32,7 @@ function ingredientIds(recipe) {
 }
 
 /**
- * "A block of diamond" is no answer to how diamonds are made.
+ * Whether a recipe only unpacks a storage block. "A block of diamond" is no answer to how diamonds are made.
  * @param {import("minecraft-data").IndexedData} game
  * @param {import("minecraft-data").Item} item
  * @param {number[]} ids

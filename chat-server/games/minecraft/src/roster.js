@@ -19,7 +19,7 @@ export class Roster {
     const changed = actors.filter((actor) => !isDeepStrictEqual(actor, before.get(actor.id)));
     return [
       ...gone.map((id) => ({ type: /** @type {const} */ ("leave"), id })),
-      ...changed.map((actor) => withLostItems(actor, before.get(actor.id))),
+      ...changed.map((actor) => eventFor(actor, before.get(actor.id))),
     ];
   }
 
@@ -27,6 +27,18 @@ export class Roster {
   hasPlayer(id) {
     return this.#actors.get(id)?.type === "player";
   }
+}
+
+/**
+ * An actor that has only moved is sent with only its tile, so that the client can put it into a `moves` event.
+ * @param {Actor} actor
+ * @param {Actor | undefined} before
+ * @returns {Actor}
+ */
+function eventFor(actor, before) {
+  const { type, id, tile = null } = actor;
+  const hasOnlyMoved = isDeepStrictEqual(actor, { ...before, tile });
+  return hasOnlyMoved ? { type, id, tile } : withLostItems(actor, before);
 }
 
 /**

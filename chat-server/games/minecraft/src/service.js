@@ -12,7 +12,7 @@ const RESTART_DELAY_MS = 2000;
 export class Service {
   #command;
   #args;
-  /** Any free port at first, and then the same one, where the client looks for it. */
+  /** The first start takes any free port. A restart takes the same port, because the client looks for it there. */
   #listen = "127.0.0.1:0";
   /** @type {import("node:child_process").ChildProcess | undefined} */
   #process;

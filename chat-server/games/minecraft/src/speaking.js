@@ -3,14 +3,14 @@
 export const MAX_CHAT_LENGTH = 256;
 
 /**
- * Returns what to type: one line within the game's limit, which is no command but the whisper's own `/tell`.
+ * Returns one line to type, within the game's limit. It is never a command, except that a whisper starts with `/tell`.
  * @param {string} text
  * @param {string} [whisperTo] A player's name.
  * @returns {string | undefined} Nothing, if no text is left.
  */
 export function typedLine(text, whisperTo) {
   const plain = text
-    // A server kicks whoever sends these.
+    // A server kicks a player who sends colour codes or control characters.
     .replace(/§.?/g, "")
     .replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, " ")
     .replace(/^[\s/]+/, "")

@@ -67,3 +67,11 @@ test("the roster reports lost items and players who left, and nothing that is un
   ]);
   assert.deepEqual(roster.update([ivy]), []);
 });
+
+test("a player who has only moved is sent with only the tile", () => {
+  const roster = new Roster();
+  const wren = { type: "player", id: "Wren", name: "Wren", tile: { x: 1, y: 2, plane: 0 } };
+  assert.deepEqual(roster.update([wren]), [wren]);
+  const tile = { x: 2, y: 2, plane: 0 };
+  assert.deepEqual(roster.update([{ ...wren, tile }]), [{ type: "player", id: "Wren", tile }]);
+});

@@ -10,7 +10,7 @@ from evennia.utils.utils import crop, time_format
 from .. import bots
 from ..markup import plain
 
-# Nobody stays logged in for weeks, so a bot's time starts again after this long.
+# Nobody stays logged in for weeks, so the time that a bot seems to have been online restarts after this long.
 LONGEST_VISIT_SECONDS = 6 * 60 * 60
 
 
