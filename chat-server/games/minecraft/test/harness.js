@@ -69,7 +69,11 @@ export class Player {
     const player = new Player();
     player.client = mineflayer.createBot({ host: "127.0.0.1", port, username, version, auth: "offline" });
     player.client.on("messagestr", (message) => player.messages.push(message));
+    let placementCount = 0;
+    player.client.on("forcedMove", () => placementCount++);
     await once(player.client, "spawn", { signal: AbortSignal.timeout(TIMEOUT_MS) });
+    // flying-squid places a new player a second time after the spawn, which would undo an early teleport.
+    await until(() => placementCount >= 2);
     return player;
   }
 
