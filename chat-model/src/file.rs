@@ -19,6 +19,7 @@ use crate::trainer::MAX_LABEL_COUNT;
 
 const MAGIC: &[u8; 8] = b"botchatm";
 const VERSION: u32 = 2;
+const COMPRESSION_LEVEL: u32 = 4;
 const MAX_PAYLOAD_BYTES: u64 = 128 << 20;
 const MAX_WORD_COUNT: usize = 4 << 20;
 
@@ -40,10 +41,20 @@ pub enum FileError {
 impl Model {
     /// Writes the model atomically, so that readers see the old file or the new one, never a partial file.
     pub fn save(&self, path: &Path) -> io::Result<()> {
+        self.save_with(path, Compression::new(COMPRESSION_LEVEL))
+    }
+
+    /// Like [`save`](Self::save), but the file is larger and quicker to load.
+    #[doc(hidden)]
+    pub fn save_uncompressed(&self, path: &Path) -> io::Result<()> {
+        self.save_with(path, Compression::none())
+    }
+
+    fn save_with(&self, path: &Path, compression: Compression) -> io::Result<()> {
         let folder = path.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        self.write(&mut file)?;
+        self.write_with(&mut file, compression)?;
         file.persist(path)?;
         Ok(())
     }
@@ -55,6 +66,10 @@ impl Model {
 
     /// Writes the bytes of a model file.
     pub fn write(&self, sink: impl Write) -> io::Result<()> {
+        self.write_with(sink, Compression::new(COMPRESSION_LEVEL))
+    }
+
+    fn write_with(&self, sink: impl Write, compression: Compression) -> io::Result<()> {
         let weights = &self.weights;
         let mut payload = MAGIC.to_vec();
         payload.extend(VERSION.to_le_bytes());
@@ -74,7 +89,7 @@ impl Model {
         for row in &weights.rows {
             payload.extend(row.0.map(i8::cast_unsigned));
         }
-        let mut gzip = GzEncoder::new(sink, Compression::new(4));
+        let mut gzip = GzEncoder::new(sink, compression);
         gzip.write_all(&payload)?;
         gzip.finish().map(drop)
     }

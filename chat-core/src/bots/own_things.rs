@@ -35,14 +35,17 @@ pub(super) fn in_hand(bot: &Actor, lexicon: &Lexicon) -> impl Iterator<Item = To
 /// Returns the bot's skills and items that no pack knows, longest name first, so that "iron sword" wins over
 /// "iron".
 fn unknown_to_packs(bot: &Actor, lexicon: &Lexicon) -> Vec<Topic> {
-    let skills = bot.levels.keys().map(|id| (SKILL.into(), id.clone()));
-    let items = bot.items.keys().map(|id| (ITEM.into(), id.clone()));
-    let is_unknown = |(kind, id): &Topic| {
+    let is_unknown = |kind: &str, id: &str| {
         let kind = lexicon.entities.kind(kind);
         kind.is_some_and(|kind| kind.find(id).is_none())
     };
-    let things = skills.chain(items).chain(in_hand(bot, lexicon));
-    let mut things: Vec<_> = things.filter(is_unknown).collect();
+    let skills = bot.levels.keys().map(|id| (SKILL, id));
+    let items = bot.items.keys().map(|id| (ITEM, id));
+    let owned = skills
+        .chain(items)
+        .filter(|(kind, id)| is_unknown(kind, id));
+    let mut things: Vec<Topic> = owned.map(|(kind, id)| (kind.into(), id.clone())).collect();
+    things.extend(in_hand(bot, lexicon).filter(|(kind, id)| is_unknown(kind, id)));
     things.sort_by_key(|(_, id)| std::cmp::Reverse(id.len()));
     things
 }

@@ -76,7 +76,7 @@ pub(super) fn load_or_train(
         )),
     }
     let model = train()?;
-    if let Err(error) = model.save(&path) {
+    if let Err(error) = model.save_uncompressed(&path) {
         warn(format!(
             "the model cannot be cached, so every start will retrain: {error}"
         ));

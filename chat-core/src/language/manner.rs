@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use botchat_model::Model;
-use smol_str::{SmolStr, format_smolstr};
+use smol_str::{SmolStr, SmolStrBuilder};
 
 use super::feeling::Feeling;
 use super::intent::OTHER;
@@ -147,12 +147,12 @@ pub(crate) fn marked_opening(utterance: &Utterance, lexicon: &Lexicon) -> [SmolS
     let start = lexicon.grammar.lead_in_length(&utterance.tokens);
     let rest = start..utterance.tokens.len();
     let mut words = tagged(&utterance.tokens, &utterance.tags, rest);
-    [1, 2].map(|place| {
+    ["1^", "2^"].map(|mark| {
         let word = words.next().unwrap_or_default();
-        format_smolstr!(
-            "{place}^{}",
-            &word[..word.floor_char_boundary(MAX_MARKED_BYTES)]
-        )
+        let mut marked = SmolStrBuilder::new();
+        marked.push_str(mark);
+        marked.push_str(&word[..word.floor_char_boundary(MAX_MARKED_BYTES)]);
+        marked.finish()
     })
 }
 

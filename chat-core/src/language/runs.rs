@@ -3,11 +3,30 @@
 use std::ops::Range;
 
 use ahash::AHashMap;
+use smol_str::SmolStr;
 
 use super::normaliser::{Normaliser, Tokens};
 
 /// Runs of normalised words, each with what it means, keyed by their first word.
-pub(crate) struct Runs<Meaning = ()>(AHashMap<String, Vec<(Vec<String>, Meaning)>>);
+pub(crate) struct Runs<Meaning = ()>(AHashMap<SmolStr, Vec<Run<Meaning>>>);
+
+struct Run<Meaning> {
+    /// Hundreds of runs may start with "i" or "you". Comparing this rules most of them out at once.
+    second_word: Option<Outline>,
+    words: Vec<String>,
+    meaning: Meaning,
+}
+
+/// A word's length, its first byte and its last.
+#[derive(Clone, Copy, PartialEq)]
+struct Outline([u8; 3]);
+
+impl Outline {
+    fn of(word: &str) -> Option<Self> {
+        let bytes = word.as_bytes();
+        Some(Self([bytes.len() as u8, *bytes.first()?, *bytes.last()?]))
+    }
+}
 
 impl<Meaning> Runs<Meaning> {
     pub fn new<'a>(
@@ -19,8 +38,13 @@ impl<Meaning> Runs<Meaning> {
         for (text, meaning) in entries {
             normaliser.normalise(text, &mut tokens);
             let words: Vec<_> = tokens.iter().map(String::from).collect();
-            if let Some(first) = words.first().cloned() {
-                runs.entry(first).or_default().push((words, meaning));
+            if let Some(first) = tokens.get(0) {
+                let second_word = tokens.get(1).and_then(Outline::of);
+                runs.entry(first.into()).or_default().push(Run {
+                    second_word,
+                    words,
+                    meaning,
+                });
             }
         }
         Self(runs)
@@ -33,9 +57,11 @@ impl<Meaning> Runs<Meaning> {
     ) -> impl Iterator<Item = (Range<usize>, &'a Meaning)> {
         tokens.iter().enumerate().flat_map(move |(start, token)| {
             let candidates = self.0.get(token).into_iter().flatten();
+            let next_word = tokens.get(start + 1).and_then(Outline::of);
             candidates
-                .filter(move |(words, _)| tokens.has_run_at(start, words))
-                .map(move |(words, meaning)| (start..start + words.len(), meaning))
+                .filter(move |run| run.second_word.is_none() || run.second_word == next_word)
+                .filter(move |run| tokens.has_run_at(start + 1, &run.words[1..]))
+                .map(move |run| (start..start + run.words.len(), &run.meaning))
         })
     }
 }

@@ -6,6 +6,9 @@ use smol_str::SmolStr;
 
 use super::Tile;
 
+/// The longest text that a `SmolStr` holds without allocating.
+const MAX_INLINE_BYTES: usize = 23;
+
 /// Moves many actors at once. It does what one `bot` or `player` event with only a `tile` would do for
 /// each, at a small part of the cost.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -42,7 +45,13 @@ impl<Id: AsRef<str>> FromIterator<(Id, Tile)> for Moves {
 impl Step {
     #[inline]
     fn new(id: &str, tile: Tile) -> Self {
-        Self(id.into(), tile.x, tile.y, tile.plane)
+        // For a short id, this is much quicker than `into`.
+        let id = if id.len() <= MAX_INLINE_BYTES {
+            SmolStr::new_inline(id)
+        } else {
+            id.into()
+        };
+        Self(id, tile.x, tile.y, tile.plane)
     }
 
     pub fn tile(&self) -> Tile {

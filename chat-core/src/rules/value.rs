@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::language::entities::{Entities, Entity};
 use crate::message::Fact;
 use crate::quick_chat::Choice;
-use crate::text::slug;
+use crate::text::{have_same_slug, slug};
 
 #[derive(Clone)]
 pub(crate) enum Value<'a> {
@@ -64,10 +64,10 @@ impl<'a> Value<'a> {
             (_, Value::List(_)) | (Self::Text(_), Value::Entity(_)) => other.equals(self),
             (Self::Number(a), Value::Number(b)) => a == b,
             (Self::Entity(entity), Value::Text(text)) => {
-                let text = slug(text);
-                entity.id == text || entity.aka.iter().any(|alias| slug(alias) == text)
+                let mut names = [&entity.id].into_iter().chain(&entity.aka);
+                names.any(|name| have_same_slug(name, text))
             }
-            _ => slug(&self.id()) == slug(&other.id()),
+            _ => have_same_slug(&self.id(), &other.id()),
         }
     }
 

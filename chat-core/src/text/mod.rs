@@ -60,6 +60,14 @@ pub(crate) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
+/// Most texts that differ do so in their first letter, which saves making their slugs.
+pub(crate) fn have_same_slug(a: &str, b: &str) -> bool {
+    let first_letter = |text: &str| text.bytes().next().filter(u8::is_ascii_alphanumeric);
+    let first_letters = first_letter(a).zip(first_letter(b));
+    let may_match = first_letters.is_none_or(|(a, b)| a.eq_ignore_ascii_case(&b));
+    may_match && (a == b || slug(a) == slug(b))
+}
+
 /// Returns the text in the form that ids take, so that "Seers' Village" and `seers_village` compare equal.
 pub fn slug(text: &str) -> SmolStr {
     if text

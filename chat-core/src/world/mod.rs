@@ -1,6 +1,7 @@
 //! All that changes as a world runs, as plain data that names content by id.
 
 pub(crate) mod acquaintance;
+mod area_log;
 pub(crate) mod attention;
 pub(crate) mod calendar;
 pub(crate) mod conversation;

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
+use super::area_log::{AreaLog, Window};
 use super::conversation::Line;
 use super::roster::Cell;
 use super::shares::Shares;
@@ -25,7 +26,7 @@ pub(crate) struct Pacing {
     #[serde(with = "ordered")]
     bots: OrderedMap<SmolStr, BotLog>,
     #[serde(with = "ordered")]
-    areas: OrderedMap<Area, VecDeque<(Spoken, Option<Tile>)>>,
+    areas: OrderedMap<Area, AreaLog>,
     #[serde(default)]
     pub shares: Shares,
 }
@@ -46,7 +47,7 @@ pub(crate) struct Spoken {
     pub hash: u32,
     /// The line answers a player who has had more than an ordinary share of replies.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    is_surplus: bool,
+    pub(super) is_surplus: bool,
 }
 
 /// What bots have said around a venue in the last minute, or are about to.
@@ -106,30 +107,24 @@ impl Pacing {
         tick: u64,
         settings: &Settings,
     ) -> NearbyLines {
-        let minute = settings.ticks(MINUTE_MS);
+        let first_tick = start_of_minute(tick, settings);
         let radius = settings.earshot.min(MAX_AREA_RADIUS);
         let mut nearby = NearbyLines::default();
         let mut add = |area: &Area, centre: Option<Tile>| {
             let room = limit - nearby.count;
-            let is_near = |tile: Option<Tile>| {
-                centre
-                    .zip(tile)
-                    .is_none_or(|(a, b)| a.distance(b) <= radius)
-            };
-            let Some(lines) = (room > 0).then(|| self.areas.get(area)).flatten() else {
+            let Some(log) = (room > 0).then(|| self.areas.get(area)).flatten() else {
                 return;
             };
-            let recent = lines
-                .iter()
-                .rev()
-                .filter(|(line, tile)| line.is_within(minute, tick) && is_near(*tile));
-            for (index, (line, _)) in recent.take(room).enumerate() {
-                nearby.count += 1;
-                nearby.surplus_count += usize::from(line.is_surplus);
-                if index < AVOIDED_NEARBY_LINE_COUNT {
-                    nearby.latest.push(*line);
-                }
-            }
+            let window = Window {
+                centre,
+                radius,
+                first_tick,
+            };
+            let (count, surplus_count) = log.count(window, room);
+            nearby.count += count;
+            nearby.surplus_count += surplus_count;
+            let avoided_count = count.min(AVOIDED_NEARBY_LINE_COUNT);
+            nearby.latest.extend(log.within(window).take(avoided_count));
         };
         match (&venue.area, venue.tile) {
             (Some(Area::Cell(_)), Some(tile)) => {
@@ -199,12 +194,9 @@ impl Pacing {
         log.has_typed |= line.quick_chat.is_none();
         log.excused_at = is_excuse.then_some(due).or(log.excused_at);
         if let Some(area) = venue.area {
-            let lines = ordered::touch(&mut self.areas, area);
-            while lines
-                .pop_front_if(|(line, _)| !line.is_within(minute, tick))
-                .is_some()
-            {}
-            lines.push_back((spoken, venue.tile));
+            let log = ordered::touch(&mut self.areas, area);
+            log.drop_before(start_of_minute(tick, settings));
+            log.add(spoken, venue.tile);
         }
     }
 
@@ -233,25 +225,26 @@ impl Pacing {
     }
 
     pub fn expire(&mut self, tick: u64, settings: &Settings) {
-        let minute = settings.ticks(MINUTE_MS);
         self.shares.expire(tick, settings);
         let idle = settings.ticks(settings.idle_ms.max(MINUTE_MS));
         ordered::expire(&mut self.bots, |log| {
             let spoke_at = log.lines.back().map(|line| line.tick).max(log.chattered_at);
             spoke_at.is_none_or(|at| tick.saturating_sub(at) >= idle)
         });
-        ordered::expire(&mut self.areas, |lines| {
-            !lines
-                .iter()
-                .rev()
-                .any(|(line, _)| line.is_within(minute, tick))
-        });
+        let first_tick = start_of_minute(tick, settings);
+        ordered::expire(&mut self.areas, |log| !log.has_line_since(first_tick));
     }
 
     pub fn leave(&mut self, id: &str) {
         self.bots.remove(id);
         self.areas.remove(&Area::Whispers(id.into()));
     }
+}
+
+/// The first tick of the minute that ends with this one.
+fn start_of_minute(tick: u64, settings: &Settings) -> u64 {
+    tick.saturating_add(1)
+        .saturating_sub(settings.ticks(MINUTE_MS))
 }
 
 impl Spoken {
