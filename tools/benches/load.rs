@@ -1,4 +1,4 @@
-//! Loads the real service over loopback for a fixed time: `cargo bench --bench load`.
+//! Loads the real service over loopback for a fixed time: `cargo bench --bench load -- [MINUTES]`.
 //!
 //! Twenty worlds each send a tick every 600 ms, with 600 lines and a step by one actor in five. Half
 //! way through, an example is added to a pack, so that the service retrains and reloads.
@@ -19,10 +19,12 @@ const BOT_COUNT: usize = 2000;
 const ACTOR_COUNT: usize = BOT_COUNT + 2000;
 const LINES_PER_TICK: usize = 600;
 const TICK: Duration = Duration::from_millis(600);
-const TICK_COUNT: u32 = 300;
+const USUAL_MINUTES: u32 = 3;
 const SIDE: i32 = 360;
 
 fn main() {
+    let minutes = std::env::args().find_map(|argument| argument.parse().ok());
+    let tick_count = minutes.unwrap_or(USUAL_MINUTES) * 100;
     let home = tempfile::tempdir().unwrap();
     let pack = home.path().join("pack");
     std::fs::create_dir(&pack).unwrap();
@@ -48,12 +50,19 @@ fn main() {
     let mut times: Vec<Duration> = std::thread::scope(|scope| {
         let hosts: Vec<_> = (0..WORLD_COUNT)
             .map(|world| {
-                scope.spawn(move || host(address, world, start + TICK / WORLD_COUNT * world))
+                scope.spawn(move || {
+                    host(
+                        address,
+                        world,
+                        start + TICK / WORLD_COUNT * world,
+                        tick_count,
+                    )
+                })
             })
             .collect();
         for tenth in 1..=10 {
             std::thread::sleep(
-                (start + TICK * TICK_COUNT / 10 * tenth).saturating_duration_since(Instant::now()),
+                (start + TICK * tick_count / 10 * tenth).saturating_duration_since(Instant::now()),
             );
             let status = std::fs::read_to_string(format!("/proc/{}/status", service.id()))
                 .unwrap_or_default();
@@ -97,7 +106,7 @@ fn main() {
     let messages = total("botchat_messages_total");
     println!(
         "{:.0} messages a second; {:.1}% answered",
-        messages / (TICK * TICK_COUNT).as_secs_f64(),
+        messages / (TICK * tick_count).as_secs_f64(),
         total("botchat_replies_total") / messages * 100.0
     );
     println!(
@@ -115,7 +124,7 @@ fn main() {
 }
 
 /// One game server. Returns the round trip of each tick.
-fn host(address: &str, world: u32, start: Instant) -> Vec<Duration> {
+fn host(address: &str, world: u32, start: Instant, tick_count: u32) -> Vec<Duration> {
     let stream = TcpStream::connect(address).unwrap();
     stream.set_nodelay(true).unwrap();
     let (mut socket, _) =
@@ -175,5 +184,5 @@ fn host(address: &str, world: u32, start: Instant) -> Vec<Duration> {
         events.push(Tick::new(1).into());
         exchange(events, start + TICK * tick)
     };
-    (0..TICK_COUNT).map(play).collect()
+    (0..tick_count).map(play).collect()
 }

@@ -1,6 +1,7 @@
 //! `botchat console`: one line in, one out.
 
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 use std::thread;
 
 use anyhow::Result;
@@ -58,7 +59,8 @@ struct Entity<'a> {
 /// It answers all the lines that have come before it waits for more, so it is prompt at a terminal. A file
 /// comes in large batches, which the processor's cores share.
 pub fn run(args: &Args, setup: &Setup) -> Result<()> {
-    let content = setup.content()?;
+    // The process ends with this function, and freeing the content first would only delay that.
+    let content = ManuallyDrop::new(setup.content()?);
     let console = Console {
         content: &content,
         threshold: setup.settings.threshold,

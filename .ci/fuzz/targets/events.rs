@@ -9,7 +9,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut engine = small_world(CONTENT.clone());
     for event in text.lines().filter_map(|line| Event::from_json(line).ok()) {
         let before = engine.snapshot().unwrap();
-        if engine.handle(event).is_err() {
+        // With an unknown id, `moves` still moves the other actors.
+        let may_be_partial = matches!(event, Event::Moves(_));
+        if engine.handle(event).is_err() && !may_be_partial {
             assert!(engine.snapshot().unwrap() == before);
         }
     }

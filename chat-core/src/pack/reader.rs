@@ -9,7 +9,8 @@ use smol_str::SmolStr;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Fault, Origin, PackFile};
+use super::parsing::Parsed;
+use super::{Fault, Origin};
 use crate::text::{key_advice, slug, unknown_name, with_suggestion};
 
 /// An entry is read again after each fault, so this bounds the work on one that is hopelessly wrong.
@@ -94,10 +95,14 @@ impl<'a> Reader<'a> {
         Self { lines, faults }
     }
 
-    /// Parses the file, and returns its top-level entries. There are none if it is not valid TOML.
-    pub fn open(file: &'a PackFile, faults: &'a mut Vec<Fault>) -> (Self, Vec<Entry<'a>>) {
+    /// Returns a reader for the file, and its top-level entries. There are none if it is not valid TOML.
+    pub fn open(parsed: Parsed<'a>, faults: &'a mut Vec<Fault>) -> (Self, Vec<Entry<'a>>) {
+        let Parsed {
+            file,
+            table,
+            errors,
+        } = parsed;
         let mut reader = Self::new(Lines::new(file.path.clone(), &file.text), faults);
-        let (table, errors) = DeTable::parse_recoverable(&file.text);
         // Further errors on a line only follow from its first.
         let mut syntax: Vec<_> = errors
             .iter()

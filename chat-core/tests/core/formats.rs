@@ -2,7 +2,9 @@
 
 use botchat_core::{Chat, Engine, Output, Tick};
 
-use crate::harness::MANOR;
+use serde_json::json;
+
+use crate::harness::{MANOR, World};
 
 #[test]
 fn a_snapshot_of_version_1_carries_on() {
@@ -52,5 +54,35 @@ fn a_snapshot_of_version_1_carries_on() {
             .to_lowercase()
             .contains("sarah"),
         "notes, which that version lacks"
+    );
+}
+
+/// Version 1 has gained fields, which are all optional. This file has them.
+#[test]
+fn a_snapshot_with_a_ledger_channels_and_notes_carries_on() {
+    let snapshot = include_bytes!("../formats/snapshot-1-with-ledger.json");
+    let mut world = World::new();
+    world.engine = Engine::restore(MANOR.clone(), snapshot).unwrap();
+    world.settings(json!({"chatter": 0.0}));
+    world.chat("sleuth", "yes");
+    world.chat("bungler", "accuse jenkins");
+    world.chat("p", "ivy whats my name");
+    world.send(json!({"type": "chat", "from": "p", "channel": "guild", "text": "quill whats ur mining lvl"}));
+    let said = format!("{:?}", world.wait_seconds(60)).to_lowercase();
+    for expected in [
+        "you are right",
+        "already closed",
+        "sarah",
+        "my mining level is 45",
+    ] {
+        assert!(said.contains(expected), "{expected}: {said}");
+    }
+    let mut keys = world
+        .actions
+        .iter()
+        .filter_map(|action| action.key.as_deref());
+    assert!(
+        keys.any(|key| key == "giver/wizard/trade/1"),
+        "the trade that was not acknowledged"
     );
 }

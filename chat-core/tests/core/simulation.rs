@@ -15,7 +15,7 @@ const NAMES: [&str; 6] = ["Iron Ivy", "Shark", "You", "Bob 123", "Zork", "::cmd"
 const CHANNELS: [&str; 2] = ["guild", "party"];
 const EVENTS: [&str; 4] = ["level_up", "death", "loot", "login"];
 const RUDE_LINE: &str = "shut up you stupid noob";
-const NPC_LINES: [&str; 10] = [
+const NPC_LINES: [&str; 14] = [
     "talk to jenkins",
     "1",
     "2",
@@ -26,6 +26,10 @@ const NPC_LINES: [&str; 10] = [
     "give gem to wizard",
     "confront jenkins with the letter",
     "accuse jenkins",
+    "jenkins did it",
+    "here you go",
+    "here is your gem",
+    "yes",
 ];
 /// A player who has never been seen stays for this many events, so that memory would grow if it could.
 const GUEST_STAY: usize = 100;
@@ -56,7 +60,10 @@ fn random_event(random: &mut ChaCha8Rng, lines: &[&str], serial: usize) -> Value
             "items": {"gem": 1}, "facts": {"level": 9},
         }),
         30..40 => json!({"type": role, "id": id, "ignores": [other]}),
-        40..150 => json!({"type": role, "id": id, "tile": tile, "room": null}),
+        40..70 => {
+            json!({"type": "moves", "steps": [[id, tile["x"], tile["y"]], [other, tile["y"], tile["x"]]]})
+        }
+        70..150 => json!({"type": role, "id": id, "tile": tile, "room": null}),
         150..190 => {
             json!({"type": role, "id": id, "tile": null, "room": (["hall", "study"].get(serial % 3))})
         }

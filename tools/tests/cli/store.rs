@@ -294,3 +294,36 @@ fn every_refusal_has_the_documented_form() {
         assert_ne!(refusal["message"].as_str().unwrap(), "");
     }
 }
+
+/// Version 1 has gained fields, which are all optional. This file has them, and is never edited.
+#[test]
+fn a_store_with_a_ledger_and_notes_opens_whole() {
+    let store: &[u8] = include_bytes!("../formats/store-1-with-ledger.sqlite");
+    let npcs = std::fs::read(format!(
+        "{}/chat-core/tests/core/manor.npcs.toml",
+        crate::harness::ROOT
+    ))
+    .unwrap();
+    let home = folder(&[
+        ("memory.sqlite", store),
+        ("pack/manor.npcs.toml", &npcs[..]),
+    ]);
+    let server = Server::start(&home, "--pack pack");
+    let events = json!([
+        {"type": "host", "acks": true},
+        {"type": "bot", "id": "ivy", "name": "Ivy"},
+        {"type": "player", "id": "p", "room": "study"},
+        {"type": "chat", "from": "p", "text": "accuse jenkins"},
+        {"type": "chat", "from": "p", "to": "ivy", "text": "whats my name"},
+    ]);
+    let mut heard = server.events("w", &events).to_string();
+    eventually(|| {
+        heard += &server
+            .events("w", &json!([{"type": "tick", "count": 20}]))
+            .to_string()
+            .to_lowercase();
+        ["p/wizard/trade/1", "already closed", "sarah"]
+            .iter()
+            .all(|part| heard.contains(part))
+    });
+}
