@@ -1,7 +1,7 @@
 //! Hands each compile step the files of its kind, and gathers the faults that they find.
 
 use super::answers::{self, Shorthand};
-use crate::pack::{Entry, FILE_KINDS, Fault, Faults, Pack, Reader, Severity, parse_ahead};
+use crate::pack::{Entry, FILE_KINDS, Fault, Faults, Pack, Reader, Severity};
 use crate::text::{SuggestionLimit, suggestion};
 
 const FORMAT: u32 = 1;
@@ -86,24 +86,20 @@ impl<'a> Sources<'a> {
         kind: &str,
         mut visit: impl for<'r> FnMut(usize, &mut Reader<'r>, Entry<'r>),
     ) {
-        let files_of = |pack: &'a Pack| pack.files.iter().filter(|file| file.kind == kind);
-        let files: Vec<_> = self.packs.iter().flat_map(files_of).collect();
-        parse_ahead(&files, |parsed| {
-            for (index, pack) in self.packs.iter().enumerate() {
-                for answer in self.answers.iter().filter(|answer| answer.pack == index) {
-                    if let Some(entry) = answer.table_for(kind) {
-                        let mut reader = Reader::new(answer.lines.clone(), &mut self.faults);
-                        visit(index, &mut reader, entry);
-                    }
-                }
-                for file in parsed.take(files_of(pack).count()) {
-                    let (mut reader, entries) = Reader::open(file, &mut self.faults);
-                    for entry in entries {
-                        visit(index, &mut reader, entry);
-                    }
+        for (index, pack) in self.packs.iter().enumerate() {
+            for answer in self.answers.iter().filter(|answer| answer.pack == index) {
+                if let Some(entry) = answer.table_for(kind) {
+                    let mut reader = Reader::new(answer.lines.clone(), &mut self.faults);
+                    visit(index, &mut reader, entry);
                 }
             }
-        });
+            for file in pack.files.iter().filter(|file| file.kind == kind) {
+                let (mut reader, entries) = Reader::open(file, &mut self.faults);
+                for entry in entries {
+                    visit(index, &mut reader, entry);
+                }
+            }
+        }
     }
 
     /// The warnings, unless there is an error.

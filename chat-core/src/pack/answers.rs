@@ -68,7 +68,7 @@ pub(crate) fn read(file: &PackFile, faults: &mut Vec<Fault>) -> AnswerFile {
     if is_answer_sheet(Path::new(&*file.path)) {
         return read_sheet(file, faults);
     }
-    let (mut reader, tables) = Reader::open(super::Parsed::new(file), faults);
+    let (mut reader, tables) = Reader::open(file, faults);
     let entries = tables
         .iter()
         .filter_map(|table| read_table(table, &mut reader))

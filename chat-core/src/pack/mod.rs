@@ -5,7 +5,6 @@ mod fault;
 pub(crate) mod files;
 mod folder;
 pub(crate) mod npc_files;
-mod parsing;
 mod reader;
 mod sheet;
 mod sheet_names;
@@ -20,7 +19,6 @@ pub(crate) use fault::Origin;
 pub use fault::{Fault, Faults, Severity};
 pub use folder::fingerprint;
 use folder::{is_content, walk};
-pub(crate) use parsing::{Parsed, parse_ahead};
 pub(crate) use reader::{Entry, Lines, Reader};
 pub use sheet_names::is_answer_sheet;
 

@@ -9,8 +9,7 @@ use smol_str::SmolStr;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::parsing::Parsed;
-use super::{Fault, Origin};
+use super::{Fault, Origin, PackFile};
 use crate::text::{key_advice, slug, unknown_name, with_suggestion};
 
 /// An entry is read again after each fault, so this bounds the work on one that is hopelessly wrong.
@@ -95,14 +94,10 @@ impl<'a> Reader<'a> {
         Self { lines, faults }
     }
 
-    /// Returns a reader for the file, and its top-level entries. There are none if it is not valid TOML.
-    pub fn open(parsed: Parsed<'a>, faults: &'a mut Vec<Fault>) -> (Self, Vec<Entry<'a>>) {
-        let Parsed {
-            file,
-            table,
-            errors,
-        } = parsed;
+    /// Parses the file, and returns its top-level entries. There are none if it is not valid TOML.
+    pub fn open(file: &'a PackFile, faults: &'a mut Vec<Fault>) -> (Self, Vec<Entry<'a>>) {
         let mut reader = Self::new(Lines::new(file.path.clone(), &file.text), faults);
+        let (table, errors) = DeTable::parse_recoverable(&file.text);
         // Further errors on a line only follow from its first.
         let mut syntax: Vec<_> = errors
             .iter()
