@@ -17,9 +17,6 @@ const LIKELY_CONFIDENCE: f32 = 0.4;
 const SURE_CONFIDENCE: f32 = 0.75;
 /// At this confidence a gift needs no confirmation.
 const CERTAIN_CONFIDENCE: f32 = 0.9;
-/// A gift in a line with more words than this needs confirmation, as one clause may take back what another
-/// offers.
-const MAX_CERTAIN_WORD_COUNT: usize = 8;
 
 /// The most NPCs whose names are looked for in a line. The limit matters for a player with no position, to
 /// whom every NPC is near.
@@ -170,10 +167,7 @@ impl<'a> Reading<'_, 'a> {
         let is_beyond_doubt = named.is_some_and(|(_, mention)| mention.is_whole)
             && line.guess.aim == Aim::Give
             && line.guess.confidence >= CERTAIN_CONFIDENCE
-            && self.line.len() <= MAX_CERTAIN_WORD_COUNT
-            && !line.has_question_mark()
-            && !encounter.matcher.has_negation(&self.line)
-            && !self.may_name_another_recipient(npc);
+            && self.only_speaks_of_giving();
         Some(if is_beyond_doubt || !encounter.would_trade(npc, &item) {
             Wish::Give { npc, item }
         } else {
@@ -184,15 +178,26 @@ impl<'a> Reading<'_, 'a> {
         })
     }
 
-    /// Whether the line may give the item to a different NPC, as in "return the hammer to tobrik" said beside
-    /// Brannoch.
-    fn may_name_another_recipient(&self, npc: &Npc) -> bool {
+    /// Whether every word, apart from names and filler, is one that goes with giving. Any other may change
+    /// the meaning, as in "there is writing on the hammer" and "return the hammer to tobrik".
+    fn only_speaks_of_giving(&self) -> bool {
         let matcher = self.encounter.matcher;
-        let after_to = matcher.split(&self.line, "to").map(|(_, rest)| rest);
-        let next_word = after_to.and_then(|rest| matcher.after_filler(rest).first());
-        let is_a_name =
-            next_word.is_some_and(|word| self.encounter.script.is_in_an_npcs_name(word));
-        is_a_name && !self.paraphrase().names(npc)
+        let line = self.paraphrase();
+        let is_named = |index: usize| {
+            line.mentions
+                .iter()
+                .any(|mention| mention.tokens.contains(&index))
+        };
+        let unnamed = line
+            .tokens
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !is_named(*index));
+        let words: Vec<_> = unnamed.map(|(_, word)| word.clone()).collect();
+        let gist = matcher.gist(&words);
+        let is_of_giving =
+            |word: &String| matcher.lists("give", word) || matcher.lists("handing", word);
+        !gist.is_empty() && gist.iter().all(is_of_giving)
     }
 
     fn paraphrased_accusation(&self) -> Option<Wish<'a>> {

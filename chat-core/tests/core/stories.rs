@@ -70,6 +70,8 @@ fn a_refusal_or_a_question_trades_nothing() {
         "how do i give you the hammer",
         "do i give you the hammer?",
         "is this your hammer?",
+        "this is a beautifully made hammer",
+        "there's some writing on the hammer",
         "what will you give me for the hammer",
         "return the hammer to tobrik",
         "give the hammer to tobrik",
