@@ -80,6 +80,7 @@ impl Server {
                 .unwrap()
                 .success()
         );
+        eventually(|| self.child.try_wait().unwrap().is_some());
         assert_eq!(self.child.wait().unwrap().success(), signal != "KILL");
         self.log()
     }

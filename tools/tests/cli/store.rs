@@ -65,8 +65,21 @@ fn stored_players(connection: &Connection) -> Vec<String> {
     rows.map(Result::unwrap).collect()
 }
 
+/// If the tests run under `nohup`, a service would inherit an ignored SIGHUP. A handled signal is not
+/// inherited, so this gives the tests a handler.
+fn keep_nohup_from_services() {
+    #[cfg(unix)]
+    {
+        use tokio::signal::unix::{SignalKind, signal};
+        let runtime = tokio::runtime::Runtime::new().unwrap();
+        let _context = runtime.enter();
+        drop(signal(SignalKind::hangup()).unwrap());
+    }
+}
+
 #[test]
 fn what_is_earned_just_before_a_stop_comes_once_afterwards() {
+    keep_nohup_from_services();
     for ending in ["TERM", "HUP", "close"] {
         let home = home();
         let mut server = Server::start(&home, FLAGS);
