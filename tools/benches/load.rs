@@ -1,7 +1,8 @@
-//! Loads the real service over loopback for a fixed time: `cargo bench --bench load -- [MINUTES]`.
+//! Loads the real service over loopback for a fixed time: `cargo bench --bench load -- [MINUTES] [turnover]`.
 //!
 //! Twenty worlds each send a tick every 600 ms, with 600 lines and a step by one actor in five. Half
-//! way through, an example is added to a pack, so that the service retrains and reloads.
+//! way through, an example is added to a pack, so that the service retrains and reloads. With `turnover`,
+//! each player leaves after ten minutes, and one who has never played takes their place.
 
 mod shared;
 
@@ -16,7 +17,9 @@ use rand_chacha::ChaCha8Rng;
 
 const WORLD_COUNT: u32 = 20;
 const BOT_COUNT: usize = 2000;
-const ACTOR_COUNT: usize = BOT_COUNT + 2000;
+const PLAYER_COUNT: usize = 2000;
+const ACTOR_COUNT: usize = BOT_COUNT + PLAYER_COUNT;
+const NEWCOMERS_PER_TICK: usize = 2;
 const LINES_PER_TICK: usize = 600;
 const TICK: Duration = Duration::from_millis(600);
 const USUAL_MINUTES: u32 = 3;
@@ -154,14 +157,15 @@ fn host(address: &str, world: u32, start: Instant, tick_count: u32) -> Vec<Durat
             )
         })
         .collect();
+    let mut ids: Vec<_> = (0..ACTOR_COUNT).map(|index| format!("a{index}")).collect();
     let join = |(index, tile): (usize, &Tile)| {
-        event(
-            index,
-            shared::actor(&format!("a{index}"), &mut random).tile(*tile),
-        )
+        event(index, shared::actor(&ids[index], &mut random).tile(*tile))
     };
     exchange(tiles.iter().enumerate().map(join).collect(), Instant::now());
 
+    let has_turnover = std::env::args().any(|argument| argument == "turnover");
+    let newcomers_per_tick = if has_turnover { NEWCOMERS_PER_TICK } else { 0 };
+    let mut visit_count = 0;
     let play = |tick: u32| {
         let mut moves = Moves::default();
         for (index, tile) in tiles
@@ -174,11 +178,19 @@ fn host(address: &str, world: u32, start: Instant, tick_count: u32) -> Vec<Durat
                 tile.x + random.random_range(-1..=1) as f32,
                 tile.y + random.random_range(-1..=1) as f32,
             );
-            moves.push(&format!("a{index}"), *tile);
+            moves.push(&ids[index], *tile);
         }
         let mut events = vec![Event::from(moves)];
+        for _ in 0..newcomers_per_tick {
+            let index = BOT_COUNT + visit_count % PLAYER_COUNT;
+            events.push(Event::leave(&ids[index]));
+            ids[index] = format!("a{}", ACTOR_COUNT + visit_count);
+            let newcomer = shared::actor(&ids[index], &mut random).tile(tiles[index]);
+            events.push(Event::Player(newcomer));
+            visit_count += 1;
+        }
         for _ in 0..LINES_PER_TICK {
-            let player = format!("a{}", random.random_range(BOT_COUNT..ACTOR_COUNT));
+            let player = &ids[random.random_range(BOT_COUNT..ACTOR_COUNT)];
             events.push(Chat::new(player, lines.choose(&mut random).unwrap()).into());
         }
         events.push(Tick::new(1).into());
