@@ -4,6 +4,14 @@ use crate::harness::folder;
 use crate::scene::after_scene;
 use crate::server::{Server, eventually};
 
+#[track_caller]
+fn wait_for_first_reload(server: &Server) {
+    eventually(|| {
+        let (_, metrics) = server.request("GET /metrics", "", "");
+        !metrics.contains("botchat_reloads_total 0")
+    });
+}
+
 #[test]
 fn an_edit_reloads_with_conversations_kept_and_a_broken_one_changes_nothing() {
     let rule = |text: &str| {
@@ -17,12 +25,7 @@ fn an_edit_reloads_with_conversations_kept_and_a_broken_one_changes_nothing() {
     let reply = |text| server.events("w", &after_scene(&[text]))[0]["text"].clone();
     assert_eq!(reply("whats ur mining lvl"), "Old Mining");
     std::fs::write(&file, rule("New {skill}")).unwrap();
-    eventually(|| {
-        !server
-            .request("GET /metrics", "", "")
-            .1
-            .contains("botchat_reloads_total 0")
-    });
+    wait_for_first_reload(&server);
     assert_eq!(reply("and wc?"), "New Woodcutting");
 
     std::fs::write(&file, rule("Broken {skil}")).unwrap();
@@ -53,11 +56,6 @@ fn a_saved_sheet_of_answers_is_reloaded() {
         "whats the xp rate,It is 9x.",
     )
     .unwrap();
-    eventually(|| {
-        !server
-            .request("GET /metrics", "", "")
-            .1
-            .contains("botchat_reloads_total 0")
-    });
+    wait_for_first_reload(&server);
     assert_eq!(reply("after"), "It is 9x.");
 }

@@ -2,11 +2,14 @@
 
 use std::time::Duration;
 
+use rusqlite::Connection;
 use serde_json::json;
+use tempfile::TempDir;
 
 use crate::harness::{folder, run_in};
 use crate::scene::{after_scene, chat};
 use crate::server::{Server, eventually};
+use crate::store::{store, stored_players};
 
 fn is_ignored(server: &Server, world: &str) -> bool {
     server.events(world, &after_scene(&["hello"])) == json!([])
@@ -19,11 +22,8 @@ fn offend(server: &Server) {
     );
 }
 
-fn stored_count(store: &std::path::Path) -> i64 {
-    rusqlite::Connection::open(store)
-        .unwrap()
-        .query_row("SELECT count(*) FROM players", [], |row| row.get(0))
-        .unwrap()
+fn stored_count(home: &TempDir) -> usize {
+    stored_players(&Connection::open(store(home)).unwrap()).len()
 }
 
 #[test]
@@ -51,10 +51,9 @@ fn memory_survives_sigterm_and_kill_and_stays_in_its_world() {
 fn forgetting_erases_the_record_and_any_queued_write() {
     let home = folder::<&str>(&[]);
     let server = Server::start(&home, "");
-    let store = home.path().join("memory.sqlite");
     let forget = json!({"type": "forget", "id": "secret-player"});
     offend(&server);
-    eventually(|| stored_count(&store) == 1);
+    eventually(|| stored_count(&home) == 1);
     server.events("w", &json!([forget]));
     assert!(!is_ignored(&server, "w"));
     server.events("w", &json!([forget]));
@@ -76,19 +75,18 @@ fn forgetting_erases_the_record_and_any_queued_write() {
 fn a_locked_store_is_reported_while_chat_goes_on_and_nothing_is_lost() {
     let home = folder::<&str>(&[]);
     let server = Server::start(&home, "");
-    let store = home.path().join("memory.sqlite");
-    let lock = rusqlite::Connection::open(&store).unwrap();
+    let lock = Connection::open(store(&home)).unwrap();
     lock.execute_batch("BEGIN IMMEDIATE").unwrap();
     offend(&server);
     eventually(|| server.request("GET /healthz", "", "").1.contains("locked"));
     drop(lock);
     eventually(|| {
-        stored_count(&store) == 1 && server.request("GET /healthz", "", "").1.contains("\"ok\"")
+        stored_count(&home) == 1 && server.request("GET /healthz", "", "").1.contains("\"ok\"")
     });
     assert!(server.stop("TERM").contains("the store is failing"));
 
     // Now the record cannot even be read. The player is taken for a stranger, but the record is kept.
-    let lock = rusqlite::Connection::open(&store).unwrap();
+    let lock = Connection::open(store(&home)).unwrap();
     lock.execute_batch("PRAGMA locking_mode = exclusive; BEGIN EXCLUSIVE")
         .unwrap();
     let server = Server::start(&home, "");
@@ -102,7 +100,7 @@ fn a_store_that_cannot_grow_is_reported_while_chat_goes_on() {
     let home = folder::<&str>(&[]);
     let server = Server::start(&home, "");
     let sabotage = "CREATE TRIGGER full BEFORE INSERT ON players BEGIN SELECT RAISE(FAIL, 'database or disk is full'); END";
-    rusqlite::Connection::open(home.path().join("memory.sqlite"))
+    Connection::open(store(&home))
         .unwrap()
         .execute_batch(sabotage)
         .unwrap();
@@ -138,7 +136,7 @@ fn a_file_that_is_not_our_store_is_refused_untouched() {
         .contains("with --store")
     );
     Server::start(&home, "").stop("TERM");
-    rusqlite::Connection::open(home.path().join("memory.sqlite"))
+    Connection::open(store(&home))
         .unwrap()
         .pragma_update(None, "user_version", 9)
         .unwrap();

@@ -57,7 +57,7 @@ fn trades(server: &Server, player: &str) -> bool {
     !keys(&server.events("w", &json!([join(player), give(player), tick()]))).is_empty()
 }
 
-fn stored_players(connection: &Connection) -> Vec<String> {
+pub fn stored_players(connection: &Connection) -> Vec<String> {
     let mut query = connection
         .prepare("SELECT player FROM players ORDER BY player")
         .unwrap();
