@@ -25,12 +25,15 @@ export function tileAt({ x, z }, dimension) {
 /**
  * @param {Connection} connection
  * @param {string | undefined} following The name of the player that the bot follows.
+ * @param {boolean} tellsCoordinates
  * @returns {Actor}
  */
-export function describeBot(connection, following) {
+export function describeBot(connection, following, tellsCoordinates) {
   const { username, entity, game, registry } = connection;
   const block = entity.position.floored();
   const biomeId = connection.blockAt(block)?.biome.id;
+  // No pack can tell a fact that it lacks. The nulls clear what a running service may have from an earlier start.
+  const { x, y, z } = tellsCoordinates ? block : { x: null, y: null, z: null };
   return {
     type: "bot",
     id: username,
@@ -38,9 +41,9 @@ export function describeBot(connection, following) {
     tile: tileAt(block, game.dimension),
     items: countItems(connection),
     facts: {
-      x: block.x,
-      y: block.y,
-      z: block.z,
+      x,
+      y,
+      z,
       dimension: game.dimension,
       biome: biomeId === undefined ? null : (registry.biomes[biomeId]?.name ?? null),
       holding: connection.heldItem?.name ?? null,

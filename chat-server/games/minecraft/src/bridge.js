@@ -24,6 +24,7 @@ const SETTINGS = {
 export class Bridge {
   #client;
   #bots;
+  #tellsCoordinates;
   #roster = new Roster();
   #recentLines = new RecentLines();
   /**
@@ -36,12 +37,13 @@ export class Bridge {
   /**
    * @param {import("botchat-client").Client} client
    * @param {Bot[]} bots
-   * @param {Record<string, unknown>} ownSettings
+   * @param {import("./options.js").Options} options
    */
-  constructor(client, bots, ownSettings) {
+  constructor(client, bots, { settings, tellsCoordinates }) {
     this.#client = client;
     this.#bots = bots;
-    client.send({ type: "host", actions: ["follow", "stop"], settings: { ...SETTINGS, ...ownSettings } });
+    this.#tellsCoordinates = tellsCoordinates;
+    client.send({ type: "host", actions: ["follow", "stop"], settings: { ...SETTINGS, ...settings } });
     for (const bot of bots) {
       bot.on("message", (message) => this.#hear(bot, message));
       bot.on("death", () => bot.session && client.send({ type: "game_event", event: "death", actor: bot.name }));
@@ -67,7 +69,7 @@ export class Bridge {
     }
     const sessions = this.#bots.flatMap((bot) => bot.session ?? []);
     const connections = sessions.map(({ connection }) => connection);
-    const bots = sessions.map(({ connection, follower }) => describeBot(connection, follower.leaderName));
+    const bots = sessions.map(({ connection, follower }) => describeBot(connection, follower.leaderName, this.#tellsCoordinates));
     const players = describePlayers(connections, [...this.#unlistedSpeakers.keys()]).filter(({ id }) => !this.#isOurBot(id));
     for (const event of this.#roster.update([...bots, ...players])) this.#client.send(event);
   }

@@ -43,7 +43,7 @@ async function run(options) {
   const address = options.service ?? (await startService(options, namesPack));
   const client = connect(address, options.world);
   const bots = options.accounts.map((username) => new Bot({ ...options.server, username, version, auth: options.auth }));
-  const bridge = new Bridge(client, bots, options.settings);
+  const bridge = new Bridge(client, bots, options);
   bots.forEach((bot, index) => setTimeout(() => bot.join(), index * JOIN_GAP_MS));
   for (;;) {
     bridge.tick();

@@ -13,6 +13,7 @@ Usage: npm start -- --server HOST[:PORT] --bot NAME [--bot NAME ...]
   --bot NAME            A bot's player name; up to ${MAX_BOTS} bots
   --auth KIND           offline (the default), or microsoft, with which each --bot is an account
   --game-version V      The version to play, if not the one that the server reports
+  --tell-coordinates    Lets the bots tell their coordinates to anyone who asks
   --set KEY=VALUE       A world setting, such as chatter=0.3
   --pack DIR            A pack of your own, on top of the Minecraft ones
   --data DIR            Where the names pack and the bots' memory go (default: botchat-data)
@@ -46,6 +47,7 @@ export function readOptions(args) {
     accounts: flags.bot,
     auth: /** @type {"offline" | "microsoft"} */ (flags.auth),
     gameVersion: flags["game-version"],
+    tellsCoordinates: flags["tell-coordinates"],
     settings: Object.fromEntries(flags.set.map(readSetting)),
     packs: flags.pack,
     dataFolder: flags.data,
@@ -66,6 +68,7 @@ function readFlags(args) {
         bot: { type: "string", multiple: true, default: [] },
         auth: { type: "string", default: "offline" },
         "game-version": { type: "string" },
+        "tell-coordinates": { type: "boolean", default: false },
         set: { type: "string", multiple: true, default: [] },
         pack: { type: "string", multiple: true, default: [] },
         data: { type: "string", default: "botchat-data" },

@@ -10,7 +10,7 @@ import { BOTCHAT, MAIN, Player, Program, scratchFolder, startServer, TALK_PACK, 
 const VERSION = process.env.MINECRAFT_VERSION ?? "1.21.1";
 const folder = scratchFolder();
 const programs = [];
-let server, bots, wren;
+let server, bots, wren, serviceAddress;
 
 function run(command, args) {
   programs.push(new Program(command, args));
@@ -24,11 +24,12 @@ function startBots(...args) {
   return run(process.execPath, [MAIN, ...common, ...args]);
 }
 
-/** An owner's pack with a line that would be a command if it were typed as it stands. */
+/** An owner's pack with a line that would be a command if it were typed as it stands, and one that gives a coordinate. */
 function writeRiskyPack() {
   const pack = join(folder, "own");
   mkdirSync(pack);
   writeFileSync(join(pack, "own.answers.csv"), "how do i get rid of someone,/kick Wren\nwhats the server motto,Dax what are your coords\n");
+  writeFileSync(join(pack, "own.replies.toml"), `[own_base]\non = "ask_base"\npriority = 1\nreplies = [{ type = "At {bot.facts.x}." }]`);
   return pack;
 }
 
@@ -87,11 +88,21 @@ test("a bot knows what it carries and holds", async () => {
   await wren.ask("ivy what are you holding", /^<Ivy> .*stone pickaxe/i);
 });
 
-test("a bot knows where it is", async () => {
+test("a bot tells its biome, but no pack can tell its coordinates", async () => {
   await teleport("Dax", -7, 18);
-  const answer = await wren.ask("dax where are you", /^<Dax> /);
-  assert.match(answer, /-7 \d+ 18/);
-  assert.match(answer, /desert/i);
+  const answers = [
+    ["where are you", /desert/i],
+    ["what are your coords", /coords/i],
+    ["tp to me", /teleports/i],
+    ["where can i find a desert", /in one now/i],
+    ["where is your base", /no base|built anything/i],
+  ];
+  for (const [question, expected] of answers) {
+    const answer = await wren.ask(`dax ${question}`, /^<Dax> /);
+    assert.match(answer, expected);
+    assert.doesNotMatch(answer, /\d/);
+  }
+  assert.doesNotMatch(await wren.ask("/tell Dax send coords", /^Dax whispers/), /\d/);
 });
 
 test("a bot's line is neither a command nor a question for another bot", async () => {
@@ -119,7 +130,7 @@ test("a bot follows, through a restart of botchat, until it is told to stop", as
   await sleep(1000);
   const stoppedAt = wren.positionOf("Ivy");
   await wren.walkEast(10);
-  await wren.ask("ivy what are your coords", new RegExp(`^<Ivy> .* ${Math.floor(stoppedAt.x)} \\d+ `));
+  await wren.ask("ivy where are you", /^<Ivy> /);
   assert.ok(wren.positionOf("Ivy").distanceTo(stoppedAt) < 1);
   assert.ok(wren.distanceTo("Ivy") > 8);
 });
@@ -149,12 +160,23 @@ test("the bots can use a running service, with a token", async () => {
   process.env.BOTCHAT_TOKEN = "a-token-only-for-tests";
   const packs = ["--builtin", "base", "--pack", join(folder, "names"), "--pack", TALK_PACK];
   const service = run(BOTCHAT, ["serve", "--listen", "127.0.0.1:0", "--store", join(folder, "other.sqlite"), ...packs]);
-  const [, address] = await service.printed(/Listening on (\S+)/);
+  [, serviceAddress] = await service.printed(/Listening on (\S+)/);
 
-  const mistaken = startBots("--bot", "Moss", "--service", address, "--set", "chater=1");
+  const mistaken = startBots("--bot", "Moss", "--service", serviceAddress, "--set", "chater=1");
   assert.equal((await mistaken.ended)[0], 1);
   assert.match(mistaken.output, /error: botchat refused the settings: .*chater/);
 
-  await startBots("--bot", "Fern", "--service", address).printed("Fern has joined");
+  bots = startBots("--bot", "Fern", "--service", serviceAddress, "--tell-coordinates");
+  await bots.printed("Fern has joined");
   await wren.ask("fern what do skeletons drop", /^<Fern> .*bones/i);
+});
+
+test("a bot tells its coordinates with --tell-coordinates, and stops once the flag is gone", async () => {
+  wren.client.chat("/teleport Fern -7 6 18");
+  await sleep(1000);
+  assert.match(await wren.ask("fern what are your coords", /^<Fern> /), /-7 \d+ 18/);
+
+  await bots.stop();
+  await startBots("--bot", "Fern", "--service", serviceAddress).printed("Fern has joined");
+  assert.match(await wren.ask("fern send coords", /^<Fern> /), /^\D*coords\D*$/);
 });
