@@ -1,5 +1,5 @@
 // The chat box, and lines to try.
-import { address, startAddress } from "./address.js";
+import { address, choice, startAddress } from "./address.js";
 import { button, byId, inputById } from "./dom.js";
 import { send } from "./world.js";
 
@@ -9,16 +9,17 @@ const SUGGESTIONS = ["ivy whats ur mining lvl", "and fishing?", "ivy take me to 
 const say = (text) => send({ type: "chat", text, ...address() });
 
 export function startChat() {
-  startAddress();
   const box = inputById("text");
   byId("say").addEventListener("submit", (event) => {
     event.preventDefault();
     const text = box.value.trim();
     if (!text || say(text)) box.value = "";
   });
-  // Rejoining reloads the page, and a line that could not be sent comes along.
-  box.value = sessionStorage.getItem("draft") ?? "";
-  addEventListener("pagehide", () => sessionStorage.setItem("draft", box.value));
+  // Rejoining reloads the page. An unsent line comes along with who it was for, so that a private one stays private.
+  const unsent = JSON.parse(sessionStorage.getItem("unsent") ?? "{}");
+  startAddress(unsent.choice);
+  box.value = unsent.text ?? "";
+  addEventListener("pagehide", () => sessionStorage.setItem("unsent", JSON.stringify({ text: box.value, choice: choice() })));
   box.addEventListener("keydown", ({ key }) => key === "Escape" && byId("map").focus());
   byId("suggestions").append(...SUGGESTIONS.map((text) => button(text, () => say(text))));
 }
