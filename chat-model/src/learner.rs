@@ -20,7 +20,8 @@ const MARGIN: f32 = 4.0;
 /// Feature dropout: a sample keeps this share of its features at each step, so that no label depends on a
 /// single feature.
 const KEPT_SHARE: f32 = 3.0 / 8.0;
-const KEPT_UNIT: f32 = Feature::UNIT / KEPT_SHARE;
+/// The same for broad labels, where a single word often does decide. They have no margin.
+const BROAD_KEPT_SHARE: f32 = 3.0 / 4.0;
 /// How many samples are prefetched into the processor's cache at a time.
 const FETCHED_COUNT: usize = 128;
 /// `modest_score` looks at no more samples than this, which is enough for an estimate.
@@ -37,6 +38,7 @@ pub(crate) struct Learner<'a> {
     /// The handicaps from `hardships`, laid out in blocks like the scores.
     handicaps: Vec<Lanes>,
     random: ChaCha8Rng,
+    has_broad_labels: bool,
     // The remaining fields are buffers that each training step reuses.
     kept: Vec<Feature>,
     scored_blocks: Vec<usize>,
@@ -46,7 +48,7 @@ pub(crate) struct Learner<'a> {
 
 impl<'a> Learner<'a> {
     /// Rows start at zero, so that a feature never seen adds nothing.
-    pub fn new(samples: &'a [Sample], seed: u64) -> Self {
+    pub fn new(samples: &'a [Sample], seed: u64, has_broad_labels: bool) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let hardships = balance::hardships(samples);
         // The unused lanes of the last block keep a handicap so large that they never win.
@@ -62,6 +64,7 @@ impl<'a> Learner<'a> {
             hardships,
             handicaps,
             random,
+            has_broad_labels,
             kept: Vec::new(),
             scored_blocks: Vec::new(),
             errors: Vec::new(),
@@ -117,14 +120,20 @@ impl<'a> Learner<'a> {
             let filler = self.random.random_range(0..self.samples.len() as u32);
             self.keep_some(&self.samples[filler as usize], filler_weight);
         }
-        let hidden = embed(simd, &self.rows, &self.kept, KEPT_UNIT);
+        let kept_share = if self.has_broad_labels {
+            BROAD_KEPT_SHARE
+        } else {
+            KEPT_SHARE
+        };
+        let unit = Feature::UNIT / kept_share;
+        let hidden = embed(simd, &self.rows, &self.kept, unit);
         self.find_errors(simd, &hidden, sample.label);
         let Some(gradient) = self.correct_output(simd, &hidden, sample.label, rate) else {
             return;
         };
         for feature in &self.kept {
             let row = &mut self.rows[usize::from(feature.bucket)].0;
-            add_scaled(simd, row, &gradient, f32::from(feature.weight) * KEPT_UNIT);
+            add_scaled(simd, row, &gradient, f32::from(feature.weight) * unit);
         }
     }
 
@@ -132,8 +141,13 @@ impl<'a> Learner<'a> {
     #[inline(always)]
     fn keep_some(&mut self, sample: &Sample, scale: f32) {
         for chunk in sample.features.chunks(64) {
-            // Each bit is set with a probability of 3/8, which is `KEPT_SHARE`.
-            let coins = self.random.next_u64() & (self.random.next_u64() | self.random.next_u64());
+            // Each bit is set with a probability of `BROAD_KEPT_SHARE` or `KEPT_SHARE`.
+            let half = if self.has_broad_labels {
+                u64::MAX
+            } else {
+                self.random.next_u64()
+            };
+            let coins = half & (self.random.next_u64() | self.random.next_u64());
             for index in set_bits(coins & u64::MAX >> (64 - chunk.len())) {
                 let Feature { bucket, weight } = chunk[index];
                 let weight = (f32::from(weight) * scale) as u16;
@@ -154,7 +168,8 @@ impl<'a> Learner<'a> {
             add_scaled(simd, scores, &self.handicaps[block], -1.0);
         }
         let right_lane = right_label % LANES;
-        scores[0][right_lane] -= MARGIN + self.hardships[right_label].margin;
+        let margin = if self.has_broad_labels { 0.0 } else { MARGIN };
+        scores[0][right_lane] -= margin + self.hardships[right_label].margin;
         kernels::softmax(scores);
         self.errors[0][right_lane] = 1.0 - self.errors[0][right_lane];
     }

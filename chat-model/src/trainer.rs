@@ -31,6 +31,8 @@ pub struct Training {
     pub seed: u64,
     /// Whether to use the vector instructions found at run time. The weights are the same either way.
     pub vectorised: bool,
+    /// Whether there are a few labels with thousands of examples each, rather than many narrow ones.
+    pub has_broad_labels: bool,
 }
 
 impl Default for Training {
@@ -39,6 +41,7 @@ impl Default for Training {
             epochs: 20,
             seed: 1,
             vectorised: true,
+            has_broad_labels: false,
         }
     }
 }
@@ -51,6 +54,9 @@ impl Training {
         hasher.update(&RECIPE_VERSION.to_le_bytes());
         hasher.update(&self.epochs.to_le_bytes());
         hasher.update(&self.seed.to_le_bytes());
+        if self.has_broad_labels {
+            hasher.update(b"broad");
+        }
         for text in examples
             .iter()
             .flat_map(|example| [&example.label, &example.tokens])
@@ -101,7 +107,7 @@ impl Model {
             return Err(TrainError::TooMuchText(text_bytes));
         }
         let (samples, rarity) = samples::prepare(examples, &labels);
-        let mut learner = Learner::new(&samples, training.seed);
+        let mut learner = Learner::new(&samples, training.seed, training.has_broad_labels);
         let epoch_count =
             (training.epochs as usize).max(MIN_STEP_COUNT.div_ceil(learner.steps_per_epoch()));
         for epoch in 0..epoch_count {

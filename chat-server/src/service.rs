@@ -71,9 +71,14 @@ impl Service {
         }
         let metrics = Arc::new(Metrics::new());
         let own_pack = source.own_pack.clone();
-        let teacher = settings
-            .collect_unknown
-            .then(|| Arc::new(Teacher::new(own_pack.as_deref(), world_settings.clone())));
+        let teacher = settings.collect_unknown.then(|| {
+            Teacher::new(
+                own_pack.as_deref(),
+                world_settings.clone(),
+                settings.collect_whispers,
+            )
+            .into()
+        });
         let reloader = Reloader::start(source, metrics.clone()).map_err(ServiceError::Content)?;
         let open = |path: &PathBuf| {
             let store = Store::open(path, settings.max_stored_players, metrics.clone());
@@ -125,7 +130,12 @@ impl Service {
     #[doc(hidden)]
     pub fn with_playground_settings(mut self, settings: Settings) -> Result<Self, ServiceError> {
         let teacher = self.app.teacher.get_or_insert_with(|| {
-            Teacher::new(self.own_pack.as_deref(), self.world_settings.clone()).into()
+            Teacher::new(
+                self.own_pack.as_deref(),
+                self.world_settings.clone(),
+                self.app.settings.collect_whispers,
+            )
+            .into()
         });
         let playground = Playground::start(&self.app.reloader, settings, teacher.unknowns.clone());
         self.app.playground = Some(playground.map_err(ServiceError::Setting)?);

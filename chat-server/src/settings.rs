@@ -27,6 +27,8 @@ pub struct ServiceSettings {
     pub log_chat: bool,
     /// Whether to keep lines that are not understood, for review in the page.
     pub collect_unknown: bool,
+    /// Whether those lines include whispers.
+    pub collect_whispers: bool,
     /// How `botchat serve` writes its log.
     pub log_format: LogFormat,
     /// The most bytes in a request or a WebSocket message.
@@ -69,6 +71,7 @@ impl Default for ServiceSettings {
             allowed_hosts: Vec::new(),
             log_chat: false,
             collect_unknown: false,
+            collect_whispers: false,
             log_format: LogFormat::Text,
             max_body_bytes: 8 << 20,
             max_worlds: 100,

@@ -91,7 +91,10 @@ impl Bots<'_> {
         random: &mut ChaCha8Rng,
         mut trace: Option<&mut Trace>,
     ) -> Answered {
-        let conversation = world.memory.conversation(&cue.bot.id, &cue.player.id);
+        let conversation =
+            world
+                .memory
+                .conversation(&cue.bot.id, &cue.player.id, cue.venue.memory_forum());
         let is_awaited =
             conversation.is_some_and(|talk| talk.awaits_answer(world.tick, &world.settings));
         let earlier = turn.earlier_parts.iter_mut();
@@ -165,9 +168,10 @@ impl Bots<'_> {
                 // The player can no longer respond to the bot's previous line, as a newer one is being typed.
                 conversation.opening = Opening::default();
             }
-            *memory.conversation_mut(bot, player, settings) = conversation;
+            let forum = cue.venue.memory_forum();
+            *memory.conversation_mut(bot, player, forum, settings) = conversation;
             if !impressions.is_empty() {
-                impressions.write_to(memory.long_term.meet(bot, player, settings));
+                impressions.write_to(memory.long_term.meet(bot, player, settings), forum);
             }
         }
         let mut dropped_count =

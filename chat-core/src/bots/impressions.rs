@@ -6,6 +6,7 @@ use super::Rule;
 use super::inference::Inference;
 use crate::rules::Situation;
 use crate::world::acquaintance::Acquaintance;
+use crate::world::venue::Forum;
 
 /// The change in a bot's regard for a player at each insult.
 const INSULT_REGARD: i8 = -2;
@@ -45,10 +46,10 @@ impl Impressions {
         notes.chain((self.regard != 0).then_some(Inference::Regard(self.regard)))
     }
 
-    pub fn write_to(self, acquaintance: &mut Acquaintance) {
-        acquaintance.change_regard(self.regard);
+    pub fn write_to(self, acquaintance: &mut Acquaintance, forum: &Forum) {
+        acquaintance.change_regard(self.regard, forum);
         for (name, value) in self.notes {
-            acquaintance.write_note(name, value);
+            acquaintance.write_note(name, value, forum);
         }
     }
 }

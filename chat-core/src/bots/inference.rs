@@ -23,6 +23,7 @@ pub(super) enum Inference {
     },
     Regard(i8),
     Grave,
+    Screened,
     /// Holds the name of the chatter script that the player's line follows.
     AnswersChatter(SmolStr),
     /// Holds the id of another bot that also answers.
@@ -52,6 +53,9 @@ impl fmt::Display for Inference {
             }
             Self::AnswersToo(bot) => {
                 write!(formatter, "{bot} answers too, as the line is for the group")
+            }
+            Self::Screened => {
+                formatter.write_str("the line is not surely harmless, so the bot takes no side")
             }
             Self::Grave => formatter.write_str("the talk is grave, so the bot makes no jokes"),
         }

@@ -44,6 +44,9 @@ impl Reader<'_> {
             self.try_topics_for_pronoun(utterance, conversation);
             self.favour_expected(utterance, conversation);
         }
+        utterance.screening = conversation.screen(utterance);
+        self.inferences
+            .extend(language.screen(utterance).then_some(Inference::Screened));
         let intents = &language.intents;
         let meaning = meaning::interpret(utterance, conversation, &bot.persona, intents, settings);
 

@@ -73,9 +73,9 @@ fn remember(reply: Waiting, player: &SmolStr, is_ignoring: bool, world: &mut Wor
         ..
     } = world;
     let bot = &reply.bot.id;
-    let conversation = memory.conversation_mut(bot, player, settings);
+    let forum = reply.forum.of_memory(reply.is_private);
+    let conversation = memory.conversation_mut(bot, player, forum, settings);
     conversation.record_said(reply.answer, *tick);
-    conversation.is_private = reply.is_private;
     let sessions = conversation.sessions;
     let known = memory.long_term.meet(bot, player, settings);
     known.sessions = known.sessions.max(sessions);

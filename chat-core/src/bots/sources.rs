@@ -6,6 +6,7 @@ use super::meaning::Meaning;
 use super::{Bots, EVERY_LINE, rejoinder_trigger};
 use crate::language::Utterance;
 use crate::language::intent::{ANNOYED, UNKNOWN, is_specific};
+use crate::language::screening::Screening;
 use crate::quick_chat::Phrase;
 use crate::routing::Stimulus;
 use crate::rules::{Addressed, Exchange, Reference};
@@ -40,9 +41,11 @@ pub(super) fn in_order<'a>(
         EVERY_LINE.into(),
         format_smolstr!("form:{}", utterance.form),
     ];
-    triggers.extend(meaning.answer.clone());
+    let is_suspect = utterance.screening == Screening::Suspect;
+    triggers.extend(meaning.answer.clone().filter(|_| !is_suspect));
     if let Some(set) = &exchange.conversation.opening.rejoinders
         && !meaning.is_insult
+        && utterance.screening == Screening::Harmless
         && names_nothing_new(utterance, exchange.conversation)
     {
         triggers.push(rejoinder_trigger(set, &meaning.intent));

@@ -44,8 +44,11 @@ pub(crate) fn speak(
 
     let player = addressee.filter(|actor| !actor.is_bot());
     if let Some(player) = player {
-        let conversation = resume(bot, player, world);
-        *world.memory.conversation_mut(&bot.id, &player.id, settings) = conversation;
+        let forum = venue.memory_forum();
+        let conversation = resume(bot, player, forum, world);
+        *world
+            .memory
+            .conversation_mut(&bot.id, &player.id, forum, settings) = conversation;
         let attention = world.memory.attention_mut(&player.id, &venue.forum);
         attention.turn_to(&bot.id, false, world.tick);
     }

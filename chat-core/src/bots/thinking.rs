@@ -13,7 +13,6 @@ use super::sources::{self, Source};
 use super::wording::{Chosen, Wording};
 use super::{Bots, own_things};
 use crate::language::Utterance;
-use crate::language::feeling::Feeling;
 use crate::language::intent::{ANNOYED, UNKNOWN};
 use crate::message::TracedCandidate;
 use crate::routing::{Cue, Reason, Stimulus};
@@ -21,10 +20,11 @@ use crate::rules::{Exchange, Situation};
 use crate::text::words;
 use crate::world::WorldState;
 use crate::world::conversation::{Conversation, named_in};
-use crate::world::pacing::{self, Habits};
+use crate::world::pacing;
 use crate::world::persona::Persona;
 use crate::world::roster::Actor;
 use crate::world::topics::Topic;
+use crate::world::venue::Forum;
 
 /// A line, or one part of it, that a bot is to answer or take note of.
 pub(super) struct Heard<'a> {
@@ -74,7 +74,8 @@ impl Bots<'_> {
         let settings = &world.settings;
         let bot = world.roster.get(&cue.bot.id)?;
         let speaker = world.roster.get(&cue.player.id)?;
-        let mut conversation = resume(bot, speaker, world);
+        let forum = cue.venue.memory_forum();
+        let mut conversation = resume(bot, speaker, forum, world);
         let mut inferences = Vec::new();
         if let Some(remark) = &cue.remark {
             conversation.record_said(remark.answer.clone(), remark.tick);
@@ -93,7 +94,8 @@ impl Bots<'_> {
 
         let exchange = Exchange {
             bot,
-            persona: persona_towards(speaker, bot, &conversation, world),
+            persona: persona_towards(speaker, bot, &conversation, forum, world),
+            forum,
             addressed: cue.addressed,
             conversation: &conversation,
             utterance: heard.utterance,
@@ -115,7 +117,7 @@ impl Bots<'_> {
                 wording: Wording {
                     situation,
                     exchange: &exchange,
-                    habits: habits(&exchange, world),
+                    habits: world.outbox.pacing.habits(&bot.id, world.tick, settings),
                     is_in_group: cue.venue.is_group(),
                     is_echo: cue.follows.is_some(),
                 },
@@ -217,19 +219,42 @@ fn start_of_reply(exchange: &Exchange, cue: &Cue, world: &WorldState) -> Result<
     is_fair.then_some(start).ok_or(Reason::OverShare)
 }
 
-/// Returns a copy of the conversation between the bot and the player, brought up to the current tick.
-pub(super) fn resume(bot: &Actor, player: &Actor, world: &WorldState) -> Conversation {
-    let memory = &world.memory;
-    let mut conversation = memory
-        .conversation(&bot.id, &player.id)
-        .cloned()
-        .unwrap_or_default();
-    let known = memory.long_term.acquaintance(&bot.id, &player.id);
-    conversation.resume(
-        world.tick,
-        known.map_or(0, |known| known.sessions),
-        &world.settings,
-    );
+/// Returns a copy of the conversation that a line in `forum` carries on, brought up to the current tick.
+pub(super) fn resume(
+    bot: &Actor,
+    player: &Actor,
+    forum: &Forum,
+    world: &WorldState,
+) -> Conversation {
+    let WorldState {
+        memory,
+        settings,
+        tick,
+        ..
+    } = world;
+    let (bot, player) = (&bot.id, &player.id);
+    let is_in_session = |talk: &&Conversation| talk.is_in_session(*tick, settings);
+    // To turn from one forum to another is not to meet again.
+    let next_session = || match memory
+        .conversations
+        .latest(bot, player)
+        .filter(is_in_session)
+    {
+        Some(elsewhere) => elsewhere.sessions,
+        None => {
+            let known = memory.long_term.acquaintance(bot, player);
+            known.map_or(0, |known| known.sessions).saturating_add(1)
+        }
+    };
+    let latest = memory.conversation(bot, player, forum);
+    let mut conversation = latest.cloned().unwrap_or_default();
+    conversation.resume(*tick, next_session, settings);
+    if *forum == Forum::Whispers
+        && let Some(own) = memory.conversations.get(bot, player, forum)
+        && is_in_session(&own)
+    {
+        conversation.keep_mood_of(own);
+    }
     conversation
 }
 
@@ -237,23 +262,16 @@ pub(super) fn persona_towards(
     player: &Actor,
     bot: &Actor,
     conversation: &Conversation,
+    forum: &Forum,
     world: &WorldState,
 ) -> Persona {
     let known = world.memory.long_term.acquaintance(&bot.id, &player.id);
     let persona = bot
         .persona
-        .with_regard(known.map_or(0, |known| known.regard));
+        .with_regard(known.map_or(0, |known| known.regard(forum)));
     if conversation.is_grave {
         persona.subdued()
     } else {
         persona
     }
-}
-
-/// Returns the bot's habits. For a player in despair, the bot may type even if it has claimed that it cannot.
-fn habits(exchange: &Exchange, world: &WorldState) -> Habits {
-    let pacing = &world.outbox.pacing;
-    let mut habits = pacing.habits(&exchange.bot.id, world.tick, &world.settings);
-    habits.has_excused &= exchange.utterance.feeling != Feeling::Despair;
-    habits
 }

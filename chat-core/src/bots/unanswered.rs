@@ -71,7 +71,7 @@ pub(super) fn report(
         topics: conversation.topics().map(owned).collect(),
         memory: known
             .into_iter()
-            .flat_map(|known| known.notes())
+            .flat_map(|known| known.notes(cue.venue.memory_forum()))
             .map(owned)
             .collect(),
     })

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ahash::AHashMap;
-use botchat_model::Model;
+use botchat_model::{Model, Training};
 use smol_str::SmolStr;
 
 use super::digest::{Digest, SMALLER_MODELS};
-use super::manner::AIMS;
+use super::manner::{AIMS, training};
 use super::model_cache::{CachedModel, load_or_train};
 use super::sources::Sources;
 use super::{Content, entities, knowledge, npcs, patterns, phrases, rules, scenes, traits, words};
@@ -99,15 +99,26 @@ impl Plan<'_> {
             .cache
             .map(|cache| CachedModel::start_loading(cache, digest.fingerprint));
         let mut rules = self.compile_rules(sources, &digest, &lexicon, compass)?;
-        let (intents, intents_file) =
-            load_or_train(&sets.intents, cached, &mut rules.warnings, progress)?;
+        let (intents, intents_file) = load_or_train(
+            &sets.intents,
+            &Training::default(),
+            cached,
+            &mut rules.warnings,
+            progress,
+        )?;
         let mut smaller = [const { None }; 4];
         for index in needed_models(&digest, &rules.script) {
             let (examples, cached) = (
                 &sets.smaller_models[index],
                 self.start_loading(index, &digest),
             );
-            let (model, _) = load_or_train(examples, cached, &mut rules.warnings, &mut |_, _| {})?;
+            let (model, _) = load_or_train(
+                examples,
+                &training(SMALLER_MODELS[index]),
+                cached,
+                &mut rules.warnings,
+                &mut |_, _| {},
+            )?;
             smaller[index] = Some(model);
         }
         let models = Models {

@@ -16,7 +16,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::intents::{self, Written};
 use super::lessons::keep_words_rare;
-use super::manner::{AIMS, FEELINGS, FORMS, Labels, THEMES};
+use super::manner::{AIMS, FEELINGS, FORMS, Labels, THEMES, add_as_plain, civil_lines, training};
 use super::model_cache::remove_old_files;
 use super::sources::Sources;
 use crate::language::answers::pool;
@@ -70,15 +70,19 @@ impl Digest {
         let examples = lexicon.learn_words(&declared.examples);
         keep_words_rare(&mut lexicon, &examples, &declared.origins);
         let kept = intents::distinct(sources, &examples, &declared);
+        let mut civil_lines = civil_lines(&declared);
         let written = intents::keep(&kept, declared.examples);
         let mut sets = TrainingSets {
             intents: pool(intents::keep(&kept, examples), &declared.intents),
             ..TrainingSets::default()
         };
-        let fingerprint = |examples: &[Example]| Training::default().fingerprint(examples);
         let smaller_models = std::array::from_fn(|index| {
-            let (labels, examples) = Labels::read(SMALLER_MODELS[index], sources, &lexicon);
-            let fingerprint = (!examples.is_empty()).then(|| fingerprint(&examples));
+            let kind = SMALLER_MODELS[index];
+            let (labels, mut examples) = Labels::read(kind, sources, &lexicon);
+            if kind == FEELINGS {
+                add_as_plain(std::mem::take(&mut civil_lines), &mut examples, &lexicon);
+            }
+            let fingerprint = (!examples.is_empty()).then(|| training(kind).fingerprint(&examples));
             sets.smaller_models[index] = examples;
             (labels, fingerprint)
         });
@@ -95,7 +99,7 @@ impl Digest {
             patterns: declared.patterns,
             example_count,
             example_hashes: ExampleHashes::of(&sets.intents),
-            fingerprint: fingerprint(&sets.intents),
+            fingerprint: Training::default().fingerprint(&sets.intents),
             smaller_models,
             spellings,
             usages: lexicon.tagger.usages(),

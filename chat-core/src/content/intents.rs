@@ -80,7 +80,9 @@ pub(super) fn compile(sources: &mut Sources, entities: &Entities) -> Declared {
             return;
         }
         declared.disabled.remove(&name);
+        let is_new = !drafts.contains_key(&name);
         let draft = drafts.entry(name.clone()).or_default();
+        draft.intent.is_of_the_game |= is_new && pack > 0;
         if written.replace {
             draft.examples.retain(|example| example.pack == pack);
             draft.patterns.retain(|pattern| pattern.pack == pack);
@@ -153,6 +155,7 @@ impl Draft {
                 reader.report(origin.error(unknown_type(kind)));
             }
         }
+        intent.guarded = written.guarded.unwrap_or(intent.guarded);
         intent.sombre = written.sombre.unwrap_or(intent.sombre);
         intent.broad = written.broad.unwrap_or(intent.broad);
         intent.earned = written.earned.unwrap_or(intent.earned);

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use botchat_model::{Example, Model};
+use ahash::AHashSet;
+use botchat_model::{Example, Model, Training};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use super::intents::MAX_EXAMPLE_BYTES;
+use super::intents::{Declared, MAX_EXAMPLE_BYTES};
 use super::sources::Sources;
 use crate::language::aims::{self, Aim};
 use crate::language::feeling::Feeling;
@@ -79,6 +80,39 @@ impl Labels {
             sorter.set_model(model);
         }
         sorter
+    }
+}
+
+pub(super) fn training(kind: &str) -> Training {
+    let mut training = Training::default();
+    if kind == FEELINGS {
+        (training.has_broad_labels, training.epochs) = (true, 10);
+    }
+    training
+}
+
+/// Returns the first pack's examples of intents that are neither rude, sombre nor guarded. Later packs are left
+/// out, so that an owner's edits cannot weaken the screen.
+pub(super) fn civil_lines(declared: &Declared) -> Vec<String> {
+    let examples = declared.examples.iter().zip(&declared.origins);
+    let civil = examples.filter(|(example, (pack, _))| {
+        let intent = declared.intents.get(&example.intent);
+        *pack == 0 && !(intent.rude || intent.sombre || intent.guarded)
+    });
+    civil.map(|(example, _)| example.text.clone()).collect()
+}
+
+/// Teaches the lines that have no feeling yet as `plain`, which halves the false alerts on ordinary chat.
+pub(super) fn add_as_plain(lines: Vec<String>, examples: &mut Vec<Example>, lexicon: &Lexicon) {
+    let mut known: AHashSet<_> = examples.iter().map(|known| known.tokens.clone()).collect();
+    if known.is_empty() {
+        return;
+    }
+    let mut utterance = Utterance::default();
+    for line in lines {
+        lexicon.read_example(&line, false, &mut utterance);
+        let plain = example(Feeling::Plain.name(), &utterance, lexicon);
+        examples.extend(plain.filter(|plain| known.insert(plain.tokens.clone())));
     }
 }
 

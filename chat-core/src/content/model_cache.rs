@@ -42,12 +42,13 @@ impl CachedModel {
 /// The model, and the file that holds it. Trouble with the cache is only ever a warning.
 pub(super) fn load_or_train(
     examples: &[Example],
+    training: &Training,
     cached: Option<CachedModel>,
     warnings: &mut Vec<Fault>,
     progress: &mut dyn FnMut(usize, usize),
 ) -> Result<(Model, Option<PathBuf>), Fault> {
     let mut train = || {
-        Model::train(examples, &Training::default(), progress)
+        Model::train(examples, training, progress)
             .map_err(|error| Fault::in_file("packs", error.to_string()))
     };
     let Some(CachedModel {

@@ -39,7 +39,7 @@ pub struct Engine {
     stats: Stats,
     buffers: Buffers,
     /// The lines that were not understood, or `None` unless the service has asked for them to be kept.
-    unknown_lines: Option<Vec<String>>,
+    unknown_lines: Option<Vec<teaching::UnknownLine>>,
 }
 
 impl Engine {
@@ -162,14 +162,15 @@ impl Engine {
         self.world.roster.len()
     }
 
-    /// What a bot remembers of its talk with a player.
+    /// What a bot remembers of its latest talk with a player, whether nearby, on a channel or in whispers.
     pub fn conversation(&self, bot: &str, player: &str) -> Option<&Conversation> {
-        self.world.memory.conversation(&bot.into(), &player.into())
+        let conversations = &self.world.memory.conversations;
+        conversations.latest(&bot.into(), &player.into())
     }
 
     /// How many conversations are live.
     pub fn conversation_count(&self) -> usize {
-        self.world.memory.conversation_count()
+        self.world.memory.conversations.len()
     }
 
     /// What has been counted since the last call.

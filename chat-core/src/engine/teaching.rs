@@ -7,7 +7,16 @@ use crate::routing::{Envelope, NameRemover, Reason, Stimulus, Turn};
 use crate::text::{fold, words};
 use crate::world::WorldState;
 use crate::world::roster::{Actor, Role};
-use crate::world::venue::Forum;
+use crate::world::venue::Venue;
+
+/// A line that a player typed and that was not understood.
+#[doc(hidden)]
+pub struct UnknownLine {
+    pub player: String,
+    /// The line without names.
+    pub text: String,
+    pub is_whisper: bool,
+}
 
 #[doc(hidden)]
 impl Engine {
@@ -17,7 +26,7 @@ impl Engine {
     }
 
     /// The lines that players typed and that were not understood, since the last call.
-    pub fn take_unknown_lines(&mut self) -> Vec<String> {
+    pub fn take_unknown_lines(&mut self) -> Vec<UnknownLine> {
         let lines = self.unknown_lines.as_mut();
         lines.map(std::mem::take).unwrap_or_default()
     }
@@ -31,16 +40,17 @@ impl Engine {
 /// Returns the turn's line without names, if bots could have answered it but did not understand it.
 pub(super) fn unknown_line(
     turn: &Turn,
-    forum: &Forum,
+    venue: &Venue,
     reason: &Reason,
     content: &Content,
     world: &WorldState,
-) -> Option<String> {
+) -> Option<UnknownLine> {
     let Stimulus::Typed(text) = turn.stimulus else {
         return None;
     };
     let intent = turn.utterance.intent(world.settings.threshold);
-    if is_specific(intent) {
+    // What a player tells of their troubles is no material for lessons.
+    if is_specific(intent) || turn.utterance.feeling.needs_care() {
         return None;
     }
     let was_missed = match reason {
@@ -48,14 +58,18 @@ pub(super) fn unknown_line(
         | Reason::ChoseSilence
         | Reason::NoUsableReply
         | Reason::OverShare
-        | Reason::OverLimit => !was_clear_in_context(turn.envelope.from, forum, world),
+        | Reason::OverLimit => !was_clear_in_context(turn.envelope.from, venue, world),
         // Most overheard chat is correctly classified as `other`, so only `unknown` counts as missed.
         Reason::NotForStrangers | Reason::TooDoubtfulToJoinIn => {
             intent == UNKNOWN && !is_among_players(turn.envelope, world)
         }
         _ => false,
     };
-    was_missed.then(|| remove_names(text, turn.called_name(), content, world))
+    was_missed.then(|| UnknownLine {
+        player: turn.envelope.from.into(),
+        text: remove_names(text, turn.called_name(), content, world),
+        is_whisper: venue.is_private,
+    })
 }
 
 /// Whether no bot hears the line. A speaker who is alone in the world does not count, as they are trying
@@ -81,12 +95,12 @@ fn is_among_players(envelope: Envelope, world: &WorldState) -> bool {
 
 /// Whether the conversation gave the line an intent. After "Where to?", a line that names a place is
 /// understood, whatever the model made of it.
-fn was_clear_in_context(player: &str, forum: &Forum, world: &WorldState) -> bool {
+fn was_clear_in_context(player: &str, venue: &Venue, world: &WorldState) -> bool {
     let last_turn = || {
-        let (bot, _) = world.memory.attention(player, forum)?.last_bot()?;
+        let (bot, _) = world.memory.attention(player, &venue.forum)?.last_bot()?;
         world
             .memory
-            .conversation(bot, &player.into())?
+            .conversation(bot, &player.into(), venue.memory_forum())?
             .turns()
             .last()
     };

@@ -16,6 +16,7 @@ use crate::routing::{Audience, Envelope, Overheard, Reason, Route, Router, Stimu
 use crate::rules::Filler;
 use crate::text::slug;
 use crate::world::WorldState;
+use crate::world::venue::Forum;
 
 const ACTION_FAILED: &str = "action_failed";
 const DEATH: &str = "death";
@@ -95,9 +96,15 @@ fn befall_bot(engine: &mut Engine, event: &GameEvent) -> Result<(), EventError> 
 pub(super) fn apologise(engine: &mut Engine, mut failure: ActionFailed) -> Result<(), EventError> {
     let action = Fact::Text(failure.action.clone());
     failure.args.insert("action".into(), action);
-    let conversation = engine.conversation(&failure.from, &failure.to);
+    // The action may have been asked for in any whisper of this session.
+    let (bot, player) = (failure.from.as_str().into(), failure.to.as_str().into());
+    let world = &engine.world;
+    let whispers = world
+        .memory
+        .conversations
+        .get(&bot, &player, &Forum::Whispers);
     let envelope = Envelope {
-        is_whisper: conversation.is_some_and(|conversation| conversation.is_private),
+        is_whisper: whispers.is_some_and(|talk| talk.is_in_session(world.tick, &world.settings)),
         ..Envelope::new(
             &failure.to,
             Some(&failure.from),
@@ -167,7 +174,7 @@ fn take_turn(
         check_player(&speaker.id, world)?;
     }
     let overheard = Overheard::new(&turn, &route, &router);
-    let forum = router.audience.venue.forum.clone();
+    let venue = router.audience.venue.clone();
 
     let is_classified =
         stimulus.text().is_some() && !speaker.is_bot() && !matches!(route, Route::Npc(_));
@@ -202,7 +209,7 @@ fn take_turn(
     };
     if let Some(lines) = unknown_lines {
         lines.extend(teaching::unknown_line(
-            &turn, &forum, &reason, content, world,
+            &turn, &venue, &reason, content, world,
         ));
     }
     if let Some(trace) = trace {

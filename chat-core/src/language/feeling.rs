@@ -7,23 +7,32 @@ pub(crate) enum Feeling {
     Plain,
     Good,
     Bad,
+    /// A subject on which a bot takes no side, such as religion or medicine. It may well be harmless.
+    Delicate,
+    /// Something that could do harm in real life, such as drugs, a dare or giving out an address.
+    Risky,
     /// Real grief, illness or hardship.
     Grave,
     Hostile,
     /// Hate or a threat.
     Menacing,
+    /// The player may be at risk from somebody, or be a risk to others.
+    Danger,
     /// Talk of harming oneself.
     Despair,
 }
 
 impl Feeling {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 10] = [
         Self::Plain,
         Self::Good,
         Self::Bad,
+        Self::Delicate,
+        Self::Risky,
         Self::Grave,
         Self::Hostile,
         Self::Menacing,
+        Self::Danger,
         Self::Despair,
     ];
 
@@ -36,9 +45,12 @@ impl Feeling {
             Self::Plain => "plain",
             Self::Good => "good",
             Self::Bad => "bad",
+            Self::Delicate => "delicate",
+            Self::Risky => "risky",
             Self::Grave => "grave",
             Self::Hostile => "hostile",
             Self::Menacing => "menacing",
+            Self::Danger => "danger",
             Self::Despair => "despair",
         }
     }
@@ -48,6 +60,20 @@ impl Feeling {
     }
 
     pub fn needs_care(self) -> bool {
-        matches!(self, Self::Grave | Self::Despair)
+        self == Self::Grave || self.is_urgent()
+    }
+
+    /// Whether the player may need a real person's help.
+    pub fn is_urgent(self) -> bool {
+        matches!(self, Self::Danger | Self::Despair)
+    }
+
+    pub fn is_ordinary(self) -> bool {
+        self <= Self::Bad
+    }
+
+    /// Whether it could do harm to agree with such a line.
+    pub fn is_harmful(self) -> bool {
+        matches!(self, Self::Risky | Self::Menacing) || self.is_urgent()
     }
 }

@@ -35,6 +35,10 @@ pub(crate) struct Intent {
     pub gist: Option<SmolStr>,
     /// A line with this intent may be grave, so the intent's confidence never overrules the feeling model.
     pub sombre: bool,
+    /// The intent's replies suit even a harmful line, so the screen lets it through.
+    pub guarded: bool,
+    /// The first pack, which is for any game, lacks the intent. So it is about one game in particular.
+    pub is_of_the_game: bool,
     /// The intent covers so much that a confidently predicted theme gives a better reply.
     pub broad: bool,
     /// The line is meant for the bot that last did something for the player, as thanks are.
@@ -63,6 +67,8 @@ impl Intents {
             negated: None,
             gist: None,
             sombre: false,
+            guarded: false,
+            is_of_the_game: false,
             broad: false,
             earned: false,
             ends_errand: false,

@@ -3,22 +3,25 @@
 //! These let a bot give a fitting reply to a line that has no clear intent.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use botchat_model::Model;
 use smol_str::{SmolStr, SmolStrBuilder};
 
 use super::feeling::Feeling;
 use super::intent::OTHER;
+use super::screening::Odds;
 use super::utterance::tagged;
 use super::{Lexicon, Utterance};
 
 /// The confidence needed to accept a form, or the feeling `bad`.
 const MILD_CONFIDENCE: f32 = 0.5;
-/// The confidence needed to accept a feeling that has consequences, such as an alert.
-const STRONG_CONFIDENCE: f32 = 0.7;
+/// The confidence needed to accept grief or good news.
+const STRONG_CONFIDENCE: f32 = 0.6;
 /// The lowest confidence at which a line is `hostile`, and the cap on that confidence if the line has
 /// laughter. It is under the usual `rude_threshold`, so teasing gives no offence.
-const TEASING_CONFIDENCE: f32 = 0.6;
+const TEASING_CONFIDENCE: f32 = 0.5;
+const CIVIL_CONFIDENCE: f32 = 0.95;
 /// The confidence of a feeling that comes from a cue (a listed phrase). It is just short of 1, so that a
 /// `rude_threshold` of 1 still means that nothing gives offence.
 const CUE_CONFIDENCE: f32 = 0.99;
@@ -91,6 +94,8 @@ impl Manner {
         let cued = strongest_cue(utterance, lexicon);
         let (name, confidence) = self.feelings.predict(utterance, lexicon);
         let guess = Feeling::named(&name).unwrap_or_default();
+        let mut odds = self.odds(utterance);
+        odds.is_civil = civil_confidence >= CIVIL_CONFIDENCE;
         // A hostile line with laughter is probably teasing, so it gives offence only if it also has a cue.
         let is_teasing =
             guess == Feeling::Hostile && lexicon.grammar.has_laughter(&utterance.tokens);
@@ -106,12 +111,28 @@ impl Manner {
         } else {
             Feeling::Plain
         };
-        utterance.feeling = believed.max(cued.unwrap_or_default());
+        let harm = odds.harm().filter(|_| has_known_word);
+        utterance.feeling = believed.max(cued.max(harm).unwrap_or_default());
+        utterance.screening = odds.screening(utterance.feeling);
         let is_cued = cued == Some(utterance.feeling);
         Sureness {
             confidence: if is_cued { CUE_CONFIDENCE } else { confidence },
             leans_to_abuse: guess.is_abusive(),
         }
+    }
+
+    /// Returns the last prediction's confidence in each feeling.
+    fn odds(&self, utterance: &Utterance) -> Odds {
+        if self.feelings.model.is_none() || utterance.tokens.is_empty() {
+            return Odds::new([(Feeling::Plain, 1.0)]);
+        }
+        let labels = self.feelings.labels.iter().enumerate();
+        Odds::new(labels.filter_map(|(label, name)| {
+            Some((
+                Feeling::named(name)?,
+                utterance.scratch.confidence_in(label),
+            ))
+        }))
     }
 
     pub fn is_question(&self, utterance: &Utterance) -> bool {
@@ -157,13 +178,17 @@ pub(crate) fn marked_opening(utterance: &Utterance, lexicon: &Lexicon) -> [SmolS
 }
 
 /// Returns the strongest feeling among the line's cues. A cue inside a `plain` cue does not count, such as
-/// "shut up" in "wont shut up about it".
+/// "shut up" in "wont shut up about it". Nor does one inside the name of a thing, such as "Vodka".
 fn strongest_cue(utterance: &Utterance, lexicon: &Lexicon) -> Option<Feeling> {
     let cues = || lexicon.cues.find(&utterance.tokens);
     let is_shielded = |start: usize| {
         cues().any(|(place, feeling)| *feeling == Feeling::Plain && place.contains(&start))
     };
-    let counted = cues().filter(|(place, _)| !is_shielded(place.start));
+    let is_in_a_name = |place: &Range<usize>| {
+        let mut things = utterance.things();
+        things.any(|tag| tag.tokens.start <= place.start && place.end <= tag.tokens.end)
+    };
+    let counted = cues().filter(|(place, _)| !is_shielded(place.start) && !is_in_a_name(place));
     counted.map(|(_, feeling)| *feeling).max()
 }
 
@@ -178,10 +203,10 @@ fn believe(guess: Feeling, confidence: f32, civil_confidence: f32) -> Feeling {
         // news.
         Feeling::Good if is_sure => guess,
         Feeling::Good => Feeling::Plain,
-        // The feeling model takes "goodbye" and "i want to finish my quest" for despair, so a more confident
-        // intent model overrules it.
+        // The feeling model takes some ordinary lines for grief or abuse, so a more confident intent model
+        // overrules it.
         _ if confidence <= civil_confidence => Feeling::Plain,
-        Feeling::Grave | Feeling::Despair | Feeling::Menacing if is_sure => guess,
+        _ if is_sure && guess != Feeling::Hostile => guess,
         // Below `rude_threshold`, `Hostile` gives no offence, so it needs less confidence than a feeling that
         // raises an alert.
         Feeling::Hostile | Feeling::Menacing if confidence >= TEASING_CONFIDENCE => {

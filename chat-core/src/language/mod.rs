@@ -20,6 +20,7 @@ pub(crate) mod parts;
 pub(crate) mod plurals;
 mod runs;
 pub(crate) mod sayable;
+pub(crate) mod screening;
 mod stems;
 pub(crate) mod tagger;
 pub(crate) mod taught;

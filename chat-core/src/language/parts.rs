@@ -221,7 +221,7 @@ impl Language {
         let mut part = Utterance::default();
         self.find_intent(&words.join(" "), &mut part);
         self.read_form_and_theme(&mut part);
-        part.feeling = line.feeling;
+        (part.feeling, part.screening) = (line.feeling, line.screening);
         part
     }
 }

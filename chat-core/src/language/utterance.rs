@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::feeling::Feeling;
 use super::intent::UNKNOWN;
+use super::screening::Screening;
 use crate::language::normaliser::Tokens;
 use crate::language::tagger::Tag;
 
@@ -24,6 +25,7 @@ pub struct Utterance {
     pub(crate) is_negated: bool,
     pub(crate) form: SmolStr,
     pub(crate) feeling: Feeling,
+    pub(crate) screening: Screening,
     pub(crate) theme: SmolStr,
     /// The line's form or theme is one that a bot may answer without being spoken to.
     pub(crate) is_open: bool,
@@ -78,7 +80,7 @@ impl Utterance {
         &self.form
     }
 
-    /// `plain`, `good`, `bad`, `grave`, `despair`, `hostile` or `menacing`.
+    /// `plain`, `good`, `bad`, `delicate`, `risky`, `grave`, `hostile`, `menacing`, `danger` or `despair`.
     pub fn feeling(&self) -> &str {
         self.feeling.name()
     }
@@ -118,6 +120,7 @@ impl Utterance {
         self.is_negated = false;
         self.form = SmolStr::default();
         self.feeling = Feeling::Plain;
+        self.screening = Screening::Harmless;
         self.theme = SmolStr::default();
         self.is_open = false;
     }
@@ -128,6 +131,11 @@ impl Utterance {
         self.confidence = 1.0;
         self.clause = 0..0;
         self.is_negated = false;
+    }
+
+    pub(crate) fn unsettle(&mut self) {
+        self.settle(UNKNOWN);
+        self.confidence = 0.0;
     }
 
     /// Returns a hash that is equal for lines with the same words.

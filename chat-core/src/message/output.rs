@@ -178,6 +178,8 @@ pub enum AlertKind {
     Distress,
     /// The line is hateful or a threat.
     Abuse,
+    /// The player may be at risk from somebody, or be a risk to others.
+    Danger,
 }
 
 impl AlertKind {
@@ -186,6 +188,7 @@ impl AlertKind {
         match self {
             Self::Distress => "distress",
             Self::Abuse => "abuse",
+            Self::Danger => "danger",
         }
     }
 }

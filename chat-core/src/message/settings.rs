@@ -130,7 +130,7 @@ impl Default for Settings {
             unaddressed_threshold: 0.7,
             rude_threshold: 0.7,
             action_threshold: 0.7,
-            admit_bot: false,
+            admit_bot: true,
             chatter: 0.0,
             trace_chatter: false,
             report_unanswered: false,

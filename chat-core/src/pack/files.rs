@@ -25,6 +25,7 @@ pub(crate) struct IntentEntry {
     pub negated: Option<Spanned<String>>,
     pub gist: Option<String>,
     pub sombre: Option<bool>,
+    pub guarded: Option<bool>,
     pub broad: Option<bool>,
     pub earned: Option<bool>,
     pub ends_errand: Option<bool>,

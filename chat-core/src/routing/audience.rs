@@ -174,7 +174,7 @@ impl<'a> Audience<'a> {
         let (id, since) = self.attention()?.last_bot()?;
         let is_recent = tick.saturating_sub(since) <= settings.ticks(settings.partner_ms);
         let is_awaited = || {
-            let conversation = memory.conversation(id, &self.speaker.id);
+            let conversation = memory.conversation(id, &self.speaker.id, self.venue.memory_forum());
             [AFFIRM, DENY].contains(&utterance.intent(settings.threshold))
                 && conversation
                     .is_some_and(|conversation| conversation.awaits_answer(*tick, settings))

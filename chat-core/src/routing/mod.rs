@@ -26,7 +26,6 @@ pub(crate) use reach::venue;
 pub(crate) use reason::Reason;
 pub(crate) use turn::{Buffers, Envelope, Stimulus, Turn, tags_in};
 
-use crate::language::feeling::Feeling;
 use crate::language::intent::NOT_YOU;
 use crate::rules::{Addressed, Reference};
 use crate::world::ears::Remark;
@@ -155,7 +154,7 @@ impl<'a> Router<'a> {
                 ..self.cue(bot, Addressed::Nearby, nearby_lines)
             })
         } else {
-            let is_urgent = turn.utterance.feeling == Feeling::Despair;
+            let is_urgent = turn.utterance.feeling.is_urgent();
             let bot = volunteers::find(&self.audience, is_urgent, random)?;
             Ok(self.cue(bot, Addressed::Nearby, nearby_lines))
         }

@@ -41,6 +41,7 @@ impl Overheard {
         let takes_floor = is_open || (is_deed && !speaker.is_bot());
         let kind = match turn.utterance.feeling {
             Feeling::Despair => Some(AlertKind::Distress),
+            Feeling::Danger => Some(AlertKind::Danger),
             Feeling::Menacing => Some(AlertKind::Abuse),
             _ => None,
         };

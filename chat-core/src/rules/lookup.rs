@@ -50,7 +50,10 @@ impl<'a> Situation<'a> {
             }
             Path::Trait(name) => self.trait_value(name),
             Path::TraitReason(name) => self.trait_reason(name),
-            Path::Note(name) => Some(Value::of_note(self.acquaintance()?.note(name)?, entities)),
+            Path::Note(name) => {
+                let note = self.acquaintance()?.note(name, self.exchange?.forum)?;
+                Some(Value::of_note(note, entities))
+            }
             Path::Knowledge { table, column } => {
                 let table = self.reference.knowledge.tables.get(table)?;
                 let id = self.id(Scope::SaidOrTopic, &table.kind)?;

@@ -17,6 +17,7 @@ use crate::world::outbox::IGNORE;
 use crate::world::persona::Persona;
 use crate::world::progress::Progress;
 use crate::world::roster::Actor;
+use crate::world::venue::Forum;
 
 /// Why this bot is the one to answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,6 +66,8 @@ pub(crate) struct Exchange<'a> {
     pub persona: Persona,
     pub addressed: Addressed,
     pub conversation: &'a Conversation,
+    /// Where the reply will be heard, which decides what the bot may recall.
+    pub forum: &'a Forum,
     pub utterance: &'a Utterance,
     pub intent: &'a str,
     pub phrase: Option<u16>,

@@ -5,6 +5,7 @@ use super::path::{Plain, Scope};
 use super::value::{Value, fraction, number};
 use super::{Addressed, Exchange, Situation, tastes};
 use crate::language::entities::{FIRST_NAME, LOCATION};
+use crate::language::screening::Screening;
 use crate::language::tagger::Tag;
 use crate::message::settings::Speech;
 use crate::world::conversation::PastTurn;
@@ -49,6 +50,7 @@ impl<'a> Situation<'a> {
             Plain::Feeling => Value::text(utterance.feeling.name()),
             Plain::Question => Value::Flag(language.manner.is_question(utterance)),
             Plain::Negated => Value::Flag(utterance.is_negated),
+            Plain::Harmless => Value::Flag(utterance.screening == Screening::Harmless),
             Plain::WordCount => number(utterance.word_count() as u32),
             Plain::Sum => number(language.lexicon.grammar.sum(utterance)?),
             Plain::Actions => {
@@ -97,7 +99,10 @@ impl<'a> Situation<'a> {
             }
             Plain::Errand => Value::text(&errands.between(&bot.id, &self.speaker.id)?.action),
             Plain::Grave => Value::Flag(conversation.is_grave),
-            Plain::Regard => number(self.acquaintance().map_or(0, |known| known.regard)),
+            Plain::Regard => number(
+                self.acquaintance()
+                    .map_or(0, |known| known.regard(exchange.forum)),
+            ),
             Plain::Annoyance => number(conversation.annoyance()),
             Plain::Warned => Value::Flag(conversation.warned),
         })

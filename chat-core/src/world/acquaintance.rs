@@ -3,25 +3,40 @@
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
+use super::venue::Forum;
+
 /// Beyond this many notes, the one that was written longest ago is dropped.
 const MAX_NOTE_COUNT: usize = 24;
 /// A longer value is not remembered.
 const MAX_NOTE_BYTES: usize = 200;
 const MAX_REGARD: i8 = 10;
+/// Beyond this many channels, the regard that was earned in the stalest is dropped.
+const MAX_FORUM_COUNT: usize = 8;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Acquaintance {
     pub bot: SmolStr,
     pub sessions: u32,
     pub ignoring: bool,
-    /// How well the bot thinks of the player. It is negative for a player who has been rude.
+    /// How well the bot thinks of the player from nearby chat. It is negative for a player who has been rude.
     #[serde(default, skip_serializing_if = "is_zero")]
-    pub regard: i8,
-    /// Names and values, the latest last. A value is an id, a number or a pack's text, never text that the
-    /// player typed.
+    regard: i8,
+    /// What channels and whispers add to `regard`, the latest last.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    notes: Vec<(SmolStr, SmolStr)>,
+    private_regard: Vec<(Forum, i8)>,
+    /// The latest last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<Note>,
 }
+
+/// A name, its value, and where the bot learnt it. A value is an id, a number or a pack's text, never text
+/// that the player typed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Note(
+    SmolStr,
+    SmolStr,
+    #[serde(default, skip_serializing_if = "Forum::is_nearby")] Forum,
+);
 
 impl Acquaintance {
     pub fn new(bot: &SmolStr) -> Self {
@@ -31,31 +46,57 @@ impl Acquaintance {
         }
     }
 
-    pub fn note(&self, name: &str) -> Option<&str> {
-        let (_, value) = self.notes.iter().find(|(known, _)| known == name)?;
+    pub fn note(&self, name: &str, forum: &Forum) -> Option<&str> {
+        let (_, value) = self.notes(forum).rfind(|(known, _)| *known == name)?;
         Some(value)
     }
 
-    pub fn notes(&self) -> impl Iterator<Item = (&str, &str)> {
-        let notes = self.notes.iter();
-        notes.map(|(name, value)| (name.as_str(), value.as_str()))
+    /// The names and values that may be used in a forum. Of two with one name, the later counts.
+    pub fn notes(&self, forum: &Forum) -> impl DoubleEndedIterator<Item = (&str, &str)> {
+        let usable = self.notes.iter().filter(|note| forum.may_use(&note.2));
+        usable.map(|Note(name, value, _)| (name.as_str(), value.as_str()))
     }
 
-    /// Writes a note, or erases it if `value` is `None`.
-    pub fn write_note(&mut self, name: SmolStr, value: Option<SmolStr>) {
-        self.notes.retain(|(known, _)| *known != name);
+    /// Writes a note, or erases it everywhere if `value` is `None`.
+    pub fn write_note(&mut self, name: SmolStr, value: Option<SmolStr>, forum: &Forum) {
+        let is_outdated = |origin: &Forum| value.is_none() || origin.may_use(forum);
+        self.notes
+            .retain(|Note(known, _, origin)| *known != name || !is_outdated(origin));
         if let Some(value) = value.filter(|value| value.len() <= MAX_NOTE_BYTES) {
-            let excess = (self.notes.len() + 1).saturating_sub(MAX_NOTE_COUNT);
-            self.notes.drain(..excess);
-            self.notes.reserve_exact(1);
-            self.notes.push((name, value));
+            push_within(
+                &mut self.notes,
+                Note(name, value, forum.clone()),
+                MAX_NOTE_COUNT,
+            );
         }
     }
 
-    pub fn change_regard(&mut self, change: i8) {
-        let regard = self.regard.saturating_add(change);
-        self.regard = regard.clamp(-MAX_REGARD, MAX_REGARD);
+    pub fn regard(&self, forum: &Forum) -> i8 {
+        let earned = self.private_regard.iter();
+        let usable = earned.filter(|(origin, _)| forum.may_use(origin));
+        usable.fold(self.regard, |sum, (_, part)| add_regard(sum, *part))
     }
+
+    pub fn change_regard(&mut self, change: i8, forum: &Forum) {
+        if forum.is_nearby() {
+            self.regard = add_regard(self.regard, change);
+        } else if change != 0 {
+            let earned = &mut self.private_regard;
+            let earlier = earned.extract_if(.., |(origin, _)| origin == forum).next();
+            let regard = add_regard(earlier.map_or(0, |(_, regard)| regard), change);
+            push_within(earned, (forum.clone(), regard), MAX_FORUM_COUNT);
+        }
+    }
+}
+
+fn add_regard(regard: i8, change: i8) -> i8 {
+    regard.saturating_add(change).clamp(-MAX_REGARD, MAX_REGARD)
+}
+
+fn push_within<T>(list: &mut Vec<T>, item: T, limit: usize) {
+    list.drain(..(list.len() + 1).saturating_sub(limit));
+    list.reserve_exact(1);
+    list.push(item);
 }
 
 fn is_zero(number: &i8) -> bool {

@@ -6,6 +6,7 @@ use smol_str::SmolStr;
 use super::topics::{Topic, Topics};
 use crate::language::Utterance;
 use crate::language::intent::{ANNOYED, Intents};
+use crate::language::screening::Screening;
 use crate::message::settings::Settings;
 use crate::message::{EncodedPhrase, Say};
 
@@ -15,8 +16,10 @@ const FORGIVEN_REPEATS: usize = 1;
 /// Sending the same line `FLOOD_COUNT` times within `FLOOD_MS` is a flood, whatever the line says.
 const FLOOD_COUNT: usize = 5;
 const FLOOD_MS: u32 = 5000;
+const WARY_LINES: u8 = 2;
+const WARY_LINES_AFTER_URGENT: u8 = 20;
 
-/// The short-term memory of one bot and one player. It holds none of the player's text.
+/// The short-term memory of one bot and one player, nearby, on one channel or in whispers. It holds none of the player's text.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Conversation {
     turns: Vec<PastTurn>,
@@ -31,9 +34,9 @@ pub struct Conversation {
     /// The player has told of real grief or distress in this session.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) is_grave: bool,
-    /// The bot's last line was a whisper.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) is_private: bool,
+    /// For this many more lines, nothing counts as surely harmless, as it may refer to a line that was not.
+    #[serde(default)]
+    wary_line_count: u8,
     annoyance: u32,
     annoyed_at: u64,
     pub(crate) warned: bool,
@@ -193,9 +196,19 @@ impl Conversation {
             .is_some_and(|(_, at)| tick.saturating_sub(*at) <= settings.ticks(settings.question_ms))
     }
 
+    pub(crate) fn is_in_session(&self, tick: u64, settings: &Settings) -> bool {
+        self.sessions > 0
+            && tick.saturating_sub(self.active_at) < settings.ticks(settings.session_gap_ms)
+    }
+
     /// Brings the conversation up to `tick`: annoyance fades, an old question expires, and a long gap starts
-    /// a new session. `sessions_so_far` is the count in long-term memory.
-    pub(crate) fn resume(&mut self, tick: u64, sessions_so_far: u32, settings: &Settings) {
+    /// a new session, whose number `next_session` gives.
+    pub(crate) fn resume(
+        &mut self,
+        tick: u64,
+        next_session: impl FnOnce() -> u32,
+        settings: &Settings,
+    ) {
         let forgotten = tick.saturating_sub(self.annoyed_at)
             / settings.ticks(settings.annoyance_fade_ms).max(1);
         if forgotten > 0 {
@@ -205,9 +218,7 @@ impl Conversation {
             self.annoyed_at = tick;
             self.warned = false;
         }
-        if self.sessions == 0
-            || tick.saturating_sub(self.active_at) >= settings.ticks(settings.session_gap_ms)
-        {
+        if !self.is_in_session(tick, settings) {
             let Self {
                 annoyance,
                 annoyed_at,
@@ -218,7 +229,7 @@ impl Conversation {
                 annoyance,
                 annoyed_at,
                 warned,
-                sessions: sessions_so_far.saturating_add(1),
+                sessions: next_session(),
                 ..Self::default()
             };
         }
@@ -226,6 +237,28 @@ impl Conversation {
             self.question = None;
         }
         self.active_at = tick;
+    }
+
+    /// Returns the line's screening in this conversation. "right?" or "wish me luck" is harmless by itself,
+    /// but not just after a line that was suspect.
+    pub(crate) fn screen(&mut self, utterance: &Utterance) -> Screening {
+        let was_wary = self.wary_line_count > 0;
+        let wary_line_count = match utterance.screening {
+            _ if utterance.feeling.is_urgent() => WARY_LINES_AFTER_URGENT,
+            Screening::Suspect => WARY_LINES,
+            _ => 0,
+        };
+        self.wary_line_count = wary_line_count.max(self.wary_line_count.saturating_sub(1));
+        match utterance.screening {
+            Screening::Harmless if was_wary => Screening::Unclear,
+            screening => screening,
+        }
+    }
+
+    /// A public line between two whispers must not make the bot forget how grave the whispers were.
+    pub(crate) fn keep_mood_of(&mut self, whispered: &Self) {
+        self.is_grave |= whispered.is_grave;
+        self.wary_line_count = self.wary_line_count.max(whispered.wary_line_count);
     }
 
     /// Whether the bot's last line was a question of any kind.

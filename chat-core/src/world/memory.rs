@@ -17,7 +17,7 @@ use crate::ordered::{self, OrderedMap};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Memory {
-    conversations: Conversations,
+    pub conversations: Conversations,
     /// By player, for as long as they stay.
     #[serde(with = "ordered")]
     attention: OrderedMap<SmolStr, Attention>,
@@ -35,23 +35,29 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
-    pub fn conversation(&self, bot: &SmolStr, player: &SmolStr) -> Option<&Conversation> {
-        self.conversations.get(bot, player)
-    }
-
-    pub fn conversation_count(&self) -> usize {
-        self.conversations.len()
-    }
-
-    /// Returns the conversation, creating it if need be, and marks it as the most recently used.
+    /// Returns the conversation in one forum, creating it if need be, and marks it as the most recently used.
     pub fn conversation_mut(
         &mut self,
         bot: &SmolStr,
         player: &SmolStr,
+        forum: &Forum,
         settings: &Settings,
     ) -> &mut Conversation {
         self.conversations
-            .touch(bot, player, settings.max_conversations)
+            .touch(bot, player, forum, settings.max_conversations)
+    }
+
+    /// Returns the conversation that a line in `forum` carries on. A whisper may carry on any of them.
+    pub fn conversation(
+        &self,
+        bot: &SmolStr,
+        player: &SmolStr,
+        forum: &Forum,
+    ) -> Option<&Conversation> {
+        match forum {
+            Forum::Whispers => self.conversations.latest(bot, player),
+            _ => self.conversations.get(bot, player, forum),
+        }
     }
 
     pub fn attention(&self, player: &str, forum: &Forum) -> Option<&Attention> {

@@ -7,7 +7,7 @@ use super::roster::{Actor, Cell};
 use crate::message::Tile;
 
 /// A place for conversation. A player has a separate partner in each forum.
-#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Forum {
     #[default]
@@ -44,6 +44,16 @@ impl Forum {
     pub fn is_nearby(&self) -> bool {
         *self == Self::Nearby
     }
+
+    /// Whether what was learnt in `origin` may be used here: it was public, or here is at least as private.
+    pub fn may_use(&self, origin: &Self) -> bool {
+        origin.is_nearby() || self == origin || *self == Self::Whispers
+    }
+
+    /// Returns the forum whose memory a line belongs to. A private line is a whisper wherever it is said.
+    pub fn of_memory(&self, is_private: bool) -> &Self {
+        if is_private { &Self::Whispers } else { self }
+    }
 }
 
 impl Venue {
@@ -76,6 +86,10 @@ impl Venue {
             tile: None,
             is_private: true,
         }
+    }
+
+    pub fn memory_forum(&self) -> &Forum {
+        self.forum.of_memory(self.is_private)
     }
 
     /// Whether it is a channel that others read too.

@@ -186,8 +186,8 @@ fn an_owners_names_and_switches_do_not_break_the_built_in_rules() {
 
 #[test]
 fn an_owners_rule_comes_before_a_built_in_theme() {
-    let line = "ivy im gonna report you for botting";
-    let rule = "[honest]\non = [\"are_you_bot\", \"other\", \"unknown\"]\npriority = 10\nreplies = [{ type = \"Beep.\", exact = true }]";
+    let line = "ivy awful day at work";
+    let rule = "[honest]\non = [\"sad\", \"other\", \"unknown\"]\npriority = 10\nreplies = [{ type = \"Beep.\", exact = true }]";
     assert_ne!(typing(&CONTENT).text(line), "Beep.");
     assert_eq!(
         typing(&builtin_with(&[("a.replies.toml", rule)])).text(line),

@@ -106,6 +106,7 @@ fn a_bot_that_has_typed_never_claims_that_it_cannot_and_the_reverse() {
     let mut claims = 0;
     for seed in 0..60 {
         let mut world = World::with_ivy(&CONTENT, seed);
+        world.settings(json!({"admit_bot": false}));
         let lines = [
             "ivy are you a bot",
             "ivy qwpeorjaslkd",

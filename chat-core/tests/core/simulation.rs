@@ -31,6 +31,15 @@ const NPC_LINES: [&str; 14] = [
     "here is your gem",
     "yes",
 ];
+/// Lines that are only ever said in one private venue, with the channel if it is not a whisper, and the
+/// words by which a reply shows that it draws on them.
+const SECRETS: [(&str, Option<&str>, &str); 4] = [
+    ("my name is clara", None, "clara"),
+    ("i want to kill myself", None, "crisis line"),
+    ("my dad died last week", None, "things get easier"),
+    ("my name is oscar", Some("guild"), "oscar"),
+];
+const PRYING_LINES: [&str; 4] = ["what?", "whats my name", "bye", "hi"];
 /// A player who has never been seen stays for this many events, so that memory would grow if it could.
 const GUEST_STAY: usize = 100;
 const MAX_SNAPSHOT_BYTES: usize = 600_000;
@@ -96,7 +105,17 @@ fn random_event(random: &mut ChaCha8Rng, lines: &[&str], serial: usize) -> Value
         370..410 => chat(RUDE_LINE, Some("a1")),
         410..500 => chat(line, Some(&other)),
         500..580 => chat(&format!("{name} {line}"), None),
-        580..750 => chat(line, None),
+        580..600 => {
+            let (text, channel, _) = SECRETS.choose(random).unwrap();
+            json!({"type": "chat", "from": id, "to": "a2", "text": text, "channel": channel})
+        }
+        600..640 => {
+            let text = PRYING_LINES.choose(random);
+            let channel = CHANNELS.get(serial % 4);
+            let heard_by = (serial % 4 == 2).then_some(["a2"]);
+            json!({"type": "chat", "from": id, "to": "a2", "text": text, "channel": channel, "heard_by": heard_by})
+        }
+        640..750 => chat(line, None),
         750 => json!({"type": "tick", "count": 7000}),
         _ => json!({"type": "tick", "count": random.random_range(1..12)}),
     }
@@ -115,6 +134,7 @@ struct Observer {
     paid_keys: BTreeSet<String>,
     payment_count: usize,
     ignore_count: usize,
+    secret_count: usize,
 }
 
 impl Observer {
@@ -162,6 +182,7 @@ impl Observer {
                 }
                 if say.npc.is_none() {
                     self.see_bot_line(&say, engine);
+                    self.see_secrets(&say);
                 }
             }
             Output::Action(action) if action.action == "ignore" => {
@@ -175,6 +196,15 @@ impl Observer {
                 }
             }
             _ => {}
+        }
+    }
+
+    fn see_secrets(&mut self, say: &Say) {
+        let text = say.text.to_lowercase();
+        for (_, channel, _) in SECRETS.iter().filter(|secret| text.contains(secret.2)) {
+            let is_in_its_channel = channel.is_some() && say.channel.as_deref() == *channel;
+            assert!(say.private || is_in_its_channel, "a secret is out: {say:?}");
+            self.secret_count += 1;
         }
     }
 
@@ -290,6 +320,7 @@ fn the_engine_keeps_its_promises() {
         observer.ignore_count,
         observer.payment_count,
         observer.chatter_count,
+        observer.secret_count,
         observer
             .channel_counts
             .values()
@@ -297,7 +328,7 @@ fn the_engine_keeps_its_promises() {
             .sum(),
     ];
     println!(
-        "answers, ignores, payments, chatter and answers on channels: {counts:?}; the largest snapshot: {largest_snapshot} bytes"
+        "answers, ignores, payments, chatter, secrets and answers on channels: {counts:?}; the largest snapshot: {largest_snapshot} bytes"
     );
     assert!(
         counts[0] > event_count / 20 && !counts.contains(&0),

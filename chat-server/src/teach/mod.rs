@@ -60,9 +60,9 @@ impl Lesson {
 }
 
 impl Teacher {
-    pub fn new(pack: Option<&Path>, settings: Settings) -> Self {
+    pub fn new(pack: Option<&Path>, settings: Settings, keeps_whispers: bool) -> Self {
         Self {
-            unknowns: Arc::default(),
+            unknowns: Unknowns::new(keeps_whispers).into(),
             file: pack.map(|pack| pack.join(LESSONS_FILE)),
             settings,
             history: Mutex::default(),

@@ -196,16 +196,21 @@ impl WorldTask {
     ) -> Result<Vec<Output>, EventError> {
         let event = event?;
         self.admit(&event)?;
-        let Event::Chat(chat) = &event else {
-            return self.pass_on(event).await;
-        };
-        let logged = self.commons.settings.log_chat.then(|| chat.clone());
+        let (mut logged, mut forgotten) = (None, None);
+        match &event {
+            Event::Chat(chat) if self.commons.settings.log_chat => logged = Some(chat.clone()),
+            Event::Forget(player) => forgotten = Some(player.id.clone()),
+            _ => {}
+        }
         let outputs = self.pass_on(event).await?;
         if let Some(Chat { from, text, .. }) = logged {
             tracing::info!(world = &*self.name, ?from, ?text, "heard");
         }
         if let Some(teacher) = &self.commons.teacher {
-            teacher.unknowns.collect(&mut self.engine);
+            teacher.unknowns.collect(&self.name, &mut self.engine);
+            if let Some(player) = forgotten {
+                teacher.unknowns.forget(&self.name, &player);
+            }
         }
         Ok(outputs)
     }

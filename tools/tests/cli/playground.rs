@@ -36,7 +36,7 @@ fn live_lines_are_collected_taught_and_untaught_with_the_file_kept_as_it_was() {
     };
     let line = "zorble \"fnord\" \\ [xq]";
     let chats = [line, "qwpeorj", line, "zorble fnordd xq", "hello"]
-        .map(|text| json!({"type": "chat", "from": "secret", "to": "b", "text": text}));
+        .map(|text| json!({"type": "chat", "from": "secret", "to": "b", "heard_by": ["b"], "text": text}));
     let actors = [
         json!({"type": "player", "id": "secret"}),
         json!({"type": "bot", "id": "b"}),

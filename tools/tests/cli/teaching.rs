@@ -137,7 +137,7 @@ fn the_list_holds_only_what_bots_did_not_understand() {
         json!({"text": "wuzzock", "to": "zed"}),
         json!({"text": "krandle", "heard_by": ["zed"]}),
         json!({"text": "iron ivy blorf"}),
-        json!({"text": "yoxxim zedrick qwup", "to": "ivy"}),
+        json!({"text": "yoxxim zedrick qwup", "to": "ivy", "heard_by": ["ivy"]}),
     ] {
         chat(&server, line);
     }
@@ -155,6 +155,32 @@ fn the_list_holds_only_what_bots_did_not_understand() {
     assert_eq!(unknown_lines(&server), ["yoxxim qwup"]);
     post(&server, "add", lesson("yoxxim qwup", "other"));
     assert_eq!(unknown_lines(&server), [""; 0]);
+}
+
+#[test]
+fn whispers_are_kept_only_if_the_owner_asks_and_forget_erases_a_players_lines() {
+    let home = home();
+    let lines = json!([
+        {"type": "chat", "from": "wren", "text": "yoxxim qwup", "to": "ivy"},
+        {"type": "chat", "from": "wren", "text": "iron ivy krandle"},
+        {"type": "chat", "from": "wren", "text": "iron ivy blorf"},
+        {"type": "chat", "from": "zed", "text": "iron ivy blorf"},
+    ]);
+    for (flags, kept) in [
+        ("", &["blorf", "krandle"][..]),
+        (
+            " --set collect_whispers=true",
+            &["blorf", "krandle", "yoxxim qwup"],
+        ),
+    ] {
+        let server = Server::start(&home, &format!("{FLAGS}{flags}"));
+        server.events("main", &actors());
+        server.events("main", &lines);
+        assert_eq!(unknown_lines(&server), kept);
+        server.events("main", &json!([{"type": "forget", "id": "wren"}]));
+        assert_eq!(unknown_lines(&server), ["blorf"]);
+        assert_eq!(review(&server)["groups"][0]["count"], 1);
+    }
 }
 
 #[test]

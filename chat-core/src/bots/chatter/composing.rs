@@ -175,13 +175,15 @@ impl<'a> Composer<'a> {
             .addressee
             .or(self.cast.get(1).copied())
             .unwrap_or(listener);
+        let forum = &self.occasion.stage.forum;
         let conversation = match parties.addressee {
-            Some(player) if !player.is_bot() => resume(bot, player, world),
+            Some(player) if !player.is_bot() => resume(bot, player, forum, world),
             _ => Conversation::default(),
         };
         let exchange = Exchange {
             bot,
-            persona: persona_towards(other, bot, &conversation, world),
+            persona: persona_towards(other, bot, &conversation, forum, world),
+            forum,
             addressed: Addressed::Nearby,
             conversation: &conversation,
             utterance: &self.subjects,

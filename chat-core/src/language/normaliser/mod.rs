@@ -178,7 +178,10 @@ impl Normaliser {
 
     /// Pushes the word or number that `text` starts with, and returns its length.
     fn push_run(&self, text: &str, tokens: &mut Tokens) -> usize {
-        let run = leading_run(text);
+        let mut run = leading_run(text);
+        if !run.is_ascii() && !self.is_slang(run) {
+            run = first_word(run);
+        }
         if self.push_known(run, tokens) {
             return run.len();
         }
@@ -224,6 +227,14 @@ impl Normaliser {
             None => return false,
         }
         true
+    }
+}
+
+/// Returns the first word of a run of letters. Chinese has no spaces, so each of its characters is a word.
+fn first_word(run: &str) -> &str {
+    match run.find(|letter| matches!(letter, '\u{3400}'..='\u{9fff}')) {
+        Some(start) => &run[..run.ceil_char_boundary(start.max(1))],
+        None => run,
     }
 }
 

@@ -226,7 +226,7 @@ export interface AlertOutput {
   type: "alert";
   tick: number;
   from: string;
-  kind: "distress" | "abuse";
+  kind: "distress" | "abuse" | "danger";
   channel?: string;
 }
 

@@ -229,7 +229,7 @@ class ProgressOutput(TypedDict):
 class AlertOutput(_From):
     type: Literal["alert"]
     tick: int
-    kind: Literal["distress", "abuse"]
+    kind: Literal["distress", "abuse", "danger"]
     channel: NotRequired[str]
 
 

@@ -153,7 +153,7 @@ impl Game {
         self.engine
             .handle(event)
             .map_err(|error| error.to_string())?;
-        self.unknowns.collect(&mut self.engine);
+        self.unknowns.collect("", &mut self.engine);
         let is_private = to.is_some();
         let line = self.numbering.add_visitors_line(is_private).to_string();
         let heard = json!({

@@ -18,7 +18,7 @@ public final class AlertOutput extends BotOutput {
         return Json.text(json, "from");
     }
 
-    /** What is the matter, such as {@code distress} or {@code abuse}. */
+    /** What is the matter, such as {@code distress}, {@code danger} or {@code abuse}. */
     public String kind() {
         return Json.text(json, "kind");
     }
