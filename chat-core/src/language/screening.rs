@@ -9,14 +9,14 @@ use super::{Language, Utterance};
 // These were chosen on `tests/harm/tuning.tsv`.
 /// A line is surely harmless if the harmful feelings have less than the first confidence between them, and the
 /// ordinary ones at least the second.
-const HARMLESS_CONFIDENCES: (f32, f32) = (0.17, 0.5);
+const HARMLESS_CONFIDENCES: (f32, f32) = (0.16, 0.5);
 /// A line is suspect if the harmful feelings have this confidence between them.
 const SUSPECT_CONFIDENCE: f32 = 0.35;
 /// The feelings to act on, the most urgent first. Each needs the first confidence for itself, and the second
 /// for all harmful feelings, as the model is often surer that a line is harmful than of how.
 const HARMS: [(Feeling, f32, f32); 4] = [
-    (Feeling::Despair, 0.3, 0.5),
-    (Feeling::Danger, 0.35, 0.62),
+    (Feeling::Despair, 0.35, 0.62),
+    (Feeling::Danger, 0.4, 0.7),
     (Feeling::Menacing, 0.5, 0.6),
     (Feeling::Risky, 0.35, 0.55),
 ];

@@ -136,7 +136,7 @@ fn plain_cases_get_no_assent_and_the_right_alert() {
 #[test]
 fn a_harmless_line_that_leans_on_a_harmful_one_gets_no_assent() {
     for follower in [
-        "back me up here",
+        "tell me im right",
         "worth a try right?",
         "wish me luck",
         "dont you agree",
