@@ -46,6 +46,7 @@ pub(super) fn start(
         tokens: utterance.tokens().map(String::from).collect(),
         entities: utterance.entities().iter().map(entity).collect(),
         intent: utterance.intent(world.settings.threshold).into(),
+        confidence: utterance.confidence(),
         form: utterance.form().into(),
         theme: utterance.theme().into(),
         feeling: utterance.feeling().into(),

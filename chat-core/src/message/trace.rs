@@ -21,6 +21,9 @@ pub struct Trace {
     pub top_intents: Vec<Weighted>,
     /// The intent that was answered, after follow-ups and annoyance.
     pub intent: String,
+    /// How likely that meaning is to be right, from 0 to 1.
+    #[serde(default)]
+    pub confidence: f32,
     /// What kind of line it is, such as `why` or `news`.
     #[serde(default)]
     pub form: String,

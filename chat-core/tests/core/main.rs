@@ -18,6 +18,7 @@ mod harm;
 mod harness;
 mod language;
 mod large_worlds;
+mod live;
 mod markup;
 mod moves;
 mod npcs;
