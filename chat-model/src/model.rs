@@ -68,6 +68,26 @@ impl Scratch {
             .get(label)
             .map_or(0.0, |share| share / self.total)
     }
+
+    /// Returns the labels in which the last prediction had at least this confidence.
+    pub fn labels_from(&self, confidence: f32) -> impl Iterator<Item = usize> {
+        let least = confidence * self.total;
+        self.shares
+            .iter()
+            .enumerate()
+            .flat_map(move |(block, shares)| {
+                let lanes = shares.iter().enumerate();
+                let mask = lanes.fold(0, |mask, (lane, share)| {
+                    mask | u64::from(*share >= least) << lane
+                });
+                kernels::set_bits(mask).map(move |lane| block * LANES + lane)
+            })
+    }
+
+    /// Returns the last prediction's confidence that the text has none of the labels.
+    pub fn doubt(&self) -> f32 {
+        (1.0 - self.shares.as_flattened().iter().sum::<f32>() / self.total).max(0.0)
+    }
 }
 
 impl Model {

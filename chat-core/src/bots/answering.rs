@@ -4,15 +4,17 @@ use rand_chacha::ChaCha8Rng;
 use smol_str::format_smolstr;
 
 use super::inference::Inference;
-use super::thinking::{Heard, Scheduled, Thought};
+use super::reading::Reader;
+use super::thinking::{Heard, Scheduled, Thought, resume};
 use super::{Scripts, Triggers, unanswered};
+use crate::language::expectation::Opening;
 use crate::language::intent::NOT_YOU;
 use crate::language::parts::Treatment;
 use crate::message::{Trace, TracedReply};
 use crate::routing::{Cue, Reason, Turn};
 use crate::rules::{Addressed, Reference};
 use crate::world::WorldState;
-use crate::world::conversation::{Answer, Opening};
+use crate::world::conversation::Answer;
 use crate::world::outbox::{Outbox, Waiting};
 use crate::world::pacing::Booking;
 use crate::world::shares::Taken;
@@ -53,7 +55,7 @@ impl Bots<'_> {
     /// Has the chosen bot answer. If the line is for a group, some other bots answer after it.
     pub fn answer(
         self,
-        turn: &mut Turn,
+        turn: &Turn,
         mut cue: Cue,
         world: &mut WorldState,
         random: &mut ChaCha8Rng,
@@ -62,11 +64,8 @@ impl Bots<'_> {
         let Some(chorus) = cue.chorus.take() else {
             return self.answer_alone(turn, &mut cue, world, random, trace);
         };
-        // Each bot reinterprets the utterance in place, so a copy is kept for the next bot.
-        let as_heard = turn.utterance.clone();
         let mut answered = self.answer_alone(turn, &mut cue, world, random, trace.as_deref_mut());
         let mut answer_count = usize::from(answered.due.is_some());
-        turn.earlier_parts.clear();
         for bot in chorus.others {
             let line_limit = world.settings.unaddressed_line_limit();
             cue.nearby_lines = world.lines_near(&cue.venue, line_limit);
@@ -75,7 +74,6 @@ impl Bots<'_> {
             }
             cue.bot = bot;
             cue.follows = answered.due;
-            turn.utterance.clone_from(&as_heard);
             let next = self.answer_alone(turn, &mut cue, world, random, trace.as_deref_mut());
             answer_count += usize::from(next.due.is_some());
             answered.add(next);
@@ -85,40 +83,79 @@ impl Bots<'_> {
 
     fn answer_alone(
         self,
-        turn: &mut Turn,
+        turn: &Turn,
         cue: &mut Cue,
         world: &mut WorldState,
         random: &mut ChaCha8Rng,
         mut trace: Option<&mut Trace>,
     ) -> Answered {
-        let conversation =
-            world
-                .memory
-                .conversation(&cue.bot.id, &cue.player.id, cue.venue.memory_forum());
-        let is_awaited =
-            conversation.is_some_and(|talk| talk.awaits_answer(world.tick, &world.settings));
-        let earlier = turn.earlier_parts.iter_mut();
-        let earlier =
-            earlier.filter(|part| part.treatment != Treatment::AnswerIfAwaited || is_awaited);
-        let earlier = earlier.map(|part| (&mut part.utterance, part.treatment != Treatment::Note));
-        let parts: Vec<_> = earlier.chain([(&mut *turn.utterance, true)]).collect();
-        let is_split = parts.len() > 1;
         let mut answered = Answered {
             reason: Reason::OneHasLeft,
             dropped_count: 0,
             due: None,
         };
+        let (language, reading) = (self.reference.language, &*turn.reading);
+        let leanings: Vec<_> = language.leanings(reading).cloned().collect();
+        let mut parts = None;
+        let mut is_split = false;
         let mut report = None;
-        for (utterance, is_answered) in parts {
-            let mut heard = Heard {
+        while let Some((bot, player)) = world
+            .roster
+            .get(&cue.bot.id)
+            .zip(world.roster.get(&cue.player.id))
+        {
+            let mut conversation = resume(bot, player, cue.venue.memory_forum(), world);
+            let mut inferences = Vec::new();
+            if let Some(remark) = cue.remark.take() {
+                inferences.push(Inference::AnswersChatter(remark.answer.intent.clone()));
+                conversation.record_said(remark.answer, remark.tick);
+            }
+            let threshold = world.settings.threshold;
+            let reader = Reader {
+                language,
+                reading,
+                bot,
+                threshold,
+            };
+            let parts = parts.get_or_insert_with(|| {
+                let mut parts = reader.parts(turn, &conversation, trace.as_deref_mut());
+                // A bot that answers after another one answers only the main part.
+                parts.drain(
+                    ..if cue.follows.is_some() {
+                        parts.len() - 1
+                    } else {
+                        0
+                    },
+                );
+                is_split = parts.len() > 1;
+                conversation.note_mood(reading.mood);
+                parts.into_iter()
+            });
+            let Some(part) = parts.next() else { break };
+            let is_answered = part.treatment == Treatment::Answer;
+            let heard = Heard {
                 stimulus: turn.stimulus,
                 channel: turn.envelope.channel,
-                utterance,
+                utterance: reader.utterance(part, &mut conversation, &mut inferences),
+                leanings: &leanings,
                 is_answered,
             };
+            if let Some(trace) = trace
+                .as_mut()
+                .filter(|_| cue.follows.is_none() && turn.stimulus.text().is_some())
+            {
+                language.describe(&heard.utterance, threshold, trace);
+            }
             let candidates = trace.as_mut().map(|trace| &mut trace.candidates);
             let candidates = candidates.filter(|_| is_answered && cue.follows.is_none());
-            let Some(thought) = self.think(&mut heard, cue, world, random, candidates) else {
+            let Some(thought) = self.think(
+                &heard,
+                (conversation, inferences),
+                cue,
+                world,
+                random,
+                candidates,
+            ) else {
                 break;
             };
             if let Some(trace) = &mut trace {
@@ -127,9 +164,8 @@ impl Bots<'_> {
             let has_acted = matches!(&thought.reply, Ok(reply) if reply.chosen.action.is_some());
             report = report.or_else(|| unanswered::report(&thought, &heard, cue, world));
             answered.add(self.commit(thought, &heard, cue, world));
-            cue.remark = None;
             // The remaining parts are skipped, because a second action would undo the first.
-            if has_acted {
+            if has_acted || parts.len() == 0 {
                 break;
             }
         }
@@ -147,7 +183,7 @@ impl Bots<'_> {
     ) -> Answered {
         let Thought {
             mut conversation,
-            meaning,
+            reaction,
             impressions,
             reply,
             is_stumped,
@@ -163,10 +199,10 @@ impl Bots<'_> {
         let (bot, player) = (&cue.bot.id, &cue.player.id);
         if reply.is_ok() || !heard.is_answered || cue.addressed != Addressed::Nearby {
             let intents = &self.reference.language.intents;
-            conversation.record_heard(&meaning.intent, heard.utterance, intents);
+            conversation.record_heard(&reaction.intent, &heard.utterance, heard.leanings, intents);
             if reply.is_ok() {
                 // The player can no longer respond to the bot's previous line, as a newer one is being typed.
-                conversation.opening = Opening::default();
+                conversation.next.opening = Opening::default();
             }
             let forum = cue.venue.memory_forum();
             *memory.conversation_mut(bot, player, forum, settings) = conversation;
@@ -177,7 +213,7 @@ impl Bots<'_> {
         let mut dropped_count =
             usize::from(matches!(reply, Err(Reason::OverLimit | Reason::OverShare)));
         let is_by_name = cue.addressed == Addressed::ByName;
-        if meaning.intent == NOT_YOU {
+        if reaction.intent == NOT_YOU {
             let until = tick.saturating_add(settings.ticks(settings.not_you_ms));
             memory
                 .attention_mut(player, &cue.venue.forum)
@@ -213,7 +249,7 @@ impl Bots<'_> {
             topics,
             due,
         } = scheduled;
-        let fingerprint = heard.utterance.fingerprint();
+        let fingerprint = heard.utterance.line.fingerprint() as u32;
         let share = world.share_of(&cue.player.id, &cue.bot.id, fingerprint);
         let taken = Taken {
             bot: cue.bot.id.clone(),
@@ -249,7 +285,15 @@ impl Bots<'_> {
             answer: Answer {
                 fingerprint,
                 topics,
-                ..chosen.into_answer(intent, intents)
+                ..chosen.into_answer(
+                    intent.clone(),
+                    if heard.utterance.theme().is_empty() {
+                        &intent
+                    } else {
+                        &heard.utterance.meaning.name
+                    },
+                    intents,
+                )
             },
         };
         world.outbox.delay_until(due, waiting);
@@ -271,7 +315,7 @@ fn explain(thought: &Thought, part: Option<&Heard>, cue: &Cue, trace: &mut Trace
             .extend(joins_in.as_ref().map(Inference::to_string));
     }
     trace.bot = Some(cue.bot.id.to_string());
-    trace.intent = thought.meaning.intent.to_string();
+    trace.intent = thought.reaction.intent.to_string();
     let part = part.map(|part| Inference::Part {
         words: part.utterance.tokens().collect::<Vec<_>>().join(" "),
         is_answered: part.is_answered,

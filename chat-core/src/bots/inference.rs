@@ -54,9 +54,7 @@ impl fmt::Display for Inference {
             Self::AnswersToo(bot) => {
                 write!(formatter, "{bot} answers too, as the line is for the group")
             }
-            Self::Screened => {
-                formatter.write_str("the line is not surely harmless, so the bot takes no side")
-            }
+            Self::Screened => formatter.write_str("the line is not surely harmless"),
             Self::Grave => formatter.write_str("the talk is grave, so the bot makes no jokes"),
         }
     }

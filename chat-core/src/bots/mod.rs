@@ -7,8 +7,8 @@ mod draw;
 mod errands;
 mod impressions;
 mod inference;
-mod meaning;
 mod own_things;
+mod reaction;
 mod reading;
 mod reply;
 mod saying;
@@ -46,6 +46,8 @@ pub(crate) struct Rule {
     /// `notes` and `regard` take effect whenever the conditions hold, whichever reply is drawn.
     pub notes: Vec<Note>,
     pub regard: i8,
+    /// A pack that is not built in has had a hand in the rule.
+    pub is_owners: bool,
 }
 
 /// Something to remember of the player.

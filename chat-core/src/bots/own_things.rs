@@ -2,26 +2,28 @@
 
 use std::ops::Range;
 
+use crate::language::Lexicon;
 use crate::language::entities::{ITEM, SKILL};
+use crate::language::line::TaggedLine;
 use crate::language::tagger::Tag;
-use crate::language::{Lexicon, Utterance};
 use crate::world::roster::Actor;
 use crate::world::topics::Topic;
 
 /// The keys of an activity whose value names an entity, each with the entity's type.
 const ACTIVITY_TYPES: [(&str, &str); 3] = [("skill", SKILL), ("product", ITEM), ("tool", ITEM)];
 
-/// Tags the bot's own skills and items that the line names and that no pack knows. Returns whether it found
-/// any.
-pub(super) fn tag(utterance: &mut Utterance, bot: &Actor, lexicon: &Lexicon) -> bool {
-    let own = unknown_to_packs(bot, lexicon);
-    let count_before = utterance.tags.len();
-    for (kind, id) in &own {
-        if let Some(place) = find(id, utterance, lexicon) {
-            utterance.insert(Tag::over(place, kind, id));
-        }
+/// Returns a tag for each of the bot's own skills and items that the line names and that no pack knows.
+pub(super) fn tags(line: &TaggedLine, bot: &Actor, lexicon: &Lexicon) -> Vec<Tag> {
+    let mut tags = Vec::<Tag>::new();
+    for (kind, id) in unknown_to_packs(bot, lexicon) {
+        let is_free = |place: &Range<usize>| {
+            tags.iter()
+                .all(|tag| tag.tokens.end <= place.start || place.end <= tag.tokens.start)
+        };
+        let place = find(&id, line, lexicon).filter(is_free);
+        tags.extend(place.map(|place| Tag::over(place, &kind, &id)));
     }
-    utterance.tags.len() > count_before
+    tags
 }
 
 /// Returns the skill, the product and the tool of the bot's current activity.
@@ -50,16 +52,15 @@ fn unknown_to_packs(bot: &Actor, lexicon: &Lexicon) -> Vec<Topic> {
     things
 }
 
-fn find(id: &str, utterance: &Utterance, lexicon: &Lexicon) -> Option<Range<usize>> {
+fn find(id: &str, line: &TaggedLine, lexicon: &Lexicon) -> Option<Range<usize>> {
     let length = id.split('_').count();
     let plurals = &lexicon.tagger.plurals;
     let is_at = |start: &usize| {
         id.split('_').zip(*start..).all(|(word, index)| {
-            let token = utterance.tokens.get(index);
-            token.is_some_and(|token| plurals.are_one_word(token, word))
-                && !utterance.is_tagged(index)
+            let token = line.tokens.get(index);
+            token.is_some_and(|token| plurals.are_one_word(token, word)) && !line.is_tagged(index)
         })
     };
-    let start = (0..utterance.tokens.len()).find(is_at)?;
+    let start = (0..line.tokens.len()).find(is_at)?;
     Some(start..start + length)
 }

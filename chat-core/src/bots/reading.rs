@@ -1,185 +1,229 @@
-//! Reads a line again with what this bot knows: its own things, what it expects, and what "it" is.
+//! Finds what a line means to one bot, which knows its own things and the conversation so far.
 
 use smol_str::SmolStr;
 
 use super::inference::Inference;
-use super::meaning::{self, Meaning};
 use super::own_things;
 use crate::language::entities::{ITEM, SKILL};
 use crate::language::intent::{FOLLOW_UP, is_specific};
+use crate::language::parts::Treatment;
+use crate::language::ranker::{Evidence, Meaning};
 use crate::language::tagger::Tag;
-use crate::language::{Language, Utterance};
-use crate::message::settings::Settings;
+use crate::language::{Language, Reading, Utterance};
+use crate::message::Trace;
+use crate::routing::Turn;
 use crate::world::conversation::Conversation;
 use crate::world::roster::Actor;
 use crate::world::topics::Topic;
 
 /// How many of the latest topics are tried in place of a pronoun.
-const TRIED_TOPIC_COUNT: usize = 3;
-/// The confidence needed to accept a line with its pronoun replaced by a topic. The replacement is tried only
-/// if the original line falls short of this.
+const TRIED_TOPIC_COUNT: usize = 2;
+/// A topic is tried in place of a pronoun if the line has less confidence than this, and must give it more.
 const REPLACED_CONFIDENCE: f32 = 0.7;
 
 pub(super) struct Reader<'a> {
     pub language: &'a Language,
+    pub reading: &'a Reading,
     pub bot: &'a Actor,
-    pub settings: &'a Settings,
-    pub inferences: &'a mut Vec<Inference>,
+    pub threshold: f32,
+}
+
+/// A part of a line, and what to do with it.
+pub(super) struct Part {
+    meaning: Meaning,
+    /// Things that the line names only to this bot.
+    implied: Vec<Tag>,
+    pub treatment: Treatment,
 }
 
 impl Reader<'_> {
-    pub fn read(&mut self, utterance: &mut Utterance, conversation: &mut Conversation) -> Meaning {
+    /// Returns the parts of the line, with the main one last.
+    pub fn parts(
+        &self,
+        turn: &Turn,
+        conversation: &Conversation,
+        trace: Option<&mut Trace>,
+    ) -> Vec<Part> {
         let Self {
-            language,
-            bot,
-            settings,
-            ..
+            language, reading, ..
         } = *self;
-        conversation.is_grave |= utterance.feeling.needs_care();
-        if !utterance.is_settled() {
-            self.find_own_things(utterance);
-            if conversation.question().is_some() {
-                language.read_as_answer(utterance, settings.threshold);
-            }
-            self.try_topics_for_pronoun(utterance, conversation);
-            self.favour_expected(utterance, conversation);
+        let part = |meaning, implied: &[Tag], treatment| Part {
+            meaning,
+            implied: implied.into(),
+            treatment,
+        };
+        if !reading.is_weighed() {
+            return vec![part(turn.guess.clone(), &[], Treatment::Answer)];
         }
-        utterance.screening = conversation.screen(utterance);
-        self.inferences
-            .extend(language.screen(utterance).then_some(Inference::Screened));
-        let intents = &language.intents;
-        let meaning = meaning::interpret(utterance, conversation, &bot.persona, intents, settings);
-
-        if !self.language.has_firm_intent(utterance) && language.names_the_unknown(utterance) {
-            // The line is about something that no pack knows, so "it" no longer means the last item.
-            conversation.topics.drop_types(&[ITEM.into()]);
+        let topic_kinds: Vec<_> = conversation.topics.iter().map(|it| it.0.clone()).collect();
+        let evidence = Evidence {
+            expectation: (!conversation.turns().is_empty()).then_some(&conversation.next),
+            has_asked: conversation.has_asked(),
+            topic_kinds: &topic_kinds,
+            is_wary: conversation.is_wary(),
+            threshold: self.threshold,
+        };
+        if let Some(trace) = trace {
+            trace.rivals = language.rivals(reading, evidence);
         }
-        let about = &intents.get(&meaning.intent).about;
-        language.lexicon.hints.apply(utterance, about);
-        let is_hinted = |tag: &Tag| tag.tokens.is_empty() && about.contains(&tag.kind);
-        conversation.doubt_topic(about, || {
-            utterance.tags.iter().any(is_hinted) || language.lexicon.has_stray_word(utterance)
-        });
-        if is_specific(&meaning.intent)
-            && about.iter().all(|kind| utterance.first(kind).is_none())
-            && let Some(topic) = self.likeliest_topic(about, utterance, conversation)
-            && self.put_for_pronoun(&topic, utterance)
+        let own = own_things::tags(&reading.line, self.bot, &language.lexicon);
+        let (main, implied) = self.main_meaning(&own, conversation, evidence);
+        let others = language.ranker().other_parts(reading, &main, evidence);
+        let mut parts: Vec<_> = others
+            .into_iter()
+            .map(|(meaning, treatment)| part(meaning, &own, treatment))
+            .collect();
+        // "mining and fishing lvl" is two questions.
+        let about = &language.intents.get(main.intent(self.threshold)).about;
+        let pair = language.lexicon.grammar.pair_in(&reading.line, about);
+        if let Some([first, second]) =
+            pair.filter(|_| is_specific(main.intent(self.threshold)) && !main.is_negated)
         {
-            self.note_pronoun(&topic);
+            let passed_over = |tag: &Tag| {
+                [Tag {
+                    is_passed_over: true,
+                    ..tag.clone()
+                }]
+            };
+            parts.push(part(main.clone(), &passed_over(second), Treatment::Answer));
+            parts.push(part(main, &passed_over(first), Treatment::Answer));
+        } else {
+            parts.push(part(main, &implied, Treatment::Answer));
         }
-        self.inferences
-            .extend(utterance.is_negated.then_some(Inference::Negated));
-        self.inferences
-            .extend(conversation.is_grave.then_some(Inference::Grave));
-        meaning
+        parts
     }
 
-    /// Returns the topic that a pronoun most likely means. With no topic yet, "is it good money?" is about
-    /// the skill that the bot is training.
+    /// Ranks the line as it stands, with the bot's own things named in it, and with a topic for its pronoun. So
+    /// "can you forge it" matches an example such as "can you forge a {item}".
+    fn main_meaning(
+        &self,
+        own: &[Tag],
+        conversation: &Conversation,
+        evidence: Evidence,
+    ) -> (Meaning, Vec<Tag>) {
+        let Self {
+            language, reading, ..
+        } = *self;
+        let rank_with = |tags: &[Tag]| {
+            language
+                .ranker()
+                .rank(&language.with_tags(reading, tags), evidence)
+        };
+        let sureness = |meaning: &Meaning| {
+            if is_specific(&meaning.name) {
+                meaning.confidence
+            } else {
+                0.0
+            }
+        };
+        let mut best = language.ranker().rank(reading, evidence);
+        if !own.is_empty() {
+            best = std::cmp::max_by(best, rank_with(own), |a, b| {
+                sureness(a).total_cmp(&sureness(b))
+            });
+        } else if sureness(&best) < REPLACED_CONFIDENCE
+            && reading.line.things().next().is_none()
+            && let Some(place) = language.lexicon.grammar.pronoun(&reading.line)
+        {
+            for (kind, id) in conversation.topics.iter().rev().take(TRIED_TOPIC_COUNT) {
+                let tags = vec![Tag::over(place.clone(), kind, id)];
+                let meaning = rank_with(&tags);
+                let about = &language.intents.get(&meaning.name).about;
+                let fits = about.contains(kind) || (about.is_empty() && meaning.theme.is_empty());
+                if fits && sureness(&meaning) >= REPLACED_CONFIDENCE && meaning.name != FOLLOW_UP {
+                    return (meaning, tags);
+                }
+            }
+        }
+        (best, own.into())
+    }
+
+    /// Returns a part ready for the rules, and drops the topics that it shows the talk to have left.
+    pub fn utterance(
+        &self,
+        part: Part,
+        conversation: &mut Conversation,
+        inferences: &mut Vec<Inference>,
+    ) -> Utterance {
+        let Self {
+            language,
+            reading,
+            threshold,
+            ..
+        } = *self;
+        let Part {
+            meaning,
+            mut implied,
+            ..
+        } = part;
+        let lexicon = &language.lexicon;
+        let intent = meaning.intent(threshold);
+        let about = &language.intents.get(intent).about;
+        let line = &reading.line;
+        let is_in_part = |tag: &Tag| meaning.tokens.contains(&tag.tokens.start);
+        let is_named = line
+            .tags
+            .iter()
+            .chain(&implied)
+            .any(|tag| is_in_part(tag) && about.contains(&tag.kind));
+        let is_hinted = !is_named && lexicon.hints.of(line, about).next().is_some();
+        // A stray word may name a new thing that the packs do not know, and the old topic would then be wrong.
+        let has_stray_word =
+            !about.is_empty() && implied.is_empty() && lexicon.has_stray_word(line, &meaning.name);
+        let is_news = line.things().next().is_none() || meaning.tokens == line.whole();
+        if is_hinted || (has_stray_word && is_news) {
+            conversation.topics.drop_types(about);
+        }
+        if !is_specific(intent)
+            && line.things().next().is_none()
+            && lexicon.has_unfamiliar_word(line)
+        {
+            conversation.topics.drop_types(&[ITEM.into()]);
+        }
+        let pronoun = lexicon
+            .grammar
+            .pronoun(line)
+            .filter(|place| meaning.tokens.contains(&place.start));
+        if let Some(place) = &pronoun
+            && is_specific(intent)
+            && !is_named
+            && !is_hinted
+            && implied.is_empty()
+            && let Some((kind, id)) = self.likeliest_topic(about, has_stray_word, conversation)
+        {
+            implied.push(Tag::over(place.clone(), &kind, &id));
+        }
+        let for_pronoun = implied
+            .iter()
+            .find(|tag| Some(&tag.tokens) == pronoun.as_ref());
+        inferences.extend(for_pronoun.map(|tag| Inference::Pronoun {
+            kind: tag.kind.clone(),
+            id: tag.id.clone(),
+        }));
+        if conversation.next.opening.expects.contains(&meaning.name)
+            && meaning.is_understood(threshold)
+        {
+            inferences.push(Inference::Expected(meaning.name.clone()));
+        }
+        inferences.extend(meaning.is_negated.then_some(Inference::Negated));
+        language.utterance(reading, meaning, &implied, threshold)
+    }
+
+    /// Returns the topic that a pronoun most likely means. Until the talk turns to other things, "is it good
+    /// money?" is about the skill that the bot is training.
     fn likeliest_topic(
         &self,
         about: &[SmolStr],
-        utterance: &Utterance,
+        has_stray_word: bool,
         conversation: &Conversation,
     ) -> Option<Topic> {
-        let lexicon = &self.language.lexicon;
         let named = conversation
             .topics
             .likeliest(about.iter().map(SmolStr::as_str));
         named.cloned().or_else(|| {
-            let mut in_hand = own_things::in_hand(self.bot, lexicon);
+            let mut in_hand = own_things::in_hand(self.bot, &self.language.lexicon);
             let topic = in_hand.find(|(kind, _)| kind == SKILL && about.contains(kind));
-            topic.filter(|_| !lexicon.has_stray_word(utterance))
+            topic.filter(|_| !has_stray_word && !conversation.topics.has_drifted())
         })
-    }
-
-    fn find_own_things(&self, utterance: &mut Utterance) {
-        if !own_things::tag(utterance, self.bot, &self.language.lexicon) {
-            return;
-        }
-        let (intent, confidence) = (utterance.intent.clone(), utterance.confidence);
-        self.language.classify(utterance);
-        // Keeps the first reading if it was surer: the examples may hold this very word, though no pack has
-        // it as an entity.
-        if is_specific(&intent) && confidence > utterance.confidence {
-            (utterance.intent, utterance.confidence) = (intent, confidence);
-        }
-    }
-
-    /// Classifies an unclear line again with each recent topic in place of its pronoun, so that "can you
-    /// forge it" matches an example such as "can you forge a {item}".
-    fn try_topics_for_pronoun(&mut self, utterance: &mut Utterance, conversation: &Conversation) {
-        let is_clear = is_specific(utterance.intent(REPLACED_CONFIDENCE));
-        if is_clear || utterance.things().next().is_some() {
-            return;
-        }
-        for topic in conversation.topics.iter().rev().take(TRIED_TOPIC_COUNT) {
-            let mut replaced = utterance.clone();
-            if !self.put_for_pronoun(topic, &mut replaced) {
-                return;
-            }
-            self.language.classify(&mut replaced);
-            let intent = replaced.intent(REPLACED_CONFIDENCE);
-            let about = &self.language.intents.get(intent).about;
-            let fits = about.is_empty() || about.contains(&topic.0);
-            if is_specific(intent) && intent != FOLLOW_UP && fits {
-                *utterance = replaced;
-                return self.note_pronoun(topic);
-            }
-        }
-    }
-
-    /// Tags the line's pronoun as the topic. Returns `false` if the line has no pronoun.
-    fn put_for_pronoun(&self, (kind, id): &Topic, utterance: &mut Utterance) -> bool {
-        let Some(place) = self.language.lexicon.grammar.pronoun(utterance) else {
-            return false;
-        };
-        utterance.insert(Tag::over(place, kind, id));
-        true
-    }
-
-    fn note_pronoun(&mut self, topic: &Topic) {
-        let (kind, id) = topic.clone();
-        self.inferences.push(Inference::Pronoun { kind, id });
-    }
-
-    fn favour_expected(&mut self, utterance: &mut Utterance, conversation: &Conversation) {
-        let expected = &conversation.opening.expects;
-        let threshold = self.settings.threshold;
-        if let Some(intent) = self.bare_answer(utterance, conversation) {
-            utterance.settle(intent);
-        } else if !self.language.favour(utterance, expected, threshold) {
-            return;
-        }
-        let intent = utterance.intent.clone();
-        self.inferences.push(Inference::Expected(intent));
-    }
-
-    /// Returns the expected intent that a bare fragment answers. After "What level are you?", "70" has no
-    /// intent of its own, but it names the type of entity that the expected intent is about.
-    fn bare_answer<'c>(
-        &self,
-        utterance: &mut Utterance,
-        conversation: &'c Conversation,
-    ) -> Option<&'c str> {
-        let heard = utterance.intent(self.settings.threshold);
-        let is_fragment = !is_specific(heard) || heard == FOLLOW_UP;
-        // The predicted form is unreliable for a line of one word.
-        let is_question = utterance.tokens.last() == Some("?")
-            || (utterance.word_count() > 1 && self.language.manner.is_question(utterance));
-        // Unless the bot has asked something, a bare name is a new question, such as "fishing" after the bot
-        // has told its mining level.
-        let is_invited = conversation.has_asked() || utterance.things().next().is_none();
-        if !is_fragment || is_question || !is_invited {
-            return None;
-        }
-        let expected = conversation.opening.expects.iter().find(|intent| {
-            let about = &self.language.intents.get(intent).about;
-            if conversation.has_asked() {
-                self.language.lexicon.hints.apply(utterance, about);
-            }
-            about.iter().any(|kind| utterance.first(kind).is_some())
-        });
-        expected.map(|intent| intent.as_str())
     }
 }

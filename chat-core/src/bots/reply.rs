@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use smol_str::SmolStr;
 
+use crate::language::expectation::Opening;
 use crate::message::Fact;
 use crate::pack::Origin;
 use crate::rules::Template;
 use crate::text::slug;
-use crate::world::conversation::Opening;
 use crate::world::errands;
 use crate::world::persona::Style;
 

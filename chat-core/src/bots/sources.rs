@@ -2,14 +2,14 @@
 
 use smol_str::{SmolStr, format_smolstr};
 
-use super::meaning::Meaning;
+use super::reaction::Reaction;
 use super::{Bots, EVERY_LINE, rejoinder_trigger};
 use crate::language::Utterance;
-use crate::language::intent::{ANNOYED, UNKNOWN, is_specific};
-use crate::language::screening::Screening;
+use crate::language::intent::{ANNOYED, UNKNOWN};
+use crate::language::screen::Screening;
 use crate::quick_chat::Phrase;
 use crate::routing::Stimulus;
-use crate::rules::{Addressed, Exchange, Reference};
+use crate::rules::{Addressed, Exchange};
 use crate::world::conversation::Conversation;
 
 /// A line with more tokens than this gets no rejoinder by its form: a long question is more than a "why?",
@@ -25,7 +25,7 @@ pub(super) enum Source<'a> {
 /// Returns the sources of a reply, the most specific first. The first one with a usable reply answers.
 pub(super) fn in_order<'a>(
     stimulus: Stimulus,
-    meaning: &Meaning,
+    reaction: &Reaction,
     exchange: &Exchange,
     bots: Bots<'a>,
 ) -> Vec<Source<'a>> {
@@ -33,24 +33,24 @@ pub(super) fn in_order<'a>(
     let utterance = exchange.utterance;
     if let Stimulus::Event { name, .. } = stimulus {
         return vec![Source::Trigger(format_smolstr!("event:{name}"))];
-    } else if meaning.intent == ANNOYED {
+    } else if reaction.intent == ANNOYED {
         return vec![Source::Trigger(ANNOYED.into())];
     }
     let mut triggers = vec![
-        format_smolstr!("feeling:{}", utterance.feeling.name()),
+        format_smolstr!("feeling:{}", utterance.feeling()),
         EVERY_LINE.into(),
-        format_smolstr!("form:{}", utterance.form),
+        format_smolstr!("form:{}", utterance.form()),
     ];
-    let is_suspect = utterance.screening == Screening::Suspect;
-    triggers.extend(meaning.answer.clone().filter(|_| !is_suspect));
-    if let Some(set) = &exchange.conversation.opening.rejoinders
-        && !meaning.is_insult
-        && utterance.screening == Screening::Harmless
+    let is_suspect = utterance.mood.screening == Screening::Suspect;
+    triggers.extend(reaction.answer.clone().filter(|_| !is_suspect));
+    if let Some(set) = &exchange.conversation.next.opening.rejoinders
+        && !reaction.is_insult
+        && utterance.mood.screening == Screening::Harmless
         && names_nothing_new(utterance, exchange.conversation)
     {
-        triggers.push(rejoinder_trigger(set, &meaning.intent));
-        if utterance.tokens.len() <= MAX_SHORT_LINE_TOKENS {
-            triggers.push(rejoinder_trigger(set, &utterance.form));
+        triggers.push(rejoinder_trigger(set, &reaction.intent));
+        if utterance.line.tokens.len() <= MAX_SHORT_LINE_TOKENS {
+            triggers.push(rejoinder_trigger(set, utterance.form()));
         }
     }
     triggers.extend(stimulus.phrase().map(|id| format_smolstr!("phrase:{id}")));
@@ -61,34 +61,23 @@ pub(super) fn in_order<'a>(
             .unpatterned_phrase(reference)
             .map(Source::Suggestions),
     );
-    let intent = meaning.intent.clone();
+    let intent = reaction.intent.clone();
     let has_owners = |trigger: &SmolStr| bots.triggers.get(trigger).is_some_and(|on| on.has_owners);
-    let rivals = match theme_trigger(meaning, utterance, reference) {
+    let theme = (!utterance.theme().is_empty()).then(|| utterance.meaning.name.clone());
+    let rivals = match theme {
         Some(theme) if has_owners(&intent) && !has_owners(&theme) => vec![intent, theme],
         Some(theme) => vec![theme, intent],
         None => vec![intent],
     };
     sources.extend(rivals.into_iter().map(Source::Trigger));
     // A player who is talking to the bot gets something, even if the intent has nothing for it.
-    if exchange.addressed != Addressed::Nearby && meaning.intent != UNKNOWN {
+    if exchange.addressed != Addressed::Nearby && reaction.intent != UNKNOWN {
         sources.push(Source::Trigger(UNKNOWN.into()));
     }
     sources
 }
 
-/// Returns the trigger of the line's theme, if the theme still applies. The conversation may have given the
-/// line a firm intent since the theme was predicted.
-fn theme_trigger(
-    meaning: &Meaning,
-    utterance: &Utterance,
-    reference: Reference,
-) -> Option<SmolStr> {
-    let is_as_heard = !is_specific(&meaning.intent) || meaning.intent == utterance.intent;
-    let stands = is_as_heard && reference.language.has_room_for_theme(utterance);
-    (stands && !utterance.theme.is_empty()).then(|| format_smolstr!("theme:{}", utterance.theme))
-}
-
 fn names_nothing_new(utterance: &Utterance, conversation: &Conversation) -> bool {
-    let mut things = utterance.things();
+    let mut things = utterance.line.things();
     things.all(|tag| conversation.topics().any(|(_, id)| id == tag.id))
 }

@@ -7,13 +7,14 @@ use smol_str::SmolStr;
 use super::draw::{Draw, Drawn};
 use super::impressions::Impressions;
 use super::inference::Inference;
-use super::meaning::Meaning;
-use super::reading::Reader;
+use super::reaction::Reaction;
 use super::sources::{self, Source};
 use super::wording::{Chosen, Wording};
 use super::{Bots, own_things};
 use crate::language::Utterance;
-use crate::language::intent::{ANNOYED, UNKNOWN};
+use crate::language::intent::{ANNOYED, GREET, UNKNOWN};
+use crate::language::line::TaggedLine;
+use crate::language::screen::Screening;
 use crate::message::TracedCandidate;
 use crate::routing::{Cue, Reason, Stimulus};
 use crate::rules::{Exchange, Situation};
@@ -30,7 +31,9 @@ use crate::world::venue::Forum;
 pub(super) struct Heard<'a> {
     pub stimulus: Stimulus<'a>,
     pub channel: Option<&'a str>,
-    pub utterance: &'a mut Utterance,
+    pub utterance: Utterance,
+    /// The other meanings that the line might have had.
+    pub leanings: &'a [SmolStr],
     /// Whether the bot should reply. If it should not, its rules may still leave impressions.
     pub is_answered: bool,
 }
@@ -40,7 +43,7 @@ pub(super) struct Thought {
     /// An updated copy of the conversation. It is discarded if the bot only overheard the line and says
     /// nothing.
     pub conversation: Conversation,
-    pub meaning: Meaning,
+    pub reaction: Reaction,
     pub impressions: Impressions,
     pub inferences: Vec<Inference>,
     pub reply: Result<Scheduled, Reason>,
@@ -65,7 +68,8 @@ pub(super) struct Found {
 impl Bots<'_> {
     pub(super) fn think(
         self,
-        heard: &mut Heard,
+        heard: &Heard,
+        (mut conversation, mut inferences): (Conversation, Vec<Inference>),
         cue: &Cue,
         world: &WorldState,
         random: &mut ChaCha8Rng,
@@ -75,22 +79,21 @@ impl Bots<'_> {
         let bot = world.roster.get(&cue.bot.id)?;
         let speaker = world.roster.get(&cue.player.id)?;
         let forum = cue.venue.memory_forum();
-        let mut conversation = resume(bot, speaker, forum, world);
-        let mut inferences = Vec::new();
-        if let Some(remark) = &cue.remark {
-            conversation.record_said(remark.answer.clone(), remark.tick);
-            inferences.push(Inference::AnswersChatter(remark.answer.intent.clone()));
-        }
-        let mut reader = Reader {
-            language: self.reference.language,
-            bot,
-            settings,
-            inferences: &mut inferences,
+        let (utterance, intents) = (&heard.utterance, &self.reference.language.intents);
+        let reaction = match heard.stimulus {
+            Stimulus::Event { name, .. } => Reaction::plain(name),
+            _ => Reaction::to(
+                utterance,
+                &mut conversation,
+                &bot.persona,
+                intents,
+                settings,
+            ),
         };
-        let meaning = match heard.stimulus {
-            Stimulus::Event { name, .. } => Meaning::plain(name),
-            _ => reader.read(heard.utterance, &mut conversation),
-        };
+        let is_screened = utterance.mood.screening != Screening::Harmless;
+        inferences.extend(is_screened.then_some(Inference::Screened));
+        inferences.extend(conversation.is_grave.then_some(Inference::Grave));
+        let is_one_greeting = reaction.intent == GREET && conversation.was_just_called(settings);
 
         let exchange = Exchange {
             bot,
@@ -98,8 +101,8 @@ impl Bots<'_> {
             forum,
             addressed: cue.addressed,
             conversation: &conversation,
-            utterance: heard.utterance,
-            intent: &meaning.intent,
+            utterance,
+            intent: &reaction.intent,
             phrase: heard.stimulus.phrase(),
             event: heard.stimulus.event_args(),
             roll: random.next_u32(),
@@ -109,7 +112,7 @@ impl Bots<'_> {
             exchange: Some(&exchange),
             ..Situation::new(self.reference, world, speaker)
         };
-        let mut impressions = Impressions::new(meaning.is_insult);
+        let mut impressions = Impressions::new(reaction.is_insult);
         let start = start_of_reply(&exchange, cue, world);
         let mut is_stumped = false;
         let reply = start.and_then(|start| {
@@ -127,24 +130,24 @@ impl Bots<'_> {
                 impressions: &mut impressions,
                 candidates,
             };
-            let found = self.draw_reply(draw, heard.stimulus, &meaning);
+            let found = self.draw_reply(draw, heard.stimulus, &reaction);
             is_stumped = !found
                 .as_ref()
-                .is_some_and(|found| self.is_real(found, &meaning));
+                .is_some_and(|found| self.is_real(found, &reaction));
             let Found { drawn, trigger } = found.ok_or(Reason::NoUsableReply)?;
             let Drawn::Line(chosen) = drawn else {
                 return Err(Reason::ChoseSilence);
             };
-            if !heard.is_answered {
+            if !heard.is_answered || is_one_greeting {
                 return Err(Reason::ChoseSilence);
             }
             let is_vague = trigger.as_deref() == Some(UNKNOWN);
-            let unusual_trigger = trigger.filter(|trigger| *trigger != meaning.intent);
+            let unusual_trigger = trigger.filter(|trigger| *trigger != reaction.intent);
             inferences.extend(unusual_trigger.map(Inference::AnsweredOn));
             let start = start.max(cue.follows.unwrap_or(0));
             let beats = 1 + u32::from(random.random::<bool>());
             Ok(Scheduled {
-                intent: if is_vague { UNKNOWN } else { &meaning.intent }.into(),
+                intent: if is_vague { UNKNOWN } else { &reaction.intent }.into(),
                 topics: self.topics_of(&chosen.line.text, &exchange),
                 due: start.saturating_add(pacing::delay(&chosen.line, beats, settings)),
                 chosen: *chosen,
@@ -153,7 +156,7 @@ impl Bots<'_> {
         inferences.extend(impressions.inferences());
         Some(Thought {
             conversation,
-            meaning,
+            reaction,
             impressions,
             inferences,
             reply,
@@ -161,8 +164,8 @@ impl Bots<'_> {
         })
     }
 
-    fn draw_reply(self, mut draw: Draw, stimulus: Stimulus, meaning: &Meaning) -> Option<Found> {
-        let sources = sources::in_order(stimulus, meaning, draw.wording.exchange, self);
+    fn draw_reply(self, mut draw: Draw, stimulus: Stimulus, reaction: &Reaction) -> Option<Found> {
+        let sources = sources::in_order(stimulus, reaction, draw.wording.exchange, self);
         sources.into_iter().find_map(|source| match source {
             Source::Suggestions(phrase) => Some(Found {
                 drawn: draw.among_suggestions(phrase)?,
@@ -179,14 +182,19 @@ impl Bots<'_> {
     /// topic of its type, unless the bot names one whose name ends in the same word, such as its own pickaxe.
     pub(super) fn topics_of(self, text: &str, exchange: &Exchange) -> Vec<Topic> {
         let language = self.reference.language;
-        let mut line = Utterance::default();
+        let mut line = TaggedLine::default();
         language.lexicon.read_example(text, false, &mut line);
-        own_things::tag(&mut line, exchange.bot, &language.lexicon);
+        line.tags
+            .extend(own_things::tags(&line, exchange.bot, &language.lexicon));
         line.tags.retain(|tag| tag.is_thing());
         let about = &language.intents.get(exchange.intent).about;
         let mut topics = named_in(&line);
         topics.retain(|(kind, id)| {
-            let mut asked = exchange.utterance.things().filter(|tag| tag.kind == *kind);
+            let mut asked = exchange
+                .utterance
+                .line
+                .things()
+                .filter(|tag| tag.kind == *kind);
             let is_asked_about = about.contains(kind) && exchange.utterance.first(kind).is_some();
             !is_asked_about || asked.any(|tag| words(&tag.id).last() == words(id).last())
         });
@@ -212,7 +220,7 @@ fn start_of_reply(exchange: &Exchange, cue: &Cue, world: &WorldState) -> Result<
     let share = world.share_of(
         &cue.player.id,
         &cue.bot.id,
-        exchange.utterance.fingerprint(),
+        exchange.utterance.line.fingerprint() as u32,
     );
     let bot_room = outbox.pacing.room_of(&cue.bot.id, start, settings);
     let is_fair = share.has_room(area_room, bot_room) || (is_ending_it && !share.is_waiting());

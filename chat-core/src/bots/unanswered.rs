@@ -1,7 +1,7 @@
 //! Tells a real answer from a stock one, and reports the lines that got none.
 
 use super::draw::Drawn;
-use super::meaning::Meaning;
+use super::reaction::Reaction;
 use super::thinking::{Found, Heard, Thought};
 use super::{Bots, EVERY_LINE};
 use crate::language::intent::is_specific;
@@ -13,7 +13,7 @@ use crate::world::WorldState;
 impl Bots<'_> {
     /// Whether a reply is a real answer rather than a stock one. For a line with no specific intent, a reply
     /// to its form or built-in small talk on its theme does not count as real.
-    pub(super) fn is_real(self, found: &Found, meaning: &Meaning) -> bool {
+    pub(super) fn is_real(self, found: &Found, reaction: &Reaction) -> bool {
         let is_filler = match &found.drawn {
             Drawn::Line(chosen) => chosen.is_filler,
             Drawn::Silence { is_filler } => *is_filler,
@@ -26,8 +26,8 @@ impl Bots<'_> {
         };
         let is_owners = || self.triggers.get(trigger).is_some_and(|on| on.has_owners);
         match trigger.split_once(':') {
-            Some(("theme", _)) => is_specific(&meaning.intent) || is_owners(),
-            Some(("form", _)) => is_specific(&meaning.intent),
+            Some(("theme", _)) => is_specific(&reaction.intent) || is_owners(),
+            Some(("form", _)) => is_specific(&reaction.intent),
             Some(_) => true,
             None => trigger == EVERY_LINE || is_specific(trigger),
         }
@@ -61,7 +61,7 @@ pub(super) fn report(
         text: heard.stimulus.text()?.into(),
         channel: heard.channel.map(String::from),
         private: cue.venue.is_private,
-        intent: thought.meaning.intent.to_string(),
+        intent: thought.reaction.intent.to_string(),
         filler: filler.map(|reply| reply.chosen.line.text.clone()),
         last_line: conversation
             .last_line

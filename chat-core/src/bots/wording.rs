@@ -4,13 +4,14 @@ use smol_str::SmolStr;
 
 use super::draw::Drawn;
 use super::{ActionTemplate, Kind, Reply};
+use crate::language::expectation::Opening;
 use crate::language::intent::Intents;
 use crate::language::normaliser::Tokens;
 use crate::language::sayable::has_hidden_character;
 use crate::message::Fact;
 use crate::message::settings::Speech;
 use crate::rules::{Addressed, Exchange, Filler, Situation, Template};
-use crate::world::conversation::{Answer, Line, Opening};
+use crate::world::conversation::{Answer, Line};
 use crate::world::errands::STOP;
 use crate::world::outbox::{IGNORE, PlannedAction};
 use crate::world::pacing::Habits;
@@ -29,10 +30,10 @@ pub(super) struct Chosen {
 
 impl Chosen {
     /// Converts the reply into an `Answer`. A reply that lists no expected intents takes those of its
-    /// follow-up, or else those of `intent`.
-    pub fn into_answer(mut self, intent: SmolStr, intents: &Intents) -> Answer {
+    /// follow-up, or else those of the line's `meaning`.
+    pub fn into_answer(mut self, intent: SmolStr, meaning: &str, intents: &Intents) -> Answer {
         if self.opening.expects.is_empty() {
-            let subject = self.follow_up.as_ref().unwrap_or(&intent);
+            let subject = self.follow_up.as_deref().unwrap_or(meaning);
             self.opening
                 .expects
                 .clone_from(&intents.get(subject).expects);
@@ -148,7 +149,7 @@ impl Wording<'_> {
         let utterance = self.exchange.utterance;
         let threshold = self.situation.world.settings.action_threshold;
         [STOP, IGNORE].contains(&action)
-            || (utterance.confidence >= threshold && !utterance.is_negated)
+            || (utterance.confidence() >= threshold && !utterance.meaning.is_negated)
     }
 
     /// Whether the line is a request made to this bot. Said to a whole channel, "you coming?" asks about a
@@ -156,8 +157,8 @@ impl Wording<'_> {
     fn is_asked_plainly(&self) -> bool {
         let utterance = self.exchange.utterance;
         let language = self.situation.reference.language;
-        let is_request = language.lexicon.grammar.has_request(&utterance.tokens)
-            || !language.manner.is_question(utterance);
+        let is_request = language.lexicon.grammar.has_request(&utterance.line.tokens)
+            || !utterance.form.is_question;
         self.exchange.addressed != Addressed::Nearby && is_request
     }
 

@@ -22,7 +22,9 @@ enum Obstacle {
 /// Returns a fault for each answer that can never be said, sorted by file and line.
 pub(super) fn never_said(content: &Content, settings: &Settings) -> BTreeSet<Fault> {
     let rules = content.triggers.values().flat_map(|on| &on.rules);
-    let replies = rules.flat_map(|rule| &rule.replies);
+    let replies = rules
+        .filter(|rule| rule.is_owners)
+        .flat_map(|rule| &rule.replies);
     let faults = replies.filter_map(|reply| match &reply.kind {
         Kind::Typed(text) if reply.is_fact && text.is_literal() => {
             let obstacle = obstacle(&text.text, settings)?;

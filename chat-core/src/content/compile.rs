@@ -13,11 +13,12 @@ use super::model_cache::{CachedModel, load_or_train};
 use super::sources::Sources;
 use super::{Content, entities, knowledge, npcs, patterns, phrases, rules, scenes, traits, words};
 use crate::bots::{Handler, Scripts, Triggers};
-use crate::language::answers::Answers;
-use crate::language::likeness::Likeness;
-use crate::language::normaliser::WordTables;
-use crate::language::taught::Taught;
-use crate::language::{Labelled, Language, Lexicon, Manner};
+use crate::language::aims::Aims;
+use crate::language::answers::{Answers, Wordings};
+use crate::language::catalogue::Catalogue;
+use crate::language::screen::Screen;
+use crate::language::tables::WordTables;
+use crate::language::{Labelled, Language, Lexicon};
 use crate::npcs::script::Script;
 use crate::pack::{Fault, Faults, Origin, Pack};
 use crate::quick_chat::PhraseBook;
@@ -47,7 +48,7 @@ struct Models {
     intents: Model,
     intents_file: Option<PathBuf>,
     /// In the order of `SMALLER_MODELS`.
-    smaller: [Option<Model>; 4],
+    smaller: [Option<Model>; 3],
 }
 
 impl Plan<'_> {
@@ -64,7 +65,7 @@ impl Plan<'_> {
             Ok(rules) => rules,
             Err(faults) => return Some(Err(faults)),
         };
-        let mut smaller = [const { None }; 4];
+        let mut smaller = [const { None }; 3];
         for index in needed_models(&digest, &rules.script) {
             let cached = cached[index]
                 .take()
@@ -106,7 +107,7 @@ impl Plan<'_> {
             &mut rules.warnings,
             progress,
         )?;
-        let mut smaller = [const { None }; 4];
+        let mut smaller = [const { None }; 3];
         for index in needed_models(&digest, &rules.script) {
             let (examples, cached) = (
                 &sets.smaller_models[index],
@@ -136,7 +137,7 @@ impl Plan<'_> {
         lexicon: &Lexicon,
         compass: Vec<String>,
     ) -> Result<Rules, Faults> {
-        let [(forms, _), _, (themes, _), _] = &digest.smaller_models;
+        let [(forms, _), ..] = &digest.smaller_models;
         let book = phrases::compile(&mut sources, lexicon);
         let knowledge = knowledge::compile(&mut sources, &book, compass);
         let phrase_intents = patterns::compile(&mut sources, &digest.patterns, &book);
@@ -145,7 +146,6 @@ impl Plan<'_> {
             knowledge: &knowledge,
             intents: &digest.intents,
             forms: &forms.names,
-            themes: &themes.names,
             traits: &Traits::new(),
             is_out_of_reach: false,
             is_for_npc: false,
@@ -178,7 +178,7 @@ impl Plan<'_> {
     }
 
     /// It is not yet known whether there are NPCs, so their model waits.
-    fn start_loading_smaller_models(&self, digest: &Digest) -> [Option<CachedModel>; 4] {
+    fn start_loading_smaller_models(&self, digest: &Digest) -> [Option<CachedModel>; 3] {
         std::array::from_fn(|index| {
             let is_always_needed = SMALLER_MODELS[index] != AIMS;
             is_always_needed.then(|| self.start_loading(index, digest))?
@@ -207,38 +207,33 @@ fn assemble(
     lexicon: Lexicon,
     tables: &WordTables,
     mut rules: Rules,
-    mut models: Models,
+    models: Models,
 ) -> Content {
-    let mut smaller_models = models.smaller.iter_mut().map(Option::take);
-    let sorters = digest
-        .smaller_models
-        .map(|(labels, _)| labels.into_sorter(smaller_models.next().flatten()));
-    let [forms, feelings, themes, aims] = sorters;
-    rules.script.aims = aims;
-    if !rules.script.npcs.is_empty() {
-        rules.script.likeness = Likeness::new(&tables.questions);
-    }
+    let [(forms, _), _, (aims, _)] = digest.smaller_models;
+    let [forms_model, feelings_model, aims_model] = models.smaller;
+    let aims = aims_model.map(|model| {
+        (
+            Catalogue::new(model, &aims.intents, &Default::default()),
+            aims.intents,
+        )
+    });
+    rules.script.aims = Aims(aims);
+    let nodes = rules.script.npcs.iter().flat_map(|npc| npc.nodes.values());
+    let wordings = nodes
+        .flat_map(|node| &node.questions)
+        .flat_map(|it| &it.wordings);
+    rules.script.wordings = Wordings::new(wordings, &tables.questions, &lexicon);
     let questions = digest.questions.into_iter();
     let questions: Vec<_> = questions
         .map(|(intent, text)| Labelled { intent, text })
         .collect();
-    let model = models.intents;
+    let catalogue = Catalogue::new(models.intents, &digest.intents, &digest.example_hashes);
     let language = Language {
-        taught: Taught::new(&digest.example_hashes, &model),
-        answers: Answers::new(
-            &questions,
-            &digest.intents,
-            &tables.questions,
-            &lexicon,
-            &model,
-        ),
+        answers: Answers::new(&questions, &tables.questions, &lexicon, &catalogue),
         lexicon,
-        model,
-        manner: Manner {
-            forms,
-            feelings,
-            themes,
-        },
+        screen: Screen::new(feelings_model),
+        catalogue,
+        forms: forms.into_forms(forms_model),
         intents: Arc::new(digest.intents),
     };
     Content {

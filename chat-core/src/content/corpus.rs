@@ -8,12 +8,14 @@ use botchat_model::evaluation::{Report, split_position};
 use botchat_model::{Example, Model, TrainError, Training};
 
 use super::data_set;
+use super::intents::count_questions;
 use crate::language::answers::{Answers, pool};
+use crate::language::catalogue::{Catalogue, ExampleHashes};
 use crate::language::entities::Entities;
 use crate::language::intent::Intents;
-use crate::language::normaliser::WordTables;
-use crate::language::taught::{ExampleHashes, Taught};
-use crate::language::{Labelled, Language, Lexicon, Manner, Utterance};
+use crate::language::line::TaggedLine;
+use crate::language::tables::WordTables;
+use crate::language::{Labelled, Language, Lexicon, Utterance};
 use crate::pack::Faults;
 
 /// The packs' examples, with the word tables and names needed to read any others.
@@ -62,12 +64,12 @@ impl Corpus {
     /// The tokens that a model trained on `train` would be given for these lines.
     pub fn prepare(&self, train: &[Labelled], lines: &[Labelled]) -> Vec<Example> {
         let (lexicon, _) = Lexicon::new(&self.tables, &self.entities, train);
-        let mut utterance = Utterance::default();
+        let mut read = TaggedLine::default();
         let prepare = |line: &Labelled| {
-            lexicon.read_example(&line.text, true, &mut utterance);
+            lexicon.read_example(&line.text, true, &mut read);
             Example::new(
                 line.intent.as_str(),
-                utterance.tagged().collect::<Vec<_>>().join(" "),
+                read.tagged(read.whole()).collect::<Vec<_>>().join(" "),
             )
         };
         lines.iter().map(prepare).collect()
@@ -94,27 +96,32 @@ impl Corpus {
         progress: &mut dyn FnMut(usize, usize),
     ) -> Result<(), TrainError> {
         let (lexicon, prepared) = Lexicon::new(&self.tables, &self.entities, train);
-        let prepared = pool(prepared, &self.intents);
+        let mut intents = Intents(self.intents.0.clone());
+        count_questions(&prepared, &lexicon, &mut intents);
+        let prepared = pool(prepared, &intents);
         let model = Model::train(&prepared, &Training::default(), progress)?;
+        let catalogue = Catalogue::new(model, &intents, &ExampleHashes::of(&prepared));
         let language = Language {
-            taught: Taught::new(&ExampleHashes::of(&prepared), &model),
-            answers: Answers::new(
-                train,
-                &self.intents,
-                &self.tables.questions,
-                &lexicon,
-                &model,
-            ),
+            answers: Answers::new(train, &self.tables.questions, &lexicon, &catalogue),
             lexicon,
-            model,
-            manner: Manner::default(),
-            intents: self.intents.clone(),
+            screen: Default::default(),
+            catalogue,
+            forms: Default::default(),
+            intents: intents.into(),
         };
         let mut utterance = Utterance::default();
         for Labelled { intent, text } in test {
-            language.lexicon.read_example(text, true, &mut utterance);
-            language.classify(&mut utterance);
-            report.add(text, intent, utterance.top_intent(), utterance.confidence());
+            language.understand(&mut utterance, |reading| {
+                language.lexicon.read_example(text, true, &mut reading.line);
+                language.trust(reading);
+            });
+            let expected = language.intents.reported(intent);
+            report.add(
+                text,
+                expected,
+                utterance.top_intent(),
+                utterance.confidence(),
+            );
         }
         Ok(())
     }
@@ -148,17 +155,17 @@ impl Corpus {
     /// The words tagged as an entity of a type that allows no typos, such as items and NPCs; commonest first.
     pub fn tagged_words(&self, examples: &[Labelled]) -> Vec<TaggedWord> {
         let (lexicon, _) = Lexicon::new(&self.tables, &self.entities, examples);
-        let mut utterance = Utterance::default();
+        let mut line = TaggedLine::default();
         let mut counts = BTreeMap::new();
         for example in examples {
-            lexicon.read_example(&example.text, false, &mut utterance);
-            for tag in utterance.tags.iter().filter(|tag| tag.tokens.len() == 1) {
+            lexicon.read_example(&example.text, false, &mut line);
+            for tag in line.tags.iter().filter(|tag| tag.tokens.len() == 1) {
                 if self
                     .entities
                     .kind(&tag.kind)
                     .is_some_and(|kind| !kind.typos)
                 {
-                    let word = utterance
+                    let word = line
                         .tokens
                         .get(tag.tokens.start)
                         .unwrap_or_default()

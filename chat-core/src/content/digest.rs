@@ -16,22 +16,23 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::intents::{self, Written};
 use super::lessons::keep_words_rare;
-use super::manner::{AIMS, FEELINGS, FORMS, Labels, THEMES, add_as_plain, civil_lines, training};
+use super::manner::{AIMS, FEELINGS, FORMS, Labels, add_meanings, training};
 use super::model_cache::remove_old_files;
 use super::sources::Sources;
 use crate::language::answers::pool;
+use crate::language::catalogue::ExampleHashes;
 use crate::language::entities::Entities;
 use crate::language::intent::Intents;
-use crate::language::normaliser::{Spellings, WordTables};
+use crate::language::normaliser::Spellings;
+use crate::language::tables::WordTables;
 use crate::language::tagger::Usage;
-use crate::language::taught::ExampleHashes;
 use crate::language::{Lexicon, spellings};
 use crate::pack::Pack;
 
 /// The kinds of file that have a smaller model each.
-pub(super) const SMALLER_MODELS: [&str; 4] = [FORMS, FEELINGS, THEMES, AIMS];
+pub(super) const SMALLER_MODELS: [&str; 3] = [FORMS, FEELINGS, AIMS];
 /// The other kinds of file that a digest depends on.
-const SOURCE_KINDS: [&str; 4] = ["intents", "answers", "words", "entities"];
+const SOURCE_KINDS: [&str; 5] = ["intents", "themes", "answers", "words", "entities"];
 const SUFFIX: &str = ".digest";
 
 #[derive(Serialize, Deserialize)]
@@ -46,7 +47,7 @@ pub(super) struct Digest {
     /// This names the model of intents in the cache.
     pub fingerprint: u64,
     /// For each of the smaller models: its labels, and its fingerprint if it has any examples.
-    pub smaller_models: [(Labels, Option<u64>); 4],
+    pub smaller_models: [(Labels, Option<u64>); 3],
     spellings: Spellings,
     usages: Vec<(SmolStr, Usage)>,
 }
@@ -55,7 +56,7 @@ pub(super) struct Digest {
 #[derive(Default)]
 pub(super) struct TrainingSets {
     pub intents: Vec<Example>,
-    pub smaller_models: [Vec<Example>; 4],
+    pub smaller_models: [Vec<Example>; 3],
 }
 
 impl Digest {
@@ -64,28 +65,29 @@ impl Digest {
         tables: &WordTables,
         entities: &Arc<Entities>,
     ) -> (Self, Lexicon, TrainingSets) {
-        let declared = intents::compile(sources, entities);
+        let mut declared = intents::compile(sources, entities);
         let spellings = spellings(entities, &declared.examples);
         let mut lexicon = Lexicon::before_examples(tables, entities, &spellings);
         let examples = lexicon.learn_words(&declared.examples);
         keep_words_rare(&mut lexicon, &examples, &declared.origins);
         let kept = intents::distinct(sources, &examples, &declared);
-        let mut civil_lines = civil_lines(&declared);
-        let written = intents::keep(&kept, declared.examples);
+        let examples = intents::keep(&kept, examples);
+        intents::count_questions(&examples, &lexicon, &mut declared.intents);
         let mut sets = TrainingSets {
-            intents: pool(intents::keep(&kept, examples), &declared.intents),
+            intents: pool(examples, &declared.intents),
             ..TrainingSets::default()
         };
         let smaller_models = std::array::from_fn(|index| {
             let kind = SMALLER_MODELS[index];
             let (labels, mut examples) = Labels::read(kind, sources, &lexicon);
             if kind == FEELINGS {
-                add_as_plain(std::mem::take(&mut civil_lines), &mut examples, &lexicon);
+                add_meanings(&declared, &mut examples, &lexicon);
             }
             let fingerprint = (!examples.is_empty()).then(|| training(kind).fingerprint(&examples));
             sets.smaller_models[index] = examples;
             (labels, fingerprint)
         });
+        let written = intents::keep(&kept, declared.examples);
         let example_count = written.len();
         let questions = written
             .into_iter()

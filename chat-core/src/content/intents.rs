@@ -1,16 +1,20 @@
-//! Compiles `*.intents.toml`.
+//! Compiles `*.intents.toml` and `*.themes.toml`, which are two ways to write the catalogue's entries.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use ahash::AHashMap;
 use botchat_model::Example;
-use smol_str::SmolStr;
+use smol_str::{SmolStr, format_smolstr};
 use toml::Spanned;
 
 use super::sources::Sources;
-use crate::language::Labelled;
 use crate::language::entities::Entities;
-use crate::language::intent::{ANNOYED, Intent, Intents, OTHER, UNKNOWN};
+use crate::language::feeling::Feeling;
+use crate::language::intent::{
+    ANNOYED, Intent, Intents, OTHER, THEME_PREFIX, UNKNOWN, is_specific,
+};
+use crate::language::line::TaggedLine;
+use crate::language::{Labelled, Lexicon};
 use crate::pack::files::{IntentEntry, Texts};
 use crate::pack::{Origin, Reader, Severity};
 use crate::text::{slug, suggestion};
@@ -47,49 +51,63 @@ struct Draft {
 pub(super) fn compile(sources: &mut Sources, entities: &Entities) -> Declared {
     let mut drafts = BTreeMap::<SmolStr, Draft>::new();
     let mut declared = Declared::default();
-    sources.each_entry("intents", |pack, reader, entry| {
-        let name = entry.id();
-        // Even a faulty intent is declared, so that its rules are not reported as well.
-        let written = reader.read::<IntentEntry>(&entry).unwrap_or_default();
-        if name.is_empty()
-            || ([UNKNOWN, ANNOYED].contains(&name.as_str()) && !written.examples.is_empty())
-        {
-            return reader.report(
-                entry
-                    .origin
-                    .error(format!("`{name}` cannot have examples; use `{OTHER}`")),
-            );
-        }
-        if written.enabled == Some(false) {
-            match drafts.remove(&name) {
-                // The examples move to `other`. Without them, such lines would be classified as the most
-                // similar remaining intent.
-                Some(draft) if !written.replace => {
-                    if let Some(other) = drafts.get_mut(OTHER) {
-                        other.examples.extend(draft.examples);
-                    }
-                }
-                None if !declared.disabled.contains(&name) => {
-                    let hint = suggestion(&name, drafts.keys().map(SmolStr::as_str));
-                    let message = format!("no earlier intent is named `{name}`{hint}");
-                    reader.report(entry.origin.fault(Severity::Mistake, message));
-                }
-                _ => {}
+    for (kind, prefix) in [("intents", ""), ("themes", THEME_PREFIX)] {
+        sources.each_entry(kind, |pack, reader, entry| {
+            let name = entry.id();
+            // Even a faulty intent is declared, so that its rules are not reported as well.
+            let mut written = reader.read::<IntentEntry>(&entry).unwrap_or_default();
+            if !prefix.is_empty() && name == OTHER {
+                // This theme holds lines that have none, and must not change the intent of the same name.
+                written = IntentEntry {
+                    examples: written.examples,
+                    ..IntentEntry::default()
+                };
             }
-            declared.disabled.insert(name);
-            return;
-        }
-        declared.disabled.remove(&name);
-        let is_new = !drafts.contains_key(&name);
-        let draft = drafts.entry(name.clone()).or_default();
-        draft.intent.is_of_the_game |= is_new && pack > 0;
-        if written.replace {
-            draft.examples.retain(|example| example.pack == pack);
-            draft.patterns.retain(|pattern| pattern.pack == pack);
-        }
-        draft.intent.closed |= [OTHER, UNKNOWN].contains(&name.as_str()) && written.open.is_none();
-        draft.merge(written, pack, reader, entities);
-    });
+            if name.is_empty()
+                || ([UNKNOWN, ANNOYED].contains(&name.as_str()) && !written.examples.is_empty())
+            {
+                return reader.report(
+                    entry
+                        .origin
+                        .error(format!("`{name}` cannot have examples; use `{OTHER}`")),
+                );
+            }
+            let name = if name == OTHER {
+                name
+            } else {
+                format_smolstr!("{prefix}{name}")
+            };
+            if written.enabled == Some(false) {
+                match drafts.remove(&name) {
+                    // The examples move to `other`. Without them, such lines would be classified as the most
+                    // similar remaining intent.
+                    Some(draft) if !written.replace => {
+                        if let Some(other) = drafts.get_mut(OTHER) {
+                            other.examples.extend(draft.examples);
+                        }
+                    }
+                    None if !declared.disabled.contains(&name) => {
+                        let hint = suggestion(&name, drafts.keys().map(SmolStr::as_str));
+                        let message = format!("no earlier intent is named `{name}`{hint}");
+                        reader.report(entry.origin.fault(Severity::Mistake, message));
+                    }
+                    _ => {}
+                }
+                declared.disabled.insert(name);
+                return;
+            }
+            declared.disabled.remove(&name);
+            let is_new = !drafts.contains_key(&name);
+            let draft = drafts.entry(name.clone()).or_default();
+            draft.intent.is_of_the_game |= is_new && pack > 0;
+            if written.replace {
+                draft.examples.retain(|example| example.pack == pack);
+                draft.patterns.retain(|pattern| pattern.pack == pack);
+            }
+            draft.intent.closed |= is_new && (!prefix.is_empty() || !is_specific(&name));
+            draft.merge(written, pack, reader, entities);
+        });
+    }
 
     for (name, origin) in drafts.values().flat_map(|draft| &draft.references) {
         if !drafts.contains_key(name) && !declared.disabled.contains(name) {
@@ -115,6 +133,7 @@ pub(super) fn compile(sources: &mut Sources, entities: &Entities) -> Declared {
         let is_on = |name: &SmolStr| !declared.disabled.contains(name);
         draft.intent.follow_ups.retain(is_on);
         draft.intent.expects.retain(is_on);
+        draft.intent.parent = draft.intent.parent.filter(is_on);
         draft.intent.negated = draft.intent.negated.filter(is_on);
         declared.intents.0.insert(name, draft.intent);
     }
@@ -133,7 +152,7 @@ impl Draft {
             list.into_inner()
                 .0
                 .iter()
-                .map(|name| slug(name))
+                .map(|name| meaning_name(name))
                 .collect::<Vec<_>>()
         };
         let unknown_type = |name: &str| {
@@ -156,6 +175,7 @@ impl Draft {
             }
         }
         intent.guarded = written.guarded.unwrap_or(intent.guarded);
+        intent.reactive = written.reactive.unwrap_or(intent.reactive);
         intent.sombre = written.sombre.unwrap_or(intent.sombre);
         intent.broad = written.broad.unwrap_or(intent.broad);
         intent.earned = written.earned.unwrap_or(intent.earned);
@@ -175,10 +195,24 @@ impl Draft {
             let references = list.iter().map(|name| (name.clone(), origin.clone()));
             self.references.extend(references);
         }
-        if let Some(negated) = written.negated {
-            let name = slug(negated.get_ref());
-            intent.negated = Some(name.clone());
-            self.references.push((name, reader.origin(negated.span())));
+        for (written, name) in [
+            (written.negated, &mut intent.negated),
+            (written.intent, &mut intent.parent),
+        ] {
+            let Some(written) = written else { continue };
+            let name = name.insert(meaning_name(written.get_ref()));
+            self.references
+                .push((name.clone(), reader.origin(written.span())));
+        }
+        if let Some(name) = written.feeling {
+            match Feeling::named(&slug(name.get_ref())) {
+                Some(feeling) => intent.feeling = feeling,
+                None => {
+                    let hint = suggestion(name.get_ref(), Feeling::ALL.map(Feeling::name));
+                    let message = format!("unknown feeling `{}`{hint}", name.get_ref());
+                    reader.report(reader.origin(name.span()).error(message));
+                }
+            }
         }
         for example in written.examples {
             let origin = reader.origin(example.span());
@@ -210,6 +244,36 @@ impl Draft {
     }
 }
 
+/// Returns the catalogue's name for an intent, or for a theme that is written as `theme:NAME`.
+pub(super) fn meaning_name(text: &str) -> SmolStr {
+    match text
+        .split_once(':')
+        .filter(|(kind, _)| slug(kind) == "theme")
+    {
+        Some((_, name)) => format_smolstr!("{THEME_PREFIX}{}", slug(name)),
+        None => slug(text),
+    }
+}
+
+/// Notes how many of each label's examples are questions. The examples come in runs that share a label.
+pub(super) fn count_questions(examples: &[Example], lexicon: &Lexicon, intents: &mut Intents) {
+    let mut line = TaggedLine::default();
+    for run in examples.chunk_by(|a, b| a.label == b.label) {
+        let is_question = |example: &&Example| {
+            lexicon
+                .normaliser
+                .normalise(&example.tokens, &mut line.tokens);
+            lexicon.grammar.is_question(&line.tokens, line.whole())
+        };
+        let share = run.iter().filter(is_question).count() as f32 / run.len() as f32;
+        intents
+            .0
+            .entry(run[0].label.as_str().into())
+            .or_default()
+            .question_share = share;
+    }
+}
+
 /// Returns whether to keep each example. When the model sees several examples as the same line, the last pack
 /// decides that line's intent.
 pub(super) fn distinct(
@@ -230,10 +294,17 @@ pub(super) fn distinct(
             (tokens, None)
         }
     };
+    let is_theme = |index: usize| examples[index].label.starts_with(THEME_PREFIX);
+    // Within a pack, a theme is narrower than `other` and than the intent that is `broad`.
+    let precedence = |index: usize| {
+        let label = &examples[index].label;
+        let is_loose = label == OTHER || declared.intents.get(label).broad;
+        (declared.origins[index].0, !is_loose, !is_theme(index))
+    };
     let mut winners = AHashMap::<_, usize>::with_capacity(examples.len());
     for index in 0..examples.len() {
         let winner = winners.entry(line(index)).or_insert(index);
-        if declared.origins[index].0 > declared.origins[*winner].0 {
+        if precedence(index) > precedence(*winner) {
             *winner = index;
         }
     }
@@ -243,6 +314,8 @@ pub(super) fn distinct(
         let (winning_pack, winning_origin) = &declared.origins[winner];
         let (label, rival) = (&example.label, &examples[winner].label);
         if label != rival
+            && !is_theme(index)
+            && !is_theme(winner)
             && pack == winning_pack
             && !example.tokens.is_empty()
             && !sources.is_out_of_reach(*pack)

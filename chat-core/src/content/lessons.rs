@@ -31,12 +31,19 @@ pub(super) fn keep_words_rare(
 impl Content {
     /// Normalises and tags an example, which may have placeholders, as training does.
     pub fn read_example(&self, text: &str, utterance: &mut Utterance) {
-        self.language.lexicon.read_example(text, false, utterance);
+        self.language
+            .lexicon
+            .read_example(text, false, &mut utterance.line);
     }
 
     /// Like [`understand`](Self::understand), for an example.
     pub fn understand_example(&self, text: &str, utterance: &mut Utterance) {
-        self.read_example(text, utterance);
-        self.language.classify(utterance);
+        let language = &self.language;
+        language.understand(utterance, |reading| {
+            language
+                .lexicon
+                .read_example(text, false, &mut reading.line);
+            language.trust(reading);
+        });
     }
 }

@@ -1,4 +1,4 @@
-//! Compiles `*.forms.toml`, `*.feelings.toml`, `*.themes.toml` and `*.aims.toml`.
+//! Compiles `*.forms.toml`, `*.feelings.toml` and `*.aims.toml`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,17 +7,18 @@ use botchat_model::{Example, Model, Training};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use super::intents::{Declared, MAX_EXAMPLE_BYTES};
+use super::intents::{Declared, MAX_EXAMPLE_BYTES, count_questions};
 use super::sources::Sources;
+use crate::language::Lexicon;
 use crate::language::aims::{self, Aim};
 use crate::language::feeling::Feeling;
-use crate::language::manner::{Sorter, marked_opening};
-use crate::language::{Lexicon, Utterance};
+use crate::language::forms::Forms;
+use crate::language::intent::Intents;
+use crate::language::line::TaggedLine;
 use crate::pack::files::MannerEntry;
 
 pub(super) const FORMS: &str = "forms";
 pub(super) const FEELINGS: &str = "feelings";
-pub(super) const THEMES: &str = "themes";
 pub(super) const AIMS: &str = "aims";
 
 /// What the packs say of the labels of one of the smaller models.
@@ -27,6 +28,7 @@ pub(super) struct Labels {
     pub names: Vec<SmolStr>,
     questions: BTreeSet<SmolStr>,
     open: BTreeSet<SmolStr>,
+    pub intents: Intents,
 }
 
 impl Labels {
@@ -34,7 +36,7 @@ impl Labels {
     pub fn read(kind: &str, sources: &mut Sources, lexicon: &Lexicon) -> (Self, Vec<Example>) {
         let mut by_label = BTreeMap::<SmolStr, Vec<Example>>::new();
         let mut labels = Self::default();
-        let mut utterance = Utterance::default();
+        let mut line = TaggedLine::default();
         sources.each_entry(kind, |_, reader, entry| {
             let label = entry.id();
             if kind == FEELINGS && Feeling::named(&label).is_none() {
@@ -58,11 +60,11 @@ impl Labels {
                     continue;
                 }
                 if kind == AIMS {
-                    aims::read_example(text.get_ref(), lexicon, &mut utterance);
+                    aims::read_example(text.get_ref(), lexicon, &mut line);
                 } else {
-                    lexicon.read_example(text.get_ref(), false, &mut utterance);
+                    lexicon.read_example(text.get_ref(), false, &mut line);
                 }
-                examples.extend(example(&label, &utterance, lexicon));
+                examples.extend(example(kind, &label, &line, lexicon));
             }
         });
         labels.names = by_label.keys().cloned().collect();
@@ -70,57 +72,55 @@ impl Labels {
         if by_label.len() < 2 {
             by_label.clear();
         }
-        (labels, by_label.into_values().flatten().collect())
+        let examples: Vec<_> = by_label.into_values().flatten().collect();
+        if kind == AIMS {
+            count_questions(&examples, lexicon, &mut labels.intents);
+        }
+        (labels, examples)
     }
 
-    pub fn into_sorter(self, model: Option<Model>) -> Sorter {
-        let mut sorter = Sorter::default();
-        (sorter.questions, sorter.open) = (self.questions, self.open);
-        if let Some(model) = model {
-            sorter.set_model(model);
+    pub fn into_forms(self, model: Option<Model>) -> Forms {
+        Forms {
+            model,
+            questions: self.questions,
+            open: self.open,
         }
-        sorter
     }
 }
 
 pub(super) fn training(kind: &str) -> Training {
     let mut training = Training::default();
-    if kind == FEELINGS {
+    if kind != AIMS {
         (training.has_broad_labels, training.epochs) = (true, 10);
     }
     training
 }
 
-/// Returns the first pack's examples of intents that are neither rude, sombre nor guarded. Later packs are left
-/// out, so that an owner's edits cannot weaken the screen.
-pub(super) fn civil_lines(declared: &Declared) -> Vec<String> {
-    let examples = declared.examples.iter().zip(&declared.origins);
-    let civil = examples.filter(|(example, (pack, _))| {
-        let intent = declared.intents.get(&example.intent);
-        *pack == 0 && !(intent.rude || intent.sombre || intent.guarded)
-    });
-    civil.map(|(example, _)| example.text.clone()).collect()
-}
-
-/// Teaches the lines that have no feeling yet as `plain`, which halves the false alerts on ordinary chat.
-pub(super) fn add_as_plain(lines: Vec<String>, examples: &mut Vec<Example>, lexicon: &Lexicon) {
+/// Teaches the screen the first pack's examples of meanings, which halves the false alerts on ordinary chat. Later
+/// packs are left out, so that an owner's edits cannot weaken it.
+pub(super) fn add_meanings(declared: &Declared, examples: &mut Vec<Example>, lexicon: &Lexicon) {
     let mut known: AHashSet<_> = examples.iter().map(|known| known.tokens.clone()).collect();
     if known.is_empty() {
         return;
     }
-    let mut utterance = Utterance::default();
-    for line in lines {
-        lexicon.read_example(&line, false, &mut utterance);
-        let plain = example(Feeling::Plain.name(), &utterance, lexicon);
-        examples.extend(plain.filter(|plain| known.insert(plain.tokens.clone())));
+    let mut line = TaggedLine::default();
+    for (written, (pack, _)) in declared.examples.iter().zip(&declared.origins) {
+        let intent = declared.intents.get(&written.intent);
+        if *pack == 0 && !(intent.rude || intent.sombre || intent.guarded) {
+            lexicon.read_example(&written.text, false, &mut line);
+            let example = example(FEELINGS, intent.feeling.name(), &line, lexicon);
+            examples.extend(example.filter(|new| known.insert(new.tokens.clone())));
+        }
     }
 }
 
-fn example(label: &str, utterance: &Utterance, lexicon: &Lexicon) -> Option<Example> {
-    let opening = marked_opening(utterance, lexicon);
-    let marks = opening.iter().map(SmolStr::as_str);
-    let tokens: Vec<_> = marks.chain(utterance.tagged()).collect();
-    (!utterance.tokens.is_empty()).then(|| Example::new(label, tokens.join(" ")))
+fn example(kind: &str, label: &str, line: &TaggedLine, lexicon: &Lexicon) -> Option<Example> {
+    let tokens: Vec<_> = match kind {
+        FORMS => Forms::features(line, lexicon).collect(),
+        FEELINGS => line.with_bias(line.whole()).collect(),
+        _ => line.tagged(line.whole()).collect(),
+    };
+    (!line.tokens.is_empty()).then(|| Example::new(label, tokens.join(" ")))
 }
 
 fn set_membership(set: &mut BTreeSet<SmolStr>, label: &SmolStr, is_member: Option<bool>) {

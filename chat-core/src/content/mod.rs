@@ -75,7 +75,8 @@ impl Content {
 
     /// Normalises, tags and classifies a line, into an utterance that can be reused.
     pub fn understand(&self, text: &str, utterance: &mut Utterance) {
-        self.language.understand(text, utterance);
+        let language = &self.language;
+        language.understand(utterance, |reading| language.read(text, reading));
     }
 
     /// The three likeliest intents of an utterance, with their confidences.

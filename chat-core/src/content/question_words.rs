@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::language::answers::QuestionWords;
+use crate::language::tables::QuestionWords;
 use crate::pack::files::Texts;
 use crate::pack::{Entry, Reader};
 use crate::text::{fold, words};

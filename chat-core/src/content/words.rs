@@ -4,9 +4,9 @@ use smol_str::SmolStr;
 
 use super::sources::Sources;
 use crate::language::feeling::Feeling;
-use crate::language::grammar::GrammarTable;
-use crate::language::normaliser::WordTables;
 use crate::language::plurals::Plurals;
+use crate::language::tables::GrammarTable;
+use crate::language::tables::WordTables;
 use crate::pack::files::{Text, Texts};
 use crate::pack::{Entry, Pack, Reader};
 use crate::text::{fold, words};

@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Players' lines that were classified.
+    /// Players' lines that were read.
     pub messages: u64,
     /// Lines that bots said.
     pub replies: u64,
@@ -18,7 +18,7 @@ pub struct Stats {
 }
 
 impl Stats {
-    /// How many messages had each intent, `unknown` included.
+    /// How many messages had each intent, `unknown` included. One that no bot could answer has none.
     pub fn intents(&self) -> impl Iterator<Item = (&str, u64)> {
         self.intents
             .iter()
@@ -29,8 +29,10 @@ impl Stats {
         self.dropped += count as u64;
     }
 
-    pub(super) fn count_message(&mut self, intent: &str) {
+    pub(super) fn count_message(&mut self, intent: Option<&str>) {
         self.messages += 1;
-        *self.intents.entry(intent.into()).or_default() += 1;
+        if let Some(intent) = intent {
+            *self.intents.entry(intent.into()).or_default() += 1;
+        }
     }
 }

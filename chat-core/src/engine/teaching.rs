@@ -48,9 +48,9 @@ pub(super) fn unknown_line(
     let Stimulus::Typed(text) = turn.stimulus else {
         return None;
     };
-    let intent = turn.utterance.intent(world.settings.threshold);
+    let intent = turn.guess.intent(world.settings.threshold);
     // What a player tells of their troubles is no material for lessons.
-    if is_specific(intent) || turn.utterance.feeling.needs_care() {
+    if is_specific(intent) || turn.reading.mood.feeling.needs_care() {
         return None;
     }
     let was_missed = match reason {
@@ -60,7 +60,7 @@ pub(super) fn unknown_line(
         | Reason::OverShare
         | Reason::OverLimit => !was_clear_in_context(turn.envelope.from, venue, world),
         // Most overheard chat is correctly classified as `other`, so only `unknown` counts as missed.
-        Reason::NotForStrangers | Reason::TooDoubtfulToJoinIn => {
+        Reason::NotForStrangers | Reason::TooDoubtfulToJoinIn | Reason::NobodyIsClose => {
             intent == UNKNOWN && !is_among_players(turn.envelope, world)
         }
         _ => false,

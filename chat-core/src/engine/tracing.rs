@@ -2,8 +2,7 @@
 
 use smol_str::SmolStr;
 
-use crate::language::tagger::Tag;
-use crate::message::{ErrorCode, EventError, GameEvent, Trace, TracedEntity};
+use crate::message::{ErrorCode, EventError, GameEvent, Trace};
 use crate::routing::{Reason, Turn};
 use crate::rules::Reference;
 use crate::world::WorldState;
@@ -27,33 +26,18 @@ pub(super) fn start(
     reference: Reference,
     world: &WorldState,
 ) -> Trace {
-    let said = Trace {
+    let mut trace = Trace {
         from: turn.envelope.from.into(),
         text: turn.stimulus.text().unwrap_or_default().into(),
         channel: turn.envelope.channel.map(String::from),
         ..Trace::default()
     };
-    if !is_classified {
-        return said;
+    if is_classified {
+        let (language, threshold) = (reference.language, world.settings.threshold);
+        let utterance = language.utterance(turn.reading, turn.guess.clone(), &[], threshold);
+        language.describe(&utterance, threshold, &mut trace);
     }
-    let utterance = &*turn.utterance;
-    let (top_intents, tagged) = reference.language.explain(utterance);
-    let entity = |tag: &Tag| TracedEntity {
-        kind: tag.kind().into(),
-        id: tag.id().into(),
-    };
-    Trace {
-        tokens: utterance.tokens().map(String::from).collect(),
-        entities: utterance.entities().iter().map(entity).collect(),
-        intent: utterance.intent(world.settings.threshold).into(),
-        confidence: utterance.confidence(),
-        form: utterance.form().into(),
-        theme: utterance.theme().into(),
-        feeling: utterance.feeling().into(),
-        top_intents,
-        tagged,
-        ..said
-    }
+    trace
 }
 
 /// Traces an event that happened to a bot. `told` is the name of the script that the event started, or the

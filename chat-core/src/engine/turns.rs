@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::{Engine, teaching, tracing};
 use crate::bots;
+use crate::language::intent::UNKNOWN;
 use crate::language::markup::line_as_seen;
 use crate::message::settings::Markup;
 use crate::message::{
@@ -80,7 +81,9 @@ pub(super) fn witness(engine: &mut Engine, event: &GameEvent) -> Result<(), Even
 fn befall_bot(engine: &mut Engine, event: &GameEvent) -> Result<(), EventError> {
     let world = &mut engine.world;
     tracing::check_room(event.trace, world)?;
-    if slug(&event.event) == DEATH {
+    let name = slug(&event.event);
+    world.roster.note_event(&event.actor, &name, world.tick);
+    if name == DEATH {
         engine.stats.count_dropped(world.silence(&event.actor));
     }
     let told = engine
@@ -164,7 +167,7 @@ fn take_turn(
     };
 
     let audience = Audience::new(world, speaker, envelope);
-    let mut turn = Turn::understand(envelope, stimulus, &audience, reference, buffers);
+    let mut turn = Turn::read(envelope, stimulus, &audience, reference, buffers);
     let router = Router {
         audience,
         reference,
@@ -178,8 +181,13 @@ fn take_turn(
 
     let is_classified =
         stimulus.text().is_some() && !speaker.is_bot() && !matches!(route, Route::Npc(_));
+    let threshold = world.settings.threshold;
     if is_classified {
-        stats.count_message(turn.utterance.intent(world.settings.threshold));
+        let is_understood = turn.reading.is_weighed() || turn.guess.name != UNKNOWN;
+        stats.count_message(is_understood.then(|| turn.guess.intent(threshold)));
+        if is_traced || unknown_lines.is_some() {
+            turn.weigh_anyway(reference.language, threshold);
+        }
     }
     let mut trace = is_traced.then(|| tracing::start(&turn, is_classified, reference, world));
     let cue = match route {
@@ -201,7 +209,7 @@ fn take_turn(
         Ok(cue) => {
             let answered = content
                 .bots()
-                .answer(&mut turn, cue, world, random, trace.as_mut());
+                .answer(&turn, cue, world, random, trace.as_mut());
             stats.count_dropped(answered.dropped_count);
             answered.reason
         }

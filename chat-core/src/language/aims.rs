@@ -2,10 +2,17 @@
 
 use std::ops::Range;
 
-use super::manner::Sorter;
+use super::catalogue::Catalogue;
+use super::intent::Intents;
+use super::lexicon::Lexicon;
+use super::line::TaggedLine;
+use super::ranker::{Evidence, Ranker};
+use super::reading::Reading;
 use super::tagger::Tag;
-use super::{Lexicon, Utterance};
 use crate::text::slug;
+
+/// At this confidence an aim is acted on, or the player is asked to confirm it if it cannot be undone.
+pub(crate) const LIKELY_CONFIDENCE: f32 = 0.4;
 
 /// What a player wants of an NPC. These are the labels in `*.aims.toml`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -36,7 +43,7 @@ pub(crate) enum Mark {
 }
 
 /// The likeliest aim of a line.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Guess {
     pub aim: Aim,
     pub confidence: f32,
@@ -75,35 +82,58 @@ impl Mark {
 }
 
 /// Reads an example, which has `{item}`, `{person}` and `{clue}` where a line would have names.
-pub(crate) fn read_example(text: &str, lexicon: &Lexicon, utterance: &mut Utterance) {
+pub(crate) fn read_example(text: &str, lexicon: &Lexicon, line: &mut TaggedLine) {
     let placeholder = |name: &str| match slug(name).as_str() {
         "item" => Some("{item}"),
         "person" => Some("{person}"),
         "clue" => Some("{clue}"),
         _ => None,
     };
-    let tokens = &mut utterance.tokens;
     lexicon
         .normaliser
-        .normalise_example(text, placeholder, tokens);
-    utterance.tags.clear();
+        .normalise_example(text, placeholder, &mut line.tokens);
+    line.tags.clear();
 }
 
-/// Returns the likeliest aim of a line. `names` gives the token ranges that name something from the story,
-/// from left to right.
-pub(crate) fn guess(
-    model: &Sorter,
-    text: &str,
-    names: impl Iterator<Item = (Range<usize>, Mark)>,
-    lexicon: &Lexicon,
-) -> Guess {
-    let mut utterance = Utterance::default();
-    lexicon.normaliser.normalise(text, &mut utterance.tokens);
-    let tags = names.map(|(tokens, mark)| Tag::over(tokens, mark.name(), ""));
-    utterance.tags.extend(tags);
-    let (label, confidence) = model.predict(&mut utterance, lexicon);
-    Guess {
-        aim: Aim::named(&label).unwrap_or_default(),
-        confidence,
+/// The catalogue of aims. It is missing if the packs have no examples of them.
+#[derive(Default)]
+pub(crate) struct Aims(pub Option<(Catalogue, Intents)>);
+
+impl Aims {
+    /// Returns the likeliest aim of a line. `names` gives the token ranges that name something from the story,
+    /// from left to right.
+    pub fn guess(
+        &self,
+        text: &str,
+        names: impl Iterator<Item = (Range<usize>, Mark)>,
+        lexicon: &Lexicon,
+    ) -> Guess {
+        let Some((catalogue, intents)) = &self.0 else {
+            return Guess::default();
+        };
+        let mut reading = Reading::default();
+        lexicon.normaliser.normalise(text, &mut reading.line.tokens);
+        let tags = names.map(|(tokens, mark)| Tag::over(tokens, mark.name(), ""));
+        reading.line.tags.extend(tags);
+        reading.weigh(catalogue, &lexicon.grammar);
+        let ranker = Ranker {
+            catalogue,
+            intents,
+            lexicon,
+        };
+        let evidence = Evidence {
+            threshold: LIKELY_CONFIDENCE,
+            ..Evidence::default()
+        };
+        // A deed cannot be undone, so the whole line must speak for it, and not just one clause.
+        let meaning = ranker.rank_among(
+            &reading,
+            reading.spans().get(..1).unwrap_or_default(),
+            evidence,
+        );
+        Guess {
+            aim: Aim::named(&meaning.name).unwrap_or_default(),
+            confidence: meaning.confidence,
+        }
     }
 }

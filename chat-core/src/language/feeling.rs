@@ -1,7 +1,18 @@
 //! How a line feels, whatever it is about.
 
 /// When a line shows two feelings, the one that is declared later here wins.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 pub(crate) enum Feeling {
     #[default]
     Plain,

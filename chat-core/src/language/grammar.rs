@@ -2,78 +2,35 @@
 
 use std::ops::Range;
 
-use serde::Deserialize;
+use smol_str::SmolStr;
 
-use super::Utterance;
+use super::line::TaggedLine;
 use super::normaliser::{Normaliser, Tokens};
 use super::runs::Runs;
-
-/// The `[grammar]` table of the packs' words.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a table of lists of words")]
-pub(crate) struct GrammarTable {
-    negations: Vec<String>,
-    pronouns: Vec<String>,
-    /// Phrases in which a word is neither a negation nor a pronoun, such as "why not" and "is there".
-    idioms: Vec<String>,
-    passing_over: Vec<String>,
-    conjunctions: Vec<String>,
-    lead_ins: Vec<String>,
-    laughter: Vec<String>,
-    /// Words that address a line to a whole group.
-    everyone: Vec<String>,
-    /// Words that make a question a request.
-    requests: Vec<String>,
-    plus: Vec<String>,
-    minus: Vec<String>,
-    times: Vec<String>,
-    divided_by: Vec<String>,
-}
+use super::tables::WordTables;
+use super::tagger::Tag;
 
 pub(crate) struct Grammar {
     negations: Runs,
     pronouns: Runs,
     idioms: Runs,
     passing_over: Runs,
-    pub conjunctions: Runs,
+    conjunctions: Runs,
     lead_ins: Runs,
     laughter: Runs,
     everyone: Runs,
     requests: Runs,
+    corrections: Runs,
+    question_openers: Runs,
     operators: Runs<Operator>,
 }
 
 /// The sign of an arithmetic operator. The normaliser keeps such a sign when it stands between two numbers.
 type Operator = &'static str;
 
-impl GrammarTable {
-    pub fn extend(&mut self, mut other: Self) {
-        for (list, more) in self.lists().into_iter().zip(other.lists()) {
-            list.append(more);
-        }
-    }
-
-    pub fn lists(&mut self) -> [&mut Vec<String>; 13] {
-        [
-            &mut self.negations,
-            &mut self.pronouns,
-            &mut self.idioms,
-            &mut self.passing_over,
-            &mut self.conjunctions,
-            &mut self.lead_ins,
-            &mut self.laughter,
-            &mut self.everyone,
-            &mut self.requests,
-            &mut self.plus,
-            &mut self.minus,
-            &mut self.times,
-            &mut self.divided_by,
-        ]
-    }
-}
-
 impl Grammar {
-    pub fn new(table: &GrammarTable, normaliser: &Normaliser) -> Self {
+    pub fn new(tables: &WordTables, normaliser: &Normaliser) -> Self {
+        let table = &tables.grammar;
         let operators = [
             (&table.plus, "+"),
             (&table.minus, "-"),
@@ -93,18 +50,19 @@ impl Grammar {
             laughter: Runs::plain(&table.laughter, normaliser),
             everyone: Runs::plain(&table.everyone, normaliser),
             requests: Runs::plain(&table.requests, normaliser),
+            corrections: Runs::plain(&table.corrections, normaliser),
+            question_openers: Runs::plain(&tables.questions.openers, normaliser),
             operators: Runs::new(operators, normaliser),
         }
     }
 
-    /// Returns the first negation in the clause that decided the intent.
-    pub fn negation(&self, utterance: &Utterance) -> Option<Range<usize>> {
-        let mut places = self.literal_uses(&self.negations, utterance);
-        places.find(|place| utterance.clause.contains(&place.start))
+    pub fn negation(&self, line: &TaggedLine, clause: &Range<usize>) -> Option<Range<usize>> {
+        let mut places = self.literal_uses(&self.negations, line);
+        places.find(|place| clause.contains(&place.start))
     }
 
-    pub fn pronoun(&self, utterance: &Utterance) -> Option<Range<usize>> {
-        self.literal_uses(&self.pronouns, utterance).last()
+    pub fn pronoun(&self, line: &TaggedLine) -> Option<Range<usize>> {
+        self.literal_uses(&self.pronouns, line).last()
     }
 
     pub fn is_for_everyone(&self, tokens: &Tokens) -> bool {
@@ -115,41 +73,72 @@ impl Grammar {
         self.requests.places(tokens).next().is_some()
     }
 
-    /// Returns how many tokens at the start are lead-ins, such as "lol ok". The last token never counts as
-    /// one.
-    pub fn lead_in_length(&self, tokens: &Tokens) -> usize {
-        let mut length = 0;
-        for place in self.lead_ins.places(tokens) {
-            if place.start == length && place.end < tokens.len() {
-                length = place.end;
-            }
+    /// Returns where a clause's lead-ins, such as "lol ok", end. Its last token never counts as one.
+    pub fn lead_in_end(&self, tokens: &Tokens, mut clause: Range<usize>) -> usize {
+        while let Some(end) = self.lead_ins.end_from(tokens, clause.start)
+            && end < clause.end
+        {
+            clause.start = end;
         }
-        length
+        clause.start
+    }
+
+    pub fn is_question(&self, tokens: &Tokens, clause: Range<usize>) -> bool {
+        let last = clause
+            .end
+            .checked_sub(1)
+            .and_then(|index| tokens.get(index));
+        let start = || self.lead_in_end(tokens, clause);
+        last == Some("?") || self.question_openers.end_from(tokens, start()).is_some()
+    }
+
+    /// Whether a second question starts here, as in "whats ur name and what lvl are you".
+    pub fn joins_question(&self, tokens: &Tokens, index: usize) -> bool {
+        let end = self
+            .conjunctions
+            .end_from(tokens, index)
+            .filter(|_| index > 1);
+        end.is_some_and(|end| self.question_openers.end_from(tokens, end).is_some())
+    }
+
+    /// Returns where the words after an "i meant" start, which may be at the line's end.
+    pub fn correction_end(&self, tokens: &Tokens) -> Option<usize> {
+        self.corrections.places(tokens).map(|place| place.end).max()
+    }
+
+    /// Returns two things of one type that a conjunction joins, as in "mining and fishing lvl".
+    pub fn pair_in<'a>(&self, line: &'a TaggedLine, kinds: &[SmolStr]) -> Option<&'a [Tag; 2]> {
+        line.tags.array_windows().find(|[first, second]| {
+            let is_joined = self.conjunctions.end_from(&line.tokens, first.tokens.end)
+                == Some(second.tokens.start);
+            let is_pair = first.kind == second.kind && first.id != second.id && first.is_thing();
+            is_pair && is_joined && kinds.contains(&first.kind) && !first.is_passed_over
+        })
     }
 
     pub fn has_laughter(&self, tokens: &Tokens) -> bool {
         self.laughter.places(tokens).next().is_some()
     }
 
-    pub fn mark_passed_over(&self, utterance: &mut Utterance) {
-        if utterance.tags.len() < 2 {
+    pub fn mark_passed_over(&self, line: &mut TaggedLine) {
+        if line.tags.len() < 2 {
             return;
         }
-        for place in self.passing_over.places(&utterance.tokens) {
-            for tag in &mut utterance.tags {
+        for place in self.passing_over.places(&line.tokens) {
+            for tag in &mut line.tags {
                 tag.is_passed_over |= tag.tokens.start == place.end;
             }
         }
     }
 
     /// Returns the result of the line's arithmetic, such as "7 times 8", if the line has exactly two numbers.
-    pub fn sum(&self, utterance: &Utterance) -> Option<f64> {
-        let mut numbers = utterance.tags.iter().filter(|tag| !tag.is_thing());
+    pub fn sum(&self, line: &TaggedLine) -> Option<f64> {
+        let mut numbers = line.tags.iter().filter(|tag| !tag.is_thing());
         let (Some(left), Some(right), None) = (numbers.next(), numbers.next(), numbers.next())
         else {
             return None;
         };
-        let tokens = &utterance.tokens;
+        let tokens = &line.tokens;
         let in_words = self.operators.find(tokens).map(|(_, sign)| *sign).next();
         let sign = in_words.or_else(|| tokens.get(left.tokens.end))?;
         let (left, right) = (left.number()?, right.number()?);
@@ -170,11 +159,11 @@ impl Grammar {
     fn literal_uses<'a>(
         &'a self,
         words: &'a Runs,
-        utterance: &'a Utterance,
+        line: &'a TaggedLine,
     ) -> impl Iterator<Item = Range<usize>> {
-        words.places(&utterance.tokens).filter(|place| {
-            let mut idioms = self.idioms.places(&utterance.tokens);
-            !utterance.is_tagged(place.start) && !idioms.any(|idiom| idiom.contains(&place.start))
+        words.places(&line.tokens).filter(|place| {
+            let mut idioms = self.idioms.places(&line.tokens);
+            !line.is_tagged(place.start) && !idioms.any(|idiom| idiom.contains(&place.start))
         })
     }
 }

@@ -1,15 +1,14 @@
 //! Everyday words that stand for an entity once the intent is known: "mine" in "where can i mine".
 
+use std::ops::Range;
+
 use smol_str::SmolStr;
 
-use super::Utterance;
 use super::entities::Entities;
+use super::line::TaggedLine;
 use super::normaliser::Normaliser;
 use super::runs::Runs;
 use super::tagger::Tag;
-
-/// The most entities that hints add to a line. Two are enough for "swords or bows?".
-const MAX_HINTED_COUNT: usize = 2;
 
 pub(crate) struct Hints(Runs<Tag>);
 
@@ -25,36 +24,43 @@ impl Hints {
         Self(Runs::new(hints, normaliser))
     }
 
-    /// Tags the entities that the line hints at, for the first type in `about` that has a hint. Does nothing
-    /// if the line already names an entity of one of those types.
-    pub fn apply(&self, utterance: &mut Utterance, about: &[SmolStr]) {
-        let Utterance { tokens, tags, .. } = utterance;
-        if about.is_empty() || tags.iter().any(|tag| about.contains(&tag.kind)) {
-            return;
-        }
-        let hinted = || self.0.find(tokens).map(|(_, tag)| tag);
-        let Some(kind) = about
+    /// Returns the entities that the line hints at, for the first type in `about` that has a hint.
+    pub fn of<'a>(
+        &'a self,
+        line: &'a TaggedLine,
+        about: &'a [SmolStr],
+    ) -> impl Iterator<Item = (Range<usize>, &'a Tag)> {
+        let hinted = || self.0.find(&line.tokens);
+        let kind = about
             .iter()
-            .find(|kind| hinted().any(|tag| tag.kind == **kind))
-        else {
+            .find(|kind| hinted().any(|(_, tag)| tag.kind == **kind));
+        kind.into_iter()
+            .flat_map(move |kind| hinted().filter(move |(_, tag)| tag.kind == *kind))
+    }
+
+    /// Tags those entities, unless the line already names one of a type in `about`.
+    pub fn apply(&self, line: &mut TaggedLine, about: &[SmolStr]) {
+        if about.is_empty() || line.names_any(about) {
             return;
-        };
-        let named_count = tags.len();
-        for tag in hinted().filter(|tag| tag.kind == *kind) {
-            let added = &tags[named_count..];
-            if added.len() < MAX_HINTED_COUNT && added.iter().all(|other| other.id != tag.id) {
-                // The tag's range is empty and past the end, so that its placeholder replaces no token.
-                tags.push(Tag {
-                    tokens: tokens.len()..tokens.len(),
-                    ..tag.clone()
-                });
-            }
         }
+        let mut hinted = self.of(line, about).map(|(_, tag)| tag);
+        let first = hinted.next();
+        // Two are enough for "swords or bows?".
+        let second = hinted.find(|tag| Some(*tag) != first);
+        let tags = [first, second].map(Option::<&Tag>::cloned);
+        drop(hinted);
+        // The range is empty and past the end, so that the tag's placeholder replaces no token.
+        let tokens = line.tokens.len()..line.tokens.len();
+        let placed = |tag| Tag {
+            tokens: tokens.clone(),
+            ..tag
+        };
+        line.tags.extend(tags.into_iter().flatten().map(placed));
     }
 
     /// Whether the line's first word hints at an entity of this type.
-    pub fn opens_with(&self, kind: &str, utterance: &Utterance) -> bool {
-        let found = self.0.find(&utterance.tokens);
+    pub fn opens_with(&self, kind: &str, line: &TaggedLine) -> bool {
+        let found = self.0.find(&line.tokens);
         let mut at_start = found.take_while(|(place, _)| place.start == 0);
         at_start.any(|(_, tag)| tag.kind == kind)
     }

@@ -1,9 +1,12 @@
-//! What the packs say about each intent.
+//! What the packs say about each intent and theme.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
+
+use super::feeling::Feeling;
 
 // The intents that the engine itself acts on.
 pub(crate) const UNKNOWN: &str = "unknown";
@@ -15,6 +18,8 @@ pub(crate) const DENY: &str = "deny";
 pub(crate) const FOLLOW_UP: &str = "follow_up";
 pub(crate) const INSULT: &str = "insult";
 pub(crate) const NOT_YOU: &str = "not_you";
+/// The catalogue names a theme with this in front, as a trigger does.
+pub(crate) const THEME_PREFIX: &str = "theme:";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Intent {
@@ -33,13 +38,13 @@ pub(crate) struct Intent {
     pub negated: Option<SmolStr>,
     /// The words in which a bot reminds the player that they said this intent.
     pub gist: Option<SmolStr>,
-    /// A line with this intent may be grave, so the intent's confidence never overrules the feeling model.
+    /// A line with this intent may be grave, so its examples do not teach the screen what is harmless.
     pub sombre: bool,
     /// The intent's replies suit even a harmful line, so the screen lets it through.
     pub guarded: bool,
     /// The first pack, which is for any game, lacks the intent. So it is about one game in particular.
     pub is_of_the_game: bool,
-    /// The intent covers so much that a confidently predicted theme gives a better reply.
+    /// The intent covers so much that a narrower meaning gives a better reply.
     pub broad: bool,
     /// The line is meant for the bot that last did something for the player, as thanks are.
     pub earned: bool,
@@ -47,6 +52,14 @@ pub(crate) struct Intent {
     pub ends_errand: bool,
     /// In a group, several bots may answer it.
     pub chorus: bool,
+    /// The line only makes sense after the bot has said something.
+    pub reactive: bool,
+    /// For a theme, the intent that its lines are reported as.
+    pub parent: Option<SmolStr>,
+    /// The feeling that the examples teach the screen.
+    pub feeling: Feeling,
+    /// The share of the examples that are questions.
+    pub question_share: f32,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -55,26 +68,19 @@ pub(crate) struct Intents(pub HashMap<SmolStr, Intent, ahash::RandomState>);
 impl Intents {
     /// Returns the named intent. One that no pack has is treated as `closed`, with nothing else set.
     pub fn get(&self, name: &str) -> &Intent {
-        static MISSING: Intent = Intent {
+        static MISSING: LazyLock<Intent> = LazyLock::new(|| Intent {
             closed: true,
-            rude: false,
-            repeatable: false,
-            aside: false,
-            strict: false,
-            about: Vec::new(),
-            follow_ups: Vec::new(),
-            expects: Vec::new(),
-            negated: None,
-            gist: None,
-            sombre: false,
-            guarded: false,
-            is_of_the_game: false,
-            broad: false,
-            earned: false,
-            ends_errand: false,
-            chorus: false,
-        };
+            ..Intent::default()
+        });
         self.0.get(name).unwrap_or(&MISSING)
+    }
+
+    /// The intent that a meaning is reported as: its own, or for a theme the one that it falls under.
+    pub fn reported<'a>(&'a self, name: &'a str) -> &'a str {
+        match name.strip_prefix(THEME_PREFIX) {
+            Some(_) => self.get(name).parent.as_deref().unwrap_or(OTHER),
+            None => name,
+        }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

@@ -6,13 +6,14 @@ use botchat_model::Example;
 use smol_str::SmolStr;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Utterance;
 use super::entities::{Entities, FIRST_NAME};
 use super::feeling::Feeling;
 use super::grammar::Grammar;
 use super::hints::Hints;
-use super::normaliser::{Normaliser, Spellings, WordTables};
+use super::line::TaggedLine;
+use super::normaliser::{Normaliser, Spellings};
 use super::runs::Runs;
+use super::tables::WordTables;
 use super::tagger::Tagger;
 
 /// A line and the intent that it means.
@@ -68,7 +69,7 @@ impl Lexicon {
         let cues = tables.cues.iter();
         let cues = cues.map(|(text, feeling)| (text.as_str(), *feeling));
         Self {
-            grammar: Grammar::new(&tables.grammar, &normaliser),
+            grammar: Grammar::new(tables, &normaliser),
             cues: Runs::new(cues, &normaliser),
             normaliser,
             tagger,
@@ -79,14 +80,14 @@ impl Lexicon {
 
     /// Counts the words of the examples. Returns each example as the model will see it.
     pub fn learn_words(&mut self, examples: &[Labelled]) -> Vec<Example> {
-        let mut utterance = Utterance::default();
+        let mut line = TaggedLine::default();
         let mut prepared = Vec::with_capacity(examples.len());
         for example in examples {
             // Every word of an example is a training word, and those are never typos.
-            self.read_example(&example.text, false, &mut utterance);
+            self.read_example(&example.text, false, &mut line);
             let mut tokens = String::with_capacity(example.text.len() + 8);
             let intent_bit = intent_bit(&example.intent);
-            for token in utterance.tagged() {
+            for token in line.tagged(line.whole()) {
                 self.tagger.count_example_word(token, intent_bit);
                 tokens.extend([if tokens.is_empty() { "" } else { " " }, token]);
             }
@@ -101,23 +102,20 @@ impl Lexicon {
     }
 
     /// Normalises and tags a line of chat.
-    pub fn read(&self, text: &str, utterance: &mut Utterance) {
-        self.normaliser.normalise(text, &mut utterance.tokens);
-        self.tagger
-            .tag(&utterance.tokens, true, &mut utterance.tags);
-        self.grammar.mark_passed_over(utterance);
-        utterance.clear_manner();
+    pub fn read(&self, text: &str, line: &mut TaggedLine) {
+        self.normaliser.normalise(text, &mut line.tokens);
+        self.tagger.tag(&line.tokens, true, &mut line.tags);
+        self.grammar.mark_passed_over(line);
     }
 
     /// Normalises and tags a line that may have placeholders.
-    pub fn read_example(&self, text: &str, allow_typos: bool, utterance: &mut Utterance) {
+    pub fn read_example(&self, text: &str, allow_typos: bool, line: &mut TaggedLine) {
         self.normaliser.normalise_example(
             text,
             |name| self.entities.placeholder(name),
-            &mut utterance.tokens,
+            &mut line.tokens,
         );
-        self.tagger
-            .tag(&utterance.tokens, allow_typos, &mut utterance.tags);
+        self.tagger.tag(&line.tokens, allow_typos, &mut line.tags);
     }
 
     /// Whether a folded word is too common in chat to be taken for somebody's name.
@@ -125,22 +123,24 @@ impl Lexicon {
         self.tagger.is_everyday(word) || self.normaliser.is_slang(word)
     }
 
-    /// Whether a word outside any entity is rare, or is not one that such lines have: "cooking", in a
-    /// question about levels in a game with no such skill.
-    pub fn has_stray_word(&self, utterance: &Utterance) -> bool {
-        let intent_bit = intent_bit(&utterance.intent);
+    /// Whether a word outside any entity is rare, or is not one that lines with this meaning have: "cooking",
+    /// in a question about levels in a game with no such skill.
+    pub fn has_stray_word(&self, line: &TaggedLine, meaning: &str) -> bool {
+        let intent_bit = intent_bit(meaning);
         let is_expected =
             |word| self.normaliser.is_slang(word) || self.tagger.is_usual_in(word, intent_bit);
-        utterance
-            .tagged()
-            .any(|word| word.starts_with(char::is_alphabetic) && !is_expected(word))
+        let mut words = line.tagged(line.whole());
+        words.any(|word| word.starts_with(char::is_alphabetic) && !is_expected(word))
     }
 
-    /// Whether a word outside any entity is in no pack.
-    pub fn has_unfamiliar_word(&self, utterance: &Utterance) -> bool {
-        utterance
-            .tagged()
-            .any(|word| word.starts_with(char::is_alphabetic) && !self.tagger.knows(word))
+    pub fn has_unfamiliar_word(&self, line: &TaggedLine) -> bool {
+        line.tagged(line.whole())
+            .any(|word| self.is_unfamiliar(word))
+    }
+
+    /// Whether a token is a word that no pack has.
+    pub fn is_unfamiliar(&self, token: &str) -> bool {
+        token.starts_with(char::is_alphabetic) && !self.tagger.knows(token)
     }
 }
 

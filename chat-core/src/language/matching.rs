@@ -3,7 +3,7 @@
 use ahash::AHashMap;
 use smol_str::SmolStr;
 
-use super::Lexicon;
+use super::lexicon::Lexicon;
 use super::normaliser::Tokens;
 use crate::text::one_typo_apart;
 

@@ -1,33 +1,48 @@
-//! What a line means. The normaliser makes tokens, the tagger finds entities among them, and the
-//! classifier gives the intent, the form and the feeling.
+//! What a line means. It is read once, screened, and weighed against the catalogue of meanings. The ranker then
+//! picks a meaning in the light of the conversation. Each of these modules uses only those in the groups above it.
 
-pub(crate) mod aims;
-pub(crate) mod answers;
-mod classifier;
 pub(crate) mod entities;
 pub(crate) mod feeling;
-pub(crate) mod grammar;
-mod hints;
 pub(crate) mod intent;
-mod lexicon;
-pub(crate) mod likeness;
-pub(crate) mod manner;
+pub(crate) mod plurals;
+pub(crate) mod sayable;
+mod signs;
+mod stems;
+pub(crate) mod tables;
+
 pub(crate) mod markup;
-pub(crate) mod matching;
 pub(crate) mod names;
 pub(crate) mod normaliser;
-pub(crate) mod parts;
-pub(crate) mod plurals;
+
 mod runs;
-pub(crate) mod sayable;
-pub(crate) mod screening;
-mod stems;
 pub(crate) mod tagger;
-pub(crate) mod taught;
+
+pub(crate) mod line;
+
+pub(crate) mod catalogue;
+pub(crate) mod expectation;
+pub(crate) mod grammar;
+mod hints;
+
+mod lexicon;
+
+pub(crate) mod answers;
+pub(crate) mod forms;
+pub(crate) mod matching;
+pub(crate) mod screen;
+
+mod reading;
+
+pub(crate) mod ranker;
+
+pub(crate) mod aims;
+pub(crate) mod parts;
 mod utterance;
 
-pub(crate) use classifier::Language;
+mod understanding;
+
 pub use lexicon::Labelled;
 pub(crate) use lexicon::{Lexicon, spellings};
-pub(crate) use manner::Manner;
+pub(crate) use reading::Reading;
+pub(crate) use understanding::Language;
 pub use utterance::Utterance;

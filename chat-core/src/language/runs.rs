@@ -55,20 +55,35 @@ impl<Meaning> Runs<Meaning> {
         &'a self,
         tokens: &'a Tokens,
     ) -> impl Iterator<Item = (Range<usize>, &'a Meaning)> {
-        tokens.iter().enumerate().flat_map(move |(start, token)| {
-            let candidates = self.0.get(token).into_iter().flatten();
-            let next_word = tokens.get(start + 1).and_then(Outline::of);
-            candidates
-                .filter(move |run| run.second_word.is_none() || run.second_word == next_word)
-                .filter(move |run| tokens.has_run_at(start + 1, &run.words[1..]))
-                .map(move |run| (start..start + run.words.len(), &run.meaning))
-        })
+        (0..tokens.len()).flat_map(move |start| self.starting_at(tokens, start))
+    }
+
+    fn starting_at<'a>(
+        &'a self,
+        tokens: &'a Tokens,
+        start: usize,
+    ) -> impl Iterator<Item = (Range<usize>, &'a Meaning)> {
+        let candidates = tokens.get(start).and_then(|token| self.0.get(token));
+        let next_word = tokens.get(start + 1).and_then(Outline::of);
+        candidates
+            .map_or(&[][..], Vec::as_slice)
+            .iter()
+            .filter(move |run| run.second_word.is_none() || run.second_word == next_word)
+            .filter(move |run| tokens.has_run_at(start + 1, &run.words[1..]))
+            .map(move |run| (start..start + run.words.len(), &run.meaning))
     }
 }
 
 impl Runs {
     pub fn plain(texts: &[String], normaliser: &Normaliser) -> Self {
         Self::new(texts.iter().map(|text| (text.as_str(), ())), normaliser)
+    }
+
+    /// Where the longest run that starts at a token ends.
+    pub fn end_from(&self, tokens: &Tokens, start: usize) -> Option<usize> {
+        self.starting_at(tokens, start)
+            .map(|(place, ())| place.end)
+            .max()
     }
 
     pub fn places<'a>(&'a self, tokens: &'a Tokens) -> impl Iterator<Item = Range<usize>> {

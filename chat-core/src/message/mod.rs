@@ -23,4 +23,4 @@ pub use npc::{
     Grant, Interact, MenuOption, Milestone, MilestoneKind, NpcLine, NpcUpdate, ResetCase, Verb,
 };
 pub use output::{Action, Alert, AlertKind, EncodedPhrase, Output, Refusal, Say, Unanswered};
-pub use trace::{Trace, TracedCandidate, TracedEntity, TracedReply, Weighted};
+pub use trace::{Rival, Trace, TracedCandidate, TracedEntity, TracedReply, Weighted};

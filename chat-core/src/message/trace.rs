@@ -50,6 +50,10 @@ pub struct Trace {
     /// Each line that bots will say for it, unless something comes between.
     #[serde(default)]
     pub replies: Vec<TracedReply>,
+    /// For fitting the ranker's weights.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub rivals: Vec<Rival>,
 }
 
 /// Tells which `say` output belongs to a trace.
@@ -107,4 +111,14 @@ pub struct TracedCandidate {
     pub unusable: Option<String>,
     /// Whether it won the draw.
     pub chosen: bool,
+}
+
+/// A meaning that the ranker considered.
+#[doc(hidden)]
+#[derive(Debug, Clone, PartialEq)]
+pub struct Rival {
+    pub name: smol_str::SmolStr,
+    pub confidence: f32,
+    /// The name, weight and value of each sign.
+    pub terms: Vec<(&'static str, f32, f32)>,
 }

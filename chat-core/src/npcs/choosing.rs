@@ -88,7 +88,7 @@ impl<'a> Encounter<'a> {
     }
 
     /// Returns the questions that fit the line best, all from one node. A line that holds a whole wording is
-    /// the best match, then one that is similar by `Likeness`, then one that only shares common words.
+    /// the best match, then one that is like one in its stems and synonyms, then one that only shares common words.
     fn best_questions<'r>(
         &self,
         npc: &'a Npc,
@@ -108,7 +108,10 @@ impl<'a> Encounter<'a> {
         };
         let mut best = matcher.best(line, with_wordings().filter(holds_one));
         if best.is_empty() {
-            best = self.script.likeness.best(line, with_wordings(), matcher);
+            best = self
+                .script
+                .wordings
+                .best(line, with_wordings(), matcher.lexicon);
         }
         if best.is_empty() {
             best = matcher.best(line, with_wordings());

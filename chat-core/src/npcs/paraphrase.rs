@@ -7,12 +7,10 @@ use super::mentions::{Mention, Subject};
 use super::reading::Reading;
 use super::requests::Wish;
 use super::script::Character;
-use crate::language::aims::{self, Aim, Guess};
+use crate::language::aims::{self, Aim, Guess, LIKELY_CONFIDENCE};
 use crate::message::Verb;
 use crate::world::npc_state::Proposal;
 
-/// At this confidence an aim is acted on, or the player is asked to confirm it if it cannot be undone.
-const LIKELY_CONFIDENCE: f32 = 0.4;
 /// At this confidence an aim is accepted even if the line names nothing from the story.
 const SURE_CONFIDENCE: f32 = 0.75;
 /// At this confidence a gift needs no confirmation.
@@ -83,7 +81,7 @@ impl<'a> Reading<'_, 'a> {
             let marks = mentions
                 .iter()
                 .map(|mention| (mention.tokens.clone(), mention.subject.mark()));
-            let guess = aims::guess(&encounter.script.aims, text, marks, matcher.lexicon);
+            let guess = encounter.script.aims.guess(text, marks, matcher.lexicon);
             Paraphrase {
                 tokens,
                 mentions,

@@ -8,8 +8,8 @@ use ahash::{AHashMap, AHashSet};
 use smol_str::SmolStr;
 
 use super::directory::Directory;
-use crate::language::likeness::Likeness;
-use crate::language::manner::Sorter;
+use crate::language::aims::Aims;
+use crate::language::answers::Wordings;
 use crate::language::matching::{Commands, Words};
 use crate::language::names::Names;
 use crate::message::settings::Settings;
@@ -44,8 +44,8 @@ pub(crate) struct Script {
     pub movers: Vec<usize>,
     pub messages: AHashMap<SmolStr, Alternatives>,
     pub commands: Commands,
-    pub aims: Sorter,
-    pub likeness: Likeness,
+    pub aims: Aims,
+    pub wordings: Wordings,
 }
 
 pub(crate) struct Npc {

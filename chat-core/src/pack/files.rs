@@ -26,6 +26,9 @@ pub(crate) struct IntentEntry {
     pub gist: Option<String>,
     pub sombre: Option<bool>,
     pub guarded: Option<bool>,
+    pub reactive: Option<bool>,
+    pub intent: Option<Spanned<String>>,
+    pub feeling: Option<Spanned<String>>,
     pub broad: Option<bool>,
     pub earned: Option<bool>,
     pub ends_errand: Option<bool>,
@@ -34,7 +37,7 @@ pub(crate) struct IntentEntry {
     pub enabled: Option<bool>,
 }
 
-/// A form, a feeling or a theme.
+/// A form, a feeling or an aim.
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields, expecting = "a table with `examples`")]
 pub(crate) struct MannerEntry {

@@ -2,7 +2,6 @@
 
 use super::Envelope;
 use super::reach::{self, Reach};
-use crate::language::Utterance;
 use crate::language::intent::{AFFIRM, DENY};
 use crate::world::WorldState;
 use crate::world::attention::Attention;
@@ -105,9 +104,26 @@ impl<'a> Audience<'a> {
         (bot.is_bot() && is_listening).then_some((remark, bot))
     }
 
+    /// Whether any bot or NPC might answer a line that names nobody.
+    pub(super) fn may_get_answer(&self) -> bool {
+        let WorldState {
+            roster, settings, ..
+        } = self.world;
+        let mut is_close = !matches!(self.reach, Reach::Around) || self.has_errand;
+        if !is_close {
+            roster.each_near(
+                Role::Bot,
+                self.speaker,
+                settings.join_in_distance,
+                |slots| is_close |= !slots.is_empty(),
+            );
+        }
+        is_close || self.attention().is_some() || self.open_remark().is_some() || self.is_engaged()
+    }
+
     /// Whether the speaker is in the middle of a talk here.
     pub fn is_engaged(&self) -> bool {
-        self.partner(&Utterance::default()).is_some()
+        self.partner("").is_some()
     }
 
     fn is_on_errand(&self, bot: &Actor) -> bool {
@@ -126,13 +142,13 @@ impl<'a> Audience<'a> {
 
     /// Returns the speaker's partner. A bot comes before an NPC: turning to an NPC clears the bot partner, so
     /// if there are both, the bot is the more recent.
-    pub(super) fn partner(&self, utterance: &Utterance) -> Option<Partner<'a>> {
+    pub(super) fn partner(&self, intent: &str) -> Option<Partner<'a>> {
         let is_nearby = self.venue.forum.is_nearby();
         let has_open_talk = || {
             let talk = self.world.npcs.talks.get(&self.speaker.id);
             is_nearby && talk.is_some_and(|talk| talk.is_lively(self.world))
         };
-        let bot = self.bot_partner(utterance).map(Partner::Bot);
+        let bot = self.bot_partner(intent).map(Partner::Bot);
         bot.or_else(|| has_open_talk().then_some(Partner::Npc))
             .or_else(|| self.player_partner().map(Partner::Player))
             .or_else(|| self.bot_on_errand().filter(|_| is_nearby).map(Partner::Bot))
@@ -163,7 +179,7 @@ impl<'a> Audience<'a> {
 
     /// Returns the bot that the speaker is talking with. A bot that has asked a question stays the partner
     /// for longer, if the line is a yes or a no.
-    fn bot_partner(&self, utterance: &Utterance) -> Option<&'a Actor> {
+    fn bot_partner(&self, intent: &str) -> Option<&'a Actor> {
         let WorldState {
             memory,
             settings,
@@ -175,7 +191,7 @@ impl<'a> Audience<'a> {
         let is_recent = tick.saturating_sub(since) <= settings.ticks(settings.partner_ms);
         let is_awaited = || {
             let conversation = memory.conversation(id, &self.speaker.id, self.venue.memory_forum());
-            [AFFIRM, DENY].contains(&utterance.intent(settings.threshold))
+            [AFFIRM, DENY].contains(&intent)
                 && conversation
                     .is_some_and(|conversation| conversation.awaits_answer(*tick, settings))
         };

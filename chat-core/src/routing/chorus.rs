@@ -4,6 +4,7 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::{Router, Turn, volunteers};
+use crate::language::entities::ITEM;
 use crate::world::roster::{Actor, Visit};
 
 const MAX_ANSWER_COUNT: usize = 3;
@@ -27,11 +28,11 @@ impl<'a> Router<'a> {
         }
         let language = self.reference.language;
         let grammar = &language.lexicon.grammar;
-        let is_for_everyone = || grammar.is_for_everyone(&turn.utterance.tokens);
+        let is_for_everyone = || grammar.is_for_everyone(&turn.reading.line.tokens);
         let is_chorus = language.intents.get(self.intent(turn)).chorus;
         if is_group {
-            let is_question = || language.manner.is_question(turn.utterance);
-            (is_chorus && !has_partner) || (is_for_everyone() && (is_chorus || is_question()))
+            (is_chorus && !has_partner)
+                || (is_for_everyone() && (is_chorus || turn.reading.has_question()))
         } else {
             self.audience.world.settings.chatter > 0.0 && is_chorus && is_for_everyone()
         }
@@ -44,6 +45,10 @@ impl<'a> Router<'a> {
         random: &mut ChaCha8Rng,
     ) -> Option<(&'a Actor, Chorus)> {
         let mut bots = volunteers::in_group(&self.audience, random);
+        // "does anyone have lobsters?" is best answered by a bot that has.
+        if let Some(item) = turn.reading.line.first(ITEM) {
+            bots.sort_by_key(|bot| bot.item_count(item.id()) == 0);
+        }
         bots.truncate(MAX_BOT_COUNT);
         let (first, others) = bots.split_first()?;
         let intents = &self.reference.language.intents;

@@ -3,12 +3,16 @@
 use smol_str::SmolStr;
 
 use super::audience::Partner;
-use super::{Reason, Router, Stimulus, Turn};
-use crate::language::intent::{NOT_YOU, is_specific};
+use super::{Audience, Reason, Router, Stimulus, Turn};
+use crate::language::intent::{GREET, NOT_YOU, is_specific};
+use crate::world::attention::Attention;
 use crate::world::floor::Floor;
 use crate::world::memory::Memory;
-use crate::world::roster::Actor;
+use crate::world::roster::{Actor, Role};
 use crate::world::venue::Forum;
+
+/// The share of an intent's examples that are questions, for the intent to be one.
+const MOSTLY: f32 = 0.5;
 
 /// The other player that a line is for.
 #[derive(Clone)]
@@ -54,13 +58,15 @@ impl<'a> Router<'a> {
         if turn.envelope.to.is_some() || matches!(turn.stimulus, Stimulus::Event { .. }) {
             return None;
         }
-        let is_understood = is_specific(self.intent(turn)) || !turn.utterance.theme.is_empty();
+        let is_understood = turn
+            .guess
+            .is_understood(self.audience.world.settings.threshold);
         let (player, sign) = match (&turn.naming.call, partner) {
             // In "not you, I meant Tom", the line is for the bot, and not for Tom.
             (Some(_), Some(Partner::Bot(_))) if self.intent(turn) == NOT_YOU => return None,
             (Some(call), _) if !call.is_heard => return None,
             (Some(call), _) => (self.audience.world.roster.at(call.actor)?, Sign::Named),
-            _ if turn.utterance.feeling.needs_care() => return None,
+            _ if turn.reading.mood.feeling.needs_care() => return None,
             (None, Some(Partner::Player(player))) => (player, Sign::WereTalking),
             // A short exchange with a bot does not end the talk between the two players.
             (None, Some(Partner::Bot(_))) if !is_understood => {
@@ -76,37 +82,90 @@ impl<'a> Router<'a> {
     /// Whether thanks or congratulations are for another player, who has spoken or done something since the
     /// bot did.
     pub(super) fn is_earned_by_another(&self, turn: &Turn) -> bool {
-        let attention = self.audience.attention();
-        let bot_spoke_at = attention.and_then(|attention| Some(attention.last_bot()?.1));
-        self.reference
-            .language
-            .intents
-            .get(self.intent(turn))
-            .earned
-            && self
-                .others_floor()
-                .is_some_and(|(floor, _)| Some(floor.since) >= bot_spoke_at)
+        let intents = &self.reference.language.intents;
+        intents.get(self.intent(turn)).earned && self.has_other_spoken_since_bot()
     }
 
-    /// Whether a line that names nobody must be meant for a bot. With no other player talking, "do you come
-    /// here often" is. So is any question from a player whose last line got no answer.
+    /// Whether another player has lately spoken here to nobody in particular, so that a line is likely for them.
+    pub(super) fn has_company(&self) -> bool {
+        let Audience {
+            world,
+            speaker,
+            venue,
+            ..
+        } = &self.audience;
+        let floors = &world.memory.floors;
+        let has_company = |area| floors.has_company(area, &speaker.id, world.tick, &world.settings);
+        venue.area.as_ref().is_some_and(has_company)
+    }
+
+    /// Whether a line is worth cutting into other people's talk for: it greets, or it asks about the game.
+    pub(super) fn calls_for_knowledge(&self, turn: &Turn) -> bool {
+        let traits = self.reference.language.intents.get(&turn.guess.name);
+        let names_its_topic = turn.reading.line.names_any(&traits.about);
+        let is_asked = traits.question_share >= MOSTLY && names_its_topic;
+        traits.strict || is_asked || turn.guess.name == GREET
+    }
+
+    /// Whether a bot that only joined in is no longer the partner, as another player has spoken since it did.
+    pub(super) fn has_lost_place(&self, turn: &Turn, partner: Partner) -> bool {
+        let has_chosen = self.audience.attention().is_none_or(Attention::has_chosen);
+        partner.bot().is_some()
+            && !has_chosen
+            && turn.envelope.to.is_none()
+            && self.has_other_spoken_since_bot()
+    }
+
+    fn has_other_spoken_since_bot(&self) -> bool {
+        let attention = self.audience.attention();
+        let bot_spoke_at = attention.and_then(|attention| Some(attention.last_bot()?.1));
+        self.others_floor()
+            .is_some_and(|(floor, _)| Some(floor.since) >= bot_spoke_at)
+    }
+
+    /// Whether a line that names nobody must be meant for a bot. With no other player close, "how long does it
+    /// take" is. So is any question from a player whose last line got no answer.
     pub(super) fn can_only_be_for_a_bot(&self, turn: &Turn) -> bool {
-        let floors = &self.audience.world.memory.floors;
-        let floor = self
-            .audience
-            .venue
-            .area
-            .as_ref()
-            .and_then(|area| floors.get(area));
-        let is_own = |floor: &Floor| floor.player == self.audience.speaker.id;
-        let is_talking_alone = floor.is_some_and(|floor| is_own(floor) && floor.follows.is_none());
         let language = self.reference.language;
         // "and wc?" and "what?" are questions that only a partner could answer.
-        let is_closed =
-            is_specific(self.intent(turn)) && language.intents.get(self.intent(turn)).closed;
-        let is_question = language.manner.is_question(turn.utterance) && !is_closed;
-        (turn.utterance.is_open && self.others_floor().is_none())
-            || (is_talking_alone && is_question && !self.was_sent_back())
+        let intent = self.intent(turn);
+        if !turn.reading.has_question()
+            || (is_specific(intent) && language.intents.get(intent).closed)
+        {
+            return false;
+        }
+        let is_open = || {
+            language
+                .forms
+                .of(
+                    &turn.reading.line,
+                    &language.lexicon,
+                    &mut Default::default(),
+                )
+                .is_open
+        };
+        let is_talking_alone = self
+            .floor()
+            .is_some_and(|floor| floor.player == self.audience.speaker.id);
+        (is_talking_alone && !self.was_sent_back()) || (!self.is_a_player_close() && is_open())
+    }
+
+    fn is_a_player_close(&self) -> bool {
+        let Audience { world, speaker, .. } = self.audience;
+        let (roster, distance) = (&world.roster, world.settings.join_in_distance);
+        let mut is_close = false;
+        roster.each_near(Role::Player, speaker, distance, |slots| {
+            let mut players = slots.iter().filter_map(|slot| roster.at(*slot));
+            is_close =
+                is_close || players.any(|it| it.id != speaker.id && it.hears(speaker, distance));
+        });
+        is_close
+    }
+
+    fn floor(&self) -> Option<&'a Floor> {
+        let world = self.audience.world;
+        let area = self.audience.venue.area.as_ref()?;
+        world.memory.floors.get(area, world.tick, &world.settings)
     }
 
     fn was_sent_back(&self) -> bool {
@@ -127,10 +186,7 @@ impl<'a> Router<'a> {
 
     fn others_floor(&self) -> Option<(&'a Floor, &'a Actor)> {
         let world = self.audience.world;
-        let floor = world
-            .memory
-            .floors
-            .get(self.audience.venue.area.as_ref()?)?;
+        let floor = self.floor()?;
         let player = world.roster.get(&floor.player)?;
         let is_another = player.id != self.audience.speaker.id;
         (is_another && self.audience.hears(player)).then_some((floor, player))

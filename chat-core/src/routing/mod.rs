@@ -102,7 +102,9 @@ impl<'a> Router<'a> {
         let bot_to_stop = ends_errand.then(|| self.audience.bot_on_errand()).flatten();
         let partner = bot_to_stop
             .map(Partner::Bot)
-            .or_else(|| self.audience.partner(turn.utterance));
+            .or_else(|| self.audience.partner(self.intent(turn)));
+        let partner =
+            partner.filter(|partner| bot_to_stop.is_some() || !self.has_lost_place(turn, *partner));
         let npcs = npcs.filter(|_| !matches!(self.audience.reach, reach::Reach::Channel(_)));
         if let Some(request) = npcs.and_then(|npcs| npcs.claim(&offer(turn, partner)?)) {
             return Route::Npc(request);
@@ -116,8 +118,7 @@ impl<'a> Router<'a> {
     }
 
     fn intent<'t>(&self, turn: &'t Turn) -> &'t str {
-        turn.utterance
-            .intent(self.audience.world.settings.threshold)
+        turn.guess.intent(self.audience.world.settings.threshold)
     }
 
     fn pick_bot(
@@ -154,8 +155,13 @@ impl<'a> Router<'a> {
                 ..self.cue(bot, Addressed::Nearby, nearby_lines)
             })
         } else {
-            let is_urgent = turn.utterance.feeling.is_urgent();
-            let bot = volunteers::find(&self.audience, is_urgent, random)?;
+            let is_urgent = turn.reading.mood.feeling.is_urgent();
+            let bot = volunteers::find(
+                &self.audience,
+                is_urgent,
+                turn.reading.has_question(),
+                random,
+            )?;
             Ok(self.cue(bot, Addressed::Nearby, nearby_lines))
         }
     }
@@ -214,20 +220,28 @@ impl<'a> Router<'a> {
 
     fn check_invites_strangers(&self, turn: &Turn) -> Result<(), Reason> {
         let settings = &self.audience.world.settings;
-        let utterance = &*turn.utterance;
+        let (reading, guess) = (&*turn.reading, &turn.guess);
         let is_event = turn.stimulus.event_args().is_some();
-        let is_question_of_the_book = utterance.tokens.last() == Some("?")
+        let is_question_of_the_book = reading.line.tokens.last() == Some("?")
             && turn.stimulus.unpatterned_phrase(self.reference).is_some();
         let intents = &self.reference.language.intents;
-        let is_for_anyone = is_event || is_question_of_the_book || utterance.feeling.needs_care();
-        if is_for_anyone || self.can_only_be_for_a_bot(turn) {
+        let is_for_anyone =
+            is_event || is_question_of_the_book || reading.mood.feeling.needs_care();
+        let is_open = guess.is_understood(settings.threshold) && !intents.get(&guess.name).closed;
+        if is_for_anyone {
             Ok(())
-        } else if intents.get(utterance.intent(settings.threshold)).closed {
-            Err(Reason::NotForStrangers)
-        } else if utterance.confidence < settings.unaddressed_threshold {
+        } else if !reading.is_weighed() {
+            Err(Reason::NobodyIsClose)
+        } else if self.has_company() && !self.calls_for_knowledge(turn) {
+            Err(Reason::PlayersAreTalking)
+        } else if (is_open && guess.confidence >= settings.unaddressed_threshold)
+            || self.can_only_be_for_a_bot(turn)
+        {
+            Ok(())
+        } else if is_open {
             Err(Reason::TooDoubtfulToJoinIn)
         } else {
-            Ok(())
+            Err(Reason::NotForStrangers)
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Takes names out of a line, so that it can become an example.
 
 use super::Turn;
+use crate::language::Lexicon;
+use crate::language::line::TaggedLine;
 use crate::language::names::NameFit;
-use crate::language::{Lexicon, Utterance};
 use crate::text::{fold, words};
 use crate::world::roster::{Actor, Roster};
 
@@ -26,8 +27,8 @@ impl NameRemover<'_> {
     /// Returns the text without names: folded if it had a name, and otherwise only trimmed. `called`, the
     /// name that the line addresses, is removed even if it is also an ordinary word.
     pub fn remove(&self, text: &str, mut called: Option<&str>) -> String {
-        let mut utterance = Utterance::default();
-        self.lexicon.read(text, &mut utterance);
+        let mut read = TaggedLine::default();
+        self.lexicon.read(text, &mut read);
         let line = fold(text);
         let words: Vec<_> = words(&line).collect();
         let start_of = |word: &str| word.as_ptr().addr() - line.as_ptr().addr();
@@ -46,7 +47,7 @@ impl NameRemover<'_> {
                     rest.len() == words.len() && line[span(run).end..].starts_with([',', ':']);
                 // In "shark, ttfn", a bot's name counts although it is also a word.
                 let is_address = is_set_off && self.is_a_bots(&run.concat(), NameFit::Whole);
-                is_called || is_address || self.is_name(run, &utterance)
+                is_called || is_address || self.is_name(run, &read)
             });
             if let Some(bytes) = name.map(span) {
                 kept.push(line[kept_from..bytes.start].trim_end_matches('@'));
@@ -71,10 +72,11 @@ impl NameRemover<'_> {
 
     /// Whether a run of words is somebody's name. Ordinary words never count, although players do have names
     /// such as "Hello" and "Shark".
-    fn is_name(&self, run: &[&str], line: &Utterance) -> bool {
+    fn is_name(&self, run: &[&str], line: &TaggedLine) -> bool {
         let tagger = &self.lexicon.tagger;
-        let is_entity =
-            |word: &&str| tagger.is_in_a_name(word) && !line.tagged().any(|bare| bare == *word);
+        let is_entity = |word: &&str| {
+            tagger.is_in_a_name(word) && !line.tagged(line.whole()).any(|bare| bare == *word)
+        };
         let joined = run.concat();
         let is_ordinary = run.iter().all(is_entity)
             || joined.bytes().all(|byte| byte.is_ascii_digit())

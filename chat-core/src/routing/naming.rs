@@ -6,9 +6,13 @@ use super::Audience;
 use super::audience::Partner;
 use super::mentions::{Mention, Mentions};
 use super::unknown_name;
-use crate::language::intent::{GREET, is_specific};
+use crate::language::intent::GREET;
+use crate::language::line::TaggedLine;
 use crate::language::names::NameFit;
-use crate::language::{Language, Utterance};
+use crate::language::normaliser::Tokens;
+use crate::language::ranker::Meaning;
+use crate::language::{Language, Reading};
+use crate::message::settings::Settings;
 use crate::text::words;
 use crate::world::roster::{Nearness, Roster, Slot};
 
@@ -56,39 +60,56 @@ struct Reader<'a> {
     /// The folded line.
     line: &'a str,
     partner: Option<Slot>,
-    threshold: f32,
+    settings: &'a Settings,
 }
 
-/// Finds whom a line addresses. `utterance` starts as the whole line; if the line addresses a hearer, it is
-/// replaced by the line without the name. `rest` is working space.
+/// A line that has been weighed, with its likeliest meaning.
+struct Weighed<'a> {
+    line: &'a TaggedLine,
+    meaning: Meaning,
+}
+
+impl Naming {
+    pub fn is_heard(&self) -> bool {
+        self.call.as_ref().is_some_and(|call| call.is_heard)
+    }
+}
+
+/// Finds whom a line addresses, and reads the line into `whole`: without the name if it addresses a hearer.
+/// `rest` is working space.
 pub(super) fn read(
+    text: &str,
     mentions: Mentions,
     audience: &Audience,
     language: &Language,
-    utterance: &mut Utterance,
-    rest: &mut Utterance,
+    whole: &mut Reading,
+    rest: &mut Reading,
 ) -> Naming {
     let mentions_a_hearer = !mentions.of_hearers.is_empty();
     if !mentions_a_hearer && (mentions.of_others.is_empty() || audience.has_addressee) {
+        language.read(text, whole);
         return Naming {
-            opens_with_a_name: unknown_name::opens(utterance, audience, language, rest),
+            opens_with_a_name: unknown_name::opens(whole, audience, language, rest),
             ..Naming::default()
         };
     }
     let roster = &audience.world.roster;
-    let partner = audience.partner(utterance).and_then(Partner::bot);
+    let partner = audience.partner("").and_then(Partner::bot);
     let reader = Reader {
         language,
         roster,
         line: mentions.line,
         partner: partner.and_then(|bot| roster.slot(&bot.id)),
-        threshold: audience.world.settings.unaddressed_threshold,
+        settings: &audience.world.settings,
     };
     let call = if mentions_a_hearer {
-        reader.call_to_hearer(mentions.of_hearers, utterance, rest)
+        reader.call_to_hearer(mentions.of_hearers, whole, rest)
     } else {
-        reader.call_to_absentee(&mentions.of_others, utterance, rest)
+        reader.call_to_absentee(&mentions.of_others, whole, rest)
     };
+    if !call.as_ref().is_some_and(|call| call.is_heard) {
+        language.read(text, whole);
+    }
     Naming {
         call,
         mentions_a_hearer,
@@ -100,26 +121,29 @@ impl Reader<'_> {
     fn call_to_hearer(
         &self,
         mentions: Vec<Mention>,
-        whole: &mut Utterance,
-        rest: &mut Utterance,
+        reading: &mut Reading,
+        spare: &mut Reading,
     ) -> Option<Call> {
         for mention in self.unambiguous(mentions) {
             let cut = self.cut(&mention);
             if !self.may_be_address(&mention, &cut) {
                 continue;
-            }
-            self.language.find_intent(&cut.without_name(), rest);
-            if self.is_plain_name(cut.name) || self.is_address(&mention, &cut, whole, rest) {
-                std::mem::swap(whole, rest);
-                if whole.tokens().all(|token| token == "?") {
-                    whole.settle(GREET);
+            } else if self.is_plain_name(cut.name) {
+                self.language.read(&cut.without_name(), reading);
+            } else {
+                let (whole, rest) = (
+                    self.weigh(self.line, spare),
+                    self.weigh(&cut.without_name(), reading),
+                );
+                if !self.is_address(&mention, &cut, &whole, &rest) {
+                    continue;
                 }
-                return Some(Call {
-                    actor: mention.actor.slot,
-                    name: cut.name.into(),
-                    is_heard: true,
-                });
             }
+            return Some(Call {
+                actor: mention.actor.slot,
+                name: cut.name.into(),
+                is_heard: true,
+            });
         }
         None
     }
@@ -129,32 +153,50 @@ impl Reader<'_> {
     fn call_to_absentee(
         &self,
         mentions: &[Mention],
-        whole: &Utterance,
-        rest: &mut Utterance,
+        whole: &mut Reading,
+        rest: &mut Reading,
     ) -> Option<Call> {
-        for mention in mentions {
-            let cut = self.cut(mention);
-            if !(cut.is_first() || cut.is_last()) || !self.is_plain_name(cut.name) {
-                continue;
+        let is_call = |cut: &Cut, whole: &mut Reading, rest: &mut Reading| {
+            let opens = cut.is_first() || self.follows_a_lead_in(cut);
+            let is_no_word =
+                || words(cut.name).any(|word| !self.language.lexicon.tagger.knows(word));
+            if !(opens || cut.is_last()) || !self.is_plain_name(cut.name) {
+                return false;
+            } else if opens && (is_no_word() || cut.is_called()) {
+                return true;
             }
-            self.language.find_intent(&cut.without_name(), rest);
-            let is_no_word = words(cut.name).any(|word| !self.language.lexicon.tagger.knows(word));
-            let is_call = if cut.is_first() {
-                is_no_word || cut.is_called() || self.stands_alone(whole, rest)
-            } else {
-                // In "where is zanaris", the last word is the subject of the question, even if it is
-                // somebody's name.
-                self.stands_alone(whole, rest) && !self.language.lacks_its_topic(rest)
-            };
-            if is_call {
-                return Some(Call {
-                    actor: mention.actor.slot,
-                    name: cut.name.into(),
-                    is_heard: false,
-                });
-            }
+            let (whole, rest) = (
+                self.weigh(self.line, whole),
+                self.weigh(&cut.without_name(), rest),
+            );
+            // In "where is zanaris", the last word is the subject of the question, even if it is somebody's name.
+            self.stands_alone(&whole, &rest)
+                && (opens || !self.language.lacks_topic(rest.line, &rest.meaning))
+        };
+        let mention = mentions
+            .iter()
+            .find(|it| is_call(&self.cut(it), whole, rest))?;
+        Some(Call {
+            actor: mention.actor.slot,
+            name: self.cut(mention).name.into(),
+            is_heard: false,
+        })
+    }
+
+    /// Whether only a word such as "hey" comes before the name.
+    fn follows_a_lead_in(&self, cut: &Cut) -> bool {
+        let (lexicon, mut tokens) = (&self.language.lexicon, Tokens::default());
+        lexicon.normaliser.normalise(cut.before, &mut tokens);
+        lexicon.grammar.lead_in_end(&tokens, 0..tokens.len() + 1) == tokens.len()
+    }
+
+    fn weigh<'r>(&self, text: &str, reading: &'r mut Reading) -> Weighed<'r> {
+        self.language.read(text, reading);
+        self.language.weigh(reading);
+        Weighed {
+            meaning: self.language.guess(reading, self.settings.threshold),
+            line: &reading.line,
         }
-        None
     }
 
     /// Keeps one mention for each stretch of the line, and puts bots first. A word that is part of several
@@ -197,13 +239,7 @@ impl Reader<'_> {
 
     /// Whether a name that is also an ordinary word is used as an address. `rest` is the line without the
     /// name.
-    fn is_address(
-        &self,
-        mention: &Mention,
-        cut: &Cut,
-        whole: &Utterance,
-        rest: &Utterance,
-    ) -> bool {
+    fn is_address(&self, mention: &Mention, cut: &Cut, whole: &Weighed, rest: &Weighed) -> bool {
         if self.is_the_topic(whole, rest) {
             return false;
         }
@@ -217,11 +253,11 @@ impl Reader<'_> {
         }
         let is_several_words = words(cut.name).nth(1).is_some();
         if is_everyday && !is_several_words {
-            return self.partner.is_none() && (cut.is_first() || rest.intent == GREET);
+            return self.partner.is_none() && (cut.is_first() || rest.meaning.name == GREET);
         }
         let has_other_partner = self.has_other_partner(mention);
         let is_set_off =
-            cut.before.trim_end().ends_with(',') || rest.intent == GREET || is_several_words;
+            cut.before.trim_end().ends_with(',') || rest.meaning.name == GREET || is_several_words;
         cut.is_first() || is_set_off || !has_other_partner || !self.is_a_subject(whole, rest)
     }
 
@@ -256,18 +292,20 @@ impl Reader<'_> {
         !self.is_everyday(name) && !words(name).all(is_word)
     }
 
-    fn stands_alone(&self, whole: &Utterance, rest: &Utterance) -> bool {
-        is_specific(rest.intent(self.threshold))
-            && rest.confidence >= whole.confidence - CONFIDENCE_SLACK
+    fn stands_alone(&self, whole: &Weighed, rest: &Weighed) -> bool {
+        rest.meaning
+            .is_understood(self.settings.unaddressed_threshold)
+            && rest.meaning.confidence >= whole.meaning.confidence - CONFIDENCE_SLACK
     }
 
     /// Whether the name is also the line's last entity, of a type such as skill or place. Those end many
     /// lines ("nice mining"), so a bot with such a name must not take over a conversation.
-    fn is_a_subject(&self, whole: &Utterance, rest: &Utterance) -> bool {
+    fn is_a_subject(&self, whole: &Weighed, rest: &Weighed) -> bool {
         let last = whole
+            .line
             .tags
             .last()
-            .filter(|_| whole.tags.len() > rest.tags.len());
+            .filter(|_| whole.line.tags.len() > rest.line.tags.len());
         last.is_some_and(|tag| {
             self.language
                 .lexicon
@@ -278,15 +316,15 @@ impl Reader<'_> {
     }
 
     /// Whether the name is the entity that the line asks about, as "shark" is in "where can i get a shark".
-    fn is_the_topic(&self, whole: &Utterance, rest: &Utterance) -> bool {
+    fn is_the_topic(&self, whole: &Weighed, rest: &Weighed) -> bool {
         let about = &self
             .language
             .intents
-            .get(whole.intent(self.threshold))
+            .get(whole.meaning.intent(self.settings.unaddressed_threshold))
             .about;
         about
             .iter()
-            .any(|kind| whole.first(kind).is_some() && rest.first(kind).is_none())
+            .any(|kind| whole.line.first(kind).is_some() && rest.line.first(kind).is_none())
     }
 }
 

@@ -39,7 +39,7 @@ impl Overheard {
         };
         let is_deed = turn.stimulus.event_args().is_some() && turn.envelope.to.is_none();
         let takes_floor = is_open || (is_deed && !speaker.is_bot());
-        let kind = match turn.utterance.feeling {
+        let kind = match turn.reading.mood.feeling {
             Feeling::Despair => Some(AlertKind::Distress),
             Feeling::Danger => Some(AlertKind::Danger),
             Feeling::Menacing => Some(AlertKind::Abuse),
@@ -51,7 +51,7 @@ impl Overheard {
             venue: router.audience.venue.clone(),
             takes_floor,
             is_cutting_in: turn.stimulus.text().is_some() && !speaker.is_bot(),
-            is_grave: turn.utterance.feeling.needs_care(),
+            is_grave: turn.reading.mood.feeling.needs_care(),
             alert: kind.map(|kind| Alert {
                 tick: router.audience.world.next_tick(),
                 from: speaker.id.to_string(),

@@ -6,11 +6,12 @@ use super::audience::Audience;
 use super::mentions::Scanner;
 use super::naming::{self, Naming};
 use crate::language::entities::{Entities, NUMBER};
-use crate::language::intent::UNKNOWN;
+use crate::language::intent::{GREET, UNKNOWN};
+use crate::language::line::TaggedLine;
 use crate::language::normaliser::Tokens;
-use crate::language::parts::Part;
+use crate::language::ranker::Meaning;
 use crate::language::tagger::Tag;
-use crate::language::{Lexicon, Utterance};
+use crate::language::{Language, Lexicon, Reading};
 use crate::message::Fact;
 use crate::quick_chat::{Phrase, Pick};
 use crate::rules::Reference;
@@ -42,21 +43,22 @@ pub(crate) enum Stimulus<'a> {
     },
 }
 
-/// A line that has been understood, and is ready to be routed and answered.
+/// A line that has been read, and is ready to be routed and answered.
 pub(crate) struct Turn<'a> {
     pub envelope: Envelope<'a>,
     pub stimulus: Stimulus<'a>,
-    /// The line's main part, without the name of the actor that it calls.
-    pub utterance: &'a mut Utterance,
-    pub earlier_parts: Vec<Part>,
+    /// The line, without the name of the actor that it calls.
+    pub reading: &'a mut Reading,
+    /// What it means to somebody who has not been talking with the player. Routing goes by this.
+    pub guess: Meaning,
     pub(super) naming: Naming,
 }
 
 /// Working space that is reused from line to line.
 #[derive(Default)]
 pub(crate) struct Buffers {
-    utterance: Utterance,
-    spare_utterance: Utterance,
+    reading: Reading,
+    spare_reading: Reading,
     scanner: Scanner,
 }
 
@@ -78,7 +80,7 @@ impl<'a> Envelope<'a> {
 }
 
 impl<'a> Turn<'a> {
-    pub fn understand(
+    pub fn read(
         envelope: Envelope<'a>,
         stimulus: Stimulus<'a>,
         audience: &Audience,
@@ -86,44 +88,62 @@ impl<'a> Turn<'a> {
         buffers: &'a mut Buffers,
     ) -> Self {
         let Buffers {
-            utterance,
-            spare_utterance,
+            reading,
+            spare_reading,
             scanner,
         } = buffers;
         let language = reference.language;
         let mut naming = Naming::default();
-        let mut earlier_parts = Vec::new();
+        let mut given = UNKNOWN;
         match stimulus {
             // Bots never classify each other's lines, so they cannot talk each other into a loop.
-            _ if audience.speaker.is_bot() => settle_unspoken(utterance, UNKNOWN, Vec::new()),
+            _ if audience.speaker.is_bot() => read_unspoken(Vec::new(), language, reading),
             Stimulus::Typed(text) => {
-                language.find_intent(text, utterance);
                 let mentions = scanner.scan(text, audience, &language.lexicon);
-                naming = naming::read(mentions, audience, language, utterance, spare_utterance);
-                language.read_manner(utterance);
-                earlier_parts = language.split(utterance);
+                naming = naming::read(text, mentions, audience, language, reading, spare_reading);
+                if naming.call.is_some() && reading.line.words().next().is_none() {
+                    language.trust(reading);
+                    given = GREET;
+                } else if !reading.is_weighed() && (naming.is_heard() || audience.may_get_answer())
+                {
+                    language.weigh(reading);
+                }
             }
             Stimulus::Phrase { id, text, picks } => {
-                language.lexicon.read(text, utterance);
+                language.lexicon.read(text, &mut reading.line);
                 for pick in picks {
-                    tag_pick(pick, utterance, &language.lexicon);
+                    tag_pick(pick, &mut reading.line, &language.lexicon);
                 }
+                language.trust(reading);
                 match reference.phrase_intents.get(&id) {
-                    Some(intent) => utterance.settle(intent),
-                    None => language.classify(utterance),
+                    Some(intent) => language.weigh_as(intent, reading),
+                    None => language.weigh(reading),
                 }
-                language.manner.read_form(utterance, &language.lexicon);
             }
             Stimulus::Event { name, args } => {
-                settle_unspoken(utterance, name, tags_in(args, reference.entities()));
+                read_unspoken(tags_in(args, reference.entities()), language, reading);
+                given = name;
             }
         }
+        let guess = if reading.is_weighed() {
+            language.guess(reading, audience.world.settings.threshold)
+        } else {
+            Meaning::given(given, 1.0, reading)
+        };
         Self {
             envelope,
             stimulus,
-            utterance,
-            earlier_parts,
+            reading,
+            guess,
             naming,
+        }
+    }
+
+    /// Finds the meaning of a line that nobody could answer, for a trace or for teaching.
+    pub fn weigh_anyway(&mut self, language: &Language, threshold: f32) {
+        if self.guess.name == UNKNOWN && !self.reading.is_weighed() {
+            language.weigh(self.reading);
+            self.guess = language.guess(self.reading, threshold);
         }
     }
 }
@@ -166,11 +186,11 @@ impl<'a> Stimulus<'a> {
 
 /// Tags a Quick Chat slot's value as an entity, replacing what the tagger found in its words. If the packs
 /// lack that entity, a tag of the same type inside its name is kept, such as Varrock in "Varrock Palace".
-fn tag_pick(pick: &Pick, utterance: &mut Utterance, lexicon: &Lexicon) {
+fn tag_pick(pick: &Pick, line: &mut TaggedLine, lexicon: &Lexicon) {
     let mut name = Tokens::default();
     lexicon.normaliser.normalise(&pick.text, &mut name);
     let words: Vec<_> = name.iter().map(String::from).collect();
-    let tokens = &utterance.tokens;
+    let tokens = &line.tokens;
     let start = (0..tokens.len()).rfind(|start| tokens.has_run_at(*start, &words));
     let Some(place) = start
         .filter(|_| !words.is_empty())
@@ -181,17 +201,16 @@ fn tag_pick(pick: &Pick, utterance: &mut Utterance, lexicon: &Lexicon) {
     let overlaps = |tag: &Tag| tag.tokens.start < place.end && place.start < tag.tokens.end;
     let stands =
         |tag: &Tag| overlaps(tag) && tag.kind == pick.kind && (!pick.is_known || tag.id == pick.id);
-    if !utterance.tags.iter().any(stands) {
-        utterance.tags.retain(|tag| !overlaps(tag));
-        utterance.insert(Tag::over(place, &pick.kind, &pick.id));
+    if !line.tags.iter().any(stands) {
+        line.tags.retain(|tag| !overlaps(tag));
+        line.insert(Tag::over(place, &pick.kind, &pick.id));
     }
 }
 
-fn settle_unspoken(utterance: &mut Utterance, intent: &str, tags: Vec<Tag>) {
-    utterance.tokens.clear();
-    utterance.tags = tags;
-    utterance.clear_manner();
-    utterance.settle(intent);
+fn read_unspoken(tags: Vec<Tag>, language: &Language, reading: &mut Reading) {
+    reading.line.tokens.clear();
+    reading.line.tags = tags;
+    language.trust(reading);
 }
 
 /// Returns a tag for each of an event's arguments that is named after an entity type, as if a line had named

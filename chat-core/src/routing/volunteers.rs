@@ -13,6 +13,7 @@ const CHANCE_COUNT: usize = 3;
 /// How many of the closest bots are shortlisted. It is more than `CHANCE_COUNT`, as some are busy or ignore
 /// the player.
 const SHORTLIST_LENGTH: usize = 12;
+const BESIDE_DISTANCE: f32 = 1.0;
 
 /// Orders bots by distance, breaking ties at random. Both parts are packed into one number, as a crowd needs
 /// thousands of comparisons for each line.
@@ -40,19 +41,28 @@ impl Rank {
     }
 }
 
-/// Returns the closest bot that feels like joining in. If the line is urgent, every bot is willing.
+/// Returns the closest bot that feels like joining in. If the line is urgent, every bot is willing. So is
+/// the one bot that a player has walked up to with a question.
 pub(super) fn find<'a>(
     audience: &Audience<'a>,
     is_urgent: bool,
+    is_question: bool,
     random: &mut ChaCha8Rng,
 ) -> Result<&'a Actor, Reason> {
     let shortlist = audience.closest_bots(audience.world.settings.join_in_distance, random);
     if shortlist.is_empty() {
         return Err(Reason::NobodyIsClose);
     }
-    let able = shortlist.into_iter().filter(|bot| is_able(bot, audience));
+    let is_beside = |bot: &&&Actor| {
+        let tiles = bot.tile.zip(audience.speaker.tile);
+        tiles.is_some_and(|(a, b)| a.distance(b) <= BESIDE_DISTANCE)
+    };
+    let is_approached = is_question && shortlist.iter().filter(is_beside).count() == 1;
+    let able = shortlist.iter().filter(|bot| is_able(bot, audience));
     for bot in able.take(CHANCE_COUNT) {
-        if is_urgent || random.random::<f32>() < bot.persona.chattiness {
+        let chattiness = bot.persona.chattiness;
+        let is_obliged = is_urgent || (is_approached && is_beside(&bot) && chattiness > 0.0);
+        if is_obliged || random.random::<f32>() < chattiness {
             return Ok(bot);
         }
     }

@@ -206,7 +206,7 @@ impl Condition {
             }
             Test::HasWords(runs) => situation.exchange.is_some_and(|exchange| {
                 runs.iter()
-                    .any(|run| exchange.utterance.tokens.contains_run(run))
+                    .any(|run| exchange.utterance.line.tokens.contains_run(run))
             }),
         };
         holds != self.negated

@@ -197,7 +197,7 @@ impl<'a> Situation<'a> {
         let utterance = self.exchange?.utterance;
         let plurals = &self.reference.language.lexicon.tagger.plurals;
         let is_in_a_longer_name = |index: usize| {
-            let mut names = utterance.tags.iter().map(|tag| &tag.tokens);
+            let mut names = utterance.line.tags.iter().map(|tag| &tag.tokens);
             names.any(|name| name.len() > 1 && name.contains(&index))
         };
         let is_said = |word: &str| {

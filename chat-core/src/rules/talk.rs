@@ -5,7 +5,7 @@ use super::path::{Plain, Scope};
 use super::value::{Value, fraction, number};
 use super::{Addressed, Exchange, Situation, tastes};
 use crate::language::entities::{FIRST_NAME, LOCATION};
-use crate::language::screening::Screening;
+use crate::language::screen::Screening;
 use crate::language::tagger::Tag;
 use crate::message::settings::Speech;
 use crate::world::conversation::PastTurn;
@@ -37,22 +37,22 @@ impl<'a> Situation<'a> {
             Plain::Distance => journey().map(|(from, to)| number(from.distance(to).round()))?,
             Plain::Chance => number(exchange.chance()),
             Plain::Intent => Value::text(exchange.intent),
-            Plain::Confidence => fraction(utterance.confidence),
+            Plain::Confidence => fraction(utterance.confidence()),
             Plain::Phrase => number(exchange.phrase?),
             Plain::Addressed => Value::text(match exchange.addressed {
                 Addressed::ByName => "name",
                 Addressed::AsPartner => "partner",
                 Addressed::Nearby => "nearby",
             }),
-            Plain::Unfamiliar => Value::Flag(language.lexicon.has_unfamiliar_word(utterance)),
-            Plain::NearAnswer => Value::Flag(language.is_near_answer(utterance)),
-            Plain::Form => Value::text(&utterance.form),
-            Plain::Feeling => Value::text(utterance.feeling.name()),
-            Plain::Question => Value::Flag(language.manner.is_question(utterance)),
-            Plain::Negated => Value::Flag(utterance.is_negated),
-            Plain::Harmless => Value::Flag(utterance.screening == Screening::Harmless),
-            Plain::WordCount => number(utterance.word_count() as u32),
-            Plain::Sum => number(language.lexicon.grammar.sum(utterance)?),
+            Plain::Unfamiliar => Value::Flag(language.lexicon.has_unfamiliar_word(&utterance.line)),
+            Plain::NearAnswer => Value::Flag(utterance.is_near_answer),
+            Plain::Form => Value::text(utterance.form()),
+            Plain::Feeling => Value::text(utterance.feeling()),
+            Plain::Question => Value::Flag(utterance.form.is_question),
+            Plain::Negated => Value::Flag(utterance.meaning.is_negated),
+            Plain::Harmless => Value::Flag(utterance.mood.screening == Screening::Harmless),
+            Plain::WordCount => number(utterance.line.words().count() as u32),
+            Plain::Sum => number(language.lexicon.grammar.sum(&utterance.line)?),
             Plain::Actions => {
                 let declared = self.world.host.actions.iter();
                 Value::List(declared.filter(|name| self.can(name)).cloned().collect())
@@ -69,7 +69,7 @@ impl<'a> Situation<'a> {
             Plain::Liking => number(tastes::liking(bot, self.it(Scope::SaidOrTopic)?.1)),
             Plain::Preferred => {
                 let liking = |tag: &Tag| tastes::liking(bot, &tag.id);
-                let mut things = utterance.things();
+                let mut things = utterance.line.things();
                 let (first, second) = (things.next()?, things.next()?);
                 let better = if liking(first) >= liking(second) {
                     first
@@ -94,10 +94,19 @@ impl<'a> Situation<'a> {
             }
             Plain::Asked => Value::Flag(conversation.has_asked()),
             Plain::Expects => {
-                let expected = conversation.opening.expects.iter();
+                let expected = conversation.next.opening.expects.iter();
                 Value::List(expected.map(ToString::to_string).collect())
             }
             Plain::Errand => Value::text(&errands.between(&bot.id, &self.speaker.id)?.action),
+            Plain::Misses => number(conversation.miss_count),
+            Plain::Theme => Value::text(utterance.theme()),
+            Plain::Channels => Value::List(bot.channels().map(String::from).collect()),
+            Plain::RecentEvent => {
+                let (event, tick) = bot.last_event.as_ref()?;
+                let settings = &self.world.settings;
+                let age = self.world.tick.saturating_sub(*tick);
+                (age < settings.ticks(settings.session_gap_ms)).then(|| Value::text(event))?
+            }
             Plain::Grave => Value::Flag(conversation.is_grave),
             Plain::Regard => number(
                 self.acquaintance()
@@ -111,7 +120,7 @@ impl<'a> Situation<'a> {
     /// The type and id of the thing that is being talked of.
     pub(super) fn it(&self, scope: Scope) -> Option<(&'a str, &'a str)> {
         let exchange = self.exchange?;
-        let things = exchange.utterance.things();
+        let things = exchange.utterance.line.things();
         let things = things.filter(|tag| tag.kind != FIRST_NAME && scope != Scope::Topic);
         if let Some(tag) = things.min_by_key(|tag| tag.is_passed_over) {
             return Some((&tag.kind, &tag.id));

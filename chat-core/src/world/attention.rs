@@ -33,6 +33,11 @@ impl Attention {
         self.companion.as_ref().map(|(id, since)| (id, *since))
     }
 
+    /// Whether the player has named their partner, rather than only been answered by it.
+    pub fn has_chosen(&self) -> bool {
+        self.is_chosen
+    }
+
     pub fn is_standing_back(&self, bot: &str, tick: u64) -> bool {
         let mut bots = self.standing_back.iter();
         bots.any(|(id, until)| id == bot && tick < *until)

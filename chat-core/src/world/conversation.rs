@@ -5,17 +5,22 @@ use smol_str::SmolStr;
 
 use super::topics::{Topic, Topics};
 use crate::language::Utterance;
-use crate::language::intent::{ANNOYED, Intents};
-use crate::language::screening::Screening;
+use crate::language::expectation::{Expectation, Opening, Subject};
+use crate::language::intent::{ANNOYED, GREET, Intents, is_specific};
+use crate::language::line::TaggedLine;
+use crate::language::screen::{Mood, Screening};
 use crate::message::settings::Settings;
 use crate::message::{EncodedPhrase, Say};
 
 const TURN_COUNT: usize = 8;
+const LEANING_COUNT: usize = 3;
 /// How many repeats of an answered line are forgiven. Anyone may ask twice, and only a third time is rude.
 const FORGIVEN_REPEATS: usize = 1;
 /// Sending the same line `FLOOD_COUNT` times within `FLOOD_MS` is a flood, whatever the line says.
 const FLOOD_COUNT: usize = 5;
 const FLOOD_MS: u32 = 5000;
+/// Two lines that come within this time may be halves of one.
+const ONE_BREATH_MS: u32 = 3000;
 const WARY_LINES: u8 = 2;
 const WARY_LINES_AFTER_URGENT: u8 = 20;
 
@@ -25,12 +30,12 @@ pub struct Conversation {
     turns: Vec<PastTurn>,
     #[serde(flatten)]
     pub(crate) topics: Topics,
-    pub(crate) subject: Option<Subject>,
-    /// A yes/no question, and when it was asked.
-    question: Option<(SmolStr, u64)>,
+    #[serde(flatten)]
+    pub(crate) next: Expectation,
     pub(crate) last_line: Option<Line>,
-    #[serde(default, skip_serializing_if = "Opening::is_empty")]
-    pub(crate) opening: Opening,
+    /// How many of the player's lines in a row the bot has not understood.
+    #[serde(default)]
+    pub(crate) miss_count: u8,
     /// The player has told of real grief or distress in this session.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) is_grave: bool,
@@ -77,15 +82,6 @@ pub(crate) struct Answer {
     pub topics: Vec<Topic>,
 }
 
-/// What a bot's line invites the player to say next.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Opening {
-    /// Intents that are favoured in the next line.
-    pub expects: Vec<SmolStr>,
-    /// The name of the line's set of rejoinders, which are replies to what the player says next.
-    pub rejoinders: Option<SmolStr>,
-}
-
 impl Answer {
     /// A line that answers no line of a player's, and invites nothing.
     pub fn unprompted(line: Line, intent: &str) -> Self {
@@ -120,22 +116,6 @@ impl Line {
     pub fn is_question(&self) -> bool {
         self.text.ends_with('?')
     }
-}
-
-impl Opening {
-    fn is_empty(&self) -> bool {
-        self.expects.is_empty() && self.rejoinders.is_none()
-    }
-}
-
-/// What a follow-up such as "and you?" would refer to.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Subject {
-    /// The player said something with this intent.
-    Heard(SmolStr),
-    /// The bot asked something. If the player then says "you?", that has this intent.
-    Asked(SmolStr),
 }
 
 impl PastTurn {
@@ -187,11 +167,15 @@ impl Conversation {
 
     /// The name of the bot's last yes/no question, if the player has not moved on from it.
     pub fn question(&self) -> Option<&str> {
-        self.question.as_ref().map(|question| question.0.as_str())
+        self.next
+            .question
+            .as_ref()
+            .map(|question| question.0.as_str())
     }
 
     pub(crate) fn awaits_answer(&self, tick: u64, settings: &Settings) -> bool {
-        self.question
+        self.next
+            .question
             .as_ref()
             .is_some_and(|(_, at)| tick.saturating_sub(*at) <= settings.ticks(settings.question_ms))
     }
@@ -234,25 +218,33 @@ impl Conversation {
             };
         }
         if !self.awaits_answer(tick, settings) {
-            self.question = None;
+            self.next.question = None;
         }
         self.active_at = tick;
     }
 
-    /// Returns the line's screening in this conversation. "right?" or "wish me luck" is harmless by itself,
-    /// but not just after a line that was suspect.
-    pub(crate) fn screen(&mut self, utterance: &Utterance) -> Screening {
-        let was_wary = self.wary_line_count > 0;
-        let wary_line_count = match utterance.screening {
-            _ if utterance.feeling.is_urgent() => WARY_LINES_AFTER_URGENT,
+    /// Whether a line may lean on an earlier one that was not harmless, as "right?" and "wish me luck" can.
+    pub(crate) fn is_wary(&self) -> bool {
+        self.wary_line_count > 0
+    }
+
+    pub(crate) fn note_mood(&mut self, mood: Mood) {
+        self.is_grave |= mood.feeling.needs_care();
+        let wary_line_count = match mood.screening {
+            _ if mood.feeling.is_urgent() => WARY_LINES_AFTER_URGENT,
             Screening::Suspect => WARY_LINES,
             _ => 0,
         };
         self.wary_line_count = wary_line_count.max(self.wary_line_count.saturating_sub(1));
-        match utterance.screening {
-            Screening::Harmless if was_wary => Screening::Unclear,
-            screening => screening,
-        }
+    }
+
+    /// Whether the player has only just called the bot by its name, and said no more.
+    pub(crate) fn was_just_called(&self, settings: &Settings) -> bool {
+        let last = self.turns.iter().rfind(|turn| !turn.by_bot);
+        last.is_some_and(|turn| {
+            let age = self.active_at.saturating_sub(turn.tick);
+            turn.intent == GREET && turn.fingerprint == 0 && age <= settings.ticks(ONE_BREATH_MS)
+        })
     }
 
     /// A public line between two whispers must not make the bot forget how grave the whispers were.
@@ -273,42 +265,47 @@ impl Conversation {
         self.annoyance
     }
 
-    /// Closes the bot's open question, and returns its name.
-    pub(crate) fn close_question(&mut self) -> Option<SmolStr> {
-        self.question.take().map(|(name, _)| name)
-    }
-
-    /// Drops the topics of the types in `about` if the line has a stray word. That word may name a new thing
-    /// that the packs do not know, in which case the old topic would be wrong.
-    pub(crate) fn doubt_topic(&mut self, about: &[SmolStr], has_stray_word: impl Fn() -> bool) {
-        if self.topics.iter().any(|(kind, _)| about.contains(kind)) && has_stray_word() {
-            self.topics.drop_types(about);
-        }
-    }
-
+    /// `leanings` are the other meanings that the line might have had.
     pub(crate) fn record_heard(
         &mut self,
         intent: &SmolStr,
         utterance: &Utterance,
+        leanings: &[SmolStr],
         intents: &Intents,
     ) {
         self.push(PastTurn {
             intent: intent.clone(),
             tick: self.active_at,
-            fingerprint: utterance.fingerprint(),
+            fingerprint: utterance.line.fingerprint() as u32,
             by_bot: false,
         });
+        let (name, traits) = (&utterance.meaning.name, intents.get(intent));
+        let is_understood = is_specific(intent) || !utterance.theme().is_empty();
+        let is_passing = is_specific(intent) && (traits.aside || traits.repeatable);
         // Topics are frozen while a question is open: a "yes" must accept what was offered, not something
         // that was mentioned since.
-        if self.question.is_none() {
-            self.topics.update(named_in(utterance));
+        if self.next.question.is_none() && !is_passing {
+            self.topics.age(if is_specific(intent) {
+                &traits.about
+            } else {
+                &[]
+            });
         }
-        self.subject.take_if(|subject| {
-            matches!(subject, Subject::Asked(_)) && !intents.get(intent).repeatable
-        });
-        if !intents.get(intent).follow_ups.is_empty() {
-            self.subject = Some(Subject::Heard(intent.clone()));
+        if self.next.question.is_none() {
+            self.topics.update(named_in(&utterance.line));
         }
+        let others = leanings.iter().filter(|other| *other != name);
+        let meanings = [name]
+            .into_iter()
+            .chain(others)
+            .take(LEANING_COUNT)
+            .cloned();
+        self.next.note_heard(intent, meanings.collect(), intents);
+        self.miss_count = if is_understood {
+            0
+        } else {
+            self.miss_count.saturating_add(1)
+        };
     }
 
     pub(crate) fn record_said(&mut self, answer: Answer, tick: u64) {
@@ -319,13 +316,16 @@ impl Conversation {
             fingerprint: answer.fingerprint,
             by_bot: true,
         });
-        self.question = answer
+        self.next.question = answer
             .question
             .map(|name| (name, tick))
-            .or(self.question.take());
-        self.subject = answer.follow_up.map(Subject::Asked).or(self.subject.take());
+            .or(self.next.question.take());
+        self.next.subject = answer
+            .follow_up
+            .map(Subject::Asked)
+            .or(self.next.subject.take());
         self.last_line = Some(answer.line);
-        self.opening = answer.opening;
+        self.next.opening = answer.opening;
         self.topics.update(answer.topics);
         self.active_at = tick;
     }
@@ -361,9 +361,9 @@ impl Conversation {
 }
 
 /// The first entity of each type in a line.
-pub(crate) fn named_in(utterance: &Utterance) -> Vec<Topic> {
-    let tags = utterance.tags.iter();
-    let firsts = tags.filter(|tag| utterance.first(&tag.kind) == Some(tag));
+pub(crate) fn named_in(line: &TaggedLine) -> Vec<Topic> {
+    let tags = line.tags.iter();
+    let firsts = tags.filter(|tag| line.first(&tag.kind) == Some(tag));
     firsts
         .map(|tag| (tag.kind.clone(), tag.id.clone()))
         .collect()

@@ -5,6 +5,8 @@ use smol_str::SmolStr;
 
 use crate::language::entities::{FIRST_NAME, NUMBER};
 
+const MAX_DRIFT: u8 = 2;
+
 /// An entity's type and id.
 pub(crate) type Topic = (SmolStr, SmolStr);
 
@@ -16,6 +18,9 @@ pub(crate) struct Topics {
     /// How many of the topics in `all` came from the last line that named a thing.
     #[serde(default)]
     fresh_count: usize,
+    /// How many of the player's lines in a row have been about something else.
+    #[serde(default)]
+    drift: u8,
 }
 
 impl Topics {
@@ -48,8 +53,25 @@ impl Topics {
         }
         let thing_count = named.iter().filter(|(kind, _)| kind != NUMBER).count();
         if thing_count > 0 {
-            self.fresh_count = thing_count;
+            (self.fresh_count, self.drift) = (thing_count, 0);
         }
+    }
+
+    /// Counts a line that is about these types of thing. The topics are dropped once the talk has left them.
+    pub fn age(&mut self, about: &[SmolStr]) {
+        let is_on_topic = self.all.iter().any(|(kind, _)| about.contains(kind));
+        self.drift = if is_on_topic {
+            0
+        } else {
+            self.drift.saturating_add(1)
+        };
+        if self.drift >= MAX_DRIFT {
+            self.all.clear();
+        }
+    }
+
+    pub fn has_drifted(&self) -> bool {
+        self.drift > 0
     }
 
     pub fn drop_types(&mut self, kinds: &[SmolStr]) {

@@ -12,9 +12,9 @@ use crate::answers::says_it_does_not_know;
 use crate::harness::{CONTENT, World, builtin, builtin_with};
 
 /// Each entry's questions, by its intent.
-type Entries = BTreeMap<String, Vec<String>>;
+pub type Entries = BTreeMap<String, Vec<String>>;
 
-static ENTRIES: LazyLock<Entries> = LazyLock::new(|| {
+pub static ENTRIES: LazyLock<Entries> = LazyLock::new(|| {
     let file: toml::Table = include_str!("../answers/server.answers.toml")
         .parse()
         .unwrap();
@@ -40,11 +40,11 @@ struct Figures {
     without_entry: Outcomes,
 }
 
-fn read(path: impl AsRef<Path>) -> Vec<Labelled> {
+pub fn read(path: impl AsRef<Path>) -> Vec<Labelled> {
     builtin().corpus().unwrap().read(path.as_ref()).unwrap()
 }
 
-fn content_of(entries: &Entries) -> Arc<Content> {
+pub fn content_of(entries: &Entries) -> Arc<Content> {
     let table = |(intent, questions): (&String, &Vec<String>)| {
         let name = intent.strip_prefix("answer_").unwrap();
         format!(
@@ -113,7 +113,7 @@ fn ask(content: &Arc<Content>, lines: &[&Labelled]) -> Outcomes {
     outcomes
 }
 
-fn with_first_questions(count: usize) -> Entries {
+pub fn with_first_questions(count: usize) -> Entries {
     let mut entries = ENTRIES.clone();
     entries
         .values_mut()

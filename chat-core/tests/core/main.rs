@@ -28,6 +28,7 @@ mod packs;
 mod payments;
 mod privacy;
 mod quick_chat;
+mod ranker_fit;
 mod replies;
 mod simulation;
 mod stories;

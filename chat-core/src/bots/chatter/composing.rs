@@ -102,13 +102,14 @@ impl<'a> Composer<'a> {
         let entities = self.bots.reference.entities();
         let parties = self.parties(self.script.lines.first()?);
         if let Some(args) = self.occasion.event {
-            self.subjects.tags = tags_in(args, entities);
+            self.subjects.line.tags = tags_in(args, entities);
         }
         for subject in &self.script.about {
             let id = self.see(parties, |situation, _| {
                 draw_subject(subject, situation, random)
             })?;
             self.subjects
+                .line
                 .tags
                 .insert(0, Tag::unspoken(&subject.kind, &id));
         }
@@ -231,10 +232,10 @@ impl<'a> Composer<'a> {
             return None;
         };
         let mut topics = self.bots.topics_of(&chosen.line.text, exchange);
-        topics.extend(named_in(&self.subjects));
+        topics.extend(named_in(&self.subjects.line));
         let emote = chosen.emote.take();
         let intents = &self.bots.reference.language.intents;
-        let answer = chosen.into_answer(self.script.name.clone(), intents);
+        let answer = chosen.into_answer(self.script.name.clone(), &self.script.name, intents);
         Some((Answer { topics, ..answer }, emote))
     }
 
@@ -247,7 +248,7 @@ impl<'a> Composer<'a> {
 
     fn trace(&self, line: &PlannedLine, candidates: Vec<TracedCandidate>) -> Trace {
         let from = line.bot.id.to_string();
-        let subjects = self.subjects.tags.iter();
+        let subjects = self.subjects.line.tags.iter();
         Trace {
             text: line.answer.line.text.clone(),
             intent: self.script.name.to_string(),

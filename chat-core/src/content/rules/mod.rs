@@ -11,11 +11,13 @@ use smol_str::{SmolStr, format_smolstr};
 use toml::Spanned;
 
 use self::rejoinders::Rejoinders;
+use super::intents::meaning_name;
 use super::phrase_checks::unknown_phrase;
 use super::sources::Sources;
 use crate::bots::{EVERY_LINE, Handler, Note, Reply, Rule, Scripts, Triggers};
 use crate::language::Lexicon;
 use crate::language::feeling::Feeling;
+use crate::language::intent::THEME_PREFIX;
 use crate::message::Fact;
 use crate::ordered::OrderedMap;
 use crate::pack::files::RuleEntry;
@@ -75,6 +77,7 @@ impl Draft {
             replies,
             notes: notes.map(|(name, value)| Note { name, value }).collect(),
             regard: self.regard,
+            is_owners: self.is_owners,
         }
     }
 }
@@ -234,11 +237,7 @@ impl Compiler<'_> {
                 name,
                 self.vocabulary.forms.iter().map(SmolStr::as_str),
             ),
-            Some((kind, name)) if kind == "theme" => one_of(
-                &kind,
-                name,
-                self.vocabulary.themes.iter().map(SmolStr::as_str),
-            ),
+            Some((kind, _)) if kind == "theme" => self.intent(text),
             Some((kind, name)) if kind == "feeling" => {
                 one_of(&kind, name, Feeling::ALL.map(Feeling::name))
             }
@@ -255,15 +254,23 @@ impl Compiler<'_> {
     /// Returns the intent's name, or `None` if it has been switched off, in which case its rules are dropped
     /// too.
     fn intent(&self, text: &str) -> Result<Option<SmolStr>, String> {
-        let name = slug(text);
+        let name = meaning_name(text);
         let intents = self.vocabulary.intents;
         if intents.contains(&name) || self.disabled_intents.contains(&name) {
             return Ok(intents.contains(&name).then_some(name));
         }
-        Err(format!(
-            "unknown intent `{text}`{}",
-            suggestion(&name, intents.names())
-        ))
+        Err(match name.strip_prefix(THEME_PREFIX) {
+            Some(theme) => {
+                let themes = intents
+                    .names()
+                    .filter_map(|name| name.strip_prefix(THEME_PREFIX));
+                format!("unknown theme `{theme}`{}", suggestion(theme, themes))
+            }
+            None => format!(
+                "unknown intent `{text}`{}",
+                suggestion(&name, intents.names())
+            ),
+        })
     }
 }
 

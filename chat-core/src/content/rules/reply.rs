@@ -6,13 +6,13 @@ use super::Compiler;
 use crate::bots::{ActionTemplate, Kind, Reply};
 use crate::content::patterns;
 use crate::content::phrase_checks::check_phrase;
+use crate::language::expectation::Opening;
 use crate::message::Fact;
 use crate::message::settings::Settings;
 use crate::pack::files::ReplyEntry;
 use crate::pack::{Fault, Origin, Severity};
 use crate::rules::Template;
 use crate::text::slug;
-use crate::world::conversation::Opening;
 use crate::world::errands;
 use crate::world::persona::Style;
 

@@ -3,8 +3,7 @@
 
 use ahash::{AHashMap, AHashSet};
 
-use super::Scratch;
-use super::terms::{Key, Term, Vocabulary};
+use super::terms::{Key, Scratch, Term, Vocabulary};
 
 /// The weights of a filler word in the line and in a question. They are just enough to tell "how do i vote"
 /// from "what do i get for voting".
@@ -13,14 +12,10 @@ const WRITTEN_FILLER_WEIGHT: f32 = 0.04;
 /// A bonus for the amount of overlap: three shared words are better evidence than one, even if they make up
 /// the same share of the line.
 const SCORE_PER_SHARED_WEIGHT: f32 = 0.2;
-/// The score that has a confidence of 0.
-const BASE_SCORE: f32 = 1.28;
-/// Under this score, a line has next to nothing in common with the entry.
-const NEAR_SCORE: f32 = 0.8;
-/// A line that fits two entries is ambiguous. Its confidence loses `RIVAL_SHARE` of the amount by which the
-/// second-best entry's score exceeds this.
-const HARMLESS_RIVAL_SCORE: f32 = 1.0;
-const RIVAL_SHARE: f32 = 0.35;
+/// Only this many entries are scored in full: those that share the most with the line.
+const SHORTLIST_LENGTH: usize = 10;
+/// A key that more entries have says too little to put any of them on the shortlist.
+const MAX_ENTRIES_PER_KEY: usize = 48;
 
 #[derive(Default)]
 pub(super) struct Index {
@@ -35,13 +30,6 @@ struct WrittenTerm {
     term: Term,
     /// The share of the entry's questions that have this term or one like it.
     share: f32,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Match {
-    pub entry: usize,
-    pub confidence: f32,
-    pub is_near: bool,
 }
 
 /// The total weight of the terms of a line or a question, and how much of that weight the other text matches.
@@ -79,40 +67,44 @@ impl Index {
         }
     }
 
-    /// Returns the entry that best fits `scratch.terms`, or `None` if no entry has a word in common with
-    /// them.
-    pub fn nearest(&self, scratch: &mut Scratch, vocabulary: &Vocabulary) -> Option<Match> {
+    /// Returns the entry that best fits `scratch.terms`, its score and the next best score.
+    pub fn nearest(
+        &self,
+        scratch: &mut Scratch,
+        vocabulary: &Vocabulary,
+    ) -> Option<(usize, f32, f32)> {
         let Scratch {
             terms, candidates, ..
         } = scratch;
+        let keys = || terms.iter().flat_map(|term| vocabulary.keys(term));
+        let lists = || keys().filter_map(|key| self.entries_by_key.get(&key));
+        let most = lists().map(Vec::len).min()?.max(MAX_ENTRIES_PER_KEY);
         candidates.clear();
-        for key in terms.iter().flat_map(|term| vocabulary.keys(term)) {
-            candidates.extend(self.entries_by_key.get(&key).into_iter().flatten());
+        for entries in lists().filter(|entries| entries.len() <= most) {
+            let weight = rarity(entries.len());
+            candidates.extend(entries.iter().map(|entry| (*entry, weight)));
         }
-        candidates.sort_unstable();
-        candidates.dedup();
-
-        let mut best_entry = None;
-        let (mut best_score, mut rival_score) = (0.0, 0.0);
-        for &entry in candidates.iter() {
-            let score = self.score(terms, &self.entries[entry], vocabulary);
-            if score > best_score {
-                (best_entry, best_score, rival_score) = (Some(entry), score, best_score);
-            } else if score > rival_score {
-                rival_score = score;
-            }
+        candidates.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        candidates.dedup_by(|later, first| {
+            first.1 += if later.0 == first.0 { later.1 } else { 0.0 };
+            later.0 == first.0
+        });
+        candidates.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        let mut best: Option<(usize, f32, f32)> = None;
+        for &(entry, _) in candidates.iter().take(SHORTLIST_LENGTH) {
+            let score = self.score(terms, entry, vocabulary);
+            best = Some(match best {
+                Some((leader, high, rival)) if high >= score => (leader, high, score.max(rival)),
+                _ => (entry, score, best.map_or(0.0, |best| best.1)),
+            });
         }
-        let doubt = RIVAL_SHARE * f32::max(rival_score - HARMLESS_RIVAL_SCORE, 0.0);
-        Some(Match {
-            entry: best_entry?,
-            confidence: (best_score - BASE_SCORE - doubt).clamp(0.0, 1.0),
-            is_near: best_score >= NEAR_SCORE,
-        })
+        best
     }
 
     /// Scores one entry. A similar but different question either adds a word or lacks one, so the overlap is
     /// measured in both directions.
-    fn score(&self, said: &[Term], questions: &[Question], vocabulary: &Vocabulary) -> f32 {
+    pub fn score(&self, said: &[Term], entry: usize, vocabulary: &Vocabulary) -> f32 {
+        let questions = &self.entries[entry];
         let explained = self.explained(said, questions, vocabulary);
         let asked_share = questions
             .iter()
@@ -153,14 +145,17 @@ impl Index {
         overlap
     }
 
-    /// Returns an inverse document frequency: 1 for a word that no entry has, and less the more entries have
-    /// it.
     fn rarity(&self, term: &Term) -> f32 {
         let entries = term
             .word_key()
             .and_then(|key| self.entries_by_key.get(&key));
-        (2.0 / (2 + entries.map_or(0, Vec::len)) as f32).sqrt()
+        rarity(entries.map_or(0, Vec::len))
     }
+}
+
+/// Returns an inverse document frequency: 1 for a word that no entry has, and less the more entries have it.
+fn rarity(entry_count: usize) -> f32 {
+    (2.0 / (2 + entry_count) as f32).sqrt()
 }
 
 /// Whether the line names a different item, place or number from the one that the question names.

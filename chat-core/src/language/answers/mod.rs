@@ -11,50 +11,65 @@ mod terms;
 use std::ops::Range;
 
 use ahash::AHashMap;
-use botchat_model::{Example, Model};
-use smol_str::SmolStr;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use botchat_model::Example;
 
-use self::index::{Index, Match};
-pub(crate) use self::terms::QuestionWords;
-use self::terms::{Term, Vocabulary};
+use self::index::Index;
+pub(crate) use self::terms::Scratch;
+use self::terms::Vocabulary;
+use super::catalogue::Catalogue;
 use super::entities::NUMBER_PLACEHOLDER;
-use super::intent::{Intents, UNKNOWN, is_specific};
-use super::{Labelled, Lexicon, Utterance};
+use super::intent::{Intents, UNKNOWN};
+use super::lexicon::{Labelled, Lexicon};
+use super::line::TaggedLine;
+use super::tables::QuestionWords;
 
-/// At this confidence the model's intent is trusted, so that "how old are you" is not matched to a question
-/// about the server's age.
-const FIRM_CONFIDENCE: f32 = 0.7;
-/// With the default settings, this confidence is enough for a bot to act on.
-const FAIR_CONFIDENCE: f32 = 0.4;
-/// A line with several non-filler words that matches this well needs no support from the model.
-const CLOSE_MATCH: f32 = 0.75;
+/// Under this overlap, a line has next to nothing in common with a question.
+const NEAR_OVERLAP: f32 = 0.8;
+/// The overlap of a line that has a question's very words.
+const EXACT_OVERLAP: f32 = 3.0;
 /// One clause counts for less than the whole line, as the others may change its meaning.
-const CLAUSE_SHARE: f32 = 0.65;
-/// A line with more tokens than this is too long to be a question that has a written answer.
+const CLAUSE_SHARE: f32 = 0.88;
+/// A line with more tokens than this is too long to be a written question.
 const MAX_TOKEN_COUNT: usize = 60;
 
-/// The written questions of the strict intents, which are matched word by word.
+/// The written questions of the strict intents.
 pub(crate) struct Answers {
-    entries: Vec<Entry>,
+    /// For each entry of the index, its place in the catalogue. Also the model's label for the first of its
+    /// questions that names an entity, such as `lost` for "where is varrock".
+    entries: Vec<(usize, Option<usize>)>,
     by_wording: AHashMap<u64, usize>,
     vocabulary: Vocabulary,
     index: Index,
 }
 
-struct Entry {
-    intent: SmolStr,
-    /// The intents that the model predicts for those of the entry's questions that name an entity, such as
-    /// `lost` for "where is varrock".
-    general_intents: Vec<SmolStr>,
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Match {
+    /// The answer's place in the catalogue.
+    pub entry: usize,
+    general_entry: Option<usize>,
+    pub overlap: f32,
+    /// How much less the next best answer overlaps, up to 1.
+    pub lead: f32,
+    pub is_exact: bool,
 }
 
-/// Working space that is reused from line to line.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Scratch {
-    terms: Vec<Term>,
-    joined: String,
-    candidates: Vec<usize>,
+/// Compares a line with a few wordings at a time, such as the questions that an NPC has on offer.
+#[derive(Default)]
+pub(crate) struct Wordings(Vocabulary);
+
+impl Match {
+    pub fn is_near(self) -> bool {
+        self.overlap >= NEAR_OVERLAP
+    }
+
+    pub fn excess(self) -> f32 {
+        (self.overlap - NEAR_OVERLAP).max(0.0)
+    }
+
+    /// Whether the answer is about one thing, and this entry is the same question about any such thing.
+    pub fn is_case_of(self, entry: usize) -> bool {
+        self.general_entry == Some(entry)
+    }
 }
 
 /// Gives the examples of all strict intents one pooled label. Examples that name an entity are left out,
@@ -71,155 +86,166 @@ pub(crate) fn pool(mut examples: Vec<Example>, intents: &Intents) -> Vec<Example
     examples
 }
 
-/// Whether the model is confident of the pooled label, which stands for all the strict intents.
-pub(super) fn is_surely_pooled(utterance: &Utterance) -> bool {
-    utterance.intent == UNKNOWN && utterance.confidence >= FIRM_CONFIDENCE
-}
-
 impl Answers {
     /// Builds the index from those of `examples` that belong to strict intents.
     pub fn new(
         examples: &[Labelled],
-        intents: &Intents,
         words: &QuestionWords,
         lexicon: &Lexicon,
-        model: &Model,
+        catalogue: &Catalogue,
     ) -> Self {
-        let is_strict = |example: &&Labelled| intents.get(&example.intent).strict;
-        let mut questions: Vec<_> = examples.iter().filter(is_strict).collect();
-        questions.sort_by_key(|question| &question.intent);
+        let with_entry = |example: &Labelled| {
+            let entry = catalogue.find(&example.intent)?;
+            let is_strict = catalogue.entries()[entry].traits.strict;
+            is_strict.then(|| (entry, read(&example.text, lexicon)))
+        };
+        let mut questions: Vec<_> = examples.iter().filter_map(with_entry).collect();
+        questions.sort_by_key(|(entry, _)| *entry);
+        let (places, lines): (Vec<_>, Vec<_>) = questions.into_iter().unzip();
         let mut answers = Self {
             entries: Vec::new(),
             by_wording: AHashMap::new(),
-            vocabulary: Vocabulary::new(words, &questions, lexicon),
+            vocabulary: Vocabulary::new(words, &lines, lexicon),
             index: Index::default(),
         };
-        for questions in questions.chunk_by(|a, b| a.intent == b.intent) {
-            answers.add(questions, lexicon, model);
+        let mut rest = &lines[..];
+        for places in places.chunk_by(|a, b| a == b) {
+            let lines = rest.split_off(..places.len()).unwrap_or_default();
+            for line in lines {
+                answers
+                    .by_wording
+                    .entry(line.fingerprint())
+                    .or_insert(answers.entries.len());
+            }
+            let special = lines
+                .iter()
+                .find(|line| names_a_thing(line.tagged(line.whole())));
+            let general = special.map(|line| {
+                catalogue
+                    .model
+                    .predict(line.tagged(line.whole()), &mut Default::default())
+                    .label
+            });
+            answers.entries.push((places[0], general));
+            add(lines, &mut answers.index, &answers.vocabulary, lexicon);
         }
         answers
     }
 
-    fn add(&mut self, questions: &[&Labelled], lexicon: &Lexicon, model: &Model) {
-        let mut utterance = Utterance::default();
-        let (mut scratch, mut model_scratch) = Default::default();
-        let mut general_intents = Vec::new();
-        let mut wordings = Vec::new();
-        for question in questions {
-            lexicon.read_example(&question.text, false, &mut utterance);
-            self.by_wording
-                .entry(wording_hash(&utterance))
-                .or_insert(self.entries.len());
-            if names_a_thing(utterance.tagged()) {
-                let prediction = model.predict(utterance.tagged(), &mut model_scratch);
-                general_intents.push(SmolStr::from(&model.labels()[prediction.label]));
-            }
-            let tokens = 0..utterance.tokens.len().min(MAX_TOKEN_COUNT);
-            self.vocabulary
-                .read(&utterance, tokens, lexicon, &mut scratch);
-            wordings.push(scratch.terms.clone());
-        }
-        general_intents.sort();
-        general_intents.dedup();
-        self.index.add(wordings, &self.vocabulary);
-        self.entries.push(Entry {
-            intent: questions[0].intent.clone(),
-            general_intents,
-        });
-    }
-
-    pub fn intents(&self) -> impl Iterator<Item = &str> {
-        self.entries.iter().map(|entry| entry.intent.as_str())
-    }
-
-    /// Replaces the model's intent if the line matches a written question. A line that is only similar to one
-    /// gets the nearest entry with a low confidence, and so counts as `unknown`.
-    pub fn apply(&self, utterance: &mut Utterance, lexicon: &Lexicon) {
+    /// Returns the best match for the whole line, or for one of its clauses that is a question.
+    pub(super) fn nearest(
+        &self,
+        line: &TaggedLine,
+        questions: impl Iterator<Item = Range<usize>>,
+        lexicon: &Lexicon,
+        scratch: &mut Scratch,
+    ) -> Option<Match> {
         if self.entries.is_empty() {
-            return;
+            return None;
         }
-        let found = match self.by_wording.get(&wording_hash(utterance)) {
-            Some(&entry) => Some(Match {
-                entry,
-                confidence: 1.0,
-                is_near: true,
-            }),
-            None if utterance.tokens.len() <= MAX_TOKEN_COUNT => self
-                .nearest(utterance, lexicon)
-                .filter(|found| self.overrules_model(*found, utterance)),
-            None => None,
+        let found = |index: usize, overlap: f32, rival: f32, is_exact| Match {
+            entry: self.entries[index].0,
+            general_entry: self.entries[index].1,
+            overlap,
+            lead: (overlap - rival).clamp(0.0, 1.0),
+            is_exact,
         };
-        if let Some(found) = found {
-            utterance.settle(&self.entries[found.entry].intent);
-            utterance.confidence = found.confidence;
+        if let Some(&index) = self.by_wording.get(&line.fingerprint()) {
+            return Some(found(index, EXACT_OVERLAP, 0.0, true));
         }
-    }
-
-    fn overrules_model(&self, found: Match, utterance: &Utterance) -> bool {
-        let is_open_question = self.is_open_question(utterance);
-        let is_special_case = names_a_thing(utterance.tagged())
-            && is_specific(&utterance.intent)
-            && (self.entries[found.entry].general_intents).contains(&utterance.intent);
-        if is_surely_pooled(utterance) {
-            true
-        } else if is_open_question && !is_specific(utterance.intent(FAIR_CONFIDENCE)) {
-            found.is_near || utterance.intent == UNKNOWN
-        } else if is_open_question || is_special_case {
-            found.confidence >= FAIR_CONFIDENCE
-        } else {
-            let terms = utterance.answers_scratch.terms.iter();
-            found.confidence >= CLOSE_MATCH && terms.filter(|term| !term.is_filler).count() > 1
-        }
-    }
-
-    /// Whether the line is phrased as a question, and the model is not confident of a specific intent for it.
-    fn is_open_question(&self, utterance: &Utterance) -> bool {
-        let is_firm = is_specific(&utterance.intent) && utterance.confidence >= FIRM_CONFIDENCE;
-        let is_asked = utterance.tokens.last() == Some("?")
-            || clauses(utterance).any(|clause| self.opens_question(utterance, &clause));
-        !is_firm && is_asked
-    }
-
-    fn opens_question(&self, utterance: &Utterance, clause: &Range<usize>) -> bool {
-        let first = utterance.tokens.get(clause.start);
-        first.is_some_and(|word| self.vocabulary.is_opener(word))
-    }
-
-    /// Returns the best match for the whole line or for a clause that is a question. Afterwards,
-    /// `utterance.answers_scratch` holds the terms of the whole line.
-    fn nearest(&self, utterance: &mut Utterance, lexicon: &Lexicon) -> Option<Match> {
-        let mut scratch = std::mem::take(&mut utterance.answers_scratch);
-        let whole = utterance.clause.clone();
-        let parts = clauses(utterance)
-            .filter(|clause| *clause != whole && self.opens_question(utterance, clause))
-            .map(|clause| (clause, CLAUSE_SHARE));
-        let nearest = parts
-            .chain([(whole.clone(), 1.0)])
+        let spans = questions
+            .map(|clause| (clause, CLAUSE_SHARE))
+            .chain([(line.whole(), 1.0)]);
+        let matches = spans
+            .filter(|_| line.tokens.len() <= MAX_TOKEN_COUNT)
             .filter_map(|(tokens, share)| {
-                self.vocabulary
-                    .read(utterance, tokens, lexicon, &mut scratch);
-                let mut found = self.index.nearest(&mut scratch, &self.vocabulary)?;
-                found.confidence *= share;
-                Some(found)
-            })
-            .max_by(|a, b| a.confidence.total_cmp(&b.confidence));
-        utterance.answers_scratch = scratch;
-        nearest
+                self.vocabulary.read(line, tokens, lexicon, scratch);
+                let (index, overlap, rival) = self.index.nearest(scratch, &self.vocabulary)?;
+                Some(found(
+                    index,
+                    share * overlap.min(EXACT_OVERLAP),
+                    share * rival,
+                    false,
+                ))
+            });
+        matches.max_by(|a, b| a.overlap.total_cmp(&b.overlap))
     }
 }
 
-fn clauses(utterance: &Utterance) -> impl Iterator<Item = Range<usize>> {
-    let tokens = &utterance.tokens;
-    let starts = [0].into_iter().chain(tokens.pauses());
-    let ends = tokens.pauses().chain([tokens.len()]);
-    starts.zip(ends).map(|(start, end)| start..end)
+impl Wordings {
+    pub fn new<'a>(
+        all: impl Iterator<Item = &'a Vec<String>>,
+        words: &QuestionWords,
+        lexicon: &Lexicon,
+    ) -> Self {
+        let lines: Vec<_> = all.map(|wording| untagged(wording, lexicon)).collect();
+        Self(Vocabulary::new(words, &lines, lexicon))
+    }
+
+    /// Returns the candidate that shares the most with a line, or several if they tie.
+    pub fn best<'w, T>(
+        &self,
+        typed: &[String],
+        candidates: impl Iterator<Item = (T, &'w [Vec<String>])>,
+        lexicon: &Lexicon,
+    ) -> Vec<T> {
+        let mut index = Index::default();
+        let mut items = Vec::new();
+        for (item, wordings) in candidates {
+            let lines: Vec<_> = wordings
+                .iter()
+                .map(|wording| untagged(wording, lexicon))
+                .collect();
+            add(&lines, &mut index, &self.0, lexicon);
+            items.push(item);
+        }
+        let (line, mut scratch) = (untagged(typed, lexicon), Scratch::default());
+        self.0.read(
+            &line,
+            0..line.tokens.len().min(MAX_TOKEN_COUNT),
+            lexicon,
+            &mut scratch,
+        );
+        let scores: Vec<_> = (0..items.len())
+            .map(|entry| index.score(&scratch.terms, entry, &self.0))
+            .collect();
+        let best = scores.iter().copied().fold(NEAR_OVERLAP, f32::max);
+        let winners = items
+            .into_iter()
+            .zip(scores)
+            .filter(|(_, score)| *score == best);
+        winners.map(|(item, _)| item).collect()
+    }
+}
+
+fn add(questions: &[TaggedLine], index: &mut Index, vocabulary: &Vocabulary, lexicon: &Lexicon) {
+    let terms = |line: &TaggedLine| {
+        let mut scratch = Scratch::default();
+        vocabulary.read(
+            line,
+            0..line.tokens.len().min(MAX_TOKEN_COUNT),
+            lexicon,
+            &mut scratch,
+        );
+        scratch.terms
+    };
+    index.add(questions.iter().map(terms).collect(), vocabulary);
+}
+
+fn read(text: &str, lexicon: &Lexicon) -> TaggedLine {
+    let mut line = TaggedLine::default();
+    lexicon.read_example(text, false, &mut line);
+    line
+}
+
+fn untagged(words: &[String], lexicon: &Lexicon) -> TaggedLine {
+    let mut line = TaggedLine::default();
+    lexicon
+        .normaliser
+        .normalise(&words.join(" "), &mut line.tokens);
+    line
 }
 
 fn names_a_thing<'a>(mut tagged: impl Iterator<Item = &'a str>) -> bool {
     tagged.any(|token| token.starts_with('{') && token != NUMBER_PLACEHOLDER)
-}
-
-fn wording_hash(utterance: &Utterance) -> u64 {
-    let words = utterance.tokens().filter(|token| *token != "?");
-    words.fold(0, |hash, word| xxh3_64_with_seed(word.as_bytes(), hash))
 }

@@ -4,14 +4,15 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use ahash::{AHashMap, AHashSet};
+use ahash::AHashMap;
 use smol_str::SmolStr;
 
-use super::Scratch;
+use crate::language::lexicon::Lexicon;
+use crate::language::line::TaggedLine;
 use crate::language::normaliser::Tokens;
 use crate::language::stems::Stemmer;
+use crate::language::tables::QuestionWords;
 use crate::language::tagger::Tag;
-use crate::language::{Labelled, Lexicon, Utterance};
 use crate::text::one_typo_apart;
 
 /// How much a synonym counts, where the word itself counts 1.
@@ -19,15 +20,6 @@ const SYNONYM_LIKENESS: f32 = 0.8;
 /// Typos are corrected only in words of at least this length. Shorter words are one letter away from too many
 /// others.
 const MIN_TYPO_LENGTH: usize = 5;
-
-/// The packs' `[questions]` tables, already folded.
-#[derive(Debug, Default)]
-pub(crate) struct QuestionWords {
-    pub endings: BTreeSet<String>,
-    pub fillers: Vec<String>,
-    pub openers: Vec<String>,
-    pub synonyms: Vec<Vec<String>>,
-}
 
 /// A word of a line, or two that are also written as one.
 #[derive(Debug, Clone)]
@@ -49,10 +41,18 @@ pub(super) enum Key {
     Entity(SmolStr),
 }
 
+/// Working space that is reused from line to line.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Scratch {
+    pub(super) terms: Vec<Term>,
+    joined: String,
+    /// Entries, each with a weight of words that it shares with the line.
+    pub(super) candidates: Vec<(usize, f32)>,
+}
+
 #[derive(Default)]
 pub(super) struct Vocabulary {
     stemmer: Stemmer,
-    openers: AHashSet<SmolStr>,
     /// Word numbers. `fillers` is keyed by the whole word, and `stems` by the stem of any other word.
     fillers: AHashMap<SmolStr, usize>,
     stems: AHashMap<SmolStr, usize>,
@@ -63,24 +63,19 @@ pub(super) struct Vocabulary {
 }
 
 impl Vocabulary {
-    pub fn new(words: &QuestionWords, questions: &[&Labelled], lexicon: &Lexicon) -> Self {
+    pub fn new(words: &QuestionWords, questions: &[TaggedLine], lexicon: &Lexicon) -> Self {
         let mut vocabulary = Self::default();
         if !questions.is_empty() {
             vocabulary.add_lists(words, lexicon);
         }
-        let mut utterance = Utterance::default();
-        for question in questions {
-            lexicon.read_example(&question.text, false, &mut utterance);
-            for word in utterance.tokens() {
-                vocabulary.add_question_word(word);
-            }
+        for word in questions.iter().flat_map(TaggedLine::words) {
+            vocabulary.add_question_word(word);
         }
         vocabulary
     }
 
     fn add_lists(&mut self, words: &QuestionWords, lexicon: &Lexicon) {
         self.stemmer = Stemmer::new(&words.endings);
-        self.openers.extend(words.openers.iter().map(SmolStr::from));
         for filler in &words.fillers {
             self.fillers.insert(filler.into(), self.synonym_lists.len());
             self.synonym_lists.push(Vec::new());
@@ -112,19 +107,15 @@ impl Vocabulary {
         })
     }
 
-    pub fn is_opener(&self, word: &str) -> bool {
-        self.openers.contains(word)
-    }
-
     /// Replaces `scratch.terms` with the terms of the tokens in `range`.
     pub fn read(
         &self,
-        utterance: &Utterance,
+        line: &TaggedLine,
         mut range: Range<usize>,
         lexicon: &Lexicon,
         scratch: &mut Scratch,
     ) {
-        let Utterance { tokens, tags, .. } = utterance;
+        let TaggedLine { tokens, tags } = line;
         scratch.terms.clear();
         while let Some(index) = range.next() {
             let Some(token) = tokens.get(index).filter(|token| *token != "?") else {

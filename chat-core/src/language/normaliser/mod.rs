@@ -4,33 +4,18 @@ mod numbers;
 mod stretching;
 mod tokens;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
 use ahash::AHashMap;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 pub(crate) use tokens::Tokens;
 
-use super::feeling::Feeling;
-use super::grammar::GrammarTable;
-use super::plurals::Plurals;
+use super::tables::WordTables;
 use crate::text::{fold_into, words};
 
 /// The token that a line such as `!stats` or `::home` starts with.
 const COMMAND: &str = "!";
-
-/// The packs' word tables, with keys already folded.
-#[derive(Debug, Default)]
-pub(crate) struct WordTables {
-    pub slang: BTreeMap<SmolStr, SmolStr>,
-    pub smileys: BTreeMap<SmolStr, SmolStr>,
-    pub number_suffixes: BTreeMap<SmolStr, f64>,
-    pub stop_words: BTreeSet<SmolStr>,
-    pub plurals: Plurals,
-    pub grammar: GrammarTable,
-    pub cues: BTreeMap<String, Feeling>,
-    pub questions: super::answers::QuestionWords,
-}
 
 pub(crate) struct Normaliser {
     words: AHashMap<SmolStr, Word>,

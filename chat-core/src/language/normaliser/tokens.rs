@@ -1,6 +1,7 @@
 //! A line's tokens, in buffers that are reused from line to line.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Tokens {
@@ -59,6 +60,13 @@ impl Tokens {
         self.text.clear();
         self.spans.clear();
         self.pauses.clear();
+    }
+
+    pub fn copy_part(&mut self, other: &Self, part: Range<usize>) {
+        self.clear();
+        for token in part.filter_map(|index| other.get(index)) {
+            self.push(token);
+        }
     }
 
     pub(super) fn push(&mut self, token: &str) {

@@ -12,8 +12,9 @@ use smol_str::{SmolStr, format_smolstr};
 pub use self::tag::Tag;
 pub(crate) use self::usage::Usage;
 use crate::language::entities::{Entities, NUMBER, NUMBER_PLACEHOLDER};
-use crate::language::normaliser::{Normaliser, Tokens, WordTables};
+use crate::language::normaliser::{Normaliser, Tokens};
 use crate::language::plurals::{Plurals, Singular};
+use crate::language::tables::WordTables;
 use crate::text::one_typo_apart;
 
 /// Shorter words are one letter away from too many others. A nickname needs one letter more.

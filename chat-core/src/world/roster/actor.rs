@@ -61,6 +61,9 @@ pub struct Actor {
     pub(crate) places: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(crate) channels: BTreeSet<SmolStr>,
+    /// The last game event that befell it, and the tick.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) last_event: Option<(SmolStr, u64)>,
 }
 
 impl Actor {
@@ -184,6 +187,7 @@ impl Actor {
             actions: None,
             places: None,
             channels: BTreeSet::new(),
+            last_event: None,
         }
     }
 

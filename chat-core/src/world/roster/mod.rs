@@ -156,6 +156,15 @@ impl Roster {
         named.map(|member| member / KEYS_PER_NAME)
     }
 
+    pub fn note_event(&mut self, id: &str, event: &SmolStr, tick: u64) {
+        if let Some(actor) = self
+            .slot(id)
+            .and_then(|slot| self.actors[slot as usize].as_mut())
+        {
+            actor.last_event = Some((event.clone(), tick));
+        }
+    }
+
     /// Adds to an ignore list that the host has sent.
     pub fn add_ignore(&mut self, id: &str, ignored: &SmolStr) {
         if let Some(slot) = self.slot(id)

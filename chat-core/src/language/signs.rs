@@ -1,0 +1,109 @@
+//! The evidence for one meaning of a line, and how much each piece of it counts.
+//!
+//! The weights are those of a logistic regression, so their sum gives the chance that the meaning is right. The
+//! test `ranker_fit::the_weights_are_the_best_fit` prints new ones.
+
+/// What is known of one candidate. Each field is from 0 to 1 unless it says otherwise.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Signs {
+    /// The model's confidence in the meaning, for the whole line.
+    pub in_whole: f32,
+    /// The same for the clause in which it is highest, and for the last clause.
+    pub in_clause: f32,
+    pub in_last_clause: f32,
+    /// The line has a question in another clause than the meaning's.
+    pub skips_question: bool,
+    /// How unlike the meaning's examples the line is, in being a question or not.
+    pub form_mismatch: f32,
+    /// How much of the line's confidence comes from its being a follow-up or a bare answer.
+    pub inherited: f32,
+    pub is_example: bool,
+    pub length: f32,
+    pub unfamiliar_share: f32,
+    pub is_aside: bool,
+    pub is_broad: bool,
+    pub is_theme: bool,
+    /// For a rude meaning, how civil the line feels, and for any other how rude.
+    pub mood_mismatch: f32,
+    pub names_its_topic: bool,
+    pub lacks_its_topic: bool,
+    pub is_expected: bool,
+    pub is_last_meaning: bool,
+    /// The line is a correction, and the player's last line might have meant this.
+    pub was_meant: bool,
+    /// The line is a correction, and this is the meaning of the words after "i meant".
+    pub is_corrected_to: bool,
+    /// The meaning is a written answer, or has one for a rival.
+    pub written: WrittenSigns,
+    pub rival_overlap: f32,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct WrittenSigns {
+    pub is_written: bool,
+    /// How well the words match, from 0 to about 3, and by how much less the next best answer's do.
+    pub overlap: f32,
+    pub lead: f32,
+    /// The model's confidence that the line is some written question.
+    pub pooled: f32,
+    pub is_question: bool,
+    /// The model's confidence in a meaning of its own, other than the general one that this answer is a case of.
+    pub model_rival: f32,
+}
+
+/// A name, a weight and a value.
+type Term = (&'static str, f32, f32);
+
+impl Signs {
+    pub fn confidence(&self) -> f32 {
+        let sum: f32 = self
+            .terms()
+            .iter()
+            .map(|(_, weight, value)| weight * value)
+            .sum();
+        1.0 / (1.0 + libm::expf(-sum))
+    }
+
+    #[inline]
+    pub fn terms(&self) -> [Term; 29] {
+        let written = &self.written;
+        let is_learnt = f32::from(!written.is_written);
+        let best = self.in_whole.max(self.in_clause);
+        [
+            ("learnt", -0.5, is_learnt),
+            ("whole_odds", 0.2, is_learnt * log_odds(self.in_whole)),
+            ("best_odds", 0.3, is_learnt * log_odds(best)),
+            ("best", 1.0, best),
+            ("last_clause", 0.5, self.in_last_clause),
+            ("skips_question", -1.0, self.skips_question.into()),
+            ("form_mismatch", -1.0, self.form_mismatch),
+            ("inherited", 1.0, self.inherited),
+            ("example", 3.0, self.is_example.into()),
+            ("length", -0.3, self.length),
+            ("unfamiliar", -1.0, self.unfamiliar_share),
+            ("long_aside", -1.0, f32::from(self.is_aside) * self.length),
+            ("aside", 0.0, self.is_aside.into()),
+            ("broad", -0.3, self.is_broad.into()),
+            ("theme", 0.0, self.is_theme.into()),
+            ("mood_mismatch", -2.0, self.mood_mismatch),
+            ("names_topic", 0.3, self.names_its_topic.into()),
+            ("lacks_topic", -0.3, self.lacks_its_topic.into()),
+            ("expected", 1.0, self.is_expected.into()),
+            ("last_meaning", 0.5, self.is_last_meaning.into()),
+            ("was_meant", 1.5, self.was_meant.into()),
+            ("corrected_to", 1.0, self.is_corrected_to.into()),
+            ("rival_overlap", -1.0, self.rival_overlap),
+            ("written", -9.0, written.is_written.into()),
+            ("overlap", 4.0, written.overlap),
+            ("lead", 1.5, written.lead),
+            ("pooled", 1.5, written.pooled),
+            ("written_question", 0.5, written.is_question.into()),
+            ("model_rival", -2.0, written.model_rival),
+        ]
+    }
+}
+
+fn log_odds(chance: f32) -> f32 {
+    let chance = chance.clamp(0.002, 0.998);
+    libm::logf(chance / (1.0 - chance))
+}

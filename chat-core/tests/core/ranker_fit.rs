@@ -1,0 +1,139 @@
+//! Fits the weights of `language/signs.rs` to the tuning lines, by logistic regression.
+
+use std::sync::Arc;
+
+use botchat_core::message::Rival;
+use botchat_core::{Content, Output};
+use serde_json::json;
+
+use crate::answer_accuracy::{ENTRIES, content_of, read, with_first_questions};
+use crate::harness::{CONTENT, World};
+use crate::live::{TUNING, play};
+
+const STEP_COUNT: usize = 4000;
+/// How firmly each weight is held near 0, for signs that the lines seldom show.
+const PENALTY: f32 = 0.3;
+
+/// A candidate, whether it was acceptable, and how much it counts.
+type Case = (Rival, bool, f32);
+
+fn live_cases(content: &Arc<Content>, weight: f32) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for heard in play(TUNING, content) {
+        for rival in heard
+            .trace
+            .rivals
+            .into_iter()
+            .filter(|_| heard.acceptable[0] != "nobody")
+        {
+            let is_right = heard
+                .acceptable
+                .contains(&rival.name.trim_start_matches("theme:"));
+            cases.push((rival, is_right, weight));
+        }
+    }
+    cases
+}
+
+/// Single lines, each said to a bot that has just been greeted. Only the candidates that `is_judged` count.
+fn single_cases(
+    content: &Arc<Content>,
+    file: &str,
+    weight: f32,
+    is_judged: fn(&str) -> bool,
+) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for line in read(file) {
+        let mut world = World::with_ivy(content, 1);
+        world.settings(json!({"max_chat_length": 1000}));
+        world.send(
+            json!({"type": "chat", "from": "p", "to": "ivy", "text": line.text, "trace": true}),
+        );
+        world.settle();
+        for report in world.reports {
+            let Output::Trace(trace) = report else {
+                continue;
+            };
+            for rival in trace.rivals.into_iter().filter(|it| is_judged(&it.name)) {
+                let is_right = rival.name == line.intent;
+                cases.push((rival, is_right, weight));
+            }
+        }
+    }
+    cases
+}
+
+fn loss_and_slopes(weights: &[f32], cases: &[Case]) -> (f32, Vec<f32>) {
+    let mut loss = weights
+        .iter()
+        .map(|weight| PENALTY * weight * weight / 20.0)
+        .sum();
+    let mut slopes: Vec<_> = weights
+        .iter()
+        .map(|weight| PENALTY * weight / 10.0)
+        .collect();
+    for (rival, is_right, share) in cases {
+        let values = || rival.terms.iter().map(|term| term.2);
+        let sum: f32 = values()
+            .zip(weights)
+            .map(|(value, weight)| value * weight)
+            .sum();
+        let chance = 1.0 / (1.0 + (-sum).exp());
+        loss -= share * if *is_right { chance } else { 1.0 - chance }.max(1e-6).ln();
+        for (slope, value) in slopes.iter_mut().zip(values()) {
+            *slope += share * (chance - f32::from(*is_right)) * value;
+        }
+    }
+    (loss, slopes)
+}
+
+#[test]
+#[ignore = "prints the weights to copy into signs.rs"]
+fn the_weights_are_the_best_fit() {
+    let mut cases = live_cases(&CONTENT, 1.0);
+    cases.extend(single_cases(
+        &CONTENT,
+        "tests/chat/validation.tsv",
+        0.5,
+        |name| !name.contains(':'),
+    ));
+    let every_twentieth = ENTRIES.clone().into_iter().step_by(20).collect();
+    for entries in [&*ENTRIES, &with_first_questions(1), &every_twentieth] {
+        let content = content_of(entries);
+        cases.extend(single_cases(
+            &content,
+            "tests/answers/validation.tsv",
+            0.5,
+            |name| !name.contains(':'),
+        ));
+        let mut chat = live_cases(&content, 0.3);
+        chat.retain(|(rival, ..)| {
+            rival
+                .terms
+                .iter()
+                .any(|(name, _, value)| name.contains("overlap") && *value > 0.0)
+        });
+        cases.extend(chat);
+    }
+    let terms = &cases[0].0.terms;
+    let mut weights: Vec<_> = terms.iter().map(|term| term.1).collect();
+    let (loss_before, _) = loss_and_slopes(&weights, &cases);
+    // RMSProp, as the signs differ greatly in how often they occur.
+    let mut squares = vec![1.0; weights.len()];
+    for step in 0..STEP_COUNT {
+        let rate = 0.03 * (1.0 - step as f32 / STEP_COUNT as f32);
+        let (_, slopes) = loss_and_slopes(&weights, &cases);
+        for ((weight, square), slope) in weights.iter_mut().zip(&mut squares).zip(slopes) {
+            *square = 0.99 * *square + 0.01 * slope * slope;
+            *weight -= rate * slope / f32::sqrt(*square + 1e-6);
+        }
+    }
+    for ((name, ..), weight) in terms.iter().zip(&weights) {
+        println!("(\"{name}\", {weight:.2},");
+    }
+    let (loss, _) = loss_and_slopes(&weights, &cases);
+    assert!(
+        loss_before < 1.02 * loss,
+        "the loss could fall from {loss_before} to {loss}"
+    );
+}
