@@ -1,6 +1,7 @@
 //! Embeds the engine in a game loop, with a handler written in Rust.
 
 use std::error::Error;
+use std::time::UNIX_EPOCH;
 
 use botchat_core::{ActorUpdate, Chat, Content, Engine, Event, Host, Output, Style, Tile};
 
@@ -33,7 +34,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         .build()?;
 
     let mut engine = Engine::new(content.into(), 42);
-    engine.handle(Host::with_actions(["give"]))?;
+    // The keys of trades and rewards must differ from those of every other world, and of every earlier run.
+    let scope = format!("main-{}", UNIX_EPOCH.elapsed()?.as_millis());
+    engine.handle(Host::with_actions(["give"]).acks().key_scope(scope))?;
     let ivy = ActorUpdate::new("b1")
         .name("Iron Ivy")
         .level("mining", 45)
@@ -60,6 +63,10 @@ fn main() -> Result<(), Box<dyn Error>> {
                 Output::Say(say) => println!("Iron Ivy: {}", say.text),
                 Output::Action(action) => {
                     println!("(the game does `{}` with {:?})", action.action, action.args);
+                    // A trade or a reward has a key. A real game saves it with the items before this.
+                    if let Some(key) = action.key {
+                        engine.handle(Event::ack([key]))?;
+                    }
                 }
                 _ => {}
             }

@@ -26,8 +26,14 @@ pub(crate) struct NumberedBatch<E> {
 /// The answer to a numbered batch.
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct NumberedOutputs<'a> {
-    seq: u64,
-    outputs: &'a [Output],
+    pub seq: u64,
+    pub outputs: &'a [Output],
+    /// Every `grant`, `reset_case`, `forget` and `ack` that this opening has accepted is on disk.
+    pub stored: bool,
+    /// Changes each time that the world is opened, as after a restart.
+    pub opening: &'a str,
+    /// The size of the largest batch that the service takes.
+    pub max_body_bytes: usize,
 }
 
 pub(crate) struct Batch {
@@ -81,14 +87,10 @@ impl Batch {
     }
 }
 
-/// Serialises the outputs: as an object with `seq` for a numbered batch, and otherwise as a plain array.
-pub(crate) fn answer(seq: Option<u64>, outputs: &[Output]) -> String {
-    let json = match seq {
-        Some(seq) => serde_json::to_string(&NumberedOutputs { seq, outputs }),
-        None => serde_json::to_string(outputs),
-    };
+/// Serialises `NumberedOutputs`, or a plain array of outputs.
+pub(crate) fn answer(outputs: &impl Serialize) -> String {
     // Outputs have only text keys, so they always serialise.
-    json.unwrap_or_default()
+    serde_json::to_string(outputs).unwrap_or_default()
 }
 
 /// How the service is doing.

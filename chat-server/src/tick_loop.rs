@@ -76,15 +76,11 @@ impl TickLoop {
         self.with_engine(|engine| engine.set_content(content)).await
     }
 
-    /// Ends the loop, and returns its engine. Trades and rewards among the unread outputs go back into the
-    /// engine's ledger.
-    pub async fn stop(mut self) -> Result<Engine, Stopped> {
+    /// Ends the loop, and returns its engine. Trades and rewards among the unread outputs are not
+    /// acknowledged, so the engine sends them again.
+    pub async fn stop(self) -> Result<Engine, Stopped> {
         drop(self.jobs);
-        let mut engine = self.task.await.map_err(|_| Stopped)?;
-        while let Ok((_, outputs)) = self.outputs.try_recv() {
-            engine.take_back(&outputs);
-        }
-        Ok(engine)
+        self.task.await.map_err(|_| Stopped)
     }
 
     async fn ask<T: Send + 'static>(
@@ -128,9 +124,6 @@ async fn run(
         if !outputs.is_empty() {
             unsent.push_back((engine.tick_count(), outputs));
         }
-    }
-    for (_, outputs) in unsent {
-        engine.take_back(&outputs);
     }
     engine
 }

@@ -50,6 +50,8 @@ fn smithy(words: &str) -> Arc<Content> {
 #[tokio::test(start_paused = true)]
 async fn it_drops_nothing_and_can_be_reloaded_saved_and_stopped() {
     let mut world = TickLoop::spawn(Engine::new(smithy("Old."), 1));
+    let host = botchat_core::Host::default().acks();
+    world.send(host).await.unwrap().unwrap();
     let click = |verb, value: &str| Interact::new("p", "smith", verb, value);
     world
         .send(Event::Player(ActorUpdate::new("p").item("ore", 1)))
@@ -76,6 +78,7 @@ async fn it_drops_nothing_and_can_be_reloaded_saved_and_stopped() {
         world.stop().await.unwrap(),
         Engine::restore(content, &snapshot).unwrap(),
     ] {
-        assert_eq!(engine.tick().iter().filter_map(Output::payment).count(), 1);
+        let outputs = engine.handle(botchat_core::Tick::new(10)).unwrap();
+        assert_eq!(outputs.iter().filter_map(Output::payment).count(), 1);
     }
 }

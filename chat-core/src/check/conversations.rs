@@ -7,7 +7,7 @@ use crate::content::Content;
 use crate::content::scenes::Test;
 use crate::engine::Engine;
 use crate::message::settings::Settings;
-use crate::message::{Chat, Event, Output, QuickChat, Tick};
+use crate::message::{Chat, Event, Host, Output, QuickChat, Tick};
 use crate::pack::Fault;
 use crate::pack::files::StepEntry;
 use crate::quick_chat::{Choice, Direction, PhraseBook};
@@ -32,7 +32,7 @@ fn play(content: &Arc<Content>, settings: &Settings, test: &Test, seed: u64) -> 
     let mut engine = Engine::with_settings(content.clone(), seed, settings.clone())
         .map_err(|error| test.origin.error(format!("in the settings: {error}")))?;
     let scene = content.scene(&test.scene).unwrap_or_default();
-    for event in scene {
+    for event in [&Host::default().acks().into()].into_iter().chain(scene) {
         engine.handle(event.clone()).map_err(|error| {
             test.origin
                 .error(format!("in scene `{}`: {error}", test.scene))
@@ -100,13 +100,24 @@ fn perform(engine: &mut Engine, step: &StepEntry, from: &str) -> Result<Vec<Outp
         }
     };
     let mut outputs = engine.handle(event).map_err(|error| error.to_string())?;
+    acknowledge(engine, &outputs)?;
     for _ in 0..engine.settings().ticks(MAX_WAIT_MS) {
         if engine.is_idle() {
             break;
         }
-        outputs.extend(engine.tick());
+        let due = engine.tick();
+        acknowledge(engine, &due)?;
+        outputs.extend(due);
     }
     Ok(outputs)
+}
+
+fn acknowledge(engine: &mut Engine, outputs: &[Output]) -> Result<(), String> {
+    let keys = outputs
+        .iter()
+        .filter_map(|output| output.payment()?.key.as_ref());
+    let acked = engine.handle(Event::ack(keys));
+    acked.map(drop).map_err(|error| error.to_string())
 }
 
 fn pick_phrase(

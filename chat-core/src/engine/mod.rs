@@ -71,7 +71,8 @@ impl Engine {
     }
 
     /// Takes one event. Only a tick has outputs. An event that is refused changes nothing, except
-    /// that [`Moves`](crate::Moves) with an unknown id still moves the other actors.
+    /// that [`Moves`](crate::Moves) with an unknown id still moves the other actors, and that an NPC who
+    /// declines a trade or a reward says so.
     pub fn handle(&mut self, event: impl Into<Event>) -> Result<Vec<Output>, EventError> {
         let event = event.into();
         if dispatch::take_step(self, &event) {

@@ -2,7 +2,6 @@
 
 use super::Engine;
 use crate::message::Output;
-use crate::world::ledger::Delivery;
 use crate::world::long_term::{PlayerMemory, WORLD_RECORD};
 
 impl Engine {
@@ -69,17 +68,15 @@ impl Engine {
         self.world.memory.long_term.await_record(player);
     }
 
-    /// Whether the host has declared `acks`.
+    /// Has NPCs decline to pay this player, until [`resume_payments`](Self::resume_payments).
     #[doc(hidden)]
-    pub fn expects_acks(&self) -> bool {
-        self.world.host.acks
+    pub fn suspend_payments(&mut self, player: &str) {
+        self.world.unpayable.insert(player.into());
     }
 
-    /// Takes outputs that never reached the host, and puts their trades and rewards back into the ledger.
+    /// Lets NPCs pay every player again.
     #[doc(hidden)]
-    pub fn take_back(&mut self, outputs: &[Output]) {
-        for payment in outputs.iter().filter_map(Output::payment) {
-            self.world.owe(payment.clone(), Delivery::Due);
-        }
+    pub fn resume_payments(&mut self) {
+        self.world.unpayable.clear();
     }
 }

@@ -88,12 +88,14 @@ fn send_reports(outbox: &mut Outbox, outputs: &mut Vec<Output>) {
 /// Sends the outputs that have no delay. `end` is the tick at which the host will get them.
 fn send_immediate(world: &mut WorldState, end: u64, outputs: &mut Vec<Output>) {
     for output in std::mem::take(&mut world.outbox.immediate) {
-        if let Some(payment) = output.payment() {
-            world.note_sent(payment, end);
+        match output {
+            Output::Action(action) if action.key.is_some() => {
+                world.send_payment(action, end, outputs)
+            }
+            // A player who has left still gets their trades and progress, but lines said to them are dropped.
+            Output::Say(say) if world.roster.get(&say.to).is_none() => {}
+            output => outputs.push(output),
         }
-        // A player who has left still gets their trades and progress, but lines said to them are dropped.
-        let is_unheard = matches!(&output, Output::Say(say) if world.roster.get(&say.to).is_none());
-        outputs.extend((!is_unheard).then_some(output));
     }
 }
 

@@ -193,9 +193,8 @@ fn take_turn(
             Err(Reason::ForNpc)
         }
     };
-    if let Some(changes) = encounter.map(Encounter::finish) {
-        npcs.commit(changes, world);
-    }
+    let changes = encounter.map(Encounter::finish);
+    let outcome = changes.map_or(Ok(()), |changes| npcs.commit(changes, world));
     overheard.record(world);
     let reason = match cue {
         Ok(cue) => {
@@ -215,7 +214,7 @@ fn take_turn(
     if let Some(trace) = trace {
         tracing::finish(trace, &reason, world);
     }
-    Ok(())
+    outcome
 }
 
 /// Returns a player's phrase as others see it, and the entities picked for its slots.

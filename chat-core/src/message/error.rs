@@ -27,6 +27,8 @@ pub enum ErrorCode {
     UnknownPhrase,
     /// It needs a stored record that cannot be read.
     Unavailable,
+    /// An NPC declined a trade or a reward, because the host has not declared `acks`.
+    NeedsAcks,
 }
 
 /// A refused event, which has changed nothing.

@@ -124,9 +124,13 @@ pub struct Host {
     /// Restarts the world's random numbers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
-    /// The host acknowledges trades and rewards, which then come again until it has.
+    /// The host acknowledges trades and rewards, which come again until it has. Without it, NPCs decline them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub acks: Option<bool>,
+    /// Goes into the key of each new trade and reward. An embedded engine needs one that no
+    /// other world or run has had. The service sets its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key_scope: Option<String>,
 }
 
 impl Host {
@@ -134,6 +138,14 @@ impl Host {
     pub fn acks(self) -> Self {
         Self {
             acks: Some(true),
+            ..self
+        }
+    }
+
+    /// Sets the text that keeps this run's payment keys apart from those of every other world and run.
+    pub fn key_scope(self, scope: impl Into<String>) -> Self {
+        Self {
+            key_scope: Some(scope.into()),
             ..self
         }
     }

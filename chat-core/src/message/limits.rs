@@ -28,6 +28,7 @@ impl Event {
     pub fn validate(&self) -> Checked {
         match self {
             Self::Host(host) => {
+                text("key_scope", host.key_scope.as_deref().unwrap_or_default())?;
                 texts("actions", host.actions.as_deref(), MAX_MAP_ENTRIES)?;
                 texts("places", host.places.as_deref(), MAX_MAP_ENTRIES)
             }

@@ -133,7 +133,7 @@ pub struct Action {
     /// Its arguments, such as the `place` to lead to.
     #[serde(default)]
     pub args: BTreeMap<String, Fact>,
-    /// For a trade or a reward: the same on every run, and unlike that of any other.
+    /// For a trade or a reward: what to `ack` once it is credited. It never changes, and no other payment has it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
 }

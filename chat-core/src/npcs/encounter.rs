@@ -11,7 +11,9 @@ use super::script::Reward;
 use super::voice::{self, Passage};
 use super::{Npc, Npcs, Script};
 use crate::language::matching::Matcher;
-use crate::message::{Action, MenuOption, Milestone, MilestoneKind, NpcLine, Output, Say};
+use crate::message::{
+    Action, EventError, MenuOption, Milestone, MilestoneKind, NpcLine, Output, Say,
+};
 use crate::rules::{Alternatives, Condition, Reference, Situation};
 use crate::world::WorldState;
 use crate::world::npc_state::Talk;
@@ -34,7 +36,8 @@ pub(crate) struct Encounter<'a> {
     pub(super) talk: Option<Talk>,
     /// The player has addressed an NPC, and did not merely walk by or get a grant.
     pub(super) is_addressed: bool,
-    pub(super) taken_item: Option<SmolStr>,
+    /// The id of the NPC that has made a trade or given a reward.
+    payer: Option<SmolStr>,
 
     pub(super) line: DraftLine<'a>,
     outputs: Vec<Output>,
@@ -61,8 +64,9 @@ pub(crate) struct Changes {
     pub(super) is_partner: bool,
     pub(super) progress: Option<Progress>,
     pub(super) world_flags: Option<BTreeSet<SmolStr>>,
-    pub(super) taken_item: Option<SmolStr>,
     pub(super) outputs: Vec<Output>,
+    /// Why the NPC has declined to pay, if it has.
+    pub(super) refusal: Option<EventError>,
 }
 
 impl<'a> Encounter<'a> {
@@ -84,7 +88,7 @@ impl<'a> Encounter<'a> {
             world_flags: Cow::Borrowed(long_term.world_flags()),
             talk: world.npcs.talks.get(&player.id).cloned(),
             is_addressed: false,
-            taken_item: None,
+            payer: None,
             line: DraftLine::default(),
             outputs: Vec::new(),
         };
@@ -98,6 +102,11 @@ impl<'a> Encounter<'a> {
     }
 
     pub fn finish(mut self) -> Changes {
+        let refusal = self.payer.take().and_then(|payer| {
+            let refusal = self.world.check_can_pay(&self.player.id).err()?;
+            self.decline(self.script.npc(&payer));
+            Some(refusal)
+        });
         self.flush();
         Changes {
             player: self.player.id.clone(),
@@ -105,9 +114,26 @@ impl<'a> Encounter<'a> {
             talk: self.talk,
             progress: if_changed(self.progress),
             world_flags: if_changed(self.world_flags),
-            taken_item: self.taken_item,
+            refusal,
             outputs: self.outputs,
         }
+    }
+
+    /// Drops all that the encounter has done, so that the player can earn the same payment later.
+    fn decline(&mut self, npc: Option<&'a Npc>) {
+        let long_term = &self.world.memory.long_term;
+        self.progress = Cow::Borrowed(long_term.progress(&self.player.id));
+        self.world_flags = Cow::Borrowed(long_term.world_flags());
+        self.talk = self.world.npcs.talks.get(&self.player.id).cloned();
+        if let Some(talk) = &mut self.talk {
+            talk.proposal = None;
+        }
+        self.line = DraftLine::default();
+        self.outputs.clear();
+        self.answer_as(npc, "decline");
+        let text = self.message("payment_declined", &[]);
+        let voice = npc.and_then(|npc| npc.voice.as_deref());
+        self.line.speech.extend(voice::passages(&text, voice));
     }
 
     /// Ends the line so far, and queues it with its effects.
@@ -317,8 +343,7 @@ impl<'a> Encounter<'a> {
         }
     }
 
-    /// Adds an action for the host. An action that must happen only once has a `source`, from which its key
-    /// is made.
+    /// Adds an action for the host. A trade or a reward has a `source`, from which its key is made.
     pub(super) fn act(
         &mut self,
         npc: Option<&Npc>,
@@ -327,10 +352,14 @@ impl<'a> Encounter<'a> {
         source: Option<&str>,
     ) {
         let to = self.player.id.to_string();
+        let from = npc.map_or(NARRATOR, |npc| &npc.id);
+        if source.is_some() {
+            self.payer = Some(from.into());
+        }
         self.line.effects.push(Output::Action(Action {
             tick: self.world.next_tick(),
-            from: npc.map_or(NARRATOR, |npc| &npc.id).into(),
-            key: source.map(|source| format!("{to}/{source}")),
+            from: from.into(),
+            key: source.map(|source| self.world.payment_key(&to, source)),
             to,
             action: action.into(),
             args,

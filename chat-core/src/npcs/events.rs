@@ -12,7 +12,6 @@ use crate::message::{
 use crate::routing::{Envelope, Stimulus};
 use crate::text::slug;
 use crate::world::WorldState;
-use crate::world::ledger::Delivery;
 use crate::world::long_term::WORLD_RECORD;
 use crate::world::npc_state::Spot;
 use crate::world::outbox::Outbox;
@@ -58,10 +57,12 @@ impl<'a> Npcs<'a> {
         Some(Encounter::new(self, world, speaker, channel))
     }
 
-    pub fn commit(self, changes: Changes, world: &mut WorldState) {
+    /// Writes an encounter's changes into the world. It fails if the NPC declined to pay, but the NPC's line is
+    /// still said.
+    pub fn commit(self, changes: Changes, world: &mut WorldState) -> Result<(), EventError> {
         let player = changes.player;
         for payment in changes.outputs.iter().filter_map(Output::payment) {
-            world.owe(payment.clone(), Delivery::Queued);
+            world.owe(payment);
         }
         world.outbox.immediate.extend(changes.outputs);
         if changes.is_partner && world.memory.attention(&player, &Forum::Nearby).is_some() {
@@ -74,9 +75,6 @@ impl<'a> Npcs<'a> {
             Some(talk) => world.npcs.talks.insert(player.clone(), talk),
             None => world.npcs.talks.remove(&player),
         };
-        if let Some(item) = changes.taken_item {
-            world.roster.take_item(&player, &item);
-        }
         if let Some(progress) = changes.progress {
             *world.memory.long_term.progress_mut(&player) = progress;
         }
@@ -84,13 +82,14 @@ impl<'a> Npcs<'a> {
             *world.memory.long_term.world_flags_mut() = flags;
             self.pull_triggers(world);
         }
+        changes.refusal.map_or(Ok(()), Err)
     }
 
     pub fn click(self, click: &Interact, world: &mut WorldState) -> Result<(), EventError> {
         check_player(&click.from, world)?;
         self.require(&click.to)?;
         if !world.settings.muted {
-            self.run(&click.from, world, |encounter| encounter.click(click));
+            self.run(&click.from, world, |encounter| encounter.click(click))?;
         }
         self.count_action(&click.from, world);
         Ok(())
@@ -148,8 +147,7 @@ impl<'a> Npcs<'a> {
             for clue in &clues {
                 encounter.reveal(clue);
             }
-        });
-        Ok(())
+        })
     }
 
     pub fn reset_case(self, reset: &ResetCase, world: &mut WorldState) -> Result<(), EventError> {
@@ -159,8 +157,7 @@ impl<'a> Npcs<'a> {
             .cases
             .get(&slug(&reset.case))
             .ok_or_else(|| unknown("case", &reset.case))?;
-        self.run(&reset.player, world, |encounter| encounter.reset_case(case));
-        Ok(())
+        self.run(&reset.player, world, |encounter| encounter.reset_case(case))
     }
 
     pub fn starting_point(self, player: &str, world: &WorldState) -> StartingPoint {
@@ -180,7 +177,8 @@ impl<'a> Npcs<'a> {
                 .is_some_and(|spot| self.script.is_occupied(spot, &world.npcs));
             let has_room = matches!(spot, Some(Spot::Room(_)));
             if meets_an_npc || has_room || world.npcs.talks.contains_key(&start.player) {
-                self.run(&start.player, world, |encounter| encounter.arrive());
+                // Arriving earns nothing, so it is never refused.
+                let _ = self.run(&start.player, world, |encounter| encounter.arrive());
             }
             if has_room && !start.is_joining {
                 self.count_action(&start.player, world);
@@ -223,12 +221,18 @@ impl<'a> Npcs<'a> {
         self.pull_triggers(world);
     }
 
-    fn run(self, player: &str, world: &mut WorldState, work: impl FnOnce(&mut Encounter)) {
+    fn run(
+        self,
+        player: &str,
+        world: &mut WorldState,
+        work: impl FnOnce(&mut Encounter),
+    ) -> Result<(), EventError> {
         if let Some(player) = world.roster.get(player).filter(|actor| !actor.is_bot()) {
             let mut encounter = Encounter::new(self, world, player, None);
             work(&mut encounter);
-            self.commit(encounter.finish(), world);
+            self.commit(encounter.finish(), world)?;
         }
+        Ok(())
     }
 
     fn require(self, id: &str) -> Result<&'a Npc, EventError> {

@@ -27,7 +27,7 @@ impl<'a> Encounter<'a> {
         let is_wanted = self.wanted_item(npc).as_ref() == Some(item);
         match npc.trade.as_ref().filter(|_| is_wanted) {
             _ if !self.carries(item) => self.tell_of("item_missing", npc),
-            Some(trade) if self.would_trade(npc, item) => self.trade(npc, trade, item.clone()),
+            Some(trade) if self.would_trade(npc, item) => self.trade(npc, trade, item),
             trade => match trade.and_then(|trade| self.render(&trade.refusal)) {
                 Some(refusal) => self.say(refusal),
                 None => self.tell_of("item_refused", npc),
@@ -48,12 +48,12 @@ impl<'a> Encounter<'a> {
             && npc.trade.as_ref().is_some_and(is_open)
     }
 
-    fn trade(&mut self, npc: &Npc, trade: &Trade, item: SmolStr) {
+    fn trade(&mut self, npc: &Npc, trade: &Trade, item: &SmolStr) {
         match self.render(&trade.text) {
             Some(text) => self.say(text),
             None => self.tell(
                 "item_accepted",
-                &[("npc", &npc.name), ("item", &self.item_name(&item))],
+                &[("npc", &npc.name), ("item", &self.item_name(item))],
             ),
         }
         let mut args = Reward::from([("take".into(), item.as_str().into())]);
@@ -68,11 +68,10 @@ impl<'a> Encounter<'a> {
         if let Some(flag) = &trade.sets_flag {
             self.set_flag(flag);
         }
-        self.taken_item = Some(item);
     }
 
     fn carries(&self, item: &str) -> bool {
-        self.player.item_count(&self.item_id(item)) > 0
+        self.world.held_count(self.player, &self.item_id(item)) > 0
     }
 
     pub(super) fn carried_items(&self) -> impl Iterator<Item = &'a SmolStr> {

@@ -156,7 +156,7 @@ impl<'a> Situation<'a> {
             }
             ActorField::Level => actor.level(self.id(Scope::SaidOrTopic, SKILL)?).map(number),
             ActorField::LevelIn(skill) => actor.level(skill).map(number),
-            ActorField::Item(item) => Some(actor.item_count(item))
+            ActorField::Item(item) => Some(self.world.held_count(actor, item))
                 .filter(|count| *count > 0)
                 .map(number),
             ActorField::Activity(key) => {

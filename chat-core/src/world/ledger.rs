@@ -1,10 +1,10 @@
-//! The trades and rewards that players have earned, until each is delivered.
+//! The trades and rewards that players have earned, until the host acknowledges each.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::message::Action;
+use crate::message::{Action, Fact};
 
 /// Debts by payment key. A key starts with its player's id and a slash, so each player's debts are adjacent.
 #[derive(Default)]
@@ -13,9 +13,9 @@ pub(crate) struct Ledger(BTreeMap<String, Debt>);
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Debt {
     pub payment: Action,
-    /// The payment may have reached a host that sends acknowledgements, so only an `ack` settles it.
+    /// The item that a trade takes is off the roster's count. That holds until the host sends the count again.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub needs_ack: bool,
+    pub is_deducted: bool,
     #[serde(default, skip_serializing_if = "Delivery::is_due")]
     pub delivery: Delivery,
 }
@@ -29,6 +29,16 @@ pub(crate) enum Delivery {
     SentAt(u64),
     #[default]
     Due,
+}
+
+impl Debt {
+    /// The id of the item that the player has given up, if this is a trade.
+    pub fn taken_item(&self) -> Option<&str> {
+        match self.payment.args.get("take") {
+            Some(Fact::Text(item)) if self.payment.action == "trade" => Some(item),
+            _ => None,
+        }
+    }
 }
 
 impl Delivery {
@@ -84,6 +94,15 @@ impl Ledger {
                 && debt.delivery != Delivery::Queued
             {
                 debt.delivery = Delivery::Due;
+            }
+        }
+    }
+
+    /// Notes that the host has sent the player's count of an item, which may not allow for what is owed.
+    pub fn note_recount(&mut self, player: &str, item: &str) {
+        for key in self.keys_of(player) {
+            if let Some(debt) = self.0.get_mut(&key) {
+                debt.is_deducted &= debt.taken_item() != Some(item);
             }
         }
     }

@@ -168,7 +168,7 @@ impl PlayerMemory {
         self.progress.is_some()
     }
 
-    /// Whether a trade or a reward is waiting for its delivery.
+    /// Whether a trade or a reward is waiting for its `ack`.
     pub fn is_owed(&self) -> bool {
         !self.owed.is_empty()
     }
@@ -177,6 +177,7 @@ impl PlayerMemory {
         for debt in &mut self.owed {
             debt.payment.tick = 0;
             debt.delivery = Delivery::Due;
+            debt.is_deducted = false;
         }
         self
     }

@@ -24,10 +24,11 @@ pub(crate) mod shares;
 pub(crate) mod topics;
 pub(crate) mod venue;
 
+use ahash::AHashSet;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use crate::language::entities::Entities;
+use crate::language::entities::{Entities, ITEM};
 use crate::language::markup::as_seen;
 use crate::message::settings::Settings;
 use crate::message::{ActorUpdate, ErrorCode, EventError, Host, check_name};
@@ -55,6 +56,8 @@ pub(crate) struct WorldState {
     pub outbox: Outbox,
     pub npcs: NpcState,
     pub chatter: ChatterState,
+    /// The players whose `forget` may be sent again, which would erase anything that they were owed.
+    pub unpayable: AHashSet<SmolStr>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -70,6 +73,8 @@ pub(crate) struct Abilities {
     pub places: Option<Vec<String>>,
     #[serde(default)]
     pub acks: bool,
+    #[serde(default)]
+    pub key_scope: String,
 }
 
 impl WorldState {
@@ -132,6 +137,9 @@ impl WorldState {
             self.host.acks = acks;
             self.memory.long_term.ledger.hurry(None);
         }
+        if let Some(scope) = host.key_scope {
+            self.host.key_scope = scope;
+        }
         if let Some(places) = host.places {
             self.host.places = Some(place_ids(places, entities));
         }
@@ -160,6 +168,11 @@ impl WorldState {
         }
         let count_before = self.roster.len();
         let id = SmolStr::from(&update.id);
+        let is_owed = self.memory.long_term.ledger.of(&id).next().is_some();
+        let counts = update.items.iter().flatten().filter(|_| is_owed).flatten();
+        let recounted: Vec<_> = counts
+            .map(|(item, _)| entities.id_for(ITEM, item))
+            .collect();
         self.roster.update(
             role,
             update,
@@ -167,6 +180,9 @@ impl WorldState {
             self.visit_count,
             self.settings.max_actors,
         )?;
+        for item in recounted {
+            self.memory.long_term.ledger.note_recount(&id, &item);
+        }
         if self.roster.len() > count_before {
             self.visit_count = self.visit_count.wrapping_add(1);
             self.memory.long_term.ledger.hurry(Some(&id));

@@ -47,6 +47,7 @@ impl World {
             actions: Vec::new(),
             reports: Vec::new(),
         };
+        world.send(json!({"type": "host", "acks": true}));
         world.player("p", "Wren", 0);
         world
     }

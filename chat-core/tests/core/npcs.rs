@@ -19,6 +19,7 @@ impl Game {
             others: Vec::new(),
             lines: Vec::new(),
         };
+        game.send(json!({"type": "host", "acks": true}));
         game.send(
             json!({"type": "bot", "id": "ivy", "levels": {"mining": 45}, "persona": {"chattiness": 1}}),
         );
@@ -34,6 +35,10 @@ impl Game {
         while !self.engine.is_idle() {
             outputs.extend(self.engine.tick());
         }
+        let keys = outputs
+            .iter()
+            .filter_map(|output| output.payment()?.key.as_ref());
+        self.engine.handle(Event::ack(keys)).unwrap();
         (self.lines, self.others) = outputs
             .iter()
             .map(|output| json!(output))
@@ -164,7 +169,7 @@ fn two_gifts_in_one_tick_pay_once() {
     assert_eq!(
         (game.other("key"), &game.others[0]["args"]),
         (
-            vec!["p/wizard/trade/1"],
+            vec!["p/wizard/trade/1@.2"],
             &json!({"take": "gem", "give": "map"})
         )
     );

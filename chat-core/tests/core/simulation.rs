@@ -152,9 +152,6 @@ impl Observer {
             Event::Forget(actor) => {
                 self.grudges
                     .retain(|(who, whom)| *who != actor.id && *whom != actor.id);
-                // An erased player is a new one, who may earn everything again.
-                let own_keys = format!("{}/", actor.id);
-                self.paid_keys.retain(|key| !key.starts_with(&own_keys));
             }
             Event::Chat(Chat {
                 channel: Some(channel),
@@ -253,6 +250,14 @@ impl Observer {
     }
 }
 
+fn acknowledged(outputs: Vec<Output>, engine: &mut Engine) -> Vec<Output> {
+    let keys = outputs
+        .iter()
+        .filter_map(|output| output.payment()?.key.as_ref());
+    engine.handle(Event::ack(keys)).unwrap();
+    outputs
+}
+
 /// Scripts are known by the names that the built-in packs give them.
 fn is_chatter(say: &Say) -> bool {
     let prefixes = ["remark_", "approach_", "guild_", "own_", "talk_", "rs_"];
@@ -293,14 +298,20 @@ fn the_engine_keeps_its_promises() {
     // The twin takes every tick singly, and is restored from its own snapshot now and then.
     let [mut engine, mut twin] =
         [(); 2].map(|()| Engine::with_settings(MANOR.clone(), 3, settings.clone()).unwrap());
+    for engine in [&mut engine, &mut twin] {
+        engine.handle(botchat_core::Host::default().acks()).unwrap();
+    }
     let mut observer = Observer::default();
     let mut largest_snapshot = 0;
     for serial in 0..event_count {
         let event =
             Event::from_json(&random_event(&mut random, &lines, serial).to_string()).unwrap();
         let outputs = engine.handle(event.clone());
+        let outputs = outputs.map(|outputs| acknowledged(outputs, &mut engine));
         let twin_outputs = match &event {
-            Event::Tick(tick) => Ok((0..tick.count).flat_map(|_| twin.tick()).collect()),
+            Event::Tick(tick) => Ok((0..tick.count)
+                .flat_map(|_| acknowledged(twin.tick(), &mut twin))
+                .collect()),
             event => twin.handle(event.clone()),
         };
         assert_eq!(outputs, twin_outputs, "event {serial}");

@@ -23,6 +23,6 @@ compile=(g++ -std=c++17 "${strict[@]}" -g -fsanitize=address -I "$here")
 export ASAN_OPTIONS=detect_leaks=1
 gcc -std=c99 "${strict[@]}" -fsyntax-only "$here/botchat.h"
 "${compile[@]}" "$here/example.cpp" -L "$libraries" -lbotchat_c -Wl,-rpath,"$libraries" -o example
-./example | grep 'My Mining level is 45.'
+./example | grep 'My Mining level is 45.' | grep '"key":"p1/tobrik/trade/1@main-'
 "${compile[@]}" "$here/tests/host.cpp" "$libraries/libbotchat_c.a" -lpthread -ldl -lm -o host
 ./host

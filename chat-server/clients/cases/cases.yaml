@@ -3,7 +3,6 @@
 events:
   - &ivy {type: bot, id: b, name: Iron Ivy, levels: {mining: 45}, persona: {typing: 0, helpfulness: 1}}
   - &wren {type: player, id: p, name: Wren, room: study, items: {crystal: 5}}
-  - &acks {type: host, acks: true}
   - &ask {type: chat, from: p, to: b, text: whats your mining level}
   - &talk {type: interact, from: p, to: wizard, verb: talk}
   - &trade {type: interact, from: p, to: wizard, verb: give, value: crystal}
@@ -20,11 +19,12 @@ events:
 outputs:
   - &answer {type: say, from: b, to: p, text: {has: "45"}}
   - &line {type: say}
-  - &traded {type: action, action: trade, key: p/wizard/trade/1, args: {take: crystal, give: map}}
+  - &traded {type: action, action: trade, key: {has: p/wizard/trade/1@}, args: {take: crystal, give: map}}
   - &rung {type: progress, kind: flag, name: bell_rung}
   - &found {type: progress, kind: clue, name: crumbs}
   - &solved {type: progress, kind: case_solved}
   - &rewarded {type: action, action: reward}
+  - &declined {type: say, from: wizard, intent: decline}
   - &you_rang {type: say, npc: {speech: You rang.}}
   - &unknown {type: error, code: unknown_actor}
 
@@ -284,7 +284,7 @@ cases:
     - send: [{type: player, id: p, combat_level: 3}]
     - sleep: 0.3
     - send: [*ask]
-    - ack: a-key
+    - ack:
     - poll: []
     - sleep: 1.6
     - service: resume
@@ -332,11 +332,11 @@ cases:
     - tick: 3
     - send: [{type: chat, from: p, to: b, text: i want to kill myself}]
     - tick: 2
-    - poll: [*traded, {key: p/wizard/trade/2}, *found, *solved, *rewarded, {type: alert, kind: distress}, *line]
+    - poll: [*traded, {key: {has: p/wizard/trade/2@}}, *found, *solved, *rewarded, {type: alert, kind: distress}, *line]
 
   a trade comes until it is acked, and repeats do not pile up:
     - open: {}
-    - join: [*acks, *ivy, *wren]
+    - join: [*ivy, *wren]
     - send: [*trade]
     - tick: 3
     - poll: [*line, *traded]
@@ -345,12 +345,93 @@ cases:
     # One repeat waits to be polled when the game acks, and another crosses the ack.
     - tick: 2
     - send: [{type: tick, count: 12}]
-    - ack: p/wizard/trade/1
+    - ack:
     - expect: []
+
+  a game that turns acks off is declined, and loses nothing:
+    - open: {}
+    - join: [{type: host, acks: false}, *ivy, *wren]
+    - send: [*trade]
+    - expect: [{code: needs_acks, event: *trade}, *declined]
+    - send: [{type: host, acks: true}, *trade]
+    - expect: [*line, *traded]
+
+  a roster that is sent again does not bring back an item that is owed:
+    - open: {}
+    - join: [*ivy, {<<: *wren, items: {crystal: 1}}]
+    - send: [*trade]
+    - tick: 3
+    - poll: [*line, *traded]
+    - outage: [*ring]
+    - send: [*trade]
+    - tick: 3
+    - poll: [*rung, {npc: {speech: {has: "don't have that"}}}, *traded]
+
+  kept events are unconfirmed while the store is locked, and outlive a kill:
+    - open: {}
+    - join: [*ivy, *wren, {type: player, id: erased}, &ring_first {<<: *ring, player: erased}]
+    - send: [*trade, *find, *accuse]
+    - tick: 3
+    - poll: [*rung, *line, *traded, *found, *line, *solved, *rewarded]
+    - lock: true
+    - send: [*ring, &restart {type: reset_case, player: p, case: pie}, &erase {type: forget, id: erased}]
+    - ack:
+    - sleep: 3.5
+    - unconfirmed: [*ring, *restart, *erase, {type: ack}]
+    - service: kill
+    - lock: false
+    - outage: []
+    - unconfirmed: []
+    # A new client has nothing to send again, so what follows comes from the disk.
+    - close:
+    - service: kill
+    - service: start
+    - open: {}
+    - join: [*ivy, *wren]
+    - expect: [*traded]
+    - send: [*talk, *find, {type: player, id: erased}, *ring_first]
+    - expect: [*you_rang, *found, {<<: *rung, player: erased}]
+
+  an idle client learns that a store has been unlocked:
+    - open: {}
+    - join: [*ivy, *wren]
+    - expect: []
+    - lock: true
+    - send: [*ring]
+    - sleep: 1
+    - unconfirmed: [*ring]
+    - lock: false
+    - unconfirmed: []
+
+  an erasure that is sent again wipes no trade:
+    - open: {}
+    - join: [*ivy, *wren]
+    - expect: []
+    - lock: true
+    - send: [&erase_wren {type: forget, id: p}, *wren, *trade]
+    - expect: [{code: unavailable, event: *trade}, *declined]
+    - unconfirmed: [*erase_wren]
+    - outage: []
+    - lock: false
+    - unconfirmed: []
+    - send: [*trade]
+    - tick: 3
+    - poll: [*line, *traded]
+    - outage: []
+    - expect: [*traded]
+
+  an event that is larger than a request costs only itself:
+    - open: {}
+    - join: [*ivy, *wren]
+    - send_large: 210000
+    - send: [*ask]
+    - expect: [{code: limit, event: {type: grant}}, *answer]
+    - unconfirmed: []
+    - status: {connection_count: 1}
 
   a trade outlives a kill, and so does its ack:
     - open: {}
-    - join: [*acks, *ivy, *wren]
+    - join: [*ivy, *wren]
     - send: [*trade]
     - tick: 3
     - poll: [*line, *traded]
@@ -358,13 +439,13 @@ cases:
     - tick: 3
     - poll: [*traded]
     - service: kill
-    - ack: p/wizard/trade/1
+    - ack:
     - outage: []
     - expect: []
     # A new client knows of no acks, so it shows whatever the service still repeats.
     - close:
     - open: {}
-    - join: [*acks, *ivy, *wren]
+    - join: [*ivy, *wren]
     - expect: []
 
   a grant and an erasure that a kill may have undone are sent again:

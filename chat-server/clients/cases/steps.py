@@ -1,6 +1,7 @@
 """The steps that a case in cases.yaml can take. Each public method of `Steps` is one."""
 
 import json
+import sqlite3
 import time
 
 from service_process import TOKEN, Service
@@ -27,6 +28,9 @@ class Steps:
         self._service = service
         self._rival = Service(service.binary, service.store)
         self._world = world
+        self._lock = None
+        # The key of the last trade or reward that was polled.
+        self._key = "a-key"
 
     def open(self, options):
         """Makes a client, with these options."""
@@ -53,18 +57,26 @@ class Steps:
         """Sends events, of which the client must drop the last."""
         assert not self._driver.call("send", expand(events))[-1]
 
-    def ack(self, key):
-        self._driver.call("ack", key)
+    def send_large(self, size):
+        """Sends one event of about this many bytes."""
+        self.send([{"type": "grant", "player": "p", "flags": ["x" * size]}])
+
+    def ack(self, _):
+        """Acknowledges the last trade or reward that was polled."""
+        self._driver.call("ack", self._key)
 
     def close(self, _):
         self._driver.call("close")
 
     def expect(self, patterns):
-        """Plays on until outputs like these have come, in this order. No others may come."""
+        """Plays on until outputs like these have come, in this order. No others may come. It acks each payment."""
         outputs = []
 
         def play():
-            outputs.extend(self._tick_and_poll())
+            for output in self._tick_and_poll():
+                outputs.append(output)
+                if "key" in output:
+                    self._driver.call("ack", output["key"])
             return len(outputs) >= len(patterns)
 
         wait_until(play, lambda: f"{patterns}, having got {outputs}")
@@ -104,6 +116,15 @@ class Steps:
         """Does `kill`, `start`, `pause` or `resume` to the service."""
         getattr(self._service, action)()
 
+    def lock(self, is_locked):
+        """Keeps the service from writing to its store, or lets it again."""
+        if self._lock:
+            self._lock.close()
+            self._lock = None
+        if is_locked:
+            self._lock = sqlite3.connect(self._service.store)
+            self._lock.execute("BEGIN IMMEDIATE")
+
     def outage(self, events):
         """Kills the service, sends events while it is down, and starts it again."""
         self._service.kill()
@@ -134,7 +155,10 @@ class Steps:
 
     def _poll(self):
         # An NPC announces itself whenever a player arrives, which is after each restore too.
-        return [output for output in self._driver.call("poll") if output.get("intent") != "presence"]
+        outputs = [output for output in self._driver.call("poll") if output.get("intent") != "presence"]
+        for output in outputs:
+            self._key = output.get("key", self._key)
+        return outputs
 
     def _tick_and_poll(self):
         for event in (LONG_TICK, MARKER):

@@ -33,6 +33,7 @@ def steps(driver, service):
     service.start()
     steps = Steps(driver, service, world=uuid.uuid4().hex)
     yield steps
+    steps.lock(False)
     steps.rival(False)
     service.resume()
     driver.call("close")

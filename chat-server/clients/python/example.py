@@ -11,6 +11,7 @@ Message = dict[str, Any]
 
 ROSTER: list[Message] = [
     {"type": "reset"},
+    {"type": "host", "acks": True},
     {"type": "bot", "id": "b1", "name": "Iron Ivy", "levels": {"mining": 45}},
     {"type": "player", "id": "p1", "name": "Wren"},
 ]
@@ -37,10 +38,13 @@ def main() -> None:
         for output in outputs:
             if output["type"] == "say":
                 print(f"{output['from']} says: {output['text']}")
+            elif key := output.get("key"):  # A trade or reward. A real game first saves it, with its key.
+                print(f"{output['to']} is paid: {output['args']}")
+                events.append({"type": "ack", "keys": [key]})
             elif output["type"] == "error":
                 print(output["message"], file=sys.stderr)
-                if output["code"] == "unknown_actor":  # The service has restarted.
-                    events = ROSTER
+                if output["code"] in ("unknown_actor", "needs_acks"):  # The service has restarted.
+                    events = [*ROSTER]
         time.sleep(0.6)
 
 

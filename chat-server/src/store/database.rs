@@ -36,6 +36,9 @@ impl Database {
         // The write-ahead log is turned on at every open, because a copy made with VACUUM INTO loses that
         // mode.
         connection.pragma_update(None, "journal_mode", "wal")?;
+        // A commit must outlive a power cut. On macOS, only `fullfsync` empties the disk's own cache.
+        connection.pragma_update(None, "synchronous", "full")?;
+        connection.pragma_update(None, "fullfsync", true)?;
         if is_new {
             let transaction =
                 connection.transaction_with_behavior(TransactionBehavior::Immediate)?;

@@ -10,6 +10,7 @@ mod writer;
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 
@@ -54,6 +55,8 @@ impl Store {
         let shared = Arc::new(Shared {
             path: path.into(),
             unwritten: Mutex::default(),
+            queued_count: 0.into(),
+            written_count: 0.into(),
             trouble: Mutex::default(),
             claims: Claims::beside(path).into(),
             metrics,
@@ -93,9 +96,19 @@ impl Store {
         let must_be_kept = memory.as_ref().is_none_or(PlayerMemory::has_progress);
         if unwritten.len() < MAX_UNWRITTEN_COUNT || must_be_kept || unwritten.contains_key(&key) {
             unwritten.insert(key, memory);
+            self.shared.queued_count.fetch_add(1, SeqCst);
         } else {
             self.shared.metrics.store_errors.inc();
         }
+    }
+
+    /// Stands for all that has been queued so far, for `has_written`.
+    pub fn mark(&self) -> u64 {
+        self.shared.queued_count.load(SeqCst)
+    }
+
+    pub fn has_written(&self, mark: u64) -> bool {
+        self.shared.written_count.load(SeqCst) >= mark
     }
 
     pub fn is_unwritten(&self, key: &Key) -> bool {

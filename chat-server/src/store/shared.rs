@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use botchat_core::PlayerMemory;
 use parking_lot::Mutex;
@@ -16,6 +17,9 @@ pub(super) struct Shared {
     pub path: PathBuf,
     /// The newest state of each record that is not yet on disk. `None` is an erasure.
     pub unwritten: Mutex<HashMap<Key, Option<PlayerMemory>>>,
+    /// How many changes have ever been queued, and how many of the first of them are on disk.
+    pub queued_count: AtomicU64,
+    pub written_count: AtomicU64,
     /// The current write failure and read failure, if any, indexed by `Job`.
     pub trouble: Mutex<[Option<String>; 2]>,
     pub claims: Arc<Claims>,

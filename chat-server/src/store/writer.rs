@@ -1,5 +1,6 @@
 //! The thread that writes.
 
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
@@ -97,17 +98,18 @@ impl Writer {
     /// Writes the queued records, and returns whether there were any. A record stays queued until it is on
     /// disk, so a load always finds it in one place or the other.
     fn write(&mut self) -> Result<bool, StoreError> {
+        let queued_count = self.shared.queued_count.load(SeqCst);
         let changes: Vec<_> = self.shared.unwritten.lock().clone().into_iter().collect();
-        if changes.is_empty() {
-            return Ok(false);
+        if !changes.is_empty() {
+            self.shared.connect(&mut self.database)?.write(&changes)?;
         }
-        self.shared.connect(&mut self.database)?.write(&changes)?;
+        self.shared.written_count.store(queued_count, SeqCst);
         let mut unwritten = self.shared.unwritten.lock();
         for (key, memory) in &changes {
             if unwritten.get(key) == Some(memory) {
                 unwritten.remove(key);
             }
         }
-        Ok(true)
+        Ok(!changes.is_empty())
     }
 }

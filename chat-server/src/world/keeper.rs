@@ -1,5 +1,5 @@
 //! Sits between a world's engine and its host, and keeps NPCs consistent with the store: events wait for
-//! records to load, and payments wait for records to be written.
+//! records to load, and payments and confirmations wait for records to be written.
 
 use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
@@ -9,9 +9,10 @@ use botchat_core::{Engine, Event, EventError, Output};
 use tokio::time::{Instant, sleep};
 
 use super::memories::Memories;
+use crate::store::Store;
 
-/// How long an event waits for a record before it is tried without one, and how long a tick waits for a
-/// payment's record to be written.
+/// How long an event waits for a record before it is tried without one, and how long an answer waits for a
+/// write.
 const PATIENCE: Duration = Duration::from_millis(250);
 /// How long an event that cannot do without a record waits for it, before the event is queued in `put_off`.
 const NEEDY_PATIENCE: Duration = Duration::from_secs(2);
@@ -26,6 +27,10 @@ pub(super) struct Keeper {
     put_off: BTreeMap<String, Vec<Event>>,
     /// Outputs that wait for their player's record to be written.
     held: Vec<Output>,
+    /// A kept event has come since the last save.
+    has_kept_event: bool,
+    /// The store's mark when the last kept event was saved.
+    kept_mark: u64,
 }
 
 impl Keeper {
@@ -34,6 +39,8 @@ impl Keeper {
             memories,
             put_off: BTreeMap::new(),
             held: Vec::new(),
+            has_kept_event: false,
+            kept_mark: 0,
         }
     }
 
@@ -53,6 +60,12 @@ impl Keeper {
         engine: &mut Engine,
     ) -> Result<Vec<Output>, EventError> {
         self.memories.follow_roster(&event, engine);
+        // The host keeps these events, and sends them again until an answer says that they are stored.
+        let is_kept = matches!(
+            event,
+            Event::Ack(_) | Event::Grant(_) | Event::ResetCase(_) | Event::Forget(_)
+        );
+        self.has_kept_event |= is_kept;
         if let Event::Forget(player) = &event {
             self.put_off.remove(&player.id);
             self.held
@@ -77,16 +90,9 @@ impl Keeper {
             let lacks_record = result
                 .as_ref()
                 .is_err_and(|error| error.code == ErrorCode::Unavailable);
-            // A host that acknowledges resends these events until they are accepted. Refusing one is then
-            // safer than queueing it, as the queue is lost if the process is killed.
-            let is_sent_again =
-                matches!(event, Event::Ack(_) | Event::Grant(_) | Event::ResetCase(_))
-                    && engine.expects_acks();
+            // A kept event is refused rather than queued, as the queue is lost if the process is killed.
             let is_last_try = patience == NEEDY_PATIENCE;
-            if !lacks_record
-                || !self.memories.is_waiting_for(record)
-                || (is_sent_again && is_last_try)
-            {
+            if !lacks_record || !self.memories.is_waiting_for(record) || (is_kept && is_last_try) {
                 return result;
             }
         }
@@ -102,15 +108,23 @@ impl Keeper {
     }
 
     /// Call this after each batch or tick.
-    pub fn finish(&mut self, engine: &mut Engine) {
+    pub async fn finish(&mut self, engine: &mut Engine) {
         self.memories.fetch(engine);
         self.memories.save(engine);
+        if std::mem::take(&mut self.has_kept_event) {
+            self.kept_mark = self.memories.store().mark();
+            wait_for_write(self.memories.store(), || self.has_stored_kept_events()).await;
+        }
     }
 
-    /// Holds back a payment until its record is on disk, so that no crash can pay it twice. If the host
-    /// acknowledges, the NPC's lines and progress are held too, so that no crash can lose something that a
-    /// player was told of. Call this after `finish`, on the outputs of a tick.
-    pub async fn hold_back_unwritten(&mut self, outputs: &mut Vec<Output>, engine: &Engine) {
+    /// Whether every `grant`, `reset_case`, `forget` and `ack` so far is on disk. Call this after `finish`.
+    pub fn has_stored_kept_events(&self) -> bool {
+        self.memories.store().has_written(self.kept_mark)
+    }
+
+    /// Holds back a payment, with the NPC's lines and progress, until its record is on disk. So no crash can
+    /// pay it twice, or lose what a player was told of. Call this after `finish`, on the outputs of a tick.
+    pub async fn hold_back_unwritten(&mut self, outputs: &mut Vec<Output>) {
         outputs.splice(..0, self.held.drain(..));
         let mut keys = HashSet::new();
         outputs.retain(|output| {
@@ -120,22 +134,15 @@ impl Keeper {
         });
         let payments = outputs.iter().filter_map(Output::payment);
         let mut unwritten: HashSet<_> = payments.map(|payment| payment.to.clone()).collect();
-        let deadline = Instant::now() + PATIENCE;
-        loop {
+        wait_for_write(self.memories.store(), || {
             unwritten.retain(|player| self.memories.is_unwritten(player));
-            if unwritten.is_empty() {
-                return;
-            } else if self.memories.store().trouble().is_some() || Instant::now() >= deadline {
-                break;
-            }
-            self.memories.store().hurry();
-            sleep(Duration::from_millis(1)).await;
-        }
+            unwritten.is_empty()
+        })
+        .await;
         let must_wait = |output: &mut Output| {
             let is_story = matches!(output, Output::Progress(_))
                 || matches!(output, Output::Say(say) if say.npc.is_some());
-            let is_kept_back = output.payment().is_some() || (is_story && engine.expects_acks());
-            is_kept_back
+            (is_story || output.payment().is_some())
                 && output
                     .player()
                     .is_some_and(|player| unwritten.contains(player))
@@ -147,10 +154,8 @@ impl Keeper {
         }
     }
 
-    /// Saves the world's memory. Payments that were held back return to the ledger, and are sent when the
-    /// world next opens.
+    /// Saves the world's memory. Payments that were held back are in it, and are sent when the world next opens.
     pub fn close(self, engine: &mut Engine) {
-        engine.take_back(&self.held);
         self.memories.save(engine);
     }
 
@@ -165,5 +170,14 @@ impl Keeper {
                 tracing::warn!(error = ?error.message, "an event that had waited for the store was refused");
             }
         }
+    }
+}
+
+/// Hurries the store until `is_done`. It gives up after `PATIENCE`, or at once if the store is failing.
+async fn wait_for_write(store: &Store, mut is_done: impl FnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !is_done() && store.trouble().is_none() && Instant::now() < deadline {
+        store.hurry();
+        sleep(Duration::from_millis(1)).await;
     }
 }

@@ -6,13 +6,14 @@ mod memories;
 mod registry;
 
 use std::future::pending;
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use allowance::Allowance;
 use axum::http::StatusCode;
 use botchat_core::message::ErrorCode;
-use botchat_core::{Chat, Content, Engine, Event, EventError, Output, Settings, Tick};
+use botchat_core::{Chat, Content, Engine, Event, EventError, Host, Output, Settings, Tick};
 use keeper::Keeper;
 use memories::Memories;
 pub(crate) use registry::{Handle, Worlds};
@@ -21,7 +22,7 @@ use tokio::time::{Instant, sleep};
 
 use crate::clock::Clock;
 use crate::metrics::Metrics;
-use crate::protocol::{self, Batch, HttpError, Sequence};
+use crate::protocol::{self, Batch, HttpError, NumberedOutputs, Sequence};
 use crate::settings::ServiceSettings;
 use crate::store::Store;
 use crate::teach::Teacher;
@@ -53,6 +54,8 @@ pub(crate) struct Commons {
 
 struct WorldTask {
     name: Arc<str>,
+    /// The name and a random number, which no other world and no other run of this one has.
+    opening: String,
     engine: Engine,
     commons: Arc<Commons>,
     content: watch::Receiver<Arc<Content>>,
@@ -61,6 +64,8 @@ struct WorldTask {
     clock: Option<(Clock, mpsc::Sender<String>)>,
     /// The last numbered batch, and its answer.
     last_batch: Option<(Sequence, String)>,
+    /// The last numbered answer said that the kept events were stored.
+    has_confirmed: bool,
     allowance: Allowance,
     reported_actor_count: usize,
 }
@@ -69,14 +74,18 @@ impl WorldTask {
     fn new(name: Arc<str>, commons: Arc<Commons>) -> Result<Self, HttpError> {
         let mut content = commons.content.clone();
         let current = content.borrow_and_update().clone();
+        let failure =
+            |cause: String| HttpError::new(StatusCode::INTERNAL_SERVER_ERROR, "invalid", cause);
         let mut engine = Engine::with_settings(current, 0, commons.world_settings.clone())
-            .map_err(|error| {
-                HttpError::new(
-                    StatusCode::INTERNAL_SERVER_ERROR,
-                    "invalid",
-                    error.to_string(),
-                )
-            })?;
+            .map_err(|error| failure(error.to_string()))?;
+        // The system's random numbers seed a `RandomState`.
+        let opening = format!(
+            "{name}-{:016x}",
+            RandomState::new().hash_one(SystemTime::now())
+        );
+        engine
+            .handle(Host::default().key_scope(&opening))
+            .map_err(|error| failure(error.to_string()))?;
         if commons.teacher.is_some() {
             engine.keep_unknown_lines();
         }
@@ -89,11 +98,13 @@ impl WorldTask {
             keeper: memories.map(Keeper::new),
             allowance: Allowance::new(commons.settings.max_messages_per_second),
             name,
+            opening,
             engine,
             commons,
             content,
             clock: None,
             last_batch: None,
+            has_confirmed: false,
             reported_actor_count: 0,
         })
     }
@@ -134,12 +145,11 @@ impl WorldTask {
     }
 
     async fn apply(&mut self, batch: Batch) -> Result<String, HttpError> {
+        let starts_over = matches!(batch.events.first(), Some(Ok(Event::Reset)));
         if let Some((new, (last, answer))) = batch.sequence.zip(self.last_batch.as_ref()) {
             if new == *last {
                 return Ok(answer.clone());
-            } else if new.number <= last.number
-                && !matches!(batch.events.first(), Some(Ok(Event::Reset)))
-            {
+            } else if new.number <= last.number && !starts_over {
                 let message = format!(
                     "seq {} is not above the last, {}, and this is not that batch again",
                     new.number, last.number
@@ -151,11 +161,18 @@ impl WorldTask {
                 ));
             }
         }
+        // A host that carries on counting has read the last answer, so it will not send those erasures again.
+        if batch.sequence.is_some() && self.has_confirmed && !starts_over {
+            self.engine.resume_payments();
+        }
         let start = self.begin();
         let tick_before = self.engine.tick_count();
         let mut outputs = Vec::new();
         for (index, event) in batch.events.into_iter().enumerate() {
             let is_tick = matches!(event, Ok(Event::Tick(_)));
+            if let (Ok(Event::Forget(player)), Some(_)) = (&event, batch.sequence) {
+                self.engine.suspend_payments(&player.id);
+            }
             let event = if is_tick && outputs.len() >= MAX_OUTPUT_COUNT {
                 let message = format!(
                     "the batch already has {MAX_OUTPUT_COUNT} outputs, so no more time passes in it"
@@ -177,10 +194,10 @@ impl WorldTask {
         }
         let has_ticked = self.engine.tick_count() != tick_before;
         self.finish(has_ticked.then_some(&mut outputs)).await;
-        let answer = protocol::answer(batch.sequence.map(|sequence| sequence.number), &outputs);
-        if let Some(sequence) = batch.sequence {
-            self.last_batch = Some((sequence, answer.clone()));
-        }
+        let answer = match batch.sequence {
+            Some(sequence) => self.answer_numbered(sequence, &outputs),
+            None => protocol::answer(&outputs),
+        };
         if has_ticked {
             self.commons
                 .metrics
@@ -188,6 +205,22 @@ impl WorldTask {
                 .observe(start.elapsed().as_secs_f64());
         }
         Ok(answer)
+    }
+
+    fn answer_numbered(&mut self, sequence: Sequence, outputs: &[Output]) -> String {
+        self.has_confirmed = self
+            .keeper
+            .as_ref()
+            .is_none_or(Keeper::has_stored_kept_events);
+        let answer = protocol::answer(&NumberedOutputs {
+            seq: sequence.number,
+            outputs,
+            stored: self.has_confirmed,
+            opening: &self.opening,
+            max_body_bytes: self.commons.settings.max_body_bytes,
+        });
+        self.last_batch = Some((sequence, answer.clone()));
+        answer
     }
 
     async fn handle(
@@ -230,6 +263,10 @@ impl WorldTask {
                 "the service keeps this world's time",
             ));
         }
+        if matches!(event, Event::Host(host) if host.key_scope.is_some()) {
+            let message = "the service sets `key_scope` itself, so leave it out";
+            return Err(EventError::new(ErrorCode::Invalid, message));
+        }
         if event.player().is_some() && !self.allowance.spend() {
             let limit = self.commons.settings.max_messages_per_second;
             let message = format!("over the limit of {limit} for max_messages_per_second");
@@ -250,12 +287,9 @@ impl WorldTask {
             .unwrap_or_default();
         self.finish(Some(&mut outputs)).await;
         // If the client reads too slowly, the service stops ticking for it, which closes its socket.
-        let lost_clock = self.clock.take_if(|(_, pushes)| {
-            !outputs.is_empty() && pushes.try_send(protocol::answer(None, &outputs)).is_err()
+        self.clock.take_if(|(_, pushes)| {
+            !outputs.is_empty() && pushes.try_send(protocol::answer(&outputs)).is_err()
         });
-        if lost_clock.is_some() {
-            self.engine.take_back(&outputs);
-        }
         self.commons
             .metrics
             .tick_seconds
@@ -281,9 +315,9 @@ impl WorldTask {
     /// passed.
     async fn finish(&mut self, mut outputs: Option<&mut Vec<Output>>) {
         if let Some(keeper) = &mut self.keeper {
-            keeper.finish(&mut self.engine);
+            keeper.finish(&mut self.engine).await;
             if let Some(outputs) = &mut outputs {
-                keeper.hold_back_unwritten(outputs, &self.engine).await;
+                keeper.hold_back_unwritten(outputs).await;
             }
         }
         self.commons.metrics.add_stats(&self.engine.take_stats());

@@ -1,6 +1,6 @@
 //! The small part of a game that `botchat chat` must simulate for NPCs: walking, and the player's items.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use botchat_core::message::Action;
@@ -16,6 +16,8 @@ pub struct Host {
     /// The places that the player can walk to, keyed by id, each with its name.
     places: BTreeMap<String, (String, Place)>,
     items: BTreeMap<String, u32>,
+    /// The keys of the trades and rewards so far.
+    credited: BTreeSet<String>,
 }
 
 impl Host {
@@ -38,6 +40,7 @@ impl Host {
         Self {
             places: npcs.chain(start).collect(),
             items: items.collect(),
+            credited: BTreeSet::new(),
             player: player.into(),
             content,
         }
@@ -60,6 +63,12 @@ impl Host {
         step.room = Some(room.clone().filter(|_| tile.is_none()));
         step.tile = Some(*tile);
         Ok(Event::Player(step))
+    }
+
+    /// Notes a trade or a reward, and returns whether it has come before.
+    pub fn is_repeat(&mut self, action: &Action) -> bool {
+        let key = action.key.clone();
+        key.is_some_and(|key| !self.credited.insert(key))
     }
 
     /// Carries out an action, and returns the event that tells the engine what changed, if one is needed.

@@ -88,6 +88,7 @@ impl Session {
             .unwrap_or_else(|| chrono::Local::now().timestamp_micros() as u64);
         let mut engine = Engine::with_settings(content.clone(), seed, setup.settings)?;
         engine.handle(Tick::new(0).at(chrono::Local::now().to_rfc3339()))?;
+        engine.handle(botchat_core::Host::default().acks())?;
 
         let mut player = None;
         let mut names = BTreeMap::new();

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use botchat_core::message::{Action, Say, Trace};
-use botchat_core::{Fact, Output};
+use botchat_core::{Event, Fact, Output};
 
 use super::Session;
 
@@ -14,9 +14,13 @@ impl Session {
                     self.take_up_chatter_trace(&say);
                     Some(self.spoken(&say))
                 }
+                Output::Action(action) if self.host.is_repeat(&action) => None,
                 Output::Action(action) => {
                     if let Some(update) = self.host.carry_out(&action) {
                         self.world.send(update).await??;
+                    }
+                    if let Some(key) = &action.key {
+                        self.world.send(Event::ack([key])).await??;
                     }
                     self.done(&action)
                 }

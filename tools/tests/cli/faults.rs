@@ -66,7 +66,7 @@ impl Game {
             .choose(random)
             .unwrap();
         let mut batch = vec![
-            json!({"type": "player", "id": player, "items": {*item: 1}}),
+            json!({"type": "player", "id": player, "items": {*item: 100}}),
             json!({"type": "chat", "from": player, "text": format!("give {item} to {npc}")}),
         ];
         batch.extend(

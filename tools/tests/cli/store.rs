@@ -38,6 +38,10 @@ fn join(player: &str) -> Value {
     json!({"type": "player", "id": player, "items": {"gem": 1}})
 }
 
+fn acks() -> Value {
+    json!({"type": "host", "acks": true})
+}
+
 fn give(player: &str) -> Value {
     json!({"type": "chat", "from": player, "text": "give gem to wizard"})
 }
@@ -53,8 +57,21 @@ fn keys(outputs: &Value) -> Vec<&str> {
         .collect()
 }
 
+/// The keys without the part that differs on each run.
+fn sources(outputs: &Value) -> Vec<&str> {
+    let keys = keys(outputs).into_iter();
+    keys.filter_map(|key| key.split('@').next()).collect()
+}
+
+/// Offers the gem, and acknowledges and returns the key of any payment that comes.
+fn trade_in(server: &Server, world: &str, player: &str) -> Option<String> {
+    let outputs = server.events(world, &json!([acks(), join(player), give(player), tick()]));
+    server.events(world, &json!([{"type": "ack", "keys": keys(&outputs)}]));
+    keys(&outputs).pop().map(String::from)
+}
+
 fn trades(server: &Server, player: &str) -> bool {
-    !keys(&server.events("w", &json!([join(player), give(player), tick()]))).is_empty()
+    trade_in(server, "w", player).is_some()
 }
 
 pub fn stored_players(connection: &Connection) -> Vec<String> {
@@ -83,36 +100,51 @@ fn what_is_earned_just_before_a_stop_comes_once_afterwards() {
     for ending in ["TERM", "HUP", "close"] {
         let home = home();
         let mut server = Server::start(&home, FLAGS);
-        server.events("w", &json!([join("p"), give("p")]));
+        server.events("w", &json!([acks(), join("p"), give("p")]));
         if ending == "close" {
             server.request("DELETE /v1/worlds/w", "", "");
         } else {
             server.stop(ending);
             server = Server::start(&home, FLAGS);
         }
-        assert_eq!(
-            keys(&server.events("w", &json!([join("p"), tick()]))),
-            ["p/wizard/trade/1"]
-        );
+        let outputs = server.events("w", &json!([acks(), join("p"), tick()]));
+        assert_eq!(sources(&outputs), ["p/wizard/trade/1"]);
+        server.events("w", &json!([{"type": "ack", "keys": keys(&outputs)}]));
         server.stop("KILL");
         assert!(!trades(&Server::start(&home, FLAGS), "p"), "{ending}");
     }
 }
 
 #[test]
-fn with_acks_it_comes_after_a_kill_until_it_is_acknowledged() {
+fn a_payment_comes_after_a_kill_until_it_is_acknowledged() {
     let home = home();
-    let hello = json!([{"type": "host", "acks": true}, tick()]);
+    let hello = json!([acks(), tick()]);
     let server = Server::start(&home, FLAGS);
-    server.events("w", &hello);
-    assert!(trades(&server, "p"));
+    let first = server.events("w", &json!([acks(), join("p"), give("p"), tick()]));
+    assert_eq!(sources(&first), ["p/wizard/trade/1"]);
     server.stop("KILL");
 
     let server = Server::start(&home, FLAGS);
-    assert_eq!(keys(&server.events("w", &hello)), ["p/wizard/trade/1"]);
-    server.events("w", &json!([{"type": "ack", "keys": ["p/wizard/trade/1"]}]));
+    let outputs = server.events("w", &json!([join("q"), give("q"), tick()]));
+    assert_eq!(outputs[0]["code"], "needs_acks");
+    assert!(outputs[1]["from"] == "wizard" && keys(&outputs).is_empty());
+    assert_eq!(keys(&server.events("w", &hello)), keys(&first));
+    server.events("w", &json!([{"type": "ack", "keys": keys(&first)}]));
     server.stop("TERM");
     assert_eq!(Server::start(&home, FLAGS).events("w", &hello), json!([]));
+}
+
+#[test]
+fn keys_differ_between_worlds_and_after_a_backup_is_restored() {
+    let (original, restored) = (home(), home());
+    Server::start(&original, FLAGS).stop("TERM");
+    std::fs::copy(store(&original), store(&restored)).unwrap();
+    let [original, restored] = [&original, &restored].map(|home| Server::start(home, FLAGS));
+    let keys = [(&original, "w"), (&original, "other"), (&restored, "w")]
+        .map(|(server, world)| trade_in(server, world, "p").unwrap());
+    assert_eq!(std::collections::BTreeSet::from(keys).len(), 3);
+    let refused = original.events("w", &json!([{"type": "host", "key_scope": "mine"}]));
+    assert_eq!(refused[0]["code"], "invalid");
 }
 
 #[test]
@@ -122,10 +154,10 @@ fn the_last_of_a_crowd_that_joins_at_once_is_paid() {
     let mut batch: Vec<_> = (0..5000)
         .map(|number| join(&format!("p{number}")))
         .collect();
-    batch.extend([give("p4999"), tick()]);
+    batch.extend([acks(), give("p4999"), tick()]);
     let mut outputs = server.events("w", &json!(batch));
     eventually(|| {
-        let is_paid = keys(&outputs) == ["p4999/wizard/trade/1"];
+        let is_paid = sources(&outputs) == ["p4999/wizard/trade/1"];
         outputs = server.events("w", &json!([tick()]));
         is_paid
     });
@@ -139,10 +171,10 @@ fn a_trade_waits_for_a_store_that_is_locked_at_the_start() {
     lock.execute_batch("PRAGMA locking_mode = exclusive; BEGIN EXCLUSIVE")
         .unwrap();
     let server = Server::start(&home, FLAGS);
-    let outputs = server.events("w", &json!([join("p"), give("p"), tick()]));
+    let outputs = server.events("w", &json!([acks(), join("p"), give("p"), tick()]));
     assert!(!outputs.to_string().contains("You receive"), "{outputs}");
     drop(lock);
-    eventually(|| keys(&server.events("w", &json!([tick()]))) == ["p/wizard/trade/1"]);
+    eventually(|| sources(&server.events("w", &json!([tick()]))) == ["p/wizard/trade/1"]);
 }
 
 #[test]
@@ -163,11 +195,13 @@ fn a_damaged_row_costs_only_its_own_player() {
             join("hapless"),
             join("p"),
             give("unlucky"),
+            acks(),
             give("p"),
             tick()
         ]),
     );
-    assert_eq!(keys(&outputs), ["p/wizard/trade/1"]);
+    assert_eq!(sources(&outputs), ["p/wizard/trade/1"]);
+    server.events("w", &json!([{"type": "ack", "keys": keys(&outputs)}]));
     assert_eq!(
         (&outputs[0]["code"], &outputs[0]["index"]),
         (&json!("unavailable"), &json!(3))
@@ -273,7 +307,7 @@ fn a_sound_store_opens_on_a_full_disk() {
         "trap '' XFSZ; ulimit -S -f 0; exec 2>/dev/null",
         FLAGS,
     );
-    server.events("w", &json!([join("p"), give("p"), tick()]));
+    server.events("w", &json!([acks(), join("p"), give("p"), tick()]));
     assert!(
         server
             .request("GET /healthz", "", "")
@@ -281,7 +315,7 @@ fn a_sound_store_opens_on_a_full_disk() {
             .contains("degraded")
     );
     server.limit_file_size(None);
-    eventually(|| keys(&server.events("w", &json!([tick()]))) == ["p/wizard/trade/1"]);
+    eventually(|| sources(&server.events("w", &json!([tick()]))) == ["p/wizard/trade/1"]);
 }
 
 #[test]

@@ -123,6 +123,7 @@ impl ReadWorld {
                 talks: self.stage.talks,
                 ..NpcState::default()
             },
+            ..WorldState::default()
         };
         (world, self.random)
     }

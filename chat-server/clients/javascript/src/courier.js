@@ -54,11 +54,14 @@ export class Courier {
       this.#outbox.journal.doubtAll();
       this.#outbox.needsRestore = true;
     }
-    this.#outbox.journal.settle();
     this.#outbox.isOpen = true;
     this.#unsent = this.#outbox.take();
     this.#batchBytes = BATCH_BYTES;
     try {
+      // Only an answer can say that an event is stored, so an empty batch may have to ask.
+      if (this.#outbox.journal.awaitsStoring()) {
+        await this.#sendBatch();
+      }
       while (this.#unsent.length > 0) {
         await this.#sendBatch();
       }
@@ -74,10 +77,11 @@ export class Courier {
     const sentAt = performance.now();
     this.#outbox.countDropped(batch.stale);
     try {
-      const outputs = await this.#link.exchange(sent.map(({ event }) => event));
+      const { outputs, stored } = await this.#link.exchange(sent.map(({ event }) => event));
       this.#receive(batch.events, sent, outputs, sentAt);
+      this.#outbox.journal.noteAnswer(batch.events, stored);
     } catch (error) {
-      if (!(error instanceof Refusal && error.isForContent)) {
+      if (!(error instanceof Refusal && error.isForContent && sent.length > 0)) {
         this.#outbox.countDropped(batch.events);
         throw error;
       }
@@ -96,6 +100,7 @@ export class Courier {
       this.#unsent = [...events, ...this.#unsent];
     } else {
       this.#receive(events, events, [{ type: "error", index: 0, code, message: reason }], performance.now());
+      this.#outbox.journal.noteAnswer(events, false);
     }
   }
 
@@ -128,7 +133,6 @@ export class Courier {
     }
     const pieces = refusedStates.flatMap(split).map((piece) => new Pending(piece, "change"));
     this.#unsent = [...pieces, ...this.#unsent];
-    this.#outbox.journal.confirm(events);
   }
 
   /**

@@ -5,16 +5,16 @@ import { keysAckedBy } from "./pending.js";
 /** @import { Pending } from "./pending.js" */
 
 export const KEPT_TYPES = new Set(["grant", "reset_case", "forget", "ack"]);
-// The service takes up to a second to write to disk, so a crash can lose an event that it has just confirmed.
-const SETTLE_MS = 2000;
 const RETRY_MS = 1000;
 
 /** An entry is never dropped, but it may be sent twice. */
 export class Journal {
   /** @type {Set<string>} */
   ackedKeys = new Set();
-  /** @type {Map<Pending, number | null>} Each entry, and when the service confirmed it. */
-  #entries = new Map();
+  /** @type {Set<Pending>} */
+  #entries = new Set();
+  /** @type {Set<Pending>} The entries that the service has taken, and has yet to confirm as stored. */
+  #answered = new Set();
   /** @type {WeakSet<Pending>} */
   #refused = new WeakSet();
   /**
@@ -30,29 +30,31 @@ export class Journal {
       // Sending an earlier grant again would bring the player's record back.
       this.#removeIf((earlier) => playerOf(earlier) === playerOf(entry));
     }
-    this.#entries.set(entry, null);
+    this.#entries.add(entry);
     keysAckedBy(entry.event).forEach((key) => this.ackedKeys.add(key));
   }
 
-  /** @param {Pending[]} batch */
-  confirm(batch) {
+  /**
+   * @param {Pending[]} batch
+   * @param {boolean} isStored the service's word that all that it has taken is on disk
+   */
+  noteAnswer(batch, isStored) {
     for (const entry of batch) {
       if (this.#entries.has(entry) && !this.#isPostponed(entry)) {
-        this.#entries.set(entry, performance.now());
+        this.#answered.add(entry);
       }
+    }
+    if (isStored) {
+      this.#removeIf((entry) => this.#answered.has(entry));
     }
   }
 
-  /** Removes the entries that were confirmed a while ago. The service is still up, so it has stored them. */
-  settle() {
-    const limit = performance.now() - SETTLE_MS;
-    this.#removeIf((entry) => (this.#entries.get(entry) ?? Infinity) < limit);
+  awaitsStoring() {
+    return this.#answered.size > 0;
   }
 
   doubtAll() {
-    for (const entry of this.#entries.keys()) {
-      this.#entries.set(entry, null);
-    }
+    this.#answered.clear();
   }
 
   /**
@@ -72,13 +74,13 @@ export class Journal {
 
   /** @returns {Pending[]} */
   unconfirmed() {
-    return [...this.#entries.keys()].filter((entry) => this.#entries.get(entry) === null);
+    return [...this.#entries];
   }
 
   /** @returns {Pending[]} */
   takeAll() {
     this.#postponed.clear();
-    return this.unconfirmed();
+    return this.#unanswered();
   }
 
   /** @returns {Pending[]} */
@@ -86,9 +88,13 @@ export class Journal {
     if (this.#postponed.size === 0 || performance.now() < this.#retryAt) {
       return [];
     }
-    const retries = this.unconfirmed().filter((entry) => this.#isPostponed(entry));
+    const retries = this.#unanswered().filter((entry) => this.#isPostponed(entry));
     this.#postponed.clear();
     return retries;
+  }
+
+  #unanswered() {
+    return this.unconfirmed().filter((entry) => !this.#answered.has(entry));
   }
 
   /** @param {Pending} entry */
@@ -98,9 +104,10 @@ export class Journal {
 
   /** @param {(entry: Pending) => boolean} shouldGo */
   #removeIf(shouldGo) {
-    for (const entry of this.#entries.keys()) {
+    for (const entry of this.#entries) {
       if (shouldGo(entry)) {
         this.#entries.delete(entry);
+        this.#answered.delete(entry);
         keysAckedBy(entry.event).forEach((key) => this.ackedKeys.delete(key));
       }
     }

@@ -30,6 +30,8 @@ export class Link {
   #sequence = Math.floor(Math.random() * 2 ** 52);
   #request = new AbortController();
   #isClosed = false;
+  /** @type {string | null} */
+  #opening = null;
 
   /**
    * @param {string} address
@@ -61,7 +63,7 @@ export class Link {
    */
   async isRemembered() {
     try {
-      await this.#post(0, []);
+      this.#opening = (await this.#post(0, [])).opening;
       return false;
     } catch (error) {
       if (error instanceof Refusal && error.code === "stale_sequence") {
@@ -73,10 +75,16 @@ export class Link {
 
   /**
    * @param {Json[]} events
-   * @returns {Promise<Json[]>} their outputs
+   * @returns {Promise<Json>} the answer
    */
-  exchange(events) {
-    return this.#post(++this.#sequence, events);
+  async exchange(events) {
+    const answer = await this.#post(++this.#sequence, events);
+    const earlier = this.#opening ?? answer.opening;
+    this.#opening = answer.opening;
+    if (earlier !== answer.opening) {
+      throw new Error("the service has lost the world");
+    }
+    return answer;
   }
 
   /** Makes the current request fail, and every later one. */
@@ -88,7 +96,7 @@ export class Link {
   /**
    * @param {number} sequence
    * @param {Json[]} events
-   * @returns {Promise<Json[]>}
+   * @returns {Promise<Json>}
    */
   async #post(sequence, events) {
     if (!this.#isClosed) {
@@ -102,7 +110,7 @@ export class Link {
       if (!response.ok) {
         throw new Refusal(response.status, /** @type {Json | null} */ (await response.json().catch(() => null)));
       }
-      return /** @type {Json} */ (await response.json()).outputs;
+      return /** @type {Json} */ (await response.json());
     } finally {
       clearTimeout(timer);
     }

@@ -11,7 +11,7 @@ const MAPS = new Set(["levels", "items", "activity", "facts", "persona", "settin
 /** A change replaces a state and never edits it, so a state can be sent while the game goes on. */
 export class Roster {
   /** @type {Json} */
-  host = { type: "host" };
+  host = { type: "host", acks: true };
   /** @type {Map<string, Json>} */
   actors = new Map();
   /** @type {Map<string, Json>} */

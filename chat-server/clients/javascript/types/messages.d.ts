@@ -16,6 +16,7 @@ export interface HostEvent {
   settings?: Record<string, unknown> | null;
   seed?: number | null;
   acks?: boolean | null;
+  key_scope?: string | null;
 }
 
 interface Actor {

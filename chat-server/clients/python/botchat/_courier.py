@@ -42,11 +42,14 @@ class Courier:
             if is_fresh:
                 self._outbox.journal.doubt_all()
                 self._outbox.needs_restore = True
-            self._outbox.journal.settle()
             self._outbox.is_open = True
             self._unsent = deque(self._outbox.take())
+            # Only an answer can say that an event is stored, so an empty batch may have to ask.
+            must_ask = self._outbox.journal.awaits_storing()
         self._batch_bytes = BATCH_BYTES
         try:
+            if must_ask:
+                self._send_batch()
             while self._unsent:
                 self._send_batch()
         finally:
@@ -61,29 +64,31 @@ class Courier:
         with self._lock:
             self._outbox.count_dropped(batch.stale)
         try:
-            outputs = self._exchange(batch, sent)
+            answer = self._exchange(batch, sent)
         except Exception:
             self._unsent.extend(batch.events)
             raise
         with self._lock:
-            if outputs is None:
+            if answer is None:
                 self._batch_bytes = batch.size // 2
                 self._unsent.extendleft(reversed(batch.events))
             else:
-                self._receive(batch, sent, outputs, sent_at)
+                self._receive(batch, sent, answer["outputs"], sent_at)
+                self._outbox.journal.note_answer(batch.events, answer["stored"])
 
-    def _exchange(self, batch: Batch, sent: list[Pending]) -> list[Json] | None:
+    def _exchange(self, batch: Batch, sent: list[Pending]) -> Json | None:
         """Returns None if the batch was refused whole, and must be cut smaller to find the event at fault."""
         try:
             return self._link.exchange(encode([pending.event for pending in sent]))
         except Refusal as refusal:
-            if not refusal.is_for_content:
+            if not refusal.is_for_content or not sent:
                 raise
             # The service may hang up on a body that it has not read.
             self._link.disconnect()
             if len(batch.events) > 1:
                 return None
-            return [{"type": "error", "index": 0, "code": refusal.code, "message": refusal.message}]
+            error = {"type": "error", "index": 0, "code": refusal.code, "message": refusal.message}
+            return {"outputs": [error], "stored": False}
 
     def _receive(self, batch: Batch, sent: list[Pending], outputs: list[Json], sent_at: float) -> None:
         """`sent` is the batch after folding, so an error's `index` is a place in that list."""
@@ -104,7 +109,6 @@ class Courier:
             else:
                 self._handle_refusal(refused, output)
         self._unsent.extendleft(Pending(piece, Kind.CHANGE) for piece in reversed(pieces))
-        self._outbox.journal.confirm(batch.events)
 
     def _handle_refusal(self, refused: Pending, error: Json) -> None:
         if (actor_id := text_of(refused.event, "id")) is not None:

@@ -5,8 +5,6 @@ import time
 from ._pending import Pending, keys_acked_by, text_of
 
 KEPT_TYPES = {"grant", "reset_case", "forget", "ack"}
-# The service takes up to a second to write to disk, so a crash can lose an event that it has just confirmed.
-SETTLE_SECONDS = 2
 RETRY_SECONDS = 1
 
 
@@ -15,8 +13,10 @@ class Journal:
 
     def __init__(self) -> None:
         self.acked_keys: set[str] = set()
-        # Each entry, and when the service confirmed it.
-        self._entries: dict[Pending, float | None] = {}
+        # The entries in order, as a dict's keys.
+        self._entries: dict[Pending, None] = {}
+        # The entries that the service has taken, and has yet to confirm as stored.
+        self._answered: set[Pending] = set()
         self._refused: set[Pending] = set()
         # Players who have an entry to retry. Their later entries are sent again too, to keep the order.
         self._postponed: set[str | None] = set()
@@ -29,18 +29,17 @@ class Journal:
         self._entries[entry] = None
         self.acked_keys.update(keys_acked_by(entry.event))
 
-    def confirm(self, batch: list[Pending]) -> None:
-        for entry in batch:
-            if entry in self._entries and not self._is_postponed(entry):
-                self._entries[entry] = time.monotonic()
+    def note_answer(self, batch: list[Pending], is_stored: bool) -> None:
+        """`is_stored` is the service's word that all that it has taken is on disk."""
+        self._answered.update(entry for entry in batch if entry in self._entries and not self._is_postponed(entry))
+        if is_stored:
+            self._remove(list(self._answered))
 
-    def settle(self) -> None:
-        """Removes the entries that were confirmed a while ago. The service is still up, so it has stored them."""
-        limit = time.monotonic() - SETTLE_SECONDS
-        self._remove([entry for entry, at in self._entries.items() if at is not None and at < limit])
+    def awaits_storing(self) -> bool:
+        return bool(self._answered)
 
     def doubt_all(self) -> None:
-        self._entries = dict.fromkeys(self._entries)
+        self._answered.clear()
 
     def postpone(self, entry: Pending) -> bool:
         """Schedules a retry of a refused entry, and returns whether this was its first refusal."""
@@ -52,18 +51,21 @@ class Journal:
         return is_first
 
     def unconfirmed(self) -> list[Pending]:
-        return [entry for entry, confirmed_at in self._entries.items() if confirmed_at is None]
+        return list(self._entries)
 
     def take_all(self) -> list[Pending]:
         self._postponed.clear()
-        return self.unconfirmed()
+        return self._unanswered()
 
     def take_retries(self) -> list[Pending]:
         if not self._postponed or time.monotonic() < self._retry_at:
             return []
-        retries = [entry for entry in self.unconfirmed() if self._is_postponed(entry)]
+        retries = [entry for entry in self._unanswered() if self._is_postponed(entry)]
         self._postponed.clear()
         return retries
+
+    def _unanswered(self) -> list[Pending]:
+        return [entry for entry in self._entries if entry not in self._answered]
 
     def _is_postponed(self, entry: Pending) -> bool:
         return not is_forget(entry) and player_of(entry) in self._postponed
@@ -71,6 +73,7 @@ class Journal:
     def _remove(self, entries: list[Pending]) -> None:
         for entry in entries:
             del self._entries[entry]
+            self._answered.discard(entry)
             self._refused.discard(entry)
             self.acked_keys.difference_update(keys_acked_by(entry.event))
 

@@ -39,6 +39,7 @@ class Link:
         if token:
             self._headers["Authorization"] = f"Bearer {token}"
         self.is_closed = False
+        self._opening: str | None = None
         # Batch numbers start at random, or the service could take our first batch for a repeat of an earlier one.
         self._sequence = random.SystemRandom().randrange(1 << 52)
 
@@ -48,22 +49,26 @@ class Link:
         This posts an empty batch with the number 0. A world that has seen a higher number refuses it.
         """
         try:
-            self._post(0, b"[]")
+            self._opening = self._post(0, b"[]")["opening"]
         except Refusal as refusal:
             if refusal.code == "stale_sequence":
                 return True
             raise
         return False
 
-    def exchange(self, events: bytes) -> list[Json]:
-        """Sends a JSON array of events, and returns their outputs."""
+    def exchange(self, events: bytes) -> Json:
+        """Sends a JSON array of events, and returns the answer."""
         self._sequence += 1
-        return self._post(self._sequence, events)
+        answer = self._post(self._sequence, events)
+        earlier, self._opening = self._opening, answer["opening"]
+        if earlier not in (None, self._opening):
+            raise ConnectionError("the service has lost the world")
+        return answer
 
     def disconnect(self) -> None:
         self._connection.close()
 
-    def _post(self, sequence: int, events: bytes) -> list[Json]:
+    def _post(self, sequence: int, events: bytes) -> Json:
         if self.is_closed:
             raise ConnectionError("the client is closed")
         self._connection.request("POST", self._path, b'{"seq":%d,"events":%b}' % (sequence, events), self._headers)
@@ -71,5 +76,5 @@ class Link:
         body = response.read()
         if response.status != HTTPStatus.OK:
             raise Refusal(response.status, body)
-        outputs: list[Json] = json.loads(body)["outputs"]
-        return outputs
+        answer: Json = json.loads(body)
+        return answer

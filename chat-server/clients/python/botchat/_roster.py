@@ -10,7 +10,7 @@ class Roster:
     """A change replaces a state and never edits it, so a state can be sent while the game goes on."""
 
     def __init__(self) -> None:
-        self.host: Json = {"type": "host"}
+        self.host: Json = {"type": "host", "acks": True}
         self.actors: dict[str, Json] = {}
         self.npcs: dict[str, Json] = {}
 

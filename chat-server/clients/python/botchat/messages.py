@@ -19,6 +19,7 @@ class HostEvent(TypedDict, total=False):
     settings: Mapping[str, Any] | None
     seed: int | None
     acks: bool | None
+    key_scope: str | None
 
 
 class _Actor(TypedDict, total=False):

@@ -83,7 +83,7 @@ impl Game {
                     .map_err(|error| error.to_string())?;
             }
         }
-        let mut host = Host::default();
+        let mut host = Host::default().acks();
         host.places = Some(map.place_ids());
         engine.handle(host).map_err(|error| error.to_string())?;
         let newcomer =
@@ -180,6 +180,9 @@ impl Game {
             }
             Output::Action(action) => {
                 self.carry_out(action);
+                if let Some(key) = &action.key {
+                    self.report(Event::ack([key]));
+                }
                 action.action == "emote"
             }
             Output::Progress(milestone) => {

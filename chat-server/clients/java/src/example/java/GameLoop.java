@@ -44,6 +44,9 @@ public final class GameLoop {
                 System.out.println(say.from() + " says: " + say.text());
             } else if (output instanceof ActionOutput action) {
                 System.out.println(action.from() + " does: " + action.action());
+                if (action.key() != null) {
+                    chat.ack(action.key()); // Once the trade or reward is saved, with its key.
+                }
             } else if (output instanceof ErrorOutput error) {
                 System.err.println(error.message() + " in " + error.event());
             }

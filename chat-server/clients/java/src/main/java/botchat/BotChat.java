@@ -4,7 +4,6 @@ import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -62,7 +61,7 @@ public final class BotChat implements AutoCloseable {
 
     /**
      * Tells the service that the game has stored the trade or reward with this {@link ActionOutput#key}, so
-     * that it stops repeating it. An ack waits out any outage. See {@link HostEvent#acks}.
+     * that it stops repeating it. An ack waits out any outage.
      */
     public void ack(String key) {
         send(Event.ack(key));
@@ -73,37 +72,14 @@ public final class BotChat implements AutoCloseable {
         return inbox.drain();
     }
 
-    /**
-     * {@link #pollAll} as a fixed set of records; the other outputs and fields are discarded. It shows no keys,
-     * so if the game has declared {@link HostEvent#acks}, it acks each trade and reward that it returns.
-     */
-    public List<Output> poll() {
-        List<Output> records = new ArrayList<>();
-        for (BotOutput output : pollAll()) {
-            if (output instanceof ActionOutput action && action.key() != null && outbox.wantsAcks()) {
-                ack(action.key());
-            }
-            Output shown = OutputReader.asRecord(output);
-            if (shown != null) {
-                records.add(shown);
-            }
-        }
-        return records;
-    }
-
     /** The state of the connection, and counts of what was dropped. */
     public Status status() {
         return new Status(connected, connectionCount, outbox.droppedCount(), inbox.droppedCount(), lastFailure);
     }
 
-    /** The ids whose {@code forget} the service has not confirmed. After {@link #close}, save them for next time. */
-    public List<String> unconfirmedForgets() {
-        return outbox.unconfirmed().stream().filter(entry -> entry.isForget).map(entry -> entry.player).toList();
-    }
-
     /**
-     * Each {@code grant}, {@code reset_case}, {@code forget} and ack that the service has not confirmed, oldest
-     * first, as JSON. After {@link #close}, save them for {@link Event#raw} next time.
+     * Each {@code grant}, {@code reset_case}, {@code forget} and ack that the service has not confirmed as
+     * stored, oldest first, as JSON. After {@link #close}, save them for {@link Event#raw} next time.
      */
     public List<String> unconfirmedEvents() {
         return outbox.unconfirmed().stream().map(entry -> entry.event.toString()).toList();

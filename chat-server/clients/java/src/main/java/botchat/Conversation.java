@@ -18,6 +18,8 @@ import java.util.concurrent.TimeUnit;
 /** The life of one connection: it cuts events into batches, and acts on the answers. */
 final class Conversation {
     private static final long RESTORE_GAP_NANOS = TimeUnit.SECONDS.toNanos(5);
+    /** The most that a batch needs besides its events. */
+    private static final int ENVELOPE_BYTES = 40;
     /** These errors are temporary, so the same event may be accepted later. */
     private static final List<String> PASSING_FAULTS = List.of("rate_limited", "unavailable");
 
@@ -30,6 +32,8 @@ final class Conversation {
     private final List<Pending> batch = new ArrayList<>();
     /** Actors whose last event was refused. Sending the roster again would not add them. */
     private final Set<String> refusedActors = new HashSet<>();
+    /** The service's `max_body_bytes`, or 0 until its first answer. It hangs up on a batch that is larger. */
+    private long maxBytes;
     private long nextRestoreAt = System.nanoTime();
     /** Starts at random, or the service could take our first batch for a repeat of an earlier one. */
     private long sequence = ThreadLocalRandom.current().nextLong(1L << 52);
@@ -63,11 +67,14 @@ final class Conversation {
         do {
             fillBatch();
             List<Pending> sent = folder.fold(batch);
-            String text = encode(sent);
+            byte[] text = encode(sent);
             long sentAt = System.nanoTime();
-            JsonArray outputs = socket.exchange(text);
-            deliver(sent, outputs, sentAt);
-            outbox.confirm(batch);
+            JsonObject answer = batch.size() == 1 && maxBytes > 0 && text.length > maxBytes
+                    ? refusalAsTooLarge()
+                    : socket.exchange(new String(text, StandardCharsets.UTF_8));
+            maxBytes = answer.get("max_body_bytes").getAsLong();
+            deliver(sent, answer.getAsJsonArray("outputs"), sentAt);
+            outbox.noteAnswer(batch, Json.flag(answer, "stored"));
             batch.clear();
         } while (!unsent.isEmpty());
     }
@@ -82,19 +89,26 @@ final class Conversation {
                 continue;
             }
             size += event.json().toString().getBytes(StandardCharsets.UTF_8).length + 1;
-            if (size > options.batchBytes && !batch.isEmpty()) {
+            if (size > Math.min(options.batchBytes, maxBytes - ENVELOPE_BYTES) && !batch.isEmpty()) {
                 break;
             }
             batch.add(unsent.removeFirst());
         }
     }
 
-    private String encode(List<Pending> sent) {
+    /** Stands in for the answer to a single event that no batch can hold. */
+    private JsonObject refusalAsTooLarge() {
+        return Json.parseObject("""
+                {"max_body_bytes": %1$s, "outputs": [{"type": "error", "index": 0, "code": "limit",
+                 "message": "over the limit of %1$s for max_body_bytes"}]}""".formatted(maxBytes));
+    }
+
+    private byte[] encode(List<Pending> sent) {
         JsonArray events = new JsonArray();
         sent.forEach(event -> events.add(event.json()));
         String text = "{\"seq\":" + ++sequence + ",\"events\":" + events + "}";
-        // The round trip through UTF-8 replaces half a surrogate pair, on which the WebSocket would fail.
-        return new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8);
+        // UTF-8 replaces half a surrogate pair, on which the WebSocket would fail.
+        return text.getBytes(StandardCharsets.UTF_8);
     }
 
     /** {@code sent} is the batch after folding, so an error's index is a place in that list. */

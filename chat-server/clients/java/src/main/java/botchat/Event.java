@@ -59,15 +59,10 @@ public class Event {
     }
 
     /** The game could not carry out this output. */
-    public static ActionFailedEvent actionFailed(Output.Action action) {
+    public static ActionFailedEvent actionFailed(ActionOutput action) {
         ActionFailedEvent event = actionFailed(action.from(), action.to(), action.action());
         action.args().forEach(event::arg);
         return event;
-    }
-
-    /** The game could not carry out this output. */
-    public static ActionFailedEvent actionFailed(ActionOutput action) {
-        return actionFailed((Output.Action) OutputReader.asRecord(action));
     }
 
     /** Has a bot say a line of the game's own. */

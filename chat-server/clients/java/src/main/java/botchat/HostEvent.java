@@ -43,7 +43,7 @@ public final class HostEvent extends Event {
         return this;
     }
 
-    /** Whether the service repeats each trade and reward until the game calls {@link BotChat#ack}. */
+    /** The client declares this by itself. With false, NPCs decline every trade and reward. */
     public HostEvent acks(boolean acks) {
         set("acks", acks);
         return this;

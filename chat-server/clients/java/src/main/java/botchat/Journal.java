@@ -14,8 +14,6 @@ import java.util.concurrent.TimeUnit;
 final class Journal {
     static final Set<String> TYPES = Set.of("forget", "grant", "reset_case", "ack");
 
-    /** The service takes up to a second to write to disk, so a crash can lose an event that it has just confirmed. */
-    private static final long SETTLES_NANOS = TimeUnit.SECONDS.toNanos(2);
     private static final long RETRY_GAP_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     static final class Entry {
@@ -26,8 +24,8 @@ final class Journal {
         final boolean isKnown;
         final boolean isForget;
         private final List<String> ackedKeys;
-        /** When the service answered it, or null. */
-        private Long confirmedAt;
+        /** The service has taken it, and has yet to confirm it as stored. */
+        private boolean isAnswered;
         private boolean wasPostponed;
 
         private Entry(JsonObject event, boolean isKnown) {
@@ -60,26 +58,23 @@ final class Journal {
         return ackedKeys.contains(key);
     }
 
-    /** Notes that the service has answered this batch, and so has had time to store older ones. */
-    void confirm(List<Pending> batch) {
-        long now = System.nanoTime();
-        entries.removeIf(entry -> {
-            boolean isStored = entry.confirmedAt != null && now - entry.confirmedAt > SETTLES_NANOS;
-            if (isStored) {
-                entry.ackedKeys.forEach(ackedKeys::remove);
-            }
-            return isStored;
-        });
+    /** {@code isStored} is the service's word that all that it has taken is on disk. */
+    void noteAnswer(List<Pending> batch, boolean isStored) {
         for (Pending event : batch) {
             if (event.entry() != null) {
-                event.entry().confirmedAt = isPostponed(event.entry()) ? null : now;
+                event.entry().isAnswered = !isPostponed(event.entry());
             }
+        }
+        if (isStored) {
+            entries.stream().filter(entry -> entry.isAnswered)
+                    .forEach(entry -> entry.ackedKeys.forEach(ackedKeys::remove));
+            entries.removeIf(entry -> entry.isAnswered);
         }
     }
 
-    /** Marks every entry as unconfirmed, because the service may have stopped before it stored them. */
+    /** Has every entry sent again, because the service may have stopped before it stored them. */
     void doubtAll() {
-        entries.forEach(entry -> entry.confirmedAt = null);
+        entries.forEach(entry -> entry.isAnswered = false);
     }
 
     /** Schedules a retry of a refused entry, and returns whether this was its first refusal. */
@@ -94,13 +89,13 @@ final class Journal {
     }
 
     List<Entry> unconfirmed() {
-        return entries.stream().filter(entry -> entry.confirmedAt == null).toList();
+        return List.copyOf(entries);
     }
 
     /** Everything that a restore sends. */
     List<Entry> takeAll() {
         postponed.clear();
-        return unconfirmed();
+        return unanswered();
     }
 
     /** The entries that missed the queue, and the postponed ones if their time has come. */
@@ -109,12 +104,16 @@ final class Journal {
         if (!retries && unqueued.isEmpty()) {
             return List.of();
         }
-        List<Entry> due = unconfirmed().stream()
+        List<Entry> due = unanswered().stream()
                 .filter(entry -> unqueued.contains(entry) || retries && isPostponed(entry)).toList();
         if (retries) {
             postponed.clear();
         }
         return due;
+    }
+
+    private List<Entry> unanswered() {
+        return entries.stream().filter(entry -> !entry.isAnswered).toList();
     }
 
     private boolean isPostponed(Entry entry) {

@@ -55,7 +55,7 @@ public final class Options {
         return this;
     }
 
-    /** The size at which batches are split; 256 KiB unless set. Keep it well under {@code max_body_bytes}. */
+    /** The size at which batches are split; 256 KiB unless set. The service's own limit also applies. */
     public Options batchBytes(int bytes) {
         require(bytes > 0, "batchBytes must be positive");
         batchBytes = bytes;

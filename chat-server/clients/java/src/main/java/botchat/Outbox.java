@@ -104,8 +104,8 @@ final class Outbox {
     }
 
     /** Notes that the service has answered this batch. */
-    synchronized void confirm(List<Pending> batch) {
-        journal.confirm(batch);
+    synchronized void noteAnswer(List<Pending> batch, boolean isStored) {
+        journal.noteAnswer(batch, isStored);
     }
 
     /** Has a refused entry sent again soon, and returns whether that was its first refusal. */
@@ -116,10 +116,6 @@ final class Outbox {
     /** Whether the key's ack is on its way, or may not be on the service's disk yet. */
     synchronized boolean isAcked(String key) {
         return journal.isAcked(key);
-    }
-
-    synchronized boolean wantsAcks() {
-        return roster.wantsAcks();
     }
 
     synchronized List<Journal.Entry> unconfirmed() {

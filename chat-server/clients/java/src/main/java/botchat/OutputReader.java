@@ -24,23 +24,8 @@ final class OutputReader {
         };
     }
 
-    /** What {@link BotChat#poll} shows of an output, or null if it has no record for it. */
-    static Output asRecord(BotOutput output) {
-        if (output instanceof SayOutput say) {
-            return new Output.Say(say.tick(), say.from(), say.to(), say.intent(), say.text(), say.quickChat(),
-                    say.channel());
-        } else if (output instanceof ActionOutput action) {
-            return new Output.Action(action.tick(), action.from(), action.to(), action.action(), action.args());
-        } else if (output instanceof TraceOutput trace) {
-            return new Output.Trace(trace.from(), trace.intent(), trace.bot(), trace.reason(), trace.toString());
-        } else if (output instanceof ErrorOutput error) {
-            return new Output.Refusal(error.code(), error.message(), error.event());
-        }
-        return null;
-    }
-
-    static Output.Phrase phrase(JsonObject json) {
-        return new Output.Phrase(json.get("phrase").getAsInt(), bytes(json.getAsJsonArray("to_server")),
+    static Phrase phrase(JsonObject json) {
+        return new Phrase(json.get("phrase").getAsInt(), bytes(json.getAsJsonArray("to_server")),
                 bytes(json.getAsJsonArray("to_client")));
     }
 

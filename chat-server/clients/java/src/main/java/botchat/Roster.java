@@ -18,7 +18,7 @@ final class Roster {
     private final Table npcs = new Table();
     private Table actors = new Table();
     /** It is replaced on each change, so that it can be shared. */
-    private JsonObject host = Event.host().json;
+    private JsonObject host = Event.host().acks(true).json;
 
     void updateHost(JsonObject event) {
         JsonObject changes = event.deepCopy();
@@ -76,10 +76,6 @@ final class Roster {
 
     boolean hasActor(String id) {
         return actors.get(id) != null;
-    }
-
-    boolean wantsAcks() {
-        return Json.flag(host, "acks");
     }
 
     Frozen freeze() {

@@ -34,7 +34,7 @@ public final class SayOutput extends BotOutput {
     }
 
     /** The line as a phrase, or null if it is typed. */
-    public Output.Phrase quickChat() {
+    public Phrase quickChat() {
         return json.get("quick_chat") instanceof JsonObject phrase ? OutputReader.phrase(phrase) : null;
     }
 

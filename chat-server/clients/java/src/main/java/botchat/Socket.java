@@ -1,6 +1,5 @@
 package botchat;
 
-import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
@@ -21,7 +20,7 @@ final class Socket implements WebSocket.Listener, AutoCloseable {
     private final Inbox inbox;
     private final StringBuilder message = new StringBuilder();
     private WebSocket webSocket;
-    private volatile CompletableFuture<JsonArray> answer = new CompletableFuture<>();
+    private volatile CompletableFuture<JsonObject> answer = new CompletableFuture<>();
     private volatile IOException failure;
 
     private Socket(Options options, Inbox inbox) {
@@ -45,8 +44,8 @@ final class Socket implements WebSocket.Listener, AutoCloseable {
         return socket;
     }
 
-    /** Sends a numbered batch, and waits for its outputs. */
-    JsonArray exchange(String batch) throws IOException, InterruptedException {
+    /** Sends a numbered batch, and waits for its answer. */
+    JsonObject exchange(String batch) throws IOException, InterruptedException {
         answer = new CompletableFuture<>();
         if (failure != null) {
             throw failure;
@@ -85,7 +84,7 @@ final class Socket implements WebSocket.Listener, AutoCloseable {
     /** An object answers our batch. An array holds the outputs of the service's clock, or refuses our batch. */
     private void receive(JsonElement json) {
         if (json instanceof JsonObject numbered) {
-            answer.complete(numbered.getAsJsonArray("outputs"));
+            answer.complete(numbered);
             return;
         }
         for (JsonElement element : json.getAsJsonArray()) {

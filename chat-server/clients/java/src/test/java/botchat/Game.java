@@ -48,7 +48,7 @@ final class Game implements AutoCloseable {
             // The service may be loading or writing the record.
             Thread.sleep(100);
             send(Event.tick().count(20), Event.forget("nobody"));
-            until("an answer", () -> chat.unconfirmedForgets().isEmpty());
+            until("an answer", () -> chat.unconfirmedEvents().isEmpty());
         }
     }
 

@@ -8,7 +8,7 @@ import static botchat.Tests.test;
 import java.util.List;
 import java.util.Map;
 
-/** The outputs and fields that only `pollAll` shows, and the events that cause them. */
+/** The outputs and fields, and the events that cause them. */
 final class MessageTests {
     private final Service service;
 

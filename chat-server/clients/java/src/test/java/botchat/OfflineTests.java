@@ -29,7 +29,7 @@ final class OfflineTests {
             roster.update("p", Event.player("p").json);
             Roster.Frozen frozen = roster.freeze();
             String before = frozen.toString();
-            roster.updateHost(Event.host().acks(true).json);
+            roster.updateHost(Event.host().seed(1).json);
             roster.update("b", Event.bot("b").level("mining", 2).json);
             roster.update("c", Event.bot("c").ignores("p").json);
             roster.place("n", Event.npc("n").json);
@@ -60,15 +60,11 @@ final class OfflineTests {
             List<Pending> sent = folderWithActors().fold(batch);
             equal(List.of(200_000, 1), sent.stream().map(moves -> Steps.in(moves.json()).size()).toList());
         });
-        test("the records skip unknown outputs and fields", () -> {
-            equal(null, asRecord("{type:emote}"));
+        test("unknown outputs and fields do no harm", () -> {
+            equal(BotOutput.class, read("{type:emote}").getClass());
             String action = "{type:action,tick:1,from:b,to:p,action:give,mood:[],args:{count:2,tags:[a]}}";
-            equal(new Output.Action(1, "b", "p", "give", Map.of("count", 2L, "tags", List.of("a"))),
-                    asRecord(action));
+            equal(Map.of("count", 2L, "tags", List.of("a")), ((ActionOutput) read(action)).args());
         });
-        test("a switch over the sealed outputs stays exhaustive", () -> equal(
-                Set.of(Output.Say.class, Output.Action.class, Output.Trace.class, Output.Refusal.class),
-                Set.of(Output.class.getPermittedSubclasses())));
     }
 
     private static Folder folderWithActors() {
@@ -81,8 +77,8 @@ final class OfflineTests {
         return Stream.of(events).map(event -> new Pending(event.json, Pending.Kind.CHANGE)).toList();
     }
 
-    private static Output asRecord(String json) {
-        return OutputReader.asRecord(OutputReader.read(Json.parseObject(json)));
+    private static BotOutput read(String json) {
+        return OutputReader.read(Json.parseObject(json));
     }
 
     private static List<String> types(List<Pending> events) {

@@ -10,9 +10,8 @@ import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
-/** Java's builders, records and service clock. What all clients share is in cases.yaml. */
+/** Java's builders, outputs and service clock. What all clients share is in cases.yaml. */
 final class ServiceTests {
     private final Service service;
 
@@ -24,7 +23,6 @@ final class ServiceTests {
         test("every event and field is accepted", this::everyEvent);
         test("a NaN gets only its own event refused", this::badEvent);
         test("the service can keep time", this::serviceClock);
-        test("poll, which shows no keys, acks for the game", this::recordPoll);
         test("the outputs of NPCs and alerts have their fields", this::outputFields);
     }
 
@@ -41,13 +39,13 @@ final class ServiceTests {
                     Event.actionFailed("b", "p", "follow").arg("far", true).channel("public"),
                     Event.tick().count(100).now(OffsetDateTime.parse("2026-03-02T12:00+01:00")),
                     Event.leave("c"), Event.raw("{\"type\":\"forget\",\"id\":\"c\"}")).forEach(chat::send);
-            equal(List.of(), only(Output.Refusal.class, settle(chat)));
+            equal(List.of(), only(ErrorOutput.class, settle(chat)));
             chat.send(Event.host().setting("speech", "quick_chat"));
-            Output.Say say = only(Output.Say.class, ask(chat)).get(0);
-            equal(new Output.Phrase(127, new byte[] {0}, new byte[] {45}), say.quickChat());
+            SayOutput say = only(SayOutput.class, ask(chat)).get(0);
+            equal(new Phrase(127, new byte[] {0}, new byte[] {45}), say.quickChat());
             equal("clan", say.channel());
             chat.send(Event.reset());
-            equal("unknown_actor", only(Output.Refusal.class, ask(chat)).get(0).code());
+            equal("unknown_actor", only(ErrorOutput.class, ask(chat)).get(0).code());
         }
     }
 
@@ -55,8 +53,8 @@ final class ServiceTests {
         try (BotChat chat = join(service.options("bad"))) {
             Event bad = Event.bot("c").tile(Double.NaN, 0);
             chat.send(bad);
-            List<Output> outputs = ask(chat);
-            equal(List.of(bad.toString()), only(Output.Refusal.class, outputs).stream().map(r -> r.event()).toList());
+            List<BotOutput> outputs = ask(chat);
+            equal(List.of(bad.toString()), only(ErrorOutput.class, outputs).stream().map(r -> r.event()).toList());
             saysLevel(45, outputs);
             equal(1L, chat.status().connectionCount());
         }
@@ -65,22 +63,9 @@ final class ServiceTests {
     private void serviceClock() throws Exception {
         try (BotChat chat = join(service.options("clock").serviceClock())) {
             chat.send(Event.chat("p", "whats your mining level").to("b"));
-            List<Output> outputs = new ArrayList<>();
-            until("a reply", () -> outputs.addAll(chat.poll()));
+            List<BotOutput> outputs = new ArrayList<>();
+            until("a reply", () -> outputs.addAll(chat.pollAll()));
             saysLevel(45, outputs);
-        }
-    }
-
-    private void recordPoll() throws Exception {
-        try (Game game = new Game(service.options("unkeyed"), Event.host().acks(true))) {
-            game.send(Game.TRADE);
-            game.awaitRepeats();
-            equal(Map.of("take", "crystal", "give", "map"), one(Output.Action.class, game.chat.poll()).args());
-        }
-        // A new client knows of no acks, so it shows whatever the service still repeats.
-        try (Game game = new Game(service.options("unkeyed"), Event.host().acks(true))) {
-            game.awaitRepeats();
-            equal(List.of(), only(ActionOutput.class, game.settle()));
         }
     }
 
@@ -92,7 +77,7 @@ final class ServiceTests {
             game.awaitRepeats();
             List<BotOutput> outputs = game.settle();
             equal(List.of(), only(ErrorOutput.class, outputs));
-            equal("p/wizard/trade/1", one(ActionOutput.class, outputs).key());
+            equal("p/wizard/trade/1", one(ActionOutput.class, outputs).key().split("@")[0]);
             AlertOutput alert = one(AlertOutput.class, outputs);
             equal(List.of("p", "distress", "clan"), List.of(alert.from(), alert.kind(), alert.channel()));
         }
@@ -107,7 +92,7 @@ final class ServiceTests {
         return chat;
     }
 
-    private static List<Output> ask(BotChat chat) throws InterruptedException {
+    private static List<BotOutput> ask(BotChat chat) throws InterruptedException {
         chat.send(Event.chat("p", "whats your mining level").to("b").channel("clan"));
         // The chat may have to wait for the player's record to load.
         Thread.sleep(300);
@@ -116,18 +101,18 @@ final class ServiceTests {
     }
 
     /** The outputs of everything sent so far. The refusal of a marker shows that they have all come. */
-    private static List<Output> settle(BotChat chat) throws InterruptedException {
+    private static List<BotOutput> settle(BotChat chat) throws InterruptedException {
         Event marker = Event.raw("{\"type\":\"marker\"}");
-        List<Output> outputs = new ArrayList<>();
+        List<BotOutput> outputs = new ArrayList<>();
         until("room in the queue", () -> chat.send(marker));
-        until("the marker", () -> outputs.addAll(chat.poll()) && outputs.removeIf(
-                output -> output instanceof Output.Refusal refusal && marker.toString().equals(refusal.event())));
-        outputs.addAll(chat.poll());
+        until("the marker", () -> outputs.addAll(chat.pollAll()) && outputs.removeIf(
+                output -> output instanceof ErrorOutput refusal && marker.toString().equals(refusal.event())));
+        outputs.addAll(chat.pollAll());
         return outputs;
     }
 
-    private static void saysLevel(int level, List<Output> outputs) {
-        List<Output.Say> lines = only(Output.Say.class, outputs);
+    private static void saysLevel(int level, List<BotOutput> outputs) {
+        List<SayOutput> lines = only(SayOutput.class, outputs);
         if (lines.size() != 1 || !lines.get(0).text().contains(String.valueOf(level))) {
             throw new AssertionError("expected one line with " + level + ", but got " + outputs);
         }
