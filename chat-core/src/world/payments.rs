@@ -55,14 +55,15 @@ impl WorldState {
     /// Sends a payment, which the host gets on `tick`. Until the host declares `acks`, it waits in the ledger.
     pub fn send_payment(&mut self, payment: Action, tick: u64, outputs: &mut Vec<Output>) {
         let key = payment.key.as_deref().unwrap_or_default();
-        if let Some(debt) = self.memory.long_term.ledger.get_mut(key) {
-            if !self.host.acks {
-                debt.delivery = Delivery::Due;
-                return;
-            }
+        let Some(debt) = self.memory.long_term.ledger.get_mut(key) else {
+            return;
+        };
+        if self.host.acks {
             debt.delivery = Delivery::SentAt(tick);
+            outputs.push(Output::Action(payment));
+        } else {
+            debt.delivery = Delivery::Due;
         }
-        outputs.push(Output::Action(payment));
     }
 
     pub fn settle(&mut self, key: &str) {

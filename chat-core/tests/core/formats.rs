@@ -1,6 +1,6 @@
 //! What each release stored must open in every later one, so the files in `formats/` are never edited.
 
-use botchat_core::{Chat, Engine, Output, Tick};
+use botchat_core::{Chat, Engine, Host, Output, Tick};
 
 use serde_json::json;
 
@@ -10,6 +10,7 @@ use crate::harness::{MANOR, World};
 fn a_snapshot_of_version_1_carries_on() {
     let mut engine =
         Engine::restore(MANOR.clone(), include_bytes!("../formats/snapshot-1.json")).unwrap();
+    engine.handle(Host::default().acks()).unwrap();
     let mut after = |lines: &[(&str, &str)]| {
         for (from, text) in lines {
             engine.handle(Chat::new(*from, *text)).unwrap();

@@ -301,7 +301,7 @@ fn gates_open_later_and_a_reward_is_paid_once_across_reloads_restores_and_resets
     assert_eq!(
         (game.other("key"), &game.others[0]["args"]),
         (
-            vec!["p/butler_jenkins/start/the_letter"],
+            vec!["p/butler_jenkins/start/the_letter@.2"],
             &json!({"gold": 50})
         )
     );

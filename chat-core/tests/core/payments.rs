@@ -63,7 +63,7 @@ fn a_payment_comes_until_it_is_acknowledged() {
 
 #[test]
 fn without_acks_an_npc_declines_and_nothing_is_lost() {
-    let clues = json!({"type": "grant", "player": "p", "clues": ["letter"]});
+    let clues = json!({"type": "grant", "player": "p", "clues": ["letter", "boots"]});
     for line in ["give gem to wizard", "accuse jenkins"] {
         let mut world = World::empty(&MANOR, 1);
         for event in [
@@ -108,6 +108,16 @@ fn a_released_debt_keeps_its_key_and_waits_for_acks() {
         world.send(json!({"type": "host", "acks": true}));
         assert_eq!(paid(&mut world, 1), [key]);
     }
+}
+
+#[test]
+fn a_payment_in_a_snapshot_without_a_ledger_becomes_a_debt() {
+    let snapshot = String::from_utf8(after_trade().engine.snapshot().unwrap()).unwrap();
+    let snapshot = snapshot.replace(r#""owed":"#, r#""unread":"#);
+    let mut world = World::new();
+    world.engine = Engine::restore(MANOR.clone(), snapshot.as_bytes()).unwrap();
+    assert_eq!(paid(&mut world, 1), [KEY]);
+    assert_eq!(paid(&mut world, 6), [KEY]);
 }
 
 #[test]

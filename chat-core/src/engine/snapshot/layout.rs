@@ -9,6 +9,7 @@ use smol_str::SmolStr;
 use crate::message::Output;
 use crate::message::settings::Settings;
 use crate::world::calendar::Date;
+use crate::world::ledger::{Debt, Delivery};
 use crate::world::memory::Memory;
 use crate::world::npc_state::{NpcState, Place, Talk};
 use crate::world::outbox::{Outbox, Waiting};
@@ -101,7 +102,7 @@ impl<'a> WrittenWorld<'a> {
 
 impl ReadWorld {
     pub fn into_parts(self) -> (WorldState, ChaCha8Rng) {
-        let world = WorldState {
+        let mut world = WorldState {
             tick: self.tick,
             date: self.date,
             settings: self.settings,
@@ -125,6 +126,14 @@ impl ReadWorld {
             },
             ..WorldState::default()
         };
+        // A snapshot without a ledger has its payments only in the outbox.
+        for payment in world.outbox.immediate.iter().filter_map(Output::payment) {
+            world.memory.long_term.ledger.add(Debt {
+                payment: payment.clone(),
+                is_deducted: true,
+                delivery: Delivery::Queued,
+            });
+        }
         (world, self.random)
     }
 }
