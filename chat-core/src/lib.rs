@@ -56,7 +56,7 @@ pub use message::{ActorUpdate, Chat, Event, EventError, Fact, Host, Moves, Outpu
 pub use pack::{Fault, Faults, Pack, Severity};
 pub use rules::Addressed;
 pub use world::calendar::Date;
-pub use world::conversation::{Conversation, PastTurn as Turn};
+pub use world::conversation::{Conversation, PastTurn};
 pub use world::long_term::PlayerMemory;
 pub use world::persona::{Persona, Style};
 pub use world::roster::Actor;

@@ -45,7 +45,6 @@ impl Model {
     }
 
     /// Like [`save`](Self::save), but the file is larger and quicker to load.
-    #[doc(hidden)]
     pub fn save_uncompressed(&self, path: &Path) -> io::Result<()> {
         self.save_with(path, Compression::none())
     }

@@ -120,15 +120,9 @@ impl Service {
         })
     }
 
-    /// Also runs the demo world, for the page. The content must include the built-in `demo` pack.
-    pub fn with_playground(self) -> Result<Self, ServiceError> {
-        let settings = self.world_settings.clone();
-        self.with_playground_settings(settings)
-    }
-
-    /// Like [`with_playground`](Self::with_playground), with settings that apply to the demo world alone.
-    #[doc(hidden)]
-    pub fn with_playground_settings(mut self, settings: Settings) -> Result<Self, ServiceError> {
+    /// Also runs the demo world, for the page, with settings of its own. The content must include the
+    /// built-in `demo` pack.
+    pub fn with_playground(mut self, settings: Settings) -> Result<Self, ServiceError> {
         let teacher = self.app.teacher.get_or_insert_with(|| {
             Teacher::new(
                 self.own_pack.as_deref(),

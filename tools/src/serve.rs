@@ -65,7 +65,7 @@ pub fn play(args: PlayArgs, setup: &Setup) -> Result<()> {
     let spare_pack = dirs::data_local_dir().map(|folder| folder.join("botchat").join("my-pack"));
     let source = content_source(&setup, spare_pack.filter(|_| setup.folders.is_empty()));
     listen(settings, &setup, source, |service| {
-        service.with_playground_settings(setup.demo_settings())
+        service.with_playground(setup.demo_settings())
     })
 }
 

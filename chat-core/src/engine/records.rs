@@ -44,13 +44,6 @@ impl Engine {
         self.world.memory.long_term.forget(player);
     }
 
-    /// Drops the long-term memory of every player, as [`unload_memory`](Self::unload_memory) does for one.
-    pub fn unload_all_memory(&mut self) {
-        let immediate = &mut self.world.outbox.immediate;
-        immediate.retain(|output| output.payment().is_none());
-        self.world.memory.long_term.unload_all();
-    }
-
     /// Whether a trade or a reward for this player is still to be sent or acknowledged.
     pub fn is_owed(&self, player: &str) -> bool {
         self.world

@@ -62,11 +62,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/", get(page::index))
         .route("/page/{name}", get(page::file))
         .route("/play/socket", get(visitor::upgrade))
-        .route(
-            "/v1/teach",
-            get(teaching::review).post(teaching::teach_and_measure),
-        )
-        .route("/v1/teach/undo", post(teaching::undo_and_measure))
+        .route("/v1/teach", get(teaching::review))
         .route("/v1/teach/add", post(teaching::add))
         .route("/v1/teach/remove", post(teaching::remove))
         .route("/v1/teach/dismiss", post(teaching::dismiss))

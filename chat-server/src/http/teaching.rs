@@ -7,22 +7,14 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{App, read_body};
 use crate::protocol::HttpError;
-use crate::teach::{Lesson, Outcome, TeachError, accuracy};
+use crate::teach::{Lesson, Outcome, TeachError};
 
 type Answer<T> = Result<Json<T>, HttpError>;
-
-#[derive(Serialize)]
-pub(super) struct Measured {
-    accuracy_before: f64,
-    accuracy_after: f64,
-    #[serde(flatten)]
-    outcome: Outcome,
-}
 
 #[derive(Deserialize)]
 struct Dismissal {
@@ -39,7 +31,6 @@ pub(super) async fn review(State(app): State<Arc<App>>) -> Answer<Value> {
             "has_world": app.playground.is_some(),
             "file": teacher.file.as_ref().map(|file| file.display().to_string()),
             "intents": content.intents(),
-            "can_undo": teacher.can_undo(&lessons),
             "groups": teacher.unknowns.groups(&content, teacher.settings.threshold, &lessons),
             "lessons": lessons,
             "faults": app.reloader.trouble(),
@@ -65,30 +56,6 @@ pub(super) async fn dismiss(State(app): State<Arc<App>>, body: Body) -> Answer<V
     let teacher = app.teacher()?;
     let Dismissal { texts } = read_json(body, &app).await?;
     Ok(Json(json!({ "count": teacher.unknowns.dismiss(&texts) })))
-}
-
-pub(super) async fn teach_and_measure(State(app): State<Arc<App>>, body: Body) -> Answer<Measured> {
-    let teacher = app.teacher()?;
-    let lesson = read_lesson(body, &app).await?;
-    to_the_end(async move { measured(teacher.teach(lesson, &app.reloader), &app).await }).await
-}
-
-pub(super) async fn undo_and_measure(State(app): State<Arc<App>>) -> Answer<Measured> {
-    let teacher = app.teacher()?;
-    to_the_end(async move { measured(teacher.undo(&app.reloader), &app).await }).await
-}
-
-async fn measured(
-    change: impl Future<Output = Result<Outcome, TeachError>>,
-    app: &App,
-) -> Result<Measured, TeachError> {
-    let accuracy_before = accuracy(&app.reloader).await?;
-    let outcome = change.await?;
-    Ok(Measured {
-        accuracy_before,
-        accuracy_after: accuracy(&app.reloader).await?,
-        outcome,
-    })
 }
 
 /// Runs a change in a task of its own, so that it finishes or is rolled back even if the client hangs up.

@@ -19,8 +19,6 @@ pub(crate) enum TeachError {
     NoWords,
     #[error("that lesson is no longer in the file")]
     NoSuchLesson,
-    #[error("there is nothing to undo")]
-    NothingToUndo,
     #[error("too many reloads are waiting; try again")]
     Busy,
     #[error("nothing was changed, as the packs do not load: {0}")]
@@ -35,8 +33,8 @@ pub(crate) enum TeachError {
     NoList(String),
     #[error("{LESSONS_FILE}: {0}")]
     Io(#[from] std::io::Error),
-    #[error("the examples cannot be measured: {0}")]
-    Unmeasurable(String),
+    #[error("the examples cannot be compared: {0}")]
+    Uncomparable(String),
     #[error("teaching stopped: {0}")]
     Stopped(#[from] tokio::task::JoinError),
 }

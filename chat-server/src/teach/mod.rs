@@ -1,6 +1,5 @@
 //! Teaching: an owner files a line under an intent, and the model is retrained.
 
-mod accuracy;
 mod changes;
 mod error;
 mod file;
@@ -12,20 +11,17 @@ mod unknowns;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use accuracy::accuracy;
 use botchat_core::tooling::LESSONS_FILE;
 use botchat_core::{Content, Engine, Fault, Settings, Severity, Utterance};
 pub(crate) use error::TeachError;
 use file::LessonsFile;
 pub(crate) use lessons::Lesson;
 pub(crate) use outcome::Outcome;
-use parking_lot::Mutex;
 pub(crate) use unknowns::Unknowns;
 
 use crate::reload::Reloader;
 
 const MAX_TEXT_LENGTH: usize = 1000;
-const MAX_UNDO_COUNT: usize = 100;
 
 pub(crate) struct Teacher {
     pub unknowns: Arc<Unknowns>,
@@ -33,17 +29,8 @@ pub(crate) struct Teacher {
     pub file: Option<PathBuf>,
     /// The settings that worlds start with.
     pub settings: Settings,
-    /// The lessons taught since the service started, for `POST /v1/teach/undo`.
-    history: Mutex<Vec<Taught>>,
     /// This lock is held during a change, so that changes do not overlap.
     changing: tokio::sync::Mutex<()>,
-}
-
-#[derive(Clone)]
-struct Taught {
-    lesson: Lesson,
-    /// The earlier lessons for the same line, which this one replaced.
-    replaced: Vec<Lesson>,
 }
 
 impl Lesson {
@@ -65,17 +52,12 @@ impl Teacher {
             unknowns: Unknowns::new(keeps_whispers).into(),
             file: pack.map(|pack| pack.join(LESSONS_FILE)),
             settings,
-            history: Mutex::default(),
             changing: tokio::sync::Mutex::default(),
         }
     }
 
     pub fn lessons(&self) -> Result<Vec<Lesson>, TeachError> {
         lessons::list(&self.open_file()?.text)
-    }
-
-    pub fn can_undo(&self, stored: &[Lesson]) -> bool {
-        self.last_taught(stored).is_some()
     }
 
     /// Adds a lesson and retrains. Its text must already be tidied, and free of the names on any world's
@@ -111,15 +93,6 @@ impl Teacher {
             text = lessons::with(&text, &lesson)?;
         }
         let changed = save_and_reload(&file, &text, &content, reloader).await?;
-        if copies.is_empty() {
-            let mut history = self.history.lock();
-            let surplus = history.len().saturating_sub(MAX_UNDO_COUNT - 1);
-            history.drain(..surplus);
-            history.push(Taught {
-                lesson: lesson.clone(),
-                replaced: rivals.clone(),
-            });
-        }
         let mut outcome = self.outcome(lesson, content, changed, reloader).await?;
         outcome.replaced = rivals;
         Ok(outcome)
@@ -127,39 +100,11 @@ impl Teacher {
 
     pub async fn remove(&self, lesson: Lesson, reloader: &Reloader) -> Result<Outcome, TeachError> {
         let _changing = self.changing.lock().await;
-        self.take_back(lesson, &[], reloader).await
-    }
-
-    /// Removes the last lesson, and puts back any that it replaced.
-    pub async fn undo(&self, reloader: &Reloader) -> Result<Outcome, TeachError> {
-        let _changing = self.changing.lock().await;
-        let last = self.last_taught(&self.lessons()?);
-        let Taught { lesson, replaced } = last.ok_or(TeachError::NothingToUndo)?;
-        self.take_back(lesson, &replaced, reloader).await
-    }
-
-    async fn take_back(
-        &self,
-        lesson: Lesson,
-        restored: &[Lesson],
-        reloader: &Reloader,
-    ) -> Result<Outcome, TeachError> {
         let content = fresh_content(reloader).await?;
         let file = self.open_file()?;
-        let mut text = lessons::without(&file.text, &lesson)?;
-        for earlier in restored {
-            text = lessons::with(&text, earlier)?;
-        }
+        let text = lessons::without(&file.text, &lesson)?;
         let changed = save_and_reload(&file, &text, &content, reloader).await?;
-        self.history.lock().retain(|taught| taught.lesson != lesson);
         self.outcome(lesson, content, changed, reloader).await
-    }
-
-    /// Returns the last lesson taught since the service started that is still in the file.
-    fn last_taught(&self, stored: &[Lesson]) -> Option<Taught> {
-        let history = self.history.lock();
-        let last = history.iter().rfind(|it| stored.contains(&it.lesson));
-        last.cloned()
     }
 
     fn open_file(&self) -> Result<LessonsFile<'_>, TeachError> {
@@ -178,7 +123,7 @@ impl Teacher {
         let find_out = move || {
             let corpus = read()
                 .and_then(|builder| builder.corpus())
-                .map_err(|faults| TeachError::Unmeasurable(faults.to_string()))?;
+                .map_err(|faults| TeachError::Uncomparable(faults.to_string()))?;
             let examples = corpus.examples();
             Ok(Outcome::of(lesson, examples, &before, &after, &settings))
         };

@@ -267,6 +267,30 @@ fn an_owners_tests_run_with_their_settings_and_their_scene_without_the_demo() {
 }
 
 #[test]
+fn a_new_pack_passes_its_own_check_and_never_overwrites() {
+    let home = folder::<&str>(&[]);
+    run_in(&home, "new mine", "").ok();
+    assert!(
+        run_in(&home, "check --pack mine", "")
+            .ok()
+            .contains("no faults, 0 warning(s)")
+    );
+    for file in std::fs::read_dir(home.path().join("mine")).unwrap() {
+        let Ok(text) = std::fs::read_to_string(file.unwrap().path()) else {
+            continue;
+        };
+        let schema = text.lines().next().unwrap().strip_prefix("#:schema ");
+        let schema = std::fs::read_to_string(home.path().join("mine").join(schema.unwrap()));
+        assert!(schema.unwrap().contains(r#""description": "#), "{text}");
+    }
+    assert!(
+        run_in(&home, "new mine", "")
+            .failure()
+            .contains("not empty")
+    );
+}
+
+#[test]
 fn the_dumped_packs_are_the_built_in_ones() {
     let folder = folder::<&str>(&[]);
     run_in(&folder, "dump-packs copy", "").ok();

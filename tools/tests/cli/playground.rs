@@ -1,25 +1,8 @@
 use serde_json::{Value, json};
 
-use crate::harness::{folder, run_in};
+use crate::harness::folder;
 use crate::server::Server;
 use crate::teaching::answer_to;
-
-#[test]
-fn a_new_pack_passes_its_own_check_and_never_overwrites() {
-    let home = folder::<&str>(&[]);
-    run_in(&home, "new mine", "").ok();
-    assert!(
-        run_in(&home, "check --pack mine", "")
-            .ok()
-            .contains("no faults, 0 warning(s)")
-    );
-    assert!(home.path().join("mine/schemas/replies.json").is_file());
-    assert!(
-        run_in(&home, "new mine", "")
-            .failure()
-            .contains("not empty")
-    );
-}
 
 #[test]
 fn live_lines_are_collected_taught_and_untaught_with_the_file_kept_as_it_was() {
@@ -57,7 +40,7 @@ fn live_lines_are_collected_taught_and_untaught_with_the_file_kept_as_it_was() {
     assert_eq!(
         server
             .request(
-                "POST /v1/teach",
+                "POST /v1/teach/add",
                 "Origin: http://evil.example\r\n",
                 &lesson.to_string()
             )
@@ -65,17 +48,12 @@ fn live_lines_are_collected_taught_and_untaught_with_the_file_kept_as_it_was() {
         403
     );
     assert_eq!(
-        call("POST /v1/teach", json!({"text": "a", "intent": "../x"}))["code"],
+        call("POST /v1/teach/add", json!({"text": "a", "intent": "../x"}))["code"],
         "invalid"
     );
-    let learnt = call("POST /v1/teach", lesson);
+    let learnt = call("POST /v1/teach/add", lesson.clone());
     assert_eq!(learnt["intent"], "greet");
-    for field in ["accuracy_before", "accuracy_after", "confidence"] {
-        assert!(
-            (0.4..=1.0).contains(&learnt[field].as_f64().unwrap()),
-            "{learnt}"
-        );
-    }
+    assert!(learnt["confidence"].as_f64().unwrap() >= 0.4, "{learnt}");
     let answer = answer_to(&server, &format!("ivy {line}"));
     assert_eq!([&answer["from"], &answer["intent"]], ["ivy", "greet"]);
     let taught = std::fs::read_to_string(&file).unwrap();
@@ -87,7 +65,7 @@ fn live_lines_are_collected_taught_and_untaught_with_the_file_kept_as_it_was() {
         taught.parse::<toml::Table>().unwrap()["greet"]["examples"][1].as_str(),
         Some(line)
     );
-    assert_ne!(call("POST /v1/teach/undo", json!(null))["intent"], "greet");
+    assert_ne!(call("POST /v1/teach/remove", lesson)["intent"], "greet");
     assert_ne!(
         answer_to(&server, &format!("ivy {line}"))["intent"],
         "greet"

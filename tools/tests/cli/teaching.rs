@@ -184,7 +184,7 @@ fn whispers_are_kept_only_if_the_owner_asks_and_forget_erases_a_players_lines() 
 }
 
 #[test]
-fn a_line_taught_again_moves_and_undo_moves_it_back() {
+fn a_line_taught_again_moves() {
     let home = home();
     let server = Server::start(&home, FLAGS);
     post(&server, "add", lesson("q7x", "hail"));
@@ -195,10 +195,6 @@ fn a_line_taught_again_moves_and_undo_moves_it_back() {
     assert_eq!(answer_to(&server, "ivy q7x")["text"], "Part!");
     let checked = run_in(&home, "check --pack pack", "");
     assert!(!checked.stdout.contains("is under") && !checked.stderr.contains("is under"));
-
-    post(&server, "undo", json!({}));
-    assert_eq!(review(&server)["lessons"], json!([lesson("q7x", "hail")]));
-    assert_eq!(answer_to(&server, "ivy q7x")["text"], "Hail!");
 }
 
 #[test]
@@ -233,9 +229,9 @@ fn lessons_outlive_a_restart_and_a_failed_removal_loses_nothing() {
     post(&server, "add", second.clone());
     let broken = home.path().join("pack/broken.replies.toml");
     std::fs::write(&broken, "[").unwrap();
-    assert_eq!(post(&server, "undo", json!({}))["code"], "invalid");
+    assert_eq!(post(&server, "remove", second.clone())["code"], "invalid");
     std::fs::remove_file(broken).unwrap();
-    assert_eq!(post(&server, "undo", json!({}))["lesson"], second);
+    assert_eq!(post(&server, "remove", second.clone())["lesson"], second);
     post(&server, "add", second.clone());
     drop(server);
 
