@@ -1,22 +1,6 @@
 //! Runs the examples in the README and the docs.
 
-use crate::harness::{ROOT, folder, run, run_in};
-
-pub fn page(path: &str) -> String {
-    std::fs::read_to_string(format!("{ROOT}/{path}")).unwrap()
-}
-
-pub fn blocks(path: &str, language: &str) -> Vec<String> {
-    let page = page(path);
-    let blocks = page
-        .split("```")
-        .skip(1)
-        .step_by(2)
-        .filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'));
-    let blocks: Vec<_> = blocks.map(String::from).collect();
-    assert!(!blocks.is_empty(), "{path} has no {language} block");
-    blocks
-}
+use crate::harness::{blocks, folder, page, run, run_in};
 
 /// A TOML block names its file on its first line.
 fn file_name(block: &str) -> &str {

@@ -79,3 +79,19 @@ pub fn folder<T: AsRef<[u8]>>(files: &[(&str, T)]) -> TempDir {
     }
     folder
 }
+
+pub fn page(path: &str) -> String {
+    std::fs::read_to_string(format!("{ROOT}/{path}")).unwrap()
+}
+
+pub fn blocks(path: &str, language: &str) -> Vec<String> {
+    let page = page(path);
+    let blocks = page
+        .split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'));
+    let blocks: Vec<_> = blocks.map(String::from).collect();
+    assert!(!blocks.is_empty(), "{path} has no {language} block");
+    blocks
+}

@@ -1,20 +1,7 @@
-//! Tests of the `botchat` binary.
+//! Tests of the `botchat` binary. Those of the service are in `chat-server/tests/service/`.
 
 mod commands;
 mod docs;
-mod edits;
-#[cfg(target_os = "linux")]
-mod faults;
-mod guards;
 mod harness;
 mod import_game;
 mod import_world;
-mod memory;
-mod playground;
-#[cfg(unix)]
-mod reloading;
-mod scene;
-mod server;
-mod service;
-mod store;
-mod teaching;

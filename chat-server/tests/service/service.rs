@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{folder, run};
+use crate::harness::{blocks, folder, page, run};
 use crate::scene::{after_scene, chat, says};
 use crate::server::{Server, receive};
 
@@ -52,7 +52,7 @@ fn http_and_sockets_give_what_replay_gives() {
 fn the_documented_request_and_schemas_are_current() {
     let home = folder::<&str>(&[]);
     let server = Server::start(&home, "");
-    let example = crate::docs::blocks("docs/service.md", "sh").remove(0);
+    let example = blocks("docs/service.md", "sh").remove(0);
     assert!(
         server
             .request(
@@ -66,8 +66,8 @@ fn the_documented_request_and_schemas_are_current() {
     for (route, name) in [("openapi", "openapi"), ("schema", "messages")] {
         let printed = run(&format!("schema {name}"), "").ok();
         assert!(
-            printed == crate::docs::page(&format!("docs/api/{name}.json")),
-            "run: botchat schema {name} > docs/api/{name}.json"
+            printed == page(&format!("docs/api/{name}.json")),
+            "run chat-server/clients/generate.sh"
         );
         let served = server.request(&format!("GET /v1/{route}.json"), "", "").1;
         assert_eq!(
@@ -76,7 +76,7 @@ fn the_documented_request_and_schemas_are_current() {
         );
     }
     let shown: botchat_server::ServiceSettings =
-        toml::from_str(&crate::docs::blocks("docs/settings.md", "toml")[1]).unwrap();
+        toml::from_str(&blocks("docs/settings.md", "toml")[1]).unwrap();
     assert!(shown == botchat_server::ServiceSettings::default());
 }
 

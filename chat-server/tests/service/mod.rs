@@ -1,0 +1,20 @@
+//! Tests of the service, as `botchat serve` runs it.
+//!
+//! Cargo builds a binary only for the tests of its own package, so `tools/Cargo.toml` declares this target.
+//! The file is not named `main.rs`, as this package would then build it too.
+
+mod edits;
+#[cfg(target_os = "linux")]
+mod faults;
+mod guards;
+#[path = "../../../tools/tests/cli/harness.rs"]
+mod harness;
+mod memory;
+mod playground;
+#[cfg(unix)]
+mod reloading;
+mod scene;
+mod server;
+mod service;
+mod store;
+mod teaching;
