@@ -20,6 +20,8 @@
 mod ordered;
 mod text;
 
+mod strays;
+
 pub mod message;
 
 mod pack;
@@ -65,10 +67,11 @@ pub use world::roster::Actor;
 #[doc(hidden)]
 pub mod tooling {
     pub use crate::content::lessons::LESSONS_FILE;
-    pub use crate::content::{Corpus, TaggedWord};
+    pub use crate::content::{Corpus, TaggedWord, file_schemas};
     pub use crate::language::Labelled;
     pub use crate::pack::{fingerprint, is_answer_sheet, read_text};
-    pub use crate::text::{slug, suggestion, with_suggestion};
+    pub use crate::strays::{first_stray, unknown};
+    pub use crate::text::{slug, suggestion};
 }
 
 /// Runs the Rust examples in the README and the docs.

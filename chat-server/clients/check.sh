@@ -26,8 +26,6 @@ install_tools() {
         "${as_root[@]}" apt-get update -qq
         "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
     fi
-    "$tools/pip" --version &>/dev/null || python3 -m venv --clear "${tools%/bin}"
-    "$tools/pip" install --quiet --disable-pip-version-check --requirement requirements.txt
 }
 
 # This one is for the examples and each language's own tests. The table of cases starts and kills others.
@@ -68,8 +66,8 @@ check_java() {
 }
 
 check_python() {
-    "$tools/ruff" check --no-cache python cases
-    "$tools/ruff" format --no-cache --check python cases
+    "$tools/ruff" check --no-cache python cases client_schema.py
+    "$tools/ruff" format --no-cache --check python cases client_schema.py
     "$tools/mypy" --strict --cache-dir "$scratch/mypy" python/botchat python/example.py
     gives_the_answer python3 python/example.py "$BOTCHAT_ADDRESS"
 
@@ -85,7 +83,7 @@ check_python() {
 
 check_javascript() {
     local game=$scratch/game modules=$PWD/javascript/node_modules
-    (cd javascript && npm ci --silent && npx tsc && node --test --test-reporter=spec test/client.test.js)
+    (cd javascript && npx tsc && node --test --test-reporter=spec test/client.test.js)
     "$modules/.bin/eslint" --config javascript/eslint.config.js javascript cases
 
     # The rest uses the package as a game gets it.
@@ -101,6 +99,8 @@ check_javascript() {
 
 trap clean_up EXIT
 install_tools
+# It also installs the Python and JavaScript tools.
+./generate.sh "$BINARY" --check
 start_service
 
 # The checks mostly wait, so they run side by side.

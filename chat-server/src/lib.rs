@@ -15,8 +15,9 @@ mod teach;
 mod tick_loop;
 mod world;
 
+pub use http::openapi;
 pub use reload::ContentSource;
-pub use schema::{message_schema, openapi};
+pub use schema::message_schema;
 pub use service::{Service, ServiceError};
 pub use settings::{LogFormat, ServiceSettings};
 pub use store::StoreError;

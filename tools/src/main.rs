@@ -7,8 +7,8 @@ mod dump;
 mod evaluate;
 mod help;
 mod import;
+mod layers;
 mod lines;
-
 mod progress;
 mod replay;
 mod serve;
@@ -45,7 +45,7 @@ enum Command {
     /// Serve the demo world to a browser, where you see why bots answer and teach them
     #[command(after_help = help::PLAY)]
     Play(serve::PlayArgs),
-    /// Start a pack, with an example of each kind of file
+    /// Start a pack, with example files and schemas for editors
     #[command(after_help = help::NEW)]
     New(unpack::Args),
     /// Talk to bots in the terminal

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use botchat_core::tooling::file_schemas;
 
 use crate::setup::Setup;
 
@@ -19,10 +20,12 @@ pub struct Args {
 struct Starter;
 
 pub fn starter_pack(Args { folder }: &Args, setup: &Setup) -> Result<()> {
-    write(
-        folder,
-        Starter::iter().filter_map(|path| Some((Starter::get(&path)?.data, path))),
-    )?;
+    let examples = Starter::iter().filter_map(|path| Some((Starter::get(&path)?.data, path)));
+    let schemas = file_schemas().map(|(kind, schema)| {
+        let text = format!("{:#}\n", schema.as_value()).into_bytes();
+        (text.into(), format!("schemas/{kind}.json").into())
+    });
+    write(folder, examples.chain(schemas))?;
     let name = folder.display();
     let builtin = if setup.builtin == ["base"] {
         "--builtin base "

@@ -80,7 +80,7 @@ fn read_rows<'a>(
         return reader.read(entry).map(row).into_iter().collect();
     };
     let mut rows = Vec::new();
-    for row in written {
+    for KnowledgeRow(row) in written {
         let origin = reader.origin(row.span());
         let columns = row
             .into_inner()

@@ -19,6 +19,7 @@ mod phrases;
 mod question_words;
 mod rules;
 pub(crate) mod scenes;
+mod schemas;
 mod sources;
 mod traits;
 mod words;
@@ -29,6 +30,7 @@ use std::path::{Path, PathBuf};
 use ahash::AHashMap;
 pub use builder::ContentBuilder;
 pub use corpus::{Corpus, TaggedWord};
+pub use schemas::file_schemas;
 use smol_str::SmolStr;
 
 use crate::bots::{Bots, Scripts, Triggers};

@@ -1,5 +1,6 @@
 //! Compiles the `[questions]` table of `*.words.toml`.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::language::answers::QuestionWords;
@@ -9,13 +10,18 @@ use crate::text::{fold, words};
 
 const MAX_ENDING_COUNT: usize = 200;
 
-#[derive(Deserialize, Default)]
+#[derive(Deserialize, Default, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-struct Keys {
+pub(super) struct Keys {
+    /// Endings that are taken off words before they are compared.
     endings: Texts,
+    /// Words that say next to nothing about what is asked.
     fillers: Texts,
+    /// Words that start a question.
     openers: Texts,
+    /// Lists of words, or pairs of words, that can stand for each other.
     synonyms: Vec<Texts>,
+    /// Drops the earlier lists.
     replace: bool,
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Utterance;
@@ -9,7 +10,7 @@ use super::normaliser::{Normaliser, Tokens};
 use super::runs::Runs;
 
 /// The `[grammar]` table of the packs' words.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, expecting = "a table of lists of words")]
 pub(crate) struct GrammarTable {
     negations: Vec<String>,

@@ -1,11 +1,12 @@
 //! Which words are the plurals of which, as the packs say.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// A shorter singular is more likely another word: "yes" is not the plural of "ye".
 const MIN_SINGULAR_LENGTH: usize = 3;
 
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, expecting = "a table with `endings`")]
 pub(crate) struct Plurals {
     /// The plural endings, the commonest first.
@@ -14,10 +15,12 @@ pub(crate) struct Plurals {
     except: Vec<String>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Ending {
+    /// How the plural ends.
     plural: String,
+    /// What the singular has in its place.
     #[serde(default)]
     singular: String,
     /// If this list is not empty, the stem must end in one of its entries.

@@ -8,7 +8,7 @@ use super::{
     Ack, ActionFailed, ActorId, ActorUpdate, Chat, ErrorCode, Event, EventError, GameEvent, Grant,
     Host, Interact, Moves, NpcUpdate, QuickChat, ResetCase, Speak, Tick,
 };
-use crate::text::with_suggestion;
+use crate::strays::first_stray;
 
 /// Past this, not every whole number is a float.
 const MAX_EXACT_FLOAT: f64 = (1u64 << 53) as f64;
@@ -41,7 +41,7 @@ impl Event {
         }
         serde_json::from_str(json)
             .or_else(|_| read_carefully(json))
-            .map_err(|cause| EventError::new(ErrorCode::Malformed, with_suggestion(&cause)))
+            .map_err(|cause| EventError::new(ErrorCode::Malformed, cause))
     }
 }
 
@@ -51,8 +51,11 @@ fn read_carefully(json: &str) -> Result<Event, String> {
         serde_json::from_str(json).map_err(|error| error.to_string())?;
     fields.values_mut().for_each(make_whole_floats_integers);
     mend_empty_tables(&mut fields);
-    Event::deserialize(&fields)
-        .map_err(|error| fault_with_path(fields).unwrap_or(error.to_string()))
+    Event::deserialize(&fields).map_err(|error| {
+        first_stray::<Event>(&json!(fields))
+            .or_else(|| fault_with_path(fields))
+            .unwrap_or(error.to_string())
+    })
 }
 
 /// Hosts with one type of number write a level as `45.0`, which JSON Schema counts as an integer.

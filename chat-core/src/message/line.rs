@@ -1,10 +1,10 @@
 //! The events that carry a line of chat.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 /// A typed line.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Chat {
@@ -63,8 +63,7 @@ impl Chat {
 }
 
 /// A Quick Chat phrase that a player picked.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct QuickChat {
@@ -74,7 +73,7 @@ pub struct QuickChat {
     pub phrase: u16,
     /// The slot bytes that the player's client sent. Signed bytes are accepted too.
     #[serde(default, deserialize_with = "bytes")]
-    #[cfg_attr(feature = "schema", schemars(with = "Vec<i16>", inner(range(min = -128, max = 255))))]
+    #[schemars(with = "Vec<i16>", inner(range(min = -128, max = 255)))]
     pub data: Vec<u8>,
     /// The phrase as shown, which is used if the book lacks the phrase.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -127,8 +126,7 @@ fn bytes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error
 }
 
 /// A line of the host's own for a bot to say, at a human pace and within the limits.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Speak {

@@ -1,5 +1,6 @@
 //! Many actors' new positions in one event.
 
+use schemars::JsonSchema;
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Serialize, Serializer};
 use smol_str::SmolStr;
@@ -11,8 +12,7 @@ const MAX_INLINE_BYTES: usize = 23;
 
 /// Moves many actors at once. It does what one `bot` or `player` event with only a `tile` would do for
 /// each, at a small part of the cost.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Moves {
     /// Each step is an id, x, y and, unless it is 0, a plane.
@@ -73,8 +73,7 @@ impl Serialize for Step {
     }
 }
 
-#[cfg(feature = "schema")]
-impl schemars::JsonSchema for Step {
+impl JsonSchema for Step {
     fn schema_name() -> std::borrow::Cow<'static, str> {
         "Step".into()
     }

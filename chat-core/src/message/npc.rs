@@ -1,12 +1,12 @@
 //! The messages that only scripted NPCs use.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Tile;
 
 /// Puts an NPC where the game has it. It replaces both the room and the tile.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NpcUpdate {
@@ -32,8 +32,7 @@ impl NpcUpdate {
 }
 
 /// A player clicked on an NPC or on one of its options.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Interact {
@@ -67,8 +66,7 @@ impl Interact {
 }
 
 /// What a player can do to an NPC.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Verb {
@@ -90,8 +88,7 @@ pub enum Verb {
 }
 
 /// Gives a player flags and clues, or takes flags away.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Grant {
@@ -107,8 +104,7 @@ pub struct Grant {
 }
 
 /// Lets a player start a case again. Its rewards are not paid again.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ResetCase {
@@ -129,8 +125,7 @@ impl ResetCase {
 }
 
 /// The parts of an NPC's line, for hosts that draw a menu or speak it aloud.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct NpcLine {
     /// The text without the list of options.
@@ -147,8 +142,7 @@ pub struct NpcLine {
 }
 
 /// One entry of a menu.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct MenuOption {
     /// The `value` to send with the verb `choose`.
@@ -163,8 +157,7 @@ pub struct MenuOption {
 }
 
 /// A player has got further.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Milestone {
     /// When.
@@ -178,8 +171,7 @@ pub struct Milestone {
 }
 
 /// The sorts of progress.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum MilestoneKind {

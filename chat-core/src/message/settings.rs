@@ -1,13 +1,14 @@
 //! What an owner can tune for a world.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::json::make_whole_floats_integers;
-use crate::text::{excerpt, suggestion, with_suggestion};
+use crate::strays::first_stray;
+use crate::text::{excerpt, suggestion};
 
 /// The settings of one world. Durations are in milliseconds, and are counted in whole ticks.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
@@ -88,8 +89,7 @@ pub struct Settings {
 }
 
 /// How bots may speak.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Speech {
@@ -102,8 +102,7 @@ pub enum Speech {
 }
 
 /// A game's codes for colours, effects and links. Lines and names are read as a player sees them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Markup {
@@ -272,8 +271,10 @@ impl Settings {
         }
         merged.extend(changes.clone());
         merged.values_mut().for_each(make_whole_floats_integers);
-        let changed: Self = serde_path_to_error::deserialize(serde_json::Value::Object(merged))
-            .map_err(|error| SettingsError(with_suggestion(&error.to_string())))?;
+        let merged = serde_json::Value::Object(merged);
+        let changed: Self = serde_path_to_error::deserialize(&merged).map_err(|error| {
+            SettingsError(first_stray::<Self>(&merged).unwrap_or(error.to_string()))
+        })?;
         changed.validate().map(|()| changed)
     }
 

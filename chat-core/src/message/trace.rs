@@ -1,10 +1,10 @@
 //! Why a bot said something.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// One line's way through the pipeline.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Trace {
     /// Who spoke.
@@ -50,8 +50,7 @@ pub struct Trace {
 }
 
 /// Tells which `say` output belongs to a trace.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TracedReply {
     /// The bot that will say it.
@@ -61,8 +60,7 @@ pub struct TracedReply {
 }
 
 /// A word or an intent, and how much it counts.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Weighted {
     /// The word or intent.
@@ -72,8 +70,7 @@ pub struct Weighted {
 }
 
 /// A thing that a line names.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TracedEntity {
     /// Its type, such as `skill`.
@@ -84,8 +81,7 @@ pub struct TracedEntity {
 }
 
 /// A reply that was offered.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TracedCandidate {
     /// The line; empty for silence.

@@ -5,12 +5,13 @@ use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 use smol_str::SmolStr;
 use toml::Spanned;
 
-use super::files::Text;
-use super::sheet::{self, Pair};
+use super::files::{Either, Text};
+use super::sheet::{self, ANSWERS};
 use super::{Entry, Fault, Lines, Origin, PackFile, Reader, Severity, is_answer_sheet};
 use crate::text::slug;
 
@@ -50,17 +51,24 @@ enum BadText {
 }
 
 /// A table of `*.answers.toml`, as written.
-#[derive(Deserialize, Default)]
+#[derive(Deserialize, Default, JsonSchema)]
 #[serde(
     default,
     deny_unknown_fields,
     expecting = "a table with `ask` and `answer`"
 )]
-struct Keys {
+pub(crate) struct Keys {
+    /// One way to ask, or a few.
+    #[schemars(with = "Option<Either<Text, Vec<Text>>>")]
     ask: Option<Spanned<OneOrMore>>,
+    /// The answer, or several to choose from. It is said exactly as written.
+    #[schemars(with = "Option<Either<Text, Vec<Text>>>")]
     answer: Option<Spanned<OneOrMore>>,
+    /// A bot may answer unaddressed. True unless set.
     open: Option<bool>,
+    /// Drops the questions that earlier packs gave it.
     replace: bool,
+    /// False switches it off.
     enabled: Option<bool>,
 }
 
@@ -114,11 +122,11 @@ fn read_sheet(file: &PackFile, faults: &mut Vec<Fault>) -> AnswerFile {
     let lines = Lines::new(file.path.clone(), &text);
     let mut asked = BTreeMap::<SmolStr, Asked>::new();
     let mut bad_rows = Vec::new();
-    for row in sheet::read(&text) {
+    for row in sheet::read(&text, &ANSWERS) {
         let span = row.span();
         let pair = row.into_inner().map_err(|cause| cause.to_string());
         match pair.and_then(|pair| tidy_pair(&pair).map_err(|cause| cause.to_string())) {
-            Ok(Pair { question, answer }) => {
+            Ok([question, answer]) => {
                 let name = slug(&question);
                 let first = Asked {
                     question: Spanned::new(span.clone(), question),
@@ -179,11 +187,8 @@ fn group_by_answers(asked: BTreeMap<SmolStr, Asked>, lines: &Lines) -> Vec<Answe
 
 type Tidy = fn(&str) -> Result<String, BadText>;
 
-fn tidy_pair(pair: &Pair) -> Result<Pair, BadText> {
-    Ok(Pair {
-        question: tidy_question(&pair.question)?,
-        answer: tidy_answer(&pair.answer)?,
-    })
+fn tidy_pair([question, answer]: &[String; 2]) -> Result<[String; 2], BadText> {
+    Ok([tidy_question(question)?, tidy_answer(answer)?])
 }
 
 fn tidy_question(text: &str) -> Result<String, BadText> {

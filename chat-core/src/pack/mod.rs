@@ -6,7 +6,7 @@ pub(crate) mod files;
 mod folder;
 pub(crate) mod npc_files;
 mod reader;
-mod sheet;
+pub(crate) mod sheet;
 mod sheet_names;
 
 use std::borrow::Cow;

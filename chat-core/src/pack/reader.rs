@@ -4,17 +4,17 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use smol_str::SmolStr;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Fault, Origin, PackFile};
-use crate::text::{key_advice, slug, unknown_name, with_suggestion};
+use crate::strays::{MAX_STRAY_COUNT, Stray, strays, unknown};
+use crate::text::slug;
 
-/// An entry is read again after each fault, so this bounds the work on one that is hopelessly wrong.
-const MAX_FAULTS_PER_ENTRY: usize = 50;
-
+const MAX_SHOWN_SYNTAX_ERRORS: usize = 50;
 const MAX_SYNTAX_ERRORS: usize = 200;
 
 pub(crate) struct Reader<'a> {
@@ -118,7 +118,7 @@ impl<'a> Reader<'a> {
         } else {
             Vec::new()
         };
-        for fault in syntax.into_iter().take(MAX_FAULTS_PER_ENTRY) {
+        for fault in syntax.into_iter().take(MAX_SHOWN_SYNTAX_ERRORS) {
             reader.report(fault);
         }
         (reader, entries)
@@ -137,7 +137,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn report_unknown_key(&mut self, entry: &Entry, known: &[&str]) {
-        self.report(entry.origin.error(unknown_key(&entry.key, known)));
+        self.report(entry.origin.error(unknown("key", &entry.key, known)));
     }
 
     /// The entries of a table.
@@ -157,44 +157,42 @@ impl<'a> Reader<'a> {
 
     /// Reads a value. A key or a choice in another letter case is accepted. An unknown key is reported
     /// and left out.
-    pub fn read<T: DeserializeOwned>(&mut self, entry: &Entry<'a>) -> Option<T> {
-        let mut value = Cow::Borrowed(&entry.value);
-        for _ in 0..MAX_FAULTS_PER_ENTRY {
-            let error = match T::deserialize(value.as_ref().clone().into_deserializer()) {
-                Ok(parsed) => return Some(parsed),
-                Err(error) => error,
+    pub fn read<T: DeserializeOwned + JsonSchema + 'static>(
+        &mut self,
+        entry: &Entry<'a>,
+    ) -> Option<T> {
+        parse(&entry.value).ok().or_else(|| {
+            let mended = self.mended::<T>(entry)?;
+            let report = |error: toml::de::Error| {
+                let origin = self.origin(error.span().unwrap_or(entry.value.span()));
+                self.report(origin.error(format!("in `{}`: {}", entry.key, error.message())));
             };
-            let span = error.span().unwrap_or(entry.value.span());
-            let origin = self.origin(span.clone());
-            let message = error.message();
-            if let Some((choice, known)) = unknown_name(message, "variant")
-                && known.contains(&slug(choice).as_str())
-                && respell_choice(value.to_mut(), &span)
-            {
-                continue;
-            }
-            let Some((key, known)) = unknown_name(message, "field") else {
-                self.report(origin.error(format!(
-                    "in `{}`: {}",
-                    entry.key,
-                    with_suggestion(message)
-                )));
-                return None;
-            };
-            let meant = known.iter().find(|known| **known == slug(key));
-            let found = rename_key(value.to_mut(), &span, meant.copied());
-            if meant.is_none() || !found {
-                self.report(origin.error(unknown_key(key, &known)));
-            }
-            if !found {
-                return None;
+            parse(&mended).map_err(report).ok()
+        })
+    }
+
+    /// The value with its names respelt and its unknown keys left out, unless it is past mending.
+    fn mended<T: JsonSchema + 'static>(
+        &mut self,
+        entry: &Entry<'a>,
+    ) -> Option<Spanned<DeValue<'a>>> {
+        let mut value = entry.value.clone();
+        let strays = strays::<T>(&parse(&value).unwrap_or_default());
+        let mut is_readable = strays.len() < MAX_STRAY_COUNT;
+        if !is_readable {
+            self.report(entry.origin.error(format!(
+                "`{}` has too many keys that are unknown or in capitals",
+                entry.key
+            )));
+        }
+        // The innermost go first, as their paths hold the outer keys as written.
+        for stray in strays.iter().rev() {
+            if let Some(span) = mend(&mut value, stray, &stray.path) {
+                self.report(self.origin(span).error(stray.message()));
+                is_readable &= stray.is_key;
             }
         }
-        self.report(entry.origin.error(format!(
-            "`{}` has too many keys that are unknown or in capitals",
-            entry.key
-        )));
-        None
+        is_readable.then_some(value)
     }
 
     fn entries_of(&self, table: DeTable<'a>) -> Vec<Entry<'a>> {
@@ -221,48 +219,35 @@ fn typing_hint(line: &str) -> &'static str {
     }
 }
 
-fn unknown_key(key: &str, known: &[&str]) -> String {
-    match key_advice(key, known) {
-        hint if hint.is_empty() => format!(
-            "unknown key `{key}`; the keys here are {}",
-            known.join(", ")
-        ),
-        hint => format!("unknown key `{key}`{hint}"),
-    }
+fn parse<T: DeserializeOwned>(value: &Spanned<DeValue>) -> Result<T, toml::de::Error> {
+    T::deserialize(value.clone().into_deserializer())
 }
 
-/// Renames the key written at `span`, or removes it if there is no new name. Returns whether it succeeded.
-fn rename_key(value: &mut Spanned<DeValue>, span: &Range<usize>, name: Option<&str>) -> bool {
-    match value.get_mut() {
-        DeValue::Array(items) => items.iter_mut().any(|item| rename_key(item, span, name)),
-        DeValue::Table(table) => {
-            let key = table.keys().find(|key| key.span() == *span).cloned();
-            match (key.and_then(|key| table.remove(&key)), name) {
-                (Some(value), Some(name)) => table
-                    .insert(Spanned::new(span.clone(), name.to_owned().into()), value)
-                    .is_none(),
-                (Some(_), None) => true,
-                (None, _) => table
-                    .iter_mut()
-                    .any(|(_, child)| rename_key(child, span, name)),
+/// Respells the stray at `path`. If it is no other spelling of a name, returns where it is written, and
+/// removes it if it is a key.
+fn mend(value: &mut Spanned<DeValue>, stray: &Stray, path: &[String]) -> Option<Range<usize>> {
+    let span = value.span();
+    match (value.get_mut(), path) {
+        (DeValue::Table(table), [key]) if stray.is_key => {
+            let (key, child) = table.remove_entry(key.as_str())?;
+            match stray.meant() {
+                Some(name) if !table.contains_key(name.as_str()) => {
+                    table.insert(Spanned::new(key.span(), name.clone().into()), child);
+                    None
+                }
+                _ => Some(key.span()),
             }
         }
-        _ => false,
-    }
-}
-
-/// Replaces the text written at `span` with its slug. Returns whether it found the text.
-fn respell_choice(value: &mut Spanned<DeValue>, span: &Range<usize>) -> bool {
-    let is_here = value.span() == *span;
-    match value.get_mut() {
-        DeValue::String(text) if is_here => {
-            *text = slug(text).to_string().into();
-            true
+        (DeValue::Table(table), [key, rest @ ..]) => {
+            mend(table.get_mut(key.as_str())?, stray, rest)
         }
-        DeValue::Array(items) => items.iter_mut().any(|item| respell_choice(item, span)),
-        DeValue::Table(table) => table
-            .iter_mut()
-            .any(|(_, child)| respell_choice(child, span)),
-        _ => false,
+        (DeValue::Array(items), [index, rest @ ..]) => {
+            mend(items.get_mut(index.parse::<usize>().ok()?)?, stray, rest)
+        }
+        (DeValue::String(text), []) if let Some(name) = stray.meant() => {
+            *text = name.clone().into();
+            None
+        }
+        _ => Some(span),
     }
 }

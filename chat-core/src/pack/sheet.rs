@@ -1,4 +1,4 @@
-//! Reads the questions and answers of a CSV or TSV file, as a spreadsheet saves it.
+//! Reads two columns of a CSV or TSV file, as a spreadsheet saves it.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -10,31 +10,45 @@ use crate::text::slug;
 const SEPARATORS: [u8; 3] = *b"\t;,";
 /// How many rows are looked at to find the separator and the header.
 const SAMPLE_ROW_COUNT: usize = 50;
-const MAX_ROW_COUNT: usize = 50_000;
-const QUESTION_HEADINGS: [&str; 4] = ["question", "questions", "ask", "q"];
-const ANSWER_HEADINGS: [&str; 5] = ["answer", "answers", "reply", "response", "a"];
 
-#[derive(Debug, PartialEq, Eq)]
-pub(super) struct Pair {
-    pub question: String,
-    pub answer: String,
+/// The two columns that a kind of sheet has.
+pub(crate) struct Layout {
+    /// Their names, in the order of a sheet without a header.
+    pub columns: [&'static str; 2],
+    /// For each column, whether a cell is its heading.
+    pub is_heading: [fn(&str) -> bool; 2],
+    pub max_row_count: usize,
+    /// Whether quotes enclose cells in a tab-separated file, as they do in the others.
+    pub has_quotes_between_tabs: bool,
 }
 
+pub(super) const ANSWERS: Layout = Layout {
+    columns: ["question", "answer"],
+    is_heading: [
+        |cell| ["question", "questions", "ask", "q"].contains(&&*slug(cell)),
+        |cell| ["answer", "answers", "reply", "response", "a"].contains(&&*slug(cell)),
+    ],
+    max_row_count: 50_000,
+    has_quotes_between_tabs: true,
+};
+
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum BadRow {
+pub(crate) enum BadRow {
     #[error("a quote (\") is opened and never closed")]
     UnclosedQuote,
     #[error("a space stands before the quote (\") that opens a cell; remove the space")]
     SpaceBeforeQuote,
-    #[error("the row needs a question in one cell and its answer in another")]
-    HalfEmpty,
+    #[error("the row needs its {} in one cell and its {} in another", .0[0], .0[1])]
+    HalfEmpty([&'static str; 2]),
     #[error(
-        "the row has more cells than a question and an answer; put quotes (\") around a text that has `{}` in it, or name the columns in a first row, with `question` and `answer` among them",
-        char::from(*.0)
+        "the row has more cells than its {first} and its {second}; {advice}name the columns in a first row, with `{first}` and `{second}` among them",
+        first = .0[0],
+        second = .0[1],
+        advice = .1.map_or(String::new(), |it| format!("put quotes (\") around a text that has `{it}` in it, or "))
     )]
-    SpareCell(u8),
-    #[error("a sheet may have {MAX_ROW_COUNT} rows at most")]
-    TooMany,
+    SpareCell([&'static str; 2], Option<char>),
+    #[error("a sheet may have {0} rows at most")]
+    TooMany(usize),
 }
 
 struct Row {
@@ -49,50 +63,56 @@ struct Row {
 #[derive(Clone, Copy)]
 struct Header {
     row: usize,
-    question: usize,
-    answer: usize,
+    columns: [usize; 2],
     column_count: usize,
 }
 
 /// Returns every non-empty row below the header, with its span. The lines of `text` must end in `\n`.
-pub(super) fn read(text: &str) -> Vec<Spanned<Result<Pair, BadRow>>> {
-    let separator = separator(text);
-    let header = header(text, separator);
+pub(crate) fn read(text: &str, layout: &Layout) -> Vec<Spanned<Result<[String; 2], BadRow>>> {
+    let separator = separator(text, layout);
+    let header = header(text, separator, layout);
+    let has_quotes = layout.has_quotes(separator);
     let read_row = |(index, row): (usize, Row)| {
-        let pair = if index == MAX_ROW_COUNT {
-            Err(BadRow::TooMany)
+        let pair = if index == layout.max_row_count {
+            Err(BadRow::TooMany(index))
         } else if has_unclosed_quote(&text.as_bytes()[row.bytes.clone()]) {
             Err(BadRow::UnclosedQuote)
-        } else if row.has_space_before_quote {
+        } else if has_quotes && row.has_space_before_quote {
             Err(BadRow::SpaceBeforeQuote)
         } else {
-            row.pair(header, separator)
+            row.pair(header, separator, layout)
         };
         Spanned::new(row.bytes, pair)
     };
-    rows(text, separator)
+    rows(text, separator, layout)
         .skip(header.map_or(0, |header| header.row + 1))
-        .take(MAX_ROW_COUNT + 1)
+        .take(layout.max_row_count.saturating_add(1))
         .enumerate()
         .map(read_row)
         .collect()
 }
 
-pub(super) fn has_header(text: &str) -> bool {
-    header(text, separator(text)).is_some()
+pub(super) fn has_header(text: &str, layout: &Layout) -> bool {
+    header(text, separator(text, layout), layout).is_some()
+}
+
+impl Layout {
+    fn has_quotes(&self, separator: u8) -> bool {
+        self.has_quotes_between_tabs || separator != b'\t'
+    }
 }
 
 /// Guesses the separator: the one that reveals a header, or else splits the most rows, or else splits them
 /// earliest. The file's name is no guide, as Excel writes semicolons wherever the comma is the decimal mark.
-fn separator(text: &str) -> u8 {
+fn separator(text: &str, layout: &Layout) -> u8 {
     let fit = |separator: &u8| {
-        let sample = rows(text, *separator).take(SAMPLE_ROW_COUNT);
+        let sample = rows(text, *separator, layout).take(SAMPLE_ROW_COUNT);
         let first_cell_lengths: Vec<_> = sample
             .filter(|row| row.cells.len() > 1)
             .map(|row| row.cells[0].len())
             .collect();
         (
-            header(text, *separator).is_some(),
+            header(text, *separator, layout).is_some(),
             first_cell_lengths.len(),
             Reverse(first_cell_lengths.iter().sum::<usize>()),
         )
@@ -100,25 +120,25 @@ fn separator(text: &str) -> u8 {
     SEPARATORS.into_iter().max_by_key(fit).unwrap_or(b',')
 }
 
-/// Finds the header row. Titles may come before it, but a question with its answer may not.
-fn header(text: &str, separator: u8) -> Option<Header> {
-    let mut sample = rows(text, separator).take(SAMPLE_ROW_COUNT).enumerate();
+/// Finds the header row. Titles may come before it, but a row of data may not.
+fn header(text: &str, separator: u8, layout: &Layout) -> Option<Header> {
+    let mut sample = rows(text, separator, layout)
+        .take(SAMPLE_ROW_COUNT)
+        .enumerate();
     let (index, row) = sample.find(|(_, row)| row.filled_cells().count() > 1)?;
-    let column = |headings: &[&str]| {
-        let is_heading = |cell: &String| headings.contains(&slug(cell).as_str());
-        row.cells.iter().position(is_heading)
-    };
-    Some(Header {
+    let column = |is_heading: fn(&str) -> bool| row.cells.iter().position(|cell| is_heading(cell));
+    let [first, second] = layout.is_heading.map(column);
+    (first != second).then_some(Header {
         row: index,
-        question: column(&QUESTION_HEADINGS)?,
-        answer: column(&ANSWER_HEADINGS)?,
+        columns: [first?, second?],
         column_count: row.cells.len(),
     })
 }
 
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+fn rows(text: &str, separator: u8, layout: &Layout) -> impl Iterator<Item = Row> {
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator)
+        .quoting(layout.has_quotes(separator))
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
@@ -149,23 +169,28 @@ fn has_unclosed_quote(row: &[u8]) -> bool {
 }
 
 impl Row {
-    fn pair(&self, header: Option<Header>, separator: u8) -> Result<Pair, BadRow> {
+    fn pair(
+        &self,
+        header: Option<Header>,
+        separator: u8,
+        layout: &Layout,
+    ) -> Result<[String; 2], BadRow> {
         let cell = |index: usize| self.cells.get(index).map_or("", String::as_str);
-        let (question, answer) = match (header, &self.filled_cells().collect::<Vec<_>>()[..]) {
+        let pair = match (header, &self.filled_cells().collect::<Vec<_>>()[..]) {
             (Some(header), _) if self.cells.len() <= header.column_count => {
-                (cell(header.question), cell(header.answer))
+                header.columns.map(cell)
             }
-            (None, [question, answer]) => (*question, *answer),
-            (_, [_]) => return Err(BadRow::HalfEmpty),
-            _ => return Err(BadRow::SpareCell(separator)),
+            (None, &[first, second]) => [first, second],
+            (_, [_]) => return Err(BadRow::HalfEmpty(layout.columns)),
+            _ => {
+                let quotable = layout.has_quotes(separator).then_some(separator.into());
+                return Err(BadRow::SpareCell(layout.columns, quotable));
+            }
         };
-        if question.is_empty() || answer.is_empty() {
-            return Err(BadRow::HalfEmpty);
+        if pair.contains(&"") {
+            return Err(BadRow::HalfEmpty(layout.columns));
         }
-        Ok(Pair {
-            question: question.into(),
-            answer: answer.into(),
-        })
+        Ok(pair.map(String::from))
     }
 
     fn filled_cells(&self) -> impl Iterator<Item = &str> {
@@ -184,7 +209,7 @@ mod tests {
     use proptest::prelude::{ProptestConfig, prop_assert, prop_assert_eq, proptest};
     use proptest::test_runner::RngSeed;
 
-    use super::{Pair, SEPARATORS, read};
+    use super::{ANSWERS, SEPARATORS, read};
 
     const CELL: &str = "[a-zé\"][a-z ,;\t\n\"]{0,12}[a-z?\"]";
 
@@ -194,7 +219,7 @@ mod tests {
         #[test]
         fn the_rows_of_any_text_lie_within_it_in_order(text in "(sep=|[qa,;\t\n\" é\u{feff}]){0,60}") {
             let mut end = 0;
-            for row in read(&text) {
+            for row in read(&text, &ANSWERS) {
                 prop_assert!(end <= row.span().start && row.span().end <= text.len());
                 end = row.span().end;
             }
@@ -211,8 +236,8 @@ mod tests {
                 writer.write_record([question, answer]).unwrap();
             }
             let text = String::from_utf8(writer.into_inner().unwrap()).unwrap();
-            let found: Vec<_> = read(&text).into_iter().map(|row| row.into_inner()).collect();
-            let pairs = rows.into_iter().map(|(question, answer)| Ok(Pair { question, answer }));
+            let found: Vec<_> = read(&text, &ANSWERS).into_iter().map(|row| row.into_inner()).collect();
+            let pairs = rows.into_iter().map(|(question, answer)| Ok([question, answer]));
             prop_assert_eq!(found, pairs.collect::<Vec<_>>());
         }
     }

@@ -19,7 +19,7 @@ pub(super) fn resembles_answer_sheet(path: &Path) -> bool {
     match name.rsplit('.').next() {
         Some("csv" | "tsv") => {
             words(&name).any(|word| word == "answers" || one_typo_apart(word, "answers"))
-                || read_text(path).is_ok_and(|text| sheet::has_header(&text))
+                || read_text(path).is_ok_and(|text| sheet::has_header(&text, &sheet::ANSWERS))
         }
         Some("txt" | "xlsx" | "xls" | "ods") => name.contains(".answers."),
         _ => false,

@@ -30,7 +30,7 @@ pub struct PhraseBook {
 }
 
 /// One page of the game's Quick Chat menu.
-#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Menu {

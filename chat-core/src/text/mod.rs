@@ -3,8 +3,8 @@
 mod suggestions;
 
 use smol_str::SmolStr;
-pub(crate) use suggestions::{SuggestionLimit, key_advice, unknown_name};
-pub use suggestions::{suggestion, with_suggestion};
+pub(crate) use suggestions::SuggestionLimit;
+pub use suggestions::suggestion;
 use unicode_normalization::UnicodeNormalization;
 use wildmatch::WildMatchPattern;
 

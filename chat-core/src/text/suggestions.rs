@@ -46,34 +46,3 @@ pub fn suggestion<'a>(wrong: &str, choices: impl IntoIterator<Item = &'a str>) -
         _ => String::new(),
     }
 }
-
-/// The wrong name and the right ones, in serde's "unknown field `x`, expected one of `a`, `b`".
-/// `kind` is `field` or `variant`.
-pub(crate) fn unknown_name<'a>(message: &'a str, kind: &str) -> Option<(&'a str, Vec<&'a str>)> {
-    let (_, rest) = message.split_once(&format!("unknown {kind} `"))?;
-    let (wrong, choices) = rest.rsplit_once("`, expected ")?;
-    Some((wrong, choices.split('`').skip(1).step_by(2).collect()))
-}
-
-/// Advice on a key that is none of the known ones, or nothing.
-pub(crate) fn key_advice(wrong: &str, known: &[&str]) -> String {
-    // A third axis is no misspelling of the other two.
-    if wrong.eq_ignore_ascii_case("z") && known.contains(&"plane") {
-        return "; a tile is a place on the map, so send the eastward axis as `x` and the northward one as `y`, \
-                leave the height out, and use `plane` for floors and worlds that chat does not cross"
-            .into();
-    }
-    suggestion(wrong, known.iter().copied())
-}
-
-/// Serde's message, with the likeliest name in place of its list of them all.
-pub fn with_suggestion(message: &str) -> String {
-    let unknown = unknown_name(message, "field").or_else(|| unknown_name(message, "variant"));
-    let hint = unknown
-        .map(|(wrong, choices)| key_advice(wrong, &choices))
-        .unwrap_or_default();
-    match message.rsplit_once(", expected ") {
-        Some((start, _)) if !hint.is_empty() => format!("{start}{hint}"),
-        _ => message.into(),
-    }
-}

@@ -145,13 +145,6 @@ impl LongTerm {
         }
     }
 
-    pub fn unload_all(&mut self) {
-        *self = Self {
-            unsaved: self.unsaved.as_ref().map(|_| BTreeSet::new()),
-            ..Self::default()
-        };
-    }
-
     fn record(&self, id: &str) -> PlayerMemory {
         PlayerMemory {
             bots: self.acquaintances.get(id).cloned().unwrap_or_default(),

@@ -1,5 +1,6 @@
 //! The routes.
 
+mod api;
 mod connection;
 mod guard;
 mod page;
@@ -10,11 +11,13 @@ mod visitor;
 
 use std::sync::Arc;
 
+use api::WorldPath;
+pub use api::openapi;
 use axum::body::{Body, Bytes};
 use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{delete, get, post};
+use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 pub(crate) use connection::accept;
 
@@ -22,7 +25,6 @@ use crate::metrics::Metrics;
 use crate::play::Playground;
 use crate::protocol::{Batch, Health, HttpError};
 use crate::reload::Reloader;
-use crate::schema::{message_schema, openapi};
 use crate::settings::ServiceSettings;
 use crate::store::Store;
 use crate::teach::Teacher;
@@ -50,15 +52,7 @@ impl App {
 }
 
 pub(crate) fn router(app: Arc<App>) -> Router {
-    Router::new()
-        .route("/v1/worlds/{world}/events", post(events))
-        .route("/v1/worlds/{world}/socket", get(socket::upgrade))
-        .route("/v1/worlds/{world}", delete(close_world))
-        .route("/v1/reload", post(reload))
-        .route("/v1/openapi.json", get(async || Json(openapi())))
-        .route("/v1/schema.json", get(async || Json(message_schema())))
-        .route("/healthz", get(health))
-        .route("/metrics", get(metrics))
+    Router::from(api::routes())
         .route("/", get(page::index))
         .route("/page/{name}", get(page::file))
         .route("/play/socket", get(visitor::upgrade))
@@ -74,7 +68,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
 
 async fn events(
     State(app): State<Arc<App>>,
-    Path(world): Path<String>,
+    Path(WorldPath { world }): Path<WorldPath>,
     body: Body,
 ) -> Result<Response, HttpError> {
     let batch = Batch::parse(&read_body(body, &app.settings).await?)?;
@@ -82,7 +76,10 @@ async fn events(
     Ok(([(header::CONTENT_TYPE, "application/json")], answer).into_response())
 }
 
-async fn close_world(State(app): State<Arc<App>>, Path(world): Path<String>) -> StatusCode {
+async fn close_world(
+    State(app): State<Arc<App>>,
+    Path(WorldPath { world }): Path<WorldPath>,
+) -> StatusCode {
     app.worlds.close(&world).await;
     StatusCode::NO_CONTENT
 }

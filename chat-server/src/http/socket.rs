@@ -6,22 +6,25 @@ use axum::Extension;
 use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade, close_code};
 use axum::extract::{Path, Query, State};
 use axum::response::Response;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio::time::{Instant, interval_at};
 
 use super::App;
+use super::api::WorldPath;
 use super::connection::Seat;
 use crate::protocol::{Batch, HttpError};
 use crate::settings::ServiceSettings;
 use crate::world::Handle;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub(super) struct Options {
+    /// Who sends the ticks; the host unless set.
     #[serde(default)]
     clock: Timekeeper,
 }
 
-#[derive(Deserialize, Default, PartialEq)]
+#[derive(Deserialize, Default, PartialEq, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Timekeeper {
     #[default]
@@ -31,7 +34,7 @@ enum Timekeeper {
 
 pub(super) async fn upgrade(
     State(app): State<Arc<App>>,
-    Path(world): Path<String>,
+    Path(WorldPath { world }): Path<WorldPath>,
     Query(options): Query<Options>,
     Extension(seat): Extension<Seat>,
     upgrade: WebSocketUpgrade,

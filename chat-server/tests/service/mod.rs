@@ -13,6 +13,7 @@ mod memory;
 mod playground;
 #[cfg(unix)]
 mod reloading;
+mod rewards;
 mod scene;
 mod server;
 mod service;

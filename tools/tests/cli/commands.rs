@@ -111,6 +111,11 @@ fn evaluate_lists_mistakes_and_can_fail_a_build() {
         ("train.tsv", TRAIN),
         ("saved.tsv", &saved),
         ("swapped.tsv", &swapped),
+        (
+            "commas.csv",
+            &TRAIN.replace('\t', ",\"").replace('\n', "\"\n"),
+        ),
+        ("quoting.tsv", &TRAIN.replacen('\t', "\t\"", 1)),
         ("test.tsv", TEST),
         ("bad.tsv", "a\tb\nno tab here\n"),
     ]);
@@ -132,7 +137,7 @@ fn evaluate_lists_mistakes_and_can_fail_a_build() {
         report["confusions"],
         json!([{"expected": "fruit", "predicted": "tool", "count": 1}])
     );
-    for file in ["saved.tsv", "swapped.tsv"] {
+    for file in ["saved.tsv", "swapped.tsv", "commas.csv", "quoting.tsv"] {
         assert_eq!(evaluate(&format!("{file} --json")).json_lines()[0], report);
     }
     let page = std::fs::read_to_string(folder.path().join("report.html")).unwrap();
@@ -147,7 +152,7 @@ fn evaluate_lists_mistakes_and_can_fail_a_build() {
     assert!(
         evaluate("bad.tsv")
             .failure()
-            .contains("bad.tsv:2: error: expected an intent, one tab")
+            .contains("bad.tsv:2: error: the row needs its intent in one cell")
     );
     assert_eq!(
         run_in(&folder, "evaluate --train train.tsv --folds 3 --json", "").json_lines()[0]["tested"],
@@ -230,6 +235,36 @@ fn a_settings_file_is_checked_line_by_line() {
             .failure()
             .contains("b.toml:3: error: unknown setting `treshold`; did you mean `threshold`?")
     );
+}
+
+#[test]
+fn settings_override_each_other_and_a_bad_one_names_its_source() {
+    let folder = folder(&[("a.toml", "builtin = ['base']\nmax_chat_length = 1.0")]);
+    let replay = |variable: &str, flags: &str| {
+        let events = r#"{"type":"player","id":"p"}
+            {"type":"chat","from":"p","text":"hello"}"#;
+        std::fs::write(folder.path().join("events"), events).unwrap();
+        let arguments = format!("replay events --config a.toml {flags}");
+        let mut command = crate::harness::command(folder.path(), arguments.trim());
+        let output = command.envs(variable.split_once('=')).output().unwrap();
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    };
+    let two = "BOTCHAT_MAX_CHAT_LENGTH=2";
+    for (variable, flags, expected) in [
+        ("", "--set level_fact=7", "max_chat_length is 1"),
+        (two, "", "max_chat_length is 2"),
+        (two, "--set max-chat-length=3", "max_chat_length is 3"),
+        ("BOTCHAT_TICK_MS=0", "", "BOTCHAT_TICK_MS: tick_ms is 0"),
+        ("BOTCHAT_MUTED=3", "", "BOTCHAT_MUTED: muted: invalid type"),
+        (
+            "",
+            "--set speech=typd",
+            "--set: speech: unknown choice `typd`; did you mean `typed`?",
+        ),
+    ] {
+        let output = replay(variable, flags);
+        assert!(output.contains(expected), "{expected}: {output}");
+    }
 }
 
 #[test]

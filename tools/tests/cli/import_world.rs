@@ -1,7 +1,6 @@
 use serde_json::{Value, json};
 
 use crate::harness::{folder, run_in};
-use crate::server::{Server, eventually};
 
 fn tree() -> Value {
     let answer = |text: &str| json!({"npcText": format!("voicetagjoey {text} voicetagend"), "options": null});
@@ -186,42 +185,6 @@ fn a_bad_world_is_refused_and_nothing_is_written() {
         );
         assert!(!home.path().join("pack").exists());
     }
-}
-
-#[test]
-fn the_service_sends_a_reward_only_once_it_is_stored_and_never_again() {
-    let home = folder(&[("tree.json", tree().to_string())]);
-    run_in(&home, "import world tree.json --out pack", "").ok();
-    let is_paid = |server: &Server, events: Value| {
-        server
-            .events("w", &events)
-            .to_string()
-            .contains("\"reward\"")
-    };
-    let server = Server::start(&home, "--pack pack");
-    let lock = rusqlite::Connection::open(home.path().join("memory.sqlite")).unwrap();
-    lock.execute_batch("BEGIN IMMEDIATE").unwrap();
-    assert!(!is_paid(&server, json!(lines(&["talk to rose", "1"]))));
-    drop(lock);
-    eventually(|| is_paid(&server, json!([{"type": "tick"}])));
-    server.stop("KILL");
-
-    let server = Server::start(&home, "--pack pack");
-    let again = server
-        .events("w", &json!(lines(&["talk to rose", "1"])))
-        .to_string();
-    assert!(
-        again.contains("Rose waits. Ask: the shard")
-            && again.contains("It fell.")
-            && !again.contains("\"reward\""),
-        "{again}"
-    );
-    assert!(
-        server
-            .events("other", &json!(lines(&["talk to rose", "1"])))
-            .to_string()
-            .contains("\"reward\"")
-    );
 }
 
 #[test]

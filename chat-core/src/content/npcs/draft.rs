@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use smol_str::SmolStr;
 
@@ -154,7 +155,7 @@ impl Draft {
     }
 }
 
-fn read_written<'a, T: DeserializeOwned>(
+fn read_written<'a, T: DeserializeOwned + JsonSchema + 'static>(
     reader: &mut Reader<'a>,
     entry: &Entry<'a>,
 ) -> Option<Written<T>> {

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use botchat_core::tooling::with_suggestion;
+use botchat_core::tooling::first_stray;
 use botchat_core::{Content, Engine, Event, Pack, Settings};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -12,7 +13,7 @@ use crate::boundary::Failure;
 const MAX_BATCH_BYTES: usize = 64 << 20;
 const MAX_EVENT_COUNT: usize = 250_000;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 struct ContentOptions {
     builtin: Vec<String>,
@@ -31,7 +32,11 @@ impl Default for ContentOptions {
 }
 
 pub fn load_content(options: Option<&str>) -> Result<Content, Failure> {
-    let options: ContentOptions = parse("options", options.unwrap_or("{}"))?;
+    let options: serde_json::Value = parse("options", options.unwrap_or("{}"))?;
+    let options = ContentOptions::deserialize(&options).map_err(|error| {
+        let stray = first_stray::<ContentOptions>(&options);
+        Failure::Json("options", stray.unwrap_or(error.to_string()))
+    })?;
     let mut builder = Content::builder();
     let builtin = options.builtin.iter().map(|name| Pack::builtin(name));
     for pack in builtin.chain(options.packs.iter().map(Pack::open)) {
@@ -70,6 +75,5 @@ pub fn handle(engine: &mut Engine, json: &str) -> Result<String, Failure> {
 }
 
 fn parse<'a, T: Deserialize<'a>>(name: &'static str, json: &'a str) -> Result<T, Failure> {
-    serde_json::from_str(json)
-        .map_err(|error| Failure::Json(name, with_suggestion(&error.to_string())))
+    serde_json::from_str(json).map_err(|error| Failure::Json(name, error.to_string()))
 }

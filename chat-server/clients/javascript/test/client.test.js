@@ -2,12 +2,9 @@
 
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { Client } from "botchat-client";
-import ts from "typescript";
 import { Folder } from "../src/folder.js";
 import { Pending } from "../src/pending.js";
 
@@ -85,31 +82,3 @@ test("a bad argument is named", () => {
   assert.throws(() => new Client(address, { token: "line\n" }), /token/);
   assert.throws(() => new Client(address, { maxAgeMs: 0 }), /maxAgeMs/);
 });
-
-test("the types have the fields of the schema", () => {
-  const schema = JSON.parse(readFileSync(new URL("../../../../docs/api/messages.json", import.meta.url))).$defs;
-  const expected = {};
-  for (const { properties, $ref } of [...schema.Event.oneOf, ...schema.Output.oneOf]) {
-    const shared = $ref ? schema[$ref.split("/").pop()].properties : {};
-    expected[properties.type.const] = new Set(Object.keys({ ...properties, ...shared }));
-  }
-  expected.error.delete("index");
-  expected.error.add("event");
-  assert.deepEqual(declaredFields(), expected);
-});
-
-function declaredFields() {
-  const file = fileURLToPath(new URL("../types/messages.d.ts", import.meta.url));
-  const program = ts.createProgram([file], { types: [], noLib: true });
-  const checker = program.getTypeChecker();
-  const messages = checker
-    .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file)))
-    .filter(({ name }) => name === "Event" || name === "Output")
-    .flatMap((union) => checker.getDeclaredTypeOfSymbol(union).types);
-  return Object.fromEntries(
-    messages.map((message) => [
-      checker.getTypeOfSymbol(message.getProperty("type")).value,
-      new Set(message.getProperties().map(({ name }) => name)),
-    ]),
-  );
-}

@@ -1,280 +1,470 @@
-"""The types of events and outputs, which are plain dicts."""
+# Written by chat-server/clients/generate.sh. Change the Rust types, and run it again.
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NotRequired, Required, TypedDict
-
-Fact = bool | int | float | str | list[str]
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
 
 class Tile(TypedDict):
+    """
+    A position. Coordinates may be fractional; y grows to the north.
+    """
+
     x: float
     y: float
     plane: NotRequired[int]
 
 
-class HostEvent(TypedDict, total=False):
-    type: Required[Literal["host"]]
-    actions: Sequence[str] | None
-    places: Sequence[str] | None
-    settings: Mapping[str, Any] | None
-    seed: int | None
-    acks: bool | None
+Fact: TypeAlias = bool | int | float | str | Sequence[str]
 
 
-class _Actor(TypedDict, total=False):
-    id: Required[str]
-    name: str | None
-    tile: Tile | None
-    room: str | None
-    levels: Mapping[str, int | None] | None
-    combat_level: int | None
-    items: Mapping[str, int | None] | None
-    activity: Mapping[str, str | None] | None
-    facts: Mapping[str, Fact | None] | None
-    persona: Mapping[str, float | None] | None
-    ignores: Sequence[str] | None
-    actions: Sequence[str] | None
-    places: Sequence[str] | None
-    channels: Sequence[str] | None
+Verb: TypeAlias = Literal["talk", "examine", "give", "choose", "confront", "accuse", "leave"]
 
 
-class BotEvent(_Actor):
-    type: Literal["bot"]
+Step: TypeAlias = tuple[str, float, float] | tuple[str, float, float, int]
 
 
-class PlayerEvent(_Actor):
-    type: Literal["player"]
+class EncodedPhrase(TypedDict):
+    """
+    A Quick Chat phrase with its slots filled. Slots have different widths in the two directions.
+    """
 
-
-# An actor's id, x, y and an optional plane.
-Step = tuple[str, float, float] | tuple[str, float, float, int]
-
-
-class MovesEvent(TypedDict):
-    type: Literal["moves"]
-    steps: Sequence[Step]
-
-
-# `from` is a keyword, so a class cannot declare it.
-_From = TypedDict("_From", {"from": str})
-
-
-class _Heard(TypedDict, total=False):
-    heard_by: Sequence[str] | None
-    channel: str | None
-    trace: bool
-
-
-class ChatEvent(_From, _Heard):
-    type: Literal["chat"]
-    text: NotRequired[str]
-    to: NotRequired[str | None]
-
-
-class QuickChatEvent(_From, _Heard):
-    type: Literal["quick_chat"]
     phrase: int
-    data: NotRequired[list[int]]
-    text: NotRequired[str | None]
-    to: NotRequired[str | None]
+    to_server: Sequence[int]
+    to_client: Sequence[int]
 
 
-class GameEvent(_Heard):
+class MenuOption(TypedDict):
+    """
+    One entry of a menu.
+    """
+
+    key: str
+    text: str
+    asked: bool
+    portrait: NotRequired[str | None]
+
+
+MilestoneKind: TypeAlias = Literal["flag", "clue", "interview", "case_solved", "case_failed", "case_restarted"]
+
+
+class Weighted(TypedDict):
+    """
+    A word or an intent, and how much it counts.
+    """
+
+    name: str
+    weight: float
+
+
+class TracedEntity(TypedDict):
+    """
+    A thing that a line names.
+    """
+
+    type: str
+    id: str
+
+
+class TracedCandidate(TypedDict):
+    """
+    A reply that was offered.
+    """
+
+    text: str
+    quick_chat: NotRequired[EncodedPhrase | None]
+    weight: float
+    priority: int
+    source: str
+    rule: NotRequired[str | None]
+    unusable: NotRequired[str | None]
+    chosen: bool
+
+
+TracedReply = TypedDict(
+    "TracedReply",
+    {
+        "from": str,
+        "tick": int,
+    },
+)
+
+
+AlertKind: TypeAlias = Literal["distress", "abuse", "danger"]
+
+
+class HostEvent(TypedDict):
+    """
+    Says what the host can do, and how its world is set up.
+    """
+
+    type: Literal["host"]
+    actions: NotRequired[Sequence[str] | None]
+    places: NotRequired[Sequence[str] | None]
+    settings: NotRequired[Mapping[str, Any] | None]
+    seed: NotRequired[int | None]
+    acks: NotRequired[bool | None]
+
+
+class BotEvent(TypedDict):
+    """
+    Adds or updates a bot.
+    """
+
+    type: Literal["bot"]
+    id: str
+    name: NotRequired[str | None]
+    tile: NotRequired[Tile | None]
+    room: NotRequired[str | None]
+    levels: NotRequired[Mapping[str, Any] | None]
+    combat_level: NotRequired[int | None]
+    items: NotRequired[Mapping[str, Any] | None]
+    activity: NotRequired[Mapping[str, Any] | None]
+    facts: NotRequired[Mapping[str, Any] | None]
+    persona: NotRequired[Mapping[str, Any] | None]
+    ignores: NotRequired[Sequence[str] | None]
+    actions: NotRequired[Sequence[str] | None]
+    places: NotRequired[Sequence[str] | None]
+    channels: NotRequired[Sequence[str] | None]
+
+
+class PlayerEvent(TypedDict):
+    """
+    Adds or updates a player.
+    """
+
+    type: Literal["player"]
+    id: str
+    name: NotRequired[str | None]
+    tile: NotRequired[Tile | None]
+    room: NotRequired[str | None]
+    levels: NotRequired[Mapping[str, Any] | None]
+    combat_level: NotRequired[int | None]
+    items: NotRequired[Mapping[str, Any] | None]
+    activity: NotRequired[Mapping[str, Any] | None]
+    facts: NotRequired[Mapping[str, Any] | None]
+    persona: NotRequired[Mapping[str, Any] | None]
+    ignores: NotRequired[Sequence[str] | None]
+    actions: NotRequired[Sequence[str] | None]
+    places: NotRequired[Sequence[str] | None]
+    channels: NotRequired[Sequence[str] | None]
+
+
+ChatEvent = TypedDict(
+    "ChatEvent",
+    {
+        "type": Literal["chat"],
+        "from": str,
+        "text": NotRequired[str],
+        "to": NotRequired[str | None],
+        "heard_by": NotRequired[Sequence[str] | None],
+        "channel": NotRequired[str | None],
+        "trace": NotRequired[bool],
+    },
+)
+
+
+QuickChatEvent = TypedDict(
+    "QuickChatEvent",
+    {
+        "type": Literal["quick_chat"],
+        "from": str,
+        "phrase": int,
+        "data": NotRequired[Sequence[int]],
+        "text": NotRequired[str | None],
+        "to": NotRequired[str | None],
+        "heard_by": NotRequired[Sequence[str] | None],
+        "channel": NotRequired[str | None],
+        "trace": NotRequired[bool],
+    },
+)
+
+
+class GameEvent(TypedDict):
+    """
+    Something happened to a player or a bot, which bots may remark on.
+    """
+
     type: Literal["game_event"]
     event: str
     actor: str
     args: NotRequired[Mapping[str, Fact]]
-
-
-class SpeakEvent(_From):
-    type: Literal["speak"]
-    text: str
-    to: NotRequired[str | None]
+    heard_by: NotRequired[Sequence[str] | None]
     channel: NotRequired[str | None]
-    private: NotRequired[bool]
+    trace: NotRequired[bool]
 
 
-class ActionFailedEvent(_From):
-    type: Literal["action_failed"]
-    to: str
-    action: NotRequired[str]
-    args: NotRequired[Mapping[str, Fact]]
-    channel: NotRequired[str | None]
+ActionFailedEvent = TypedDict(
+    "ActionFailedEvent",
+    {
+        "type": Literal["action_failed"],
+        "from": str,
+        "to": str,
+        "action": NotRequired[str],
+        "args": NotRequired[Mapping[str, Fact]],
+        "channel": NotRequired[str | None],
+    },
+)
 
 
 class NpcEvent(TypedDict):
+    """
+    Puts a scripted NPC somewhere.
+    """
+
     type: Literal["npc"]
     id: str
     room: NotRequired[str | None]
     tile: NotRequired[Tile | None]
 
 
-class InteractEvent(_From):
-    type: Literal["interact"]
-    to: str
-    verb: NotRequired[Literal["talk", "examine", "give", "choose", "confront", "accuse", "leave"]]
-    value: NotRequired[str]
+InteractEvent = TypedDict(
+    "InteractEvent",
+    {
+        "type": Literal["interact"],
+        "from": str,
+        "to": str,
+        "verb": NotRequired[Verb],
+        "value": NotRequired[str],
+    },
+)
 
 
-class GrantEvent(TypedDict, total=False):
-    type: Required[Literal["grant"]]
-    player: str | None
-    flags: Sequence[str]
-    clues: Sequence[str]
-    clear_flags: Sequence[str]
+class GrantEvent(TypedDict):
+    """
+    Sets flags and reveals clues.
+    """
+
+    type: Literal["grant"]
+    player: NotRequired[str | None]
+    flags: NotRequired[Sequence[str]]
+    clues: NotRequired[Sequence[str]]
+    clear_flags: NotRequired[Sequence[str]]
 
 
 class ResetCaseEvent(TypedDict):
+    """
+    Lets a player start a case again.
+    """
+
     type: Literal["reset_case"]
     player: str
     case: str
 
 
-class AckEvent(TypedDict):
-    type: Literal["ack"]
-    keys: Sequence[str]
-
-
 class LeaveEvent(TypedDict):
+    """
+    An actor left. Long-term memory is kept.
+    """
+
     type: Literal["leave"]
     id: str
 
 
 class ForgetEvent(TypedDict):
+    """
+    Erases everything about a player, who also leaves.
+    """
+
     type: Literal["forget"]
     id: str
 
 
 class ResetEvent(TypedDict):
+    """
+    Empties the roster.
+    """
+
     type: Literal["reset"]
 
 
 class TickEvent(TypedDict):
+    """
+    Time passes.
+    """
+
     type: Literal["tick"]
     count: NotRequired[int]
     now: NotRequired[str | None]
 
 
-Event = (
+SpeakEvent = TypedDict(
+    "SpeakEvent",
+    {
+        "type": Literal["speak"],
+        "from": str,
+        "text": str,
+        "to": NotRequired[str | None],
+        "channel": NotRequired[str | None],
+        "private": NotRequired[bool],
+    },
+)
+
+
+class AckEvent(TypedDict):
+    """
+    The host has credited these trades and rewards.
+    """
+
+    type: Literal["ack"]
+    keys: Sequence[str]
+
+
+class MovesEvent(TypedDict):
+    """
+    Many actors have moved.
+    """
+
+    type: Literal["moves"]
+    steps: Sequence[Step]
+
+
+ActionOutput = TypedDict(
+    "ActionOutput",
+    {
+        "type": Literal["action"],
+        "tick": int,
+        "from": str,
+        "to": str,
+        "action": str,
+        "args": NotRequired[Mapping[str, Fact]],
+        "key": NotRequired[str | None],
+    },
+)
+
+
+class ProgressOutput(TypedDict):
+    """
+    A player has got further with the NPCs.
+    """
+
+    type: Literal["progress"]
+    tick: int
+    player: NotRequired[str | None]
+    kind: MilestoneKind
+    name: str
+
+
+TraceOutput = TypedDict(
+    "TraceOutput",
+    {
+        "type": Literal["trace"],
+        "from": str,
+        "text": str,
+        "tokens": Sequence[str],
+        "tagged": Sequence[Weighted],
+        "entities": Sequence[TracedEntity],
+        "top_intents": Sequence[Weighted],
+        "intent": str,
+        "form": NotRequired[str],
+        "feeling": NotRequired[str],
+        "theme": NotRequired[str],
+        "context": NotRequired[Sequence[str]],
+        "bot": NotRequired[str | None],
+        "reason": str,
+        "candidates": Sequence[TracedCandidate],
+        "due": NotRequired[int | None],
+        "channel": NotRequired[str | None],
+        "replies": NotRequired[Sequence[TracedReply]],
+    },
+)
+
+
+class ErrorOutput(TypedDict):
+    """
+    An event in a batch was refused. The others still apply.
+    """
+
+    type: Literal["error"]
+    code: str
+    message: str
+    event: Mapping[str, Any]
+
+
+AlertOutput = TypedDict(
+    "AlertOutput",
+    {
+        "type": Literal["alert"],
+        "tick": int,
+        "from": str,
+        "kind": AlertKind,
+        "channel": NotRequired[str | None],
+    },
+)
+
+
+UnansweredOutput = TypedDict(
+    "UnansweredOutput",
+    {
+        "type": Literal["unanswered"],
+        "tick": int,
+        "from": str,
+        "to": str,
+        "text": str,
+        "channel": NotRequired[str | None],
+        "private": NotRequired[bool],
+        "intent": str,
+        "filler": NotRequired[str | None],
+        "last_line": NotRequired[str | None],
+        "earlier_intents": Sequence[str],
+        "topics": Mapping[str, str],
+        "memory": Mapping[str, str],
+    },
+)
+
+
+Event: TypeAlias = (
     HostEvent
     | BotEvent
     | PlayerEvent
-    | MovesEvent
     | ChatEvent
     | QuickChatEvent
     | GameEvent
-    | SpeakEvent
     | ActionFailedEvent
     | NpcEvent
     | InteractEvent
     | GrantEvent
     | ResetCaseEvent
-    | AckEvent
     | LeaveEvent
     | ForgetEvent
     | ResetEvent
     | TickEvent
+    | SpeakEvent
+    | AckEvent
+    | MovesEvent
 )
 
 
-class Phrase(TypedDict):
-    phrase: int
-    to_server: list[int]
-    to_client: list[int]
-
-
-class MenuOption(TypedDict):
-    key: str
-    text: str
-    asked: bool
-    portrait: NotRequired[str]
-
-
 class NpcLine(TypedDict):
+    """
+    The parts of an NPC's line, for hosts that draw a menu or speak it aloud.
+    """
+
     speech: str
-    ssml: NotRequired[str]
-    options: NotRequired[list[MenuOption]]
+    ssml: NotRequired[str | None]
+    options: NotRequired[Sequence[MenuOption]]
     open: NotRequired[bool]
 
 
-class SayOutput(_From):
-    type: Literal["say"]
-    tick: int
-    to: str
-    intent: str
-    text: str
-    quick_chat: NotRequired[Phrase]
-    channel: NotRequired[str]
-    private: NotRequired[bool]
-    npc: NotRequired[NpcLine]
+SayOutput = TypedDict(
+    "SayOutput",
+    {
+        "type": Literal["say"],
+        "tick": int,
+        "from": str,
+        "to": str,
+        "intent": str,
+        "text": str,
+        "quick_chat": NotRequired[EncodedPhrase | None],
+        "channel": NotRequired[str | None],
+        "private": NotRequired[bool],
+        "npc": NotRequired[NpcLine | None],
+    },
+)
 
 
-class ActionOutput(_From):
-    type: Literal["action"]
-    tick: int
-    to: str
-    action: str
-    args: NotRequired[dict[str, Fact]]
-    key: NotRequired[str]
+Output: TypeAlias = (
+    SayOutput | ActionOutput | ProgressOutput | TraceOutput | ErrorOutput | AlertOutput | UnansweredOutput
+)
 
 
-class ProgressOutput(TypedDict):
-    type: Literal["progress"]
-    tick: int
-    player: NotRequired[str | None]
-    kind: Literal["flag", "clue", "interview", "case_solved", "case_failed", "case_restarted"]
-    name: str
-
-
-class AlertOutput(_From):
-    type: Literal["alert"]
-    tick: int
-    kind: Literal["distress", "abuse", "danger"]
-    channel: NotRequired[str]
-
-
-class UnansweredOutput(_From):
-    type: Literal["unanswered"]
-    tick: int
-    to: str
-    text: str
-    channel: NotRequired[str]
-    private: NotRequired[bool]
-    intent: str
-    filler: NotRequired[str | None]
-    last_line: NotRequired[str | None]
-    earlier_intents: list[str]
-    topics: dict[str, str]
-    memory: dict[str, str]
-
-
-class TraceOutput(_From):
-    type: Literal["trace"]
-    text: str
-    tokens: list[str]
-    tagged: list[dict[str, Any]]
-    entities: list[dict[str, Any]]
-    top_intents: list[dict[str, Any]]
-    intent: str
-    form: NotRequired[str]
-    feeling: NotRequired[str]
-    theme: NotRequired[str]
-    context: NotRequired[list[str]]
-    bot: NotRequired[str | None]
-    reason: str
-    candidates: list[dict[str, Any]]
-    due: NotRequired[int | None]
-    channel: NotRequired[str]
-    replies: NotRequired[list[dict[str, Any]]]
-
-
-class ErrorOutput(TypedDict):
-    """The game never sees a batch, so this has the refused `event` in place of its `index`."""
-
-    type: Literal["error"]
-    code: str
-    message: str
-    event: dict[str, Any]
-
-
-Output = SayOutput | ActionOutput | ProgressOutput | AlertOutput | UnansweredOutput | TraceOutput | ErrorOutput
+Message: TypeAlias = Event | Output

@@ -3,17 +3,14 @@
 import json
 import os
 import time
-import typing
-from pathlib import Path
 
 import pytest
 
-from botchat import Client, Event, Output
+from botchat import Client
 from botchat._folder import Folder
 from botchat._pending import Kind, Pending
 
 ADDRESS = os.environ["BOTCHAT_ADDRESS"]
-SCHEMA = json.loads((Path(__file__).parents[4] / "docs/api/messages.json").read_text(encoding="utf-8"))["$defs"]
 
 
 @pytest.fixture
@@ -89,15 +86,3 @@ def test_what_is_no_event_is_a_type_error(client, event):
 def test_a_bad_argument_is_named(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         Client(**{"address": ADDRESS} | arguments)
-
-
-@pytest.mark.parametrize(("name", "union"), [("Event", Event), ("Output", Output)])
-def test_the_types_have_the_fields_of_the_schema(name, union):
-    expected = {}
-    for message in SCHEMA[name]["oneOf"]:
-        shared = SCHEMA[message["$ref"].split("/")[-1]]["properties"] if "$ref" in message else {}
-        expected[message["properties"]["type"]["const"]] = {*message["properties"], *shared}
-    if name == "Output":
-        expected["error"] = expected["error"] - {"index"} | {"event"}
-    hints = map(typing.get_type_hints, typing.get_args(union))
-    assert {typing.get_args(fields["type"])[0]: set(fields) for fields in hints} == expected
