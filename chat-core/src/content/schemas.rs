@@ -5,8 +5,9 @@
 
 use std::collections::BTreeMap;
 
+use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
 use super::question_words;
 use crate::language::aims::Aim;
@@ -47,6 +48,7 @@ pub fn file_schemas() -> impl Iterator<Item = (&'static str, Schema)> {
             _ => return None,
         };
         schema.insert("title".into(), format!("botchat {kind}").into());
+        RecursiveTransform(remove_null_default).transform(&mut schema);
         Some((kind, schema))
     })
 }
@@ -149,6 +151,13 @@ struct ConversationsFile {
     scene: Option<Named<SceneEntry>>,
     /// Tests, by name.
     test: Option<Named<TestEntry>>,
+}
+
+/// TOML has no null, so an editor must not offer it.
+fn remove_null_default(schema: &mut Schema) {
+    if schema.get("default").is_some_and(Value::is_null) {
+        schema.remove("default");
+    }
 }
 
 fn by_feeling<T: JsonSchema>(generator: &mut SchemaGenerator) -> Schema {

@@ -168,7 +168,8 @@ pub(crate) struct KnowledgeRow(
 #[derive(Deserialize, Default, JsonSchema)]
 #[serde(default, deny_unknown_fields, expecting = "a table with `replies`")]
 pub(crate) struct RuleEntry {
-    /// An intent, yes:QUESTION, no:QUESTION, event:NAME, phrase:ID_OR_TEXT, feeling:NAME, form:NAME, theme:NAME or *; the rule's name unless set.
+    /// An intent, yes:QUESTION, no:QUESTION, event:NAME, phrase:ID_OR_TEXT, feeling:NAME, form:NAME,
+    /// theme:NAME or *; the rule's name unless set.
     #[schemars(with = "Option<Texts>")]
     pub on: Option<Spanned<Texts>>,
     /// Conditions, which must all hold.

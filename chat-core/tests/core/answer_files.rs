@@ -113,8 +113,8 @@ fn a_faulty_row_is_named_and_the_others_load() {
     let builder = alone("a.answers.csv", sheet);
     let faults = faults(&builder);
     for expected in [
-        "a.answers.csv:3: mistake: the row needs a question in one cell and its answer in another",
-        "a.answers.csv:4: mistake: the row has more cells than a question and an answer",
+        "a.answers.csv:3: mistake: the row needs its question in one cell and its answer in another",
+        "a.answers.csv:4: mistake: the row has more cells than its question and its answer",
         "a.answers.csv:5: mistake: a question needs at least one word",
         "a.answers.csv:6: mistake: a space stands before the quote",
         "a.answers.csv:7: mistake: a quote (\") is opened and never closed",

@@ -308,3 +308,29 @@ proptest! {
         prop_assert!(faults.as_slice().iter().all(|fault| fault.line <= mangled.lines().count() + 1 && !fault.message.is_empty()));
     }
 }
+
+#[test]
+fn names_are_checked_at_any_depth_and_in_any_case() {
+    let npcs = "[npc.a]\nMovement.Type = 'Patrol'\nMovement.schedual = []\n\
+                [npc.b]\nmovement.type = 'patrl'";
+    let tests = "[test.t]\nscene = 's'\n[[test.t.steps]]\nevent.type = 'Bot'\nevent.id = 'b'\n\
+                 event.lvls = {}";
+    let pack = Pack::new("mine")
+        .with_file("a.npcs.toml", npcs)
+        .with_file("a.conversations.toml", tests);
+    let faults = Content::builder()
+        .pack(pack)
+        .build()
+        .err()
+        .unwrap()
+        .to_string();
+    for expected in [
+        "a.npcs.toml:3: error: unknown key `schedual`; did you mean `schedule`?",
+        "a.npcs.toml:5: error: unknown choice `patrl`; did you mean `patrol`?",
+        "a.conversations.toml:6: error: unknown key `lvls`; did you mean `levels`?",
+    ] {
+        assert!(faults.contains(expected), "{expected}\n{faults}");
+    }
+    assert_eq!(faults.matches("unknown choice").count(), 1, "{faults}");
+    assert!(!faults.contains("`Movement`"), "{faults}");
+}

@@ -173,7 +173,7 @@ fn a_bad_world_is_refused_and_nothing_is_written() {
         ("{}".into(), "expected `npcs`"),
         (
             json!({"npcs": {"a": {"movement": {"type": "fly"}}}}).to_string(),
-            "unknown variant `fly`",
+            "unknown choice `fly`",
         ),
     ] {
         let home = folder::<String>(&[("world.json", text)]);
