@@ -175,6 +175,7 @@ impl Draft {
             }
         }
         intent.guarded = written.guarded.unwrap_or(intent.guarded);
+        intent.question_share = written.question.map(f32::from).or(intent.question_share);
         intent.reactive = written.reactive.unwrap_or(intent.reactive);
         intent.sombre = written.sombre.unwrap_or(intent.sombre);
         intent.broad = written.broad.unwrap_or(intent.broad);
@@ -270,7 +271,8 @@ pub(super) fn count_questions(examples: &[Example], lexicon: &Lexicon, intents: 
             .0
             .entry(run[0].label.as_str().into())
             .or_default()
-            .question_share = share;
+            .question_share
+            .get_or_insert(share);
     }
 }
 

@@ -58,8 +58,8 @@ pub(crate) struct Intent {
     pub parent: Option<SmolStr>,
     /// The feeling that the examples teach the screen.
     pub feeling: Feeling,
-    /// The share of the examples that are questions.
-    pub question_share: f32,
+    /// The share of its lines that are questions.
+    pub question_share: Option<f32>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]

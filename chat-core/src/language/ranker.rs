@@ -318,7 +318,9 @@ impl<'a> Ranker<'a> {
             in_clause: odds(clause),
             in_last_clause: spans.last().map_or(0.0, odds),
             skips_question: has_question && !is_question,
-            form_mismatch: (traits.question_share - f32::from(is_question)).abs(),
+            form_mismatch: traits
+                .question_share
+                .map_or(0.0, |share| (share - f32::from(is_question)).abs()),
             is_aside: traits.aside,
             is_broad: traits.broad,
             is_theme: !entry.theme.is_empty(),

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use smol_str::SmolStr;
 
@@ -31,7 +32,7 @@ pub(crate) struct QuestionWords {
 }
 
 /// The `[grammar]` table of the packs' words.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, expecting = "a table of lists of words")]
 pub(crate) struct GrammarTable {
     pub negations: Vec<String>,

@@ -1,10 +1,10 @@
 //! Why a bot said something.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// One line's way through the pipeline.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Trace {
     /// Who spoke.
@@ -57,8 +57,7 @@ pub struct Trace {
 }
 
 /// Tells which `say` output belongs to a trace.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TracedReply {
     /// The bot that will say it.
@@ -68,8 +67,7 @@ pub struct TracedReply {
 }
 
 /// A word or an intent, and how much it counts.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Weighted {
     /// The word or intent.
@@ -79,8 +77,7 @@ pub struct Weighted {
 }
 
 /// A thing that a line names.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TracedEntity {
     /// Its type, such as `skill`.
@@ -91,8 +88,7 @@ pub struct TracedEntity {
 }
 
 /// A reply that was offered.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TracedCandidate {
     /// The line; empty for silence.

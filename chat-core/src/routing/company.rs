@@ -103,7 +103,7 @@ impl<'a> Router<'a> {
     pub(super) fn calls_for_knowledge(&self, turn: &Turn) -> bool {
         let traits = self.reference.language.intents.get(&turn.guess.name);
         let names_its_topic = turn.reading.line.names_any(&traits.about);
-        let is_asked = traits.question_share >= MOSTLY && names_its_topic;
+        let is_asked = traits.question_share >= Some(MOSTLY) && names_its_topic;
         traits.strict || is_asked || turn.guess.name == GREET
     }
 
