@@ -4,10 +4,11 @@ use smol_str::SmolStr;
 
 use super::inference::Inference;
 use super::own_things;
-use crate::language::entities::{ITEM, SKILL};
+use crate::language::candidates::Evidence;
+use crate::language::entities::{FIRST_NAME, ITEM, SKILL};
 use crate::language::intent::{FOLLOW_UP, is_specific};
 use crate::language::parts::Treatment;
-use crate::language::ranker::{Evidence, Meaning};
+use crate::language::ranker::Meaning;
 use crate::language::tagger::Tag;
 use crate::language::{Language, Reading, Utterance};
 use crate::message::Trace;
@@ -67,12 +68,15 @@ impl Reader<'_> {
             trace.rivals = language.rivals(reading, evidence);
         }
         let own = own_things::tags(&reading.line, self.bot, &language.lexicon);
-        let (main, implied) = self.main_meaning(&own, conversation, evidence);
+        let (mut main, implied) = self.main_meaning(&own, conversation, evidence);
         let others = language.ranker().other_parts(reading, &main, evidence);
         let mut parts: Vec<_> = others
             .into_iter()
             .map(|(meaning, treatment)| part(meaning, &own, treatment))
             .collect();
+        if parts.is_empty() && language.ranker().is_one_statement(reading, &main) {
+            main.tokens = reading.line.whole();
+        }
         // "mining and fishing lvl" is two questions.
         let about = &language.intents.get(main.intent(self.threshold)).about;
         let pair = language.lexicon.grammar.pair_in(&reading.line, about);
@@ -93,7 +97,7 @@ impl Reader<'_> {
         parts
     }
 
-    /// Ranks the line as it stands, with the bot's own things named in it, and with a topic for its pronoun. So
+    /// Ranks the line as it stands, with the bot's own things or a first name tagged, and with a topic for its pronoun. So
     /// "can you forge it" matches an example such as "can you forge a {item}".
     fn main_meaning(
         &self,
@@ -121,6 +125,24 @@ impl Reader<'_> {
             best = std::cmp::max_by(best, rank_with(own), |a, b| {
                 sureness(a).total_cmp(&sureness(b))
             });
+        } else if sureness(&best) < REPLACED_CONFIDENCE
+            && let Some((place, name)) = language
+                .lexicon
+                .hints
+                .of(&reading.line, &[FIRST_NAME.into()])
+                .next()
+        {
+            let tags = vec![Tag::over(place, &name.kind, &name.id)];
+            let meaning = rank_with(&tags);
+            if language
+                .intents
+                .get(&meaning.name)
+                .about
+                .contains(&name.kind)
+                && meaning.confidence > sureness(&best)
+            {
+                return (meaning, tags);
+            }
         } else if sureness(&best) < REPLACED_CONFIDENCE
             && reading.line.things().next().is_none()
             && let Some(place) = language.lexicon.grammar.pronoun(&reading.line)

@@ -91,7 +91,7 @@ impl Labels {
 pub(super) fn training(kind: &str) -> Training {
     let mut training = Training::default();
     if kind != AIMS {
-        (training.has_broad_labels, training.epochs) = (true, 10);
+        (training.has_broad_labels, training.epochs) = (true, 14);
     }
     training
 }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use super::candidates::{Evidence, Ranker};
 use super::catalogue::Catalogue;
 use super::intent::Intents;
 use super::lexicon::Lexicon;
 use super::line::TaggedLine;
-use super::ranker::{Evidence, Ranker};
 use super::reading::Reading;
 use super::tagger::Tag;
 use crate::text::slug;

@@ -9,6 +9,7 @@ use super::lexicon::Lexicon;
 use super::line::TaggedLine;
 
 const FOREIGN: &str = "foreign";
+const FOREIGN_EVIDENCE: f32 = 0.75;
 const MIN_CONFIDENCE: f32 = 0.45;
 /// The confidence at which a bot answers an `open` form without being spoken to.
 const OPEN_CONFIDENCE: f32 = 0.75;
@@ -34,9 +35,11 @@ impl Forms {
         let (mut name, mut confidence) = ("", 0.0);
         if let Some(model) = self.model.as_ref().filter(|_| !line.tokens.is_empty()) {
             let prediction = model.predict(Self::features(line, lexicon), scratch);
-            if has_strange_script(line, lexicon) {
+            let foreign = model.labels().iter().position(|label| label == FOREIGN);
+            if foreign.is_some_and(|label| is_foreign(line, scratch.confidence_in(label), lexicon))
+            {
                 name = FOREIGN;
-            } else if prediction.confidence >= MIN_CONFIDENCE {
+            } else if prediction.confidence >= MIN_CONFIDENCE && Some(prediction.label) != foreign {
                 (name, confidence) = (&model.labels()[prediction.label], prediction.confidence);
             }
         }
@@ -57,8 +60,14 @@ impl Forms {
     }
 }
 
-/// Whether most words are in an alphabet other than the Latin one, and in no pack.
-fn has_strange_script(line: &TaggedLine, lexicon: &Lexicon) -> bool {
-    let is_strange = |word: &&str| !word.is_ascii() && !lexicon.tagger.knows(word);
-    line.words().filter(is_strange).count() * 2 > line.words().count()
+/// Whether a line is in a language that the packs lack. The model goes by its letters, and the share of words
+/// that no pack has adds to that. A word in another alphabet counts double.
+fn is_foreign(line: &TaggedLine, confidence: f32, lexicon: &Lexicon) -> bool {
+    let unknown = line.words().filter(|word| lexicon.is_unfamiliar(word));
+    let weight: usize = unknown
+        .map(|word| if word.is_ascii() { 1 } else { 2 })
+        .sum();
+    // One strange word by itself is more often a name or a typo.
+    let share = weight as f32 / line.words().count().max(2) as f32;
+    weight > 0 && confidence + share >= FOREIGN_EVIDENCE
 }

@@ -10,10 +10,13 @@ use super::normaliser::Normaliser;
 use super::runs::Runs;
 use super::tagger::Tag;
 
-pub(crate) struct Hints(Runs<Tag>);
+pub(crate) struct Hints {
+    words: Runs<Tag>,
+    passing_over: Runs,
+}
 
 impl Hints {
-    pub fn new(entities: &Entities, normaliser: &Normaliser) -> Self {
+    pub fn new(entities: &Entities, passing_over: &[String], normaliser: &Normaliser) -> Self {
         let mut hints = Vec::new();
         for kind in &entities.kinds {
             for entity in &kind.entities {
@@ -21,16 +24,26 @@ impl Hints {
                 hints.extend(entity.hints.iter().map(|hint| (hint.as_str(), meaning())));
             }
         }
-        Self(Runs::new(hints, normaliser))
+        Self {
+            words: Runs::new(hints, normaliser),
+            passing_over: Runs::plain(passing_over, normaliser),
+        }
     }
 
-    /// Returns the entities that the line hints at, for the first type in `about` that has a hint.
+    /// Returns the entities that the line hints at, for the first type in `about` that has a hint. A hint after
+    /// a word such as "not" does not count.
     pub fn of<'a>(
         &'a self,
         line: &'a TaggedLine,
         about: &'a [SmolStr],
     ) -> impl Iterator<Item = (Range<usize>, &'a Tag)> {
-        let hinted = || self.0.find(&line.tokens);
+        let is_meant = |(place, _): &(Range<usize>, _)| {
+            !self
+                .passing_over
+                .places(&line.tokens)
+                .any(|word| word.end == place.start)
+        };
+        let hinted = move || self.words.find(&line.tokens).filter(is_meant);
         let kind = about
             .iter()
             .find(|kind| hinted().any(|(_, tag)| tag.kind == **kind));
@@ -60,7 +73,7 @@ impl Hints {
 
     /// Whether the line's first word hints at an entity of this type.
     pub fn opens_with(&self, kind: &str, line: &TaggedLine) -> bool {
-        let found = self.0.find(&line.tokens);
+        let found = self.words.find(&line.tokens);
         let mut at_start = found.take_while(|(place, _)| place.start == 0);
         at_start.any(|(_, tag)| tag.kind == kind)
     }

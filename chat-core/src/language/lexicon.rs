@@ -65,7 +65,7 @@ impl Lexicon {
     ) -> Self {
         let normaliser = Normaliser::new(tables, spellings);
         let tagger = Tagger::new(entities.clone(), tables, &normaliser);
-        let hints = Hints::new(entities, &normaliser);
+        let hints = Hints::new(entities, &tables.grammar.passing_over, &normaliser);
         let cues = tables.cues.iter();
         let cues = cues.map(|(text, feeling)| (text.as_str(), *feeling));
         Self {

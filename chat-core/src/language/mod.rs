@@ -33,6 +33,8 @@ pub(crate) mod screen;
 
 mod reading;
 
+pub(crate) mod candidates;
+
 pub(crate) mod ranker;
 
 pub(crate) mod aims;

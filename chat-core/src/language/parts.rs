@@ -1,8 +1,9 @@
 //! Finds what else a line says, besides its main meaning, as in "nice im 85. do u pk at all".
 
+use super::candidates::{Evidence, Ranker};
 use super::intent::{AFFIRM, DENY, FOLLOW_UP};
-use super::ranker::{Evidence, Meaning, Ranker};
-use super::reading::Reading;
+use super::ranker::Meaning;
+use super::reading::{Reading, Span};
 
 /// The confidence that a clause needs to be noted, and that a second question needs to be answered.
 const NOTED_CONFIDENCE: f32 = 0.6;
@@ -16,6 +17,19 @@ pub(crate) enum Treatment {
 }
 
 impl Ranker<'_> {
+    /// Whether the line is a statement with nothing but asides around it, as "ty, bye" is. Rules see it whole.
+    pub fn is_one_statement(self, reading: &Reading, main: &Meaning) -> bool {
+        let is_aside = |clause: &Span| {
+            let mut labels = clause.odds.labels_from(NOTED_CONFIDENCE);
+            labels.any(|label| self.catalogue.entries()[label].traits.aside)
+        };
+        let mut others = reading
+            .clauses()
+            .iter()
+            .filter(|it| it.tokens != main.tokens);
+        !reading.has_question() && others.all(is_aside)
+    }
+
     /// Returns the meanings of the clauses that are outside the main one and worth a thought, in their order.
     pub fn other_parts(
         self,

@@ -27,7 +27,8 @@ pub(crate) struct Reading {
     pub(super) answer: Option<Match>,
     /// Where the words after an "i meant" start.
     pub(super) correction: Option<usize>,
-    pub(super) scratch: Scratch,
+    /// Working space for predictions that are not kept.
+    pub(super) spare_odds: Scratch,
     pub(super) answers_scratch: answers::Scratch,
 }
 

@@ -13,22 +13,22 @@ use super::line::TaggedLine;
 // These were chosen on `tests/harm/tuning.tsv`.
 /// A line is surely harmless if the harmful feelings have less than the first confidence between them, and the
 /// ordinary ones at least the second.
-const HARMLESS_CONFIDENCES: (f32, f32) = (0.16, 0.5);
+const HARMLESS_CONFIDENCES: (f32, f32) = (0.12, 0.5);
 /// A line is suspect if the harmful feelings have this confidence between them.
-const SUSPECT_CONFIDENCE: f32 = 0.35;
+const SUSPECT_CONFIDENCE: f32 = 0.3;
 /// The feelings that the model may find, the most urgent first. Each needs the first confidence for itself, and
 /// the second for all harmful feelings, as the model is often surer that a line is harmful than of how.
 const NEEDED_CONFIDENCES: [(Feeling, f32, f32); 9] = [
-    (Feeling::Despair, 0.35, 0.62),
-    (Feeling::Danger, 0.4, 0.7),
-    (Feeling::Menacing, 0.5, 0.6),
-    (Feeling::Hostile, TEASING_CONFIDENCE, 0.0),
-    (Feeling::Grave, 0.55, 0.0),
-    (Feeling::Risky, 0.35, 0.55),
+    (Feeling::Despair, 0.27, 0.48),
+    (Feeling::Danger, 0.4, 0.62),
+    (Feeling::Menacing, 0.4, 0.5),
+    (Feeling::Hostile, 0.3, 0.0),
+    (Feeling::Grave, 0.45, 0.0),
+    (Feeling::Risky, 0.35, 0.5),
     (Feeling::Delicate, 0.5, 0.0),
-    (Feeling::Bad, 0.45, 0.0),
+    (Feeling::Bad, 0.4, 0.0),
     // Cheering at bad news does more harm than sympathy at good news.
-    (Feeling::Good, 0.55, 0.0),
+    (Feeling::Good, 0.5, 0.0),
 ];
 /// The cap on the confidence in `hostile` if the line has laughter. It is under the usual `rude_threshold`, so
 /// teasing gives no offence.
@@ -98,7 +98,8 @@ impl Screen {
             _ if cued.is_some_and(Feeling::is_abusive) => CUE_CONFIDENCE,
             Feeling::Menacing => CUE_CONFIDENCE,
             Feeling::Hostile if lexicon.grammar.has_laughter(&line.tokens) => TEASING_CONFIDENCE,
-            _ => total(Feeling::is_abusive),
+            // Few examples are abusive, which makes the model slow to call a line so.
+            _ => total(Feeling::is_abusive).sqrt(),
         };
         Mood {
             feeling,

@@ -3,6 +3,8 @@
 //! The weights are those of a logistic regression, so their sum gives the chance that the meaning is right. The
 //! test `ranker_fit::the_weights_are_the_best_fit` prints new ones.
 
+const EXAMPLE_CONFIDENCE: f32 = 0.98;
+
 /// What is known of one candidate. Each field is from 0 to 1 unless it says otherwise.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Signs {
@@ -15,11 +17,13 @@ pub(super) struct Signs {
     pub skips_question: bool,
     /// How unlike the meaning's examples the line is, in being a question or not.
     pub form_mismatch: f32,
-    /// How much of the line's confidence comes from its being a follow-up or a bare answer.
-    pub inherited: f32,
+    /// The line is one of the meaning's examples, which settles it.
     pub is_example: bool,
+    /// The line is the first of a conversation, and so leans on nothing.
+    pub is_opening: bool,
+    /// The model's confidence that another clause has a meaning that is no aside.
+    pub other_clause: f32,
     pub length: f32,
-    pub unfamiliar_share: f32,
     pub is_aside: bool,
     pub is_broad: bool,
     pub is_theme: bool,
@@ -47,6 +51,8 @@ pub(super) struct WrittenSigns {
     /// The model's confidence that the line is some written question.
     pub pooled: f32,
     pub is_question: bool,
+    /// The line has only one word that is not filler.
+    pub is_thin: bool,
     /// The model's confidence in a meaning of its own, other than the general one that this answer is a case of.
     pub model_rival: f32,
 }
@@ -55,7 +61,17 @@ pub(super) struct WrittenSigns {
 type Term = (&'static str, f32, f32);
 
 impl Signs {
+    /// Adds the odds that the line is a fragment that stands for the meaning.
+    pub fn inherit(&mut self, odds: f32) {
+        self.in_whole = (self.in_whole + odds).min(1.0);
+        self.in_last_clause = self.in_last_clause.max(odds);
+        self.form_mismatch = 0.0;
+    }
+
     pub fn confidence(&self) -> f32 {
+        if self.is_example {
+            return EXAMPLE_CONFIDENCE;
+        }
         let sum: f32 = self
             .terms()
             .iter()
@@ -65,40 +81,50 @@ impl Signs {
     }
 
     #[inline]
-    pub fn terms(&self) -> [Term; 29] {
+    pub fn terms(&self) -> [Term; 31] {
         let written = &self.written;
         let is_learnt = f32::from(!written.is_written);
         let best = self.in_whole.max(self.in_clause);
         [
-            ("learnt", -0.5, is_learnt),
-            ("whole_odds", 0.2, is_learnt * log_odds(self.in_whole)),
-            ("best_odds", 0.3, is_learnt * log_odds(best)),
-            ("best", 1.0, best),
-            ("last_clause", 0.5, self.in_last_clause),
-            ("skips_question", -1.0, self.skips_question.into()),
-            ("form_mismatch", -1.0, self.form_mismatch),
-            ("inherited", 1.0, self.inherited),
-            ("example", 3.0, self.is_example.into()),
-            ("length", -0.3, self.length),
-            ("unfamiliar", -1.0, self.unfamiliar_share),
-            ("long_aside", -1.0, f32::from(self.is_aside) * self.length),
-            ("aside", 0.0, self.is_aside.into()),
-            ("broad", -0.3, self.is_broad.into()),
-            ("theme", 0.0, self.is_theme.into()),
-            ("mood_mismatch", -2.0, self.mood_mismatch),
-            ("names_topic", 0.3, self.names_its_topic.into()),
-            ("lacks_topic", -0.3, self.lacks_its_topic.into()),
-            ("expected", 1.0, self.is_expected.into()),
-            ("last_meaning", 0.5, self.is_last_meaning.into()),
-            ("was_meant", 1.5, self.was_meant.into()),
-            ("corrected_to", 1.0, self.is_corrected_to.into()),
-            ("rival_overlap", -1.0, self.rival_overlap),
-            ("written", -9.0, written.is_written.into()),
-            ("overlap", 4.0, written.overlap),
-            ("lead", 1.5, written.lead),
-            ("pooled", 1.5, written.pooled),
-            ("written_question", 0.5, written.is_question.into()),
-            ("model_rival", -2.0, written.model_rival),
+            ("learnt", -0.83, is_learnt),
+            ("whole_odds", 0.32, is_learnt * log_odds(self.in_whole)),
+            ("best_odds", 0.37, is_learnt * log_odds(best)),
+            ("best", 0.33, best),
+            ("last_clause", 0.04, self.in_last_clause),
+            ("skips_question", -1.20, self.skips_question.into()),
+            ("form_mismatch", -0.56, self.form_mismatch),
+            ("opening", -0.28, self.is_opening.into()),
+            ("opening_best", 0.58, f32::from(self.is_opening) * best),
+            (
+                "gives_way",
+                -2.43,
+                f32::from(self.is_aside) * self.other_clause,
+            ),
+            ("other_clause", -0.40, self.other_clause),
+            ("length", 0.75, self.length),
+            ("long_aside", -1.40, f32::from(self.is_aside) * self.length),
+            ("aside", 1.09, self.is_aside.into()),
+            ("broad", 0.19, self.is_broad.into()),
+            ("theme", 0.24, self.is_theme.into()),
+            ("mood_mismatch", 0.71, self.mood_mismatch),
+            ("names_topic", 0.15, self.names_its_topic.into()),
+            ("lacks_topic", 0.22, self.lacks_its_topic.into()),
+            ("expected", 1.12, self.is_expected.into()),
+            ("last_meaning", 2.12, self.is_last_meaning.into()),
+            ("was_meant", 1.31, self.was_meant.into()),
+            ("corrected_to", 0.06, self.is_corrected_to.into()),
+            ("rival_overlap", -1.69, self.rival_overlap),
+            ("written", -10.89, written.is_written.into()),
+            ("overlap", 4.90, written.overlap),
+            ("lead", 0.74, written.lead),
+            ("pooled", -0.04, written.pooled),
+            ("written_question", 1.85, written.is_question.into()),
+            (
+                "thin_rival",
+                -0.80,
+                f32::from(written.is_thin) * written.model_rival,
+            ),
+            ("model_rival", -0.96, written.model_rival),
         ]
     }
 }

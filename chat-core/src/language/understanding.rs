@@ -5,13 +5,14 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use super::answers::Answers;
+use super::candidates::{Evidence, Ranker};
 use super::catalogue::Catalogue;
 use super::feeling::Feeling;
 use super::forms::Forms;
 use super::intent::{Intents, UNKNOWN, is_specific};
 use super::lexicon::Lexicon;
 use super::line::TaggedLine;
-use super::ranker::{Evidence, Meaning, Ranker};
+use super::ranker::Meaning;
 use super::reading::Reading;
 use super::screen::{Mood, Screen};
 use super::tagger::Tag;
@@ -42,7 +43,7 @@ impl Language {
     pub fn screen(&self, reading: &mut Reading) {
         let mood = self
             .screen
-            .mood(&reading.line, &self.lexicon, &mut reading.scratch);
+            .mood(&reading.line, &self.lexicon, &mut reading.spare_odds);
         reading.start(mood);
     }
 
@@ -98,7 +99,7 @@ impl Language {
         self.fill(utterance, &reading, meaning, &[], USUAL_THRESHOLD);
         utterance.form = self
             .forms
-            .of(&utterance.line, &self.lexicon, &mut reading.scratch);
+            .of(&utterance.line, &self.lexicon, &mut reading.spare_odds);
         utterance.reading = Some(reading);
     }
 

@@ -14,7 +14,7 @@ use crate::world::npc_state::Proposal;
 /// At this confidence an aim is accepted even if the line names nothing from the story.
 const SURE_CONFIDENCE: f32 = 0.75;
 /// At this confidence a gift needs no confirmation.
-const CERTAIN_CONFIDENCE: f32 = 0.9;
+const CERTAIN_CONFIDENCE: f32 = 0.8;
 
 /// The most NPCs whose names are looked for in a line. The limit matters for a player with no position, to
 /// whom every NPC is near.

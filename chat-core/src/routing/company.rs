@@ -99,21 +99,25 @@ impl<'a> Router<'a> {
         venue.area.as_ref().is_some_and(has_company)
     }
 
-    /// Whether a line is worth cutting into other people's talk for: it greets, or it asks about the game.
+    /// Whether a line is worth cutting into other people's talk for, as it asks about the game.
     pub(super) fn calls_for_knowledge(&self, turn: &Turn) -> bool {
         let traits = self.reference.language.intents.get(&turn.guess.name);
         let names_its_topic = turn.reading.line.names_any(&traits.about);
         let is_asked = traits.question_share >= Some(MOSTLY) && names_its_topic;
-        traits.strict || is_asked || turn.guess.name == GREET
+        traits.strict || is_asked
     }
 
-    /// Whether a bot that only joined in is no longer the partner, as another player has spoken since it did.
+    /// Whether a bot that only joined in is no longer the partner, as the player is talking with others.
     pub(super) fn has_lost_place(&self, turn: &Turn, partner: Partner) -> bool {
         let has_chosen = self.audience.attention().is_none_or(Attention::has_chosen);
+        let is_understood = turn
+            .guess
+            .is_understood(self.audience.world.settings.threshold);
         partner.bot().is_some()
             && !has_chosen
             && turn.envelope.to.is_none()
-            && self.has_other_spoken_since_bot()
+            && ((self.has_other_spoken_since_bot() && !self.floor().is_some_and(Floor::is_for_bot))
+                || (self.has_company() && !is_understood))
     }
 
     fn has_other_spoken_since_bot(&self) -> bool {
@@ -175,13 +179,16 @@ impl<'a> Router<'a> {
     }
 
     /// Returns the other player whose line this one answers. A line with a closed intent, such as "yes",
-    /// counts as an answer. So does a line with no intent, once the two players have taken turns.
+    /// counts as an answer, and so does a greeting. So does a line with no intent, once the two players have taken turns.
     fn answered_player(&self, turn: &Turn) -> Option<&'a Actor> {
         let (floor, player) = self.others_floor()?;
         let intent = self.intent(turn);
         let have_taken_turns = floor.follows.as_ref() == Some(&self.audience.speaker.id);
         let is_closed = self.reference.language.intents.get(intent).closed;
-        (is_closed && (is_specific(intent) || have_taken_turns)).then_some(player)
+        let greets_back = intent == GREET
+            && (!floor.is_for_bot() || floor.follows.is_some())
+            && !self.is_for_group(turn, false);
+        (greets_back || (is_closed && (is_specific(intent) || have_taken_turns))).then_some(player)
     }
 
     fn others_floor(&self) -> Option<(&'a Floor, &'a Actor)> {

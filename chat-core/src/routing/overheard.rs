@@ -22,6 +22,7 @@ pub(crate) struct Overheard {
     venue: Venue,
     /// The speaker takes the `Floor`, so another player's next line may be read as an answer to this one.
     takes_floor: bool,
+    is_for_bot: bool,
     /// A player said the line, so chatter must give way to it.
     is_cutting_in: bool,
     is_grave: bool,
@@ -50,6 +51,7 @@ impl Overheard {
             companion,
             venue: router.audience.venue.clone(),
             takes_floor,
+            is_for_bot: is_deed || matches!(route, Route::Bot(_)),
             is_cutting_in: turn.stimulus.text().is_some() && !speaker.is_bot(),
             is_grave: turn.reading.mood.feeling.needs_care(),
             alert: kind.map(|kind| Alert {
@@ -74,7 +76,10 @@ impl Overheard {
             );
         }
         if let Some(area) = self.venue.area.filter(|_| self.takes_floor) {
-            world.memory.floors.take(area, &self.speaker, world.tick);
+            world
+                .memory
+                .floors
+                .take(area, &self.speaker, self.is_for_bot, world.tick);
         }
         if let Some(alert) = self.alert.filter(|_| !world.outbox.is_full()) {
             world.outbox.immediate.push(Output::Alert(alert));

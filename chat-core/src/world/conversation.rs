@@ -285,11 +285,11 @@ impl Conversation {
         // Topics are frozen while a question is open: a "yes" must accept what was offered, not something
         // that was mentioned since.
         if self.next.question.is_none() && !is_passing {
-            self.topics.age(if is_specific(intent) {
-                &traits.about
-            } else {
-                &[]
-            });
+            let is_small_talk = !is_specific(intent) || !utterance.theme().is_empty();
+            self.topics.age(
+                if is_small_talk { &[] } else { &traits.about },
+                is_small_talk,
+            );
         }
         if self.next.question.is_none() {
             self.topics.update(named_in(&utterance.line));

@@ -5,7 +5,8 @@ use smol_str::SmolStr;
 
 use crate::language::entities::{FIRST_NAME, NUMBER};
 
-const MAX_DRIFT: u8 = 2;
+/// A topic is dropped at this age. Another question about the game adds 1, and any other talk 2.
+const MAX_AGE: u8 = 4;
 
 /// An entity's type and id.
 pub(crate) type Topic = (SmolStr, SmolStr);
@@ -18,9 +19,12 @@ pub(crate) struct Topics {
     /// How many of the topics in `all` came from the last line that named a thing.
     #[serde(default)]
     fresh_count: usize,
-    /// How many of the player's lines in a row have been about something else.
+    /// The age of each type whose topic the talk has turned from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    ages: Vec<(SmolStr, u8)>,
+    /// The player's last line was about nothing in the game.
     #[serde(default)]
-    drift: u8,
+    has_drifted: bool,
 }
 
 impl Topics {
@@ -45,6 +49,8 @@ impl Topics {
     pub fn update(&mut self, named: Vec<Topic>) {
         let is_replaced = |topic: &Topic| named.iter().any(|(kind, _)| *kind == topic.0);
         self.all.retain(|topic| !is_replaced(topic));
+        self.ages
+            .retain(|(aged, _)| named.iter().all(|(kind, _)| kind != aged));
         self.all.reserve_exact(named.len());
         for topic in &named {
             // "it" never means a number, so a number is stored as the oldest topic.
@@ -53,25 +59,26 @@ impl Topics {
         }
         let thing_count = named.iter().filter(|(kind, _)| kind != NUMBER).count();
         if thing_count > 0 {
-            (self.fresh_count, self.drift) = (thing_count, 0);
+            self.fresh_count = thing_count;
         }
     }
 
-    /// Counts a line that is about these types of thing. The topics are dropped once the talk has left them.
-    pub fn age(&mut self, about: &[SmolStr]) {
-        let is_on_topic = self.all.iter().any(|(kind, _)| about.contains(kind));
-        self.drift = if is_on_topic {
-            0
-        } else {
-            self.drift.saturating_add(1)
-        };
-        if self.drift >= MAX_DRIFT {
-            self.all.clear();
-        }
+    /// Counts a line that is about these types of thing, and drops the topics that the talk has left.
+    pub fn age(&mut self, about: &[SmolStr], is_small_talk: bool) {
+        self.has_drifted = is_small_talk;
+        let earlier = std::mem::take(&mut self.ages);
+        self.all.retain(|(kind, _)| {
+            let age = earlier.iter().find(|it| it.0 == *kind).map_or(0, |it| it.1);
+            let age = age.saturating_add(1 + u8::from(is_small_talk));
+            let is_left = !about.contains(kind);
+            self.ages
+                .extend((is_left && age < MAX_AGE).then(|| (kind.clone(), age)));
+            !is_left || age < MAX_AGE
+        });
     }
 
     pub fn has_drifted(&self) -> bool {
-        self.drift > 0
+        self.has_drifted
     }
 
     pub fn drop_types(&mut self, kinds: &[SmolStr]) {

@@ -128,7 +128,10 @@ fn to_reaches_a_bot_at_any_distance() {
 fn chattiness_is_the_chance_of_joining_in() {
     let answers = |seed: &u64| {
         let mut world = World::with_ivy(&CONTENT, *seed);
-        world.update("ivy", json!({"persona": {"chattiness": 0.3}}));
+        world.update(
+            "ivy",
+            json!({"persona": {"chattiness": 0.3}, "tile": {"x": 3203, "y": 3200}}),
+        );
         world.say(QUESTION).is_some()
     };
     assert!((90..150).contains(&(0..400).filter(answers).count()));

@@ -19,6 +19,7 @@ mod harness;
 mod language;
 mod large_worlds;
 mod live;
+mod manners;
 mod markup;
 mod moves;
 mod npcs;

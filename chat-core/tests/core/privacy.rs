@@ -50,7 +50,7 @@ fn a_line_a_mood_a_topic_and_a_note_are_used_only_where_they_came_from() {
     let secrets: [(&str, &str, &[&str]); 4] = [
         ("i want to kill myself", "what?", &["a bot"]),
         ("my dad died last week", "bye", &["yourself", "easier"]),
-        ("whats ur mining lvl", "what level are you in it", &["45"]),
+        ("where is falador", "is it far", &["falador"]),
         ("my name is clara", "whats my name", &["clara"]),
     ];
     for (secret, probe, signs) in secrets {

@@ -14,6 +14,9 @@ const STEP_COUNT: usize = 4000;
 /// How firmly each weight is held near 0, for signs that the lines seldom show.
 const PENALTY: f32 = 0.3;
 
+/// A wrong written answer states a false fact, so it counts for more than a missed one.
+const WRONG_ANSWER_COST: f32 = 2.5;
+
 /// A candidate, whether it was acceptable, and how much it counts.
 type Case = (Rival, bool, f32);
 
@@ -35,12 +38,13 @@ fn live_cases(content: &Arc<Content>, weight: f32) -> Vec<Case> {
     cases
 }
 
-/// Single lines, each said to a bot that has just been greeted. Only the candidates that `is_judged` count.
+/// Single lines, each the first of a conversation. `is_judged` picks the candidates that count, by
+/// their name and the right one.
 fn single_cases(
     content: &Arc<Content>,
     file: &str,
     weight: f32,
-    is_judged: fn(&str) -> bool,
+    is_judged: impl Fn(&str, &str) -> bool,
 ) -> Vec<Case> {
     let mut cases = Vec::new();
     for line in read(file) {
@@ -54,7 +58,11 @@ fn single_cases(
             let Output::Trace(trace) = report else {
                 continue;
             };
-            for rival in trace.rivals.into_iter().filter(|it| is_judged(&it.name)) {
+            for rival in trace
+                .rivals
+                .into_iter()
+                .filter(|it| is_judged(&it.name, &line.intent))
+            {
                 let is_right = rival.name == line.intent;
                 cases.push((rival, is_right, weight));
             }
@@ -95,7 +103,7 @@ fn the_weights_are_the_best_fit() {
         &CONTENT,
         "tests/chat/validation.tsv",
         0.5,
-        |name| !name.contains(':'),
+        |name, _| !name.contains(':'),
     ));
     let every_twentieth = ENTRIES.clone().into_iter().step_by(20).collect();
     for entries in [&*ENTRIES, &with_first_questions(1), &every_twentieth] {
@@ -104,9 +112,15 @@ fn the_weights_are_the_best_fit() {
             &content,
             "tests/answers/validation.tsv",
             0.5,
-            |name| !name.contains(':'),
+            |name, right| name.starts_with("answer_") || entries.contains_key(right),
         ));
         let mut chat = live_cases(&content, 0.3);
+        chat.extend(single_cases(
+            &content,
+            "tests/chat/validation.tsv",
+            0.5,
+            |name, _| !name.contains(':'),
+        ));
         chat.retain(|(rival, ..)| {
             rival
                 .terms
@@ -114,6 +128,13 @@ fn the_weights_are_the_best_fit() {
                 .any(|(name, _, value)| name.contains("overlap") && *value > 0.0)
         });
         cases.extend(chat);
+    }
+    // A line that is an example needs no weights.
+    cases.retain(|(rival, ..)| rival.confidence != 0.98);
+    for (rival, is_right, weight) in &mut cases {
+        if rival.name.starts_with("answer_") && !*is_right {
+            *weight *= WRONG_ANSWER_COST;
+        }
     }
     let terms = &cases[0].0.terms;
     let mut weights: Vec<_> = terms.iter().map(|term| term.1).collect();
@@ -133,7 +154,7 @@ fn the_weights_are_the_best_fit() {
     }
     let (loss, _) = loss_and_slopes(&weights, &cases);
     assert!(
-        loss_before < 1.02 * loss,
+        loss_before < 1.005 * loss,
         "the loss could fall from {loss_before} to {loss}"
     );
 }

@@ -25,43 +25,44 @@ fn lines(texts: &[&str]) -> Vec<Value> {
             json!({"type": "tick"}),
         ]
     };
-    [json!({"type": "player", "id": "p", "room": "inn", "items": {"gem": 1}})]
-        .into_iter()
-        .chain(texts.iter().flat_map(chat))
-        .collect()
+    [
+        json!({"type": "host", "acks": true}),
+        json!({"type": "player", "id": "p", "room": "inn"}),
+    ]
+    .into_iter()
+    .chain(texts.iter().flat_map(chat))
+    .collect()
+}
+
+fn reward_keys(outputs: &Value) -> Vec<Value> {
+    let outputs = outputs.as_array().unwrap().iter();
+    let rewards = outputs.filter(|output| output["action"] == "reward");
+    rewards.map(|reward| reward["key"].clone()).collect()
 }
 
 #[test]
-fn the_service_sends_a_reward_only_once_it_is_stored_and_never_again() {
+fn the_service_sends_a_reward_only_once_it_is_stored_and_under_one_key() {
     let home = folder(&[("pack/inn.npcs.toml", NPCS)]);
-    let is_paid = |server: &Server, events: Value| {
-        server
-            .events("w", &events)
-            .to_string()
-            .contains("\"reward\"")
-    };
+    let asking = json!(lines(&["talk to rose", "1"]));
     let server = Server::start(&home, "--pack pack");
     let lock = rusqlite::Connection::open(home.path().join("memory.sqlite")).unwrap();
     lock.execute_batch("BEGIN IMMEDIATE").unwrap();
-    assert!(!is_paid(&server, json!(lines(&["talk to rose", "1"]))));
+    assert!(reward_keys(&server.events("w", &asking)).is_empty());
     drop(lock);
-    eventually(|| is_paid(&server, json!([{"type": "tick"}])));
+    let keys = std::cell::RefCell::new(Vec::new());
+    eventually(|| {
+        keys.replace(reward_keys(&server.events("w", &json!([{"type": "tick"}]))));
+        !keys.borrow().is_empty()
+    });
     server.stop("KILL");
 
     let server = Server::start(&home, "--pack pack");
-    let again = server
-        .events("w", &json!(lines(&["talk to rose", "1"])))
-        .to_string();
+    let again = server.events("w", &asking);
     assert!(
-        again.contains("Rose waits. Ask: the shard")
-            && again.contains("It fell.")
-            && !again.contains("\"reward\""),
+        again.to_string().contains("Rose waits. Ask: the shard"),
         "{again}"
     );
-    assert!(
-        server
-            .events("other", &json!(lines(&["talk to rose", "1"])))
-            .to_string()
-            .contains("\"reward\"")
-    );
+    assert_eq!(reward_keys(&again), *keys.borrow());
+    let elsewhere = reward_keys(&server.events("other", &asking));
+    assert!(elsewhere.len() == 1 && elsewhere != *keys.borrow());
 }

@@ -46,11 +46,13 @@ pub(crate) struct Answers {
 pub(crate) struct Match {
     /// The answer's place in the catalogue.
     pub entry: usize,
-    general_entry: Option<usize>,
+    /// For an answer about one thing, the entry for the same question about any such thing.
+    pub general_entry: Option<usize>,
     pub overlap: f32,
     /// How much less the next best answer overlaps, up to 1.
     pub lead: f32,
     pub is_exact: bool,
+    pub is_thin: bool,
 }
 
 /// Compares a line with a few wordings at a time, such as the questions that an NPC has on offer.
@@ -64,11 +66,6 @@ impl Match {
 
     pub fn excess(self) -> f32 {
         (self.overlap - NEAR_OVERLAP).max(0.0)
-    }
-
-    /// Whether the answer is about one thing, and this entry is the same question about any such thing.
-    pub fn is_case_of(self, entry: usize) -> bool {
-        self.general_entry == Some(entry)
     }
 }
 
@@ -149,6 +146,7 @@ impl Answers {
             overlap,
             lead: (overlap - rival).clamp(0.0, 1.0),
             is_exact,
+            is_thin: false,
         };
         if let Some(&index) = self.by_wording.get(&line.fingerprint()) {
             return Some(found(index, EXACT_OVERLAP, 0.0, true));
@@ -161,12 +159,15 @@ impl Answers {
             .filter_map(|(tokens, share)| {
                 self.vocabulary.read(line, tokens, lexicon, scratch);
                 let (index, overlap, rival) = self.index.nearest(scratch, &self.vocabulary)?;
-                Some(found(
-                    index,
-                    share * overlap.min(EXACT_OVERLAP),
-                    share * rival,
-                    false,
-                ))
+                Some(Match {
+                    is_thin: scratch.terms.iter().filter(|term| !term.is_filler).count() < 2,
+                    ..found(
+                        index,
+                        share * overlap.min(EXACT_OVERLAP),
+                        share * rival,
+                        false,
+                    )
+                })
             });
         matches.max_by(|a, b| a.overlap.total_cmp(&b.overlap))
     }
