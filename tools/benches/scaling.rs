@@ -5,12 +5,15 @@
 
 mod shared;
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use botchat_core::message::NpcUpdate;
 use botchat_core::{ActorUpdate, Chat, Engine, Event, Pack, Tick, Tile};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 
 const SMALL_SIZE: usize = 1000;
 const RUN_COUNT: usize = 5;
@@ -18,10 +21,12 @@ const RUN_COUNT: usize = 5;
 type Job = fn(usize) -> Duration;
 
 fn main() {
-    let jobs: [(&str, Job); 5] = [
+    let jobs: [(&str, Job); 7] = [
         ("`npc` events between players' moves", move_npcs),
         ("\"talk to\" an unknown name among NPCs", call_unknown_npcs),
         ("lines among Miner1, Miner2 and so on", call_miners),
+        ("chat among NPCs", chat_among_npcs),
+        ("questions among a tenth as many answers", ask_among_answers),
         ("`forget`", forget_players),
         ("building packs with unknown ids", build_with_unknown_ids),
     ];
@@ -111,6 +116,33 @@ fn call_unknown_npcs(size: usize) -> Duration {
 fn call_miners(size: usize) -> Duration {
     let lines = (0..size).map(|index| line(index, "miner whats your level"));
     play(&mut world_of_miners(size), lines)
+}
+
+fn chat_among_npcs(size: usize) -> Duration {
+    let texts = shared::chat_lines();
+    let lines = (0..size).zip(texts.iter().cycle());
+    let lines = lines.map(|(index, text)| line(index, text));
+    play(&mut world_of_npcs(size), lines)
+}
+
+fn ask_among_answers(size: usize) -> Duration {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let verbs = ["get", "use", "sell", "find", "make", "repair", "unlock"];
+    let subject = |verb| format!("{verb} the {}", shared::word(&mut random));
+    let subjects: Vec<_> = verbs.iter().cycle().take(size / 10).map(subject).collect();
+    let row = |subject| format!("how do i {subject},Ask the steward.\n");
+    let sheet: String = BTreeSet::from_iter(&subjects)
+        .into_iter()
+        .map(row)
+        .collect();
+    let pack = Pack::new("answers").with_file("many.answers.csv", sheet);
+    let mut engine = Engine::new(Arc::new(shared::builtin().pack(pack).build().unwrap()), 1);
+    let bot = |index| ActorUpdate::new(format!("b{index}")).tile(tile(index));
+    let pairs = (0..size).flat_map(|index| [Event::Bot(bot(index)), player(index)]);
+    play(&mut engine, pairs);
+    let lines = (0..size).zip(subjects.iter().cycle());
+    let lines = lines.map(|(index, subject)| line(index, &format!("hey how can i {subject}?")));
+    play(&mut engine, lines)
 }
 
 fn forget_players(size: usize) -> Duration {

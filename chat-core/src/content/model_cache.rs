@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
+use std::time::Duration;
 use std::{fs, io};
 
 use botchat_model::{Example, FileError, Model, Training};
@@ -10,6 +11,8 @@ use crate::pack::{Fault, Severity};
 
 /// Every edit to the examples leaves a model behind, so only the newest are kept.
 const KEPT_MODEL_COUNT: usize = 16;
+/// Checking many packs takes a model for each, and those must not push each other out.
+const YOUNG_AGE: Duration = Duration::from_secs(300);
 
 /// A model that is being read while the rest of the content compiles.
 pub(super) struct CachedModel {
@@ -113,6 +116,7 @@ pub(super) fn remove_old_files(folder: &Path, suffix: &str) -> io::Result<()> {
         .iter()
         .rev()
         .skip(KEPT_MODEL_COUNT)
+        .filter(|(modified, _)| modified.elapsed().is_ok_and(|age| age > YOUNG_AGE))
         .try_for_each(|(_, path)| match fs::remove_file(path) {
             // Another process may be tidying too.
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),

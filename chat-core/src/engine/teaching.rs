@@ -48,9 +48,10 @@ pub(super) fn unknown_line(
     let Stimulus::Typed(text) = turn.stimulus else {
         return None;
     };
-    let intent = turn.guess.intent(world.settings.threshold);
+    let threshold = world.settings.threshold;
+    let intent = turn.guess.intent(threshold);
     // What a player tells of their troubles is no material for lessons.
-    if is_specific(intent) || turn.reading.mood.feeling.needs_care() {
+    if turn.guess.is_understood(threshold) || turn.reading.mood.feeling.needs_care() {
         return None;
     }
     let was_missed = match reason {

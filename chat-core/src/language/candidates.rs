@@ -216,9 +216,12 @@ impl<'a> Ranker<'a> {
         let earlier = next.and_then(|it| it.last_meanings.iter().position(|it| *it == entry.name));
         let rudeness = reading.mood.rudeness;
         let is_example = reading.example == Some(index) && whole.tokens == reading.line.whole();
+        let is_corrected_to = reading.correction == Some(span.tokens.start);
         let signs = Signs {
-            in_whole: odds(whole),
+            // What follows an "i meant" stands for the whole line.
+            in_whole: odds(if is_corrected_to { span } else { whole }),
             in_clause: odds(clause),
+            in_family: self.family_odds(whole, entry),
             in_last_clause: spans.last().map_or(0.0, odds),
             skips_question: has_question && !is_question,
             form_mismatch: traits
@@ -244,7 +247,7 @@ impl<'a> Ranker<'a> {
             is_expected: next.is_some_and(|it| it.opening.expects.contains(&entry.name)),
             is_last_meaning: earlier == Some(0),
             was_meant: reading.correction.is_some() && earlier.is_some(),
-            is_corrected_to: reading.correction == Some(span.tokens.start),
+            is_corrected_to,
             length: whole.tokens.len().min(LONG_LINE_WORDS) as f32 / LONG_LINE_WORDS as f32,
             ..Signs::default()
         };
@@ -254,6 +257,14 @@ impl<'a> Ranker<'a> {
             signs,
             span,
         }
+    }
+
+    fn family_odds(self, span: &Span, entry: &Entry) -> f32 {
+        let is_kin = |label: &usize| {
+            is_specific(&entry.intent) && self.catalogue.entries()[*label].intent == entry.intent
+        };
+        let labels = span.odds.labels_from(MIN_CANDIDATE_ODDS).filter(is_kin);
+        labels.map(|label| span.odds.confidence_in(label)).sum()
     }
 
     /// Returns the meaning that a fragment stands for in this conversation, and the odds that the line is one.

@@ -71,10 +71,7 @@ impl Ranker<'_> {
             return Meaning::given(UNKNOWN, 0.0, reading);
         };
         let mood = reading.mood;
-        let entries = self.catalogue.entries();
-        let is_taught = reading
-            .example
-            .is_some_and(|index| is_specific(&entries[index].name));
+        let is_taught = reading.example.is_some();
         let is_abusive = mood.feeling.is_abusive() && mood.rudeness >= MIN_RUDENESS;
         if is_abusive && !is_taught && self.intents.contains(INSULT) {
             return Meaning::given(INSULT, mood.rudeness, reading);

@@ -13,6 +13,8 @@ pub(super) struct Signs {
     /// The same for the clause in which it is highest, and for the last clause.
     pub in_clause: f32,
     pub in_last_clause: f32,
+    /// The same for the whole line, with the meaning's intent and all of that intent's themes counted as one.
+    pub in_family: f32,
     /// The line has a question in another clause than the meaning's.
     pub skips_question: bool,
     /// How unlike the meaning's examples the line is, in being a question or not.
@@ -81,50 +83,51 @@ impl Signs {
     }
 
     #[inline]
-    pub fn terms(&self) -> [Term; 31] {
+    pub fn terms(&self) -> [Term; 32] {
         let written = &self.written;
         let is_learnt = f32::from(!written.is_written);
         let best = self.in_whole.max(self.in_clause);
         [
-            ("learnt", -0.83, is_learnt),
-            ("whole_odds", 0.32, is_learnt * log_odds(self.in_whole)),
+            ("learnt", -0.75, is_learnt),
+            ("whole_odds", 0.29, is_learnt * log_odds(self.in_whole)),
             ("best_odds", 0.37, is_learnt * log_odds(best)),
-            ("best", 0.33, best),
-            ("last_clause", 0.04, self.in_last_clause),
-            ("skips_question", -1.20, self.skips_question.into()),
-            ("form_mismatch", -0.56, self.form_mismatch),
-            ("opening", -0.28, self.is_opening.into()),
-            ("opening_best", 0.58, f32::from(self.is_opening) * best),
+            ("best", 0.19, best),
+            ("kin", 1.33, (self.in_family - best).max(0.0)),
+            ("last_clause", 0.16, self.in_last_clause),
+            ("skips_question", -1.21, self.skips_question.into()),
+            ("form_mismatch", -0.58, self.form_mismatch),
+            ("opening", -0.40, self.is_opening.into()),
+            ("opening_best", 0.60, f32::from(self.is_opening) * best),
             (
                 "gives_way",
-                -2.43,
+                -1.86,
                 f32::from(self.is_aside) * self.other_clause,
             ),
-            ("other_clause", -0.40, self.other_clause),
-            ("length", 0.75, self.length),
-            ("long_aside", -1.40, f32::from(self.is_aside) * self.length),
-            ("aside", 1.09, self.is_aside.into()),
-            ("broad", 0.19, self.is_broad.into()),
-            ("theme", 0.24, self.is_theme.into()),
+            ("other_clause", -0.39, self.other_clause),
+            ("length", 0.68, self.length),
+            ("long_aside", -1.37, f32::from(self.is_aside) * self.length),
+            ("aside", 0.81, self.is_aside.into()),
+            ("broad", 0.09, self.is_broad.into()),
+            ("theme", 0.18, self.is_theme.into()),
             ("mood_mismatch", 0.71, self.mood_mismatch),
-            ("names_topic", 0.15, self.names_its_topic.into()),
-            ("lacks_topic", 0.22, self.lacks_its_topic.into()),
-            ("expected", 1.12, self.is_expected.into()),
-            ("last_meaning", 2.12, self.is_last_meaning.into()),
-            ("was_meant", 1.31, self.was_meant.into()),
-            ("corrected_to", 0.06, self.is_corrected_to.into()),
-            ("rival_overlap", -1.69, self.rival_overlap),
-            ("written", -10.89, written.is_written.into()),
-            ("overlap", 4.90, written.overlap),
-            ("lead", 0.74, written.lead),
-            ("pooled", -0.04, written.pooled),
-            ("written_question", 1.85, written.is_question.into()),
+            ("names_topic", 0.08, self.names_its_topic.into()),
+            ("lacks_topic", 0.19, self.lacks_its_topic.into()),
+            ("expected", 0.89, self.is_expected.into()),
+            ("last_meaning", 1.89, self.is_last_meaning.into()),
+            ("was_meant", 1.33, self.was_meant.into()),
+            ("corrected_to", -0.82, self.is_corrected_to.into()),
+            ("rival_overlap", -1.73, self.rival_overlap),
+            ("written", -10.91, written.is_written.into()),
+            ("overlap", 4.86, written.overlap),
+            ("lead", 0.78, written.lead),
+            ("pooled", 0.03, written.pooled),
+            ("written_question", 1.86, written.is_question.into()),
             (
                 "thin_rival",
                 -0.80,
                 f32::from(written.is_thin) * written.model_rival,
             ),
-            ("model_rival", -0.96, written.model_rival),
+            ("model_rival", -0.88, written.model_rival),
         ]
     }
 }

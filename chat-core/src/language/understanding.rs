@@ -150,8 +150,9 @@ impl Language {
             screening: meaning.screening,
             ..reading.mood
         };
+        let is_vouched_for = reading.example.is_some() || meaning.is_understood(threshold);
         // The owner has taught that this very line is no abuse.
-        if mood.feeling.is_abusive() && meaning.is_understood(threshold) && !traits.rude {
+        if mood.feeling.is_abusive() && is_vouched_for && !traits.rude {
             mood.feeling = Feeling::Plain;
         }
         let pooled = reading.spans().first().map(|whole| {

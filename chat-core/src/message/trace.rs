@@ -30,7 +30,7 @@ pub struct Trace {
     /// How it feels, such as `plain` or `grave`.
     #[serde(default)]
     pub feeling: String,
-    /// What it is about, if it has no firm intent and that is clear.
+    /// Its kind of small talk, if that is its meaning.
     #[serde(default)]
     pub theme: String,
     /// What the bot made of it in their conversation, and what it will remember, as sentences.

@@ -44,7 +44,7 @@ pub(crate) struct IntentEntry {
     pub negated: Option<Spanned<String>>,
     /// How a bot says what the line was.
     pub gist: Option<String>,
-    /// A line of it may be grave.
+    /// Its examples may be grave, so they are not taken as examples of ordinary talk.
     pub sombre: Option<bool>,
     /// Its replies suit even a harmful line.
     pub guarded: Option<bool>,
@@ -58,7 +58,7 @@ pub(crate) struct IntentEntry {
     /// The feeling that its examples teach, in the first pack.
     #[schemars(with = "Option<String>")]
     pub feeling: Option<Spanned<String>>,
-    /// It covers so much that a narrower meaning is answered in its place.
+    /// It covers so much that it gives up any example that another meaning has too.
     pub broad: Option<bool>,
     /// It is for whoever last did something.
     pub earned: Option<bool>,

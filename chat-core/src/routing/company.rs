@@ -185,9 +185,7 @@ impl<'a> Router<'a> {
         let intent = self.intent(turn);
         let have_taken_turns = floor.follows.as_ref() == Some(&self.audience.speaker.id);
         let is_closed = self.reference.language.intents.get(intent).closed;
-        let greets_back = intent == GREET
-            && (!floor.is_for_bot() || floor.follows.is_some())
-            && !self.is_for_group(turn, false);
+        let greets_back = intent == GREET && !floor.is_for_bot() && !self.is_for_group(turn, false);
         (greets_back || (is_closed && (is_specific(intent) || have_taken_turns))).then_some(player)
     }
 

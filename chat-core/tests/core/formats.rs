@@ -87,3 +87,13 @@ fn a_snapshot_with_a_ledger_channels_and_notes_carries_on() {
         "the trade that was not acknowledged"
     );
 }
+
+#[test]
+fn a_snapshot_with_whispered_notes_keeps_them_private() {
+    let snapshot = include_bytes!("../formats/snapshot-1-with-whispers.json");
+    let mut world = World::new();
+    world.engine = Engine::restore(MANOR.clone(), snapshot).unwrap();
+    assert!(!world.text("ivy whats my name").contains("Sarah"));
+    world.send(json!({"type": "chat", "from": "p", "to": "ivy", "text": "whats my name"}));
+    assert!(world.settle()[0].text.contains("Sarah"));
+}

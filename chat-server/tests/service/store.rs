@@ -374,3 +374,22 @@ fn a_store_with_a_ledger_and_notes_opens_whole() {
             .all(|part| heard.contains(part))
     });
 }
+
+#[test]
+fn a_store_with_whispered_notes_keeps_them_private() {
+    let store = include_bytes!("../formats/store-1-with-whispers.sqlite");
+    let home = folder(&[("memory.sqlite", store)]);
+    let server = Server::start(&home, "");
+    let answer = |to: Option<&str>| {
+        let events = json!([
+            {"type": "bot", "id": "ivy", "name": "Ivy"},
+            {"type": "player", "id": "p"},
+            {"type": "chat", "from": "p", "to": to, "text": "ivy whats my name"},
+            {"type": "tick", "count": 20},
+        ]);
+        server.events("w", &events).to_string().to_lowercase()
+    };
+    eventually(|| answer(Some("ivy")).contains("sarah"));
+    let in_public = answer(None);
+    assert!(in_public.contains("name") && !in_public.contains("sarah"));
+}

@@ -63,7 +63,7 @@ pub fn with_many_names() -> Content {
         .unwrap()
 }
 
-fn word(random: &mut ChaCha8Rng) -> String {
+pub fn word(random: &mut ChaCha8Rng) -> String {
     let syllables = [
         "ar", "bel", "cor", "dun", "eth", "fal", "gor", "hin", "ith", "kar", "lum", "mor", "nok",
         "or", "pra", "ros", "sar", "tor", "ul", "var", "wyn", "zan",

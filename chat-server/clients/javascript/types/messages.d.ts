@@ -58,9 +58,14 @@ export interface HostEvent {
    */
   seed?: number | null;
   /**
-   * The host acknowledges trades and rewards, which then come again until it has.
+   * The host acknowledges trades and rewards, which come again until it has. Without it, NPCs decline them.
    */
   acks?: boolean | null;
+  /**
+   * Goes into the key of each new trade and reward. An embedded engine needs one that no
+   * other world or run has had. The service sets its own.
+   */
+  key_scope?: string | null;
 }
 /**
  * Adds or updates a bot.
@@ -642,7 +647,7 @@ export interface ActionOutput {
     [k: string]: Fact;
   };
   /**
-   * For a trade or a reward: the same on every run, and unlike that of any other.
+   * For a trade or a reward: what to `ack` once it is credited. It never changes, and no other payment has it.
    */
   key?: string | null;
 }
@@ -702,6 +707,10 @@ export interface TraceOutput {
    */
   intent: string;
   /**
+   * How likely that meaning is to be right, from 0 to 1.
+   */
+  confidence?: number;
+  /**
    * What kind of line it is, such as `why` or `news`.
    */
   form?: string;
@@ -710,7 +719,7 @@ export interface TraceOutput {
    */
   feeling?: string;
   /**
-   * What it is about, if it has no firm intent and that is clear.
+   * Its kind of small talk, if that is its meaning.
    */
   theme?: string;
   /**

@@ -103,6 +103,7 @@ class HostEvent(TypedDict):
     settings: NotRequired[Mapping[str, Any] | None]
     seed: NotRequired[int | None]
     acks: NotRequired[bool | None]
+    key_scope: NotRequired[str | None]
 
 
 class BotEvent(TypedDict):
@@ -355,6 +356,7 @@ TraceOutput = TypedDict(
         "entities": Sequence[TracedEntity],
         "top_intents": Sequence[Weighted],
         "intent": str,
+        "confidence": NotRequired[float],
         "form": NotRequired[str],
         "feeling": NotRequired[str],
         "theme": NotRequired[str],
