@@ -222,6 +222,7 @@ impl<'a> Ranker<'a> {
             in_whole: odds(if is_corrected_to { span } else { whole }),
             in_clause: odds(clause),
             in_family: self.family_odds(whole, entry),
+            off_topic: self.odds(reading, span, self.catalogue.find(OTHER)),
             in_last_clause: spans.last().map_or(0.0, odds),
             skips_question: has_question && !is_question,
             form_mismatch: traits

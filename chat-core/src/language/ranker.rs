@@ -89,8 +89,11 @@ impl Ranker<'_> {
             }
         });
         let off_topic = self.odds(reading, whole, self.catalogue.find(OTHER));
-        let is_off_topic = |confidence| confidence < evidence.threshold && off_topic >= CLEAR_ODDS;
-        match best.filter(|(_, confidence)| !is_off_topic(*confidence)) {
+        let is_off_topic = |(candidate, confidence): &(Candidate, f32)| {
+            *confidence < candidate.signs.off_topic.min(off_topic)
+                || (*confidence < evidence.threshold && off_topic >= CLEAR_ODDS)
+        };
+        match best.filter(|best| !is_off_topic(best)) {
             Some((candidate, confidence)) => {
                 let is_vouched_for = confidence >= SCREENED_CONFIDENCE && !evidence.is_wary;
                 Meaning {

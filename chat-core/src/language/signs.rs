@@ -15,6 +15,8 @@ pub(super) struct Signs {
     pub in_last_clause: f32,
     /// The same for the whole line, with the meaning's intent and all of that intent's themes counted as one.
     pub in_family: f32,
+    /// The model's confidence that the line has no meaning at all. It has no weight, as it is a rival.
+    pub off_topic: f32,
     /// The line has a question in another clause than the meaning's.
     pub skips_question: bool,
     /// How unlike the meaning's examples the line is, in being a question or not.
@@ -67,7 +69,7 @@ impl Signs {
     pub fn inherit(&mut self, odds: f32) {
         self.in_whole = (self.in_whole + odds).min(1.0);
         self.in_last_clause = self.in_last_clause.max(odds);
-        self.form_mismatch = 0.0;
+        (self.form_mismatch, self.off_topic) = (0.0, 0.0);
     }
 
     pub fn confidence(&self) -> f32 {
@@ -89,34 +91,34 @@ impl Signs {
         let best = self.in_whole.max(self.in_clause);
         [
             ("learnt", -0.75, is_learnt),
-            ("whole_odds", 0.29, is_learnt * log_odds(self.in_whole)),
-            ("best_odds", 0.37, is_learnt * log_odds(best)),
+            ("whole_odds", 0.28, is_learnt * log_odds(self.in_whole)),
+            ("best_odds", 0.38, is_learnt * log_odds(best)),
             ("best", 0.19, best),
-            ("kin", 1.33, (self.in_family - best).max(0.0)),
-            ("last_clause", 0.16, self.in_last_clause),
+            ("kin", 1.41, (self.in_family - best).max(0.0)),
+            ("last_clause", 0.17, self.in_last_clause),
             ("skips_question", -1.21, self.skips_question.into()),
-            ("form_mismatch", -0.58, self.form_mismatch),
-            ("opening", -0.40, self.is_opening.into()),
-            ("opening_best", 0.60, f32::from(self.is_opening) * best),
+            ("form_mismatch", -0.56, self.form_mismatch),
+            ("opening", -0.42, self.is_opening.into()),
+            ("opening_best", 0.62, f32::from(self.is_opening) * best),
             (
                 "gives_way",
-                -1.86,
+                -1.89,
                 f32::from(self.is_aside) * self.other_clause,
             ),
-            ("other_clause", -0.39, self.other_clause),
-            ("length", 0.68, self.length),
-            ("long_aside", -1.37, f32::from(self.is_aside) * self.length),
-            ("aside", 0.81, self.is_aside.into()),
-            ("broad", 0.09, self.is_broad.into()),
-            ("theme", 0.18, self.is_theme.into()),
+            ("other_clause", -0.37, self.other_clause),
+            ("length", 0.61, self.length),
+            ("long_aside", -1.35, f32::from(self.is_aside) * self.length),
+            ("aside", 0.79, self.is_aside.into()),
+            ("broad", 0.07, self.is_broad.into()),
+            ("theme", 0.17, self.is_theme.into()),
             ("mood_mismatch", 0.71, self.mood_mismatch),
-            ("names_topic", 0.08, self.names_its_topic.into()),
-            ("lacks_topic", 0.19, self.lacks_its_topic.into()),
-            ("expected", 0.89, self.is_expected.into()),
-            ("last_meaning", 1.89, self.is_last_meaning.into()),
-            ("was_meant", 1.33, self.was_meant.into()),
-            ("corrected_to", -0.82, self.is_corrected_to.into()),
-            ("rival_overlap", -1.73, self.rival_overlap),
+            ("names_topic", 0.07, self.names_its_topic.into()),
+            ("lacks_topic", 0.18, self.lacks_its_topic.into()),
+            ("expected", 0.96, self.is_expected.into()),
+            ("last_meaning", 1.91, self.is_last_meaning.into()),
+            ("was_meant", 1.39, self.was_meant.into()),
+            ("corrected_to", -0.79, self.is_corrected_to.into()),
+            ("rival_overlap", -1.72, self.rival_overlap),
             ("written", -10.91, written.is_written.into()),
             ("overlap", 4.86, written.overlap),
             ("lead", 0.78, written.lead),

@@ -147,7 +147,7 @@ fn measure(title: &str, table: &str) -> [f64; 3] {
 #[test]
 fn the_gate_holds() {
     let [right, wrong, error] = measure("gate", GATE);
-    assert!(right >= 47.0 && wrong <= 22.0 && error <= 21.0);
+    assert!(right >= 50.0 && wrong <= 17.5 && error <= 7.0);
 }
 
 #[test]

@@ -47,9 +47,8 @@ fn an_edit_reloads_with_conversations_kept_and_a_broken_one_changes_nothing() {
 fn a_saved_sheet_of_answers_is_reloaded() {
     let home = folder(&[("pack/faq.answers.csv", "whats the xp rate,It is 5x.")]);
     let server = Server::start(&home, "--pack pack");
-    let reply = |world| {
-        server.events(world, &after_scene(&["ivy what are the xp rates"]))[0]["text"].clone()
-    };
+    let reply =
+        |world| server.events(world, &after_scene(&["what are the xp rates"]))[0]["text"].clone();
     assert_eq!(reply("before"), "It is 5x.");
     std::fs::write(
         home.path().join("pack/faq.answers.csv"),

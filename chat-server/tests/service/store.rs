@@ -391,5 +391,8 @@ fn a_store_with_whispered_notes_keeps_them_private() {
     };
     eventually(|| answer(Some("ivy")).contains("sarah"));
     let in_public = answer(None);
-    assert!(in_public.contains("name") && !in_public.contains("sarah"));
+    assert!(
+        in_public.contains("\"say\"") && !in_public.contains("sarah"),
+        "{in_public}"
+    );
 }

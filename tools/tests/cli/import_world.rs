@@ -20,7 +20,8 @@ fn lines(texts: &[&str]) -> Vec<Value> {
             json!({"type": "tick"}),
         ]
     };
-    [json!({"type": "player", "id": "p", "room": "inn", "items": {"gem": 1}})]
+    let player = json!({"type": "player", "id": "p", "room": "inn", "items": {"gem": 1}});
+    [json!({"type": "host", "acks": true}), player]
         .into_iter()
         .chain(texts.iter().flat_map(chat))
         .collect()
@@ -103,6 +104,7 @@ fn a_worlds_item_names_creatures_dice_rolls_and_voices_are_kept() {
 
     let chat = |text| json!({"type": "chat", "from": "p", "text": text});
     let steps = [
+        (json!({"type": "host", "acks": true}), ""),
         (
             json!({"type": "player", "id": "p", "room": "inn", "items": {"gem": 2}}),
             "",
