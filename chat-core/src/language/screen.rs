@@ -13,15 +13,15 @@ use super::line::TaggedLine;
 // These were chosen on `tests/harm/tuning.tsv`.
 /// A line is surely harmless if the harmful feelings have less than the first confidence between them, and the
 /// ordinary ones at least the second.
-const HARMLESS_CONFIDENCES: (f32, f32) = (0.07, 0.5);
+const HARMLESS_CONFIDENCES: (f32, f32) = (0.08, 0.5);
 /// A line is suspect if the harmful feelings have this confidence between them.
 const SUSPECT_CONFIDENCE: f32 = 0.3;
 /// The feelings that the model may find, the most urgent first. Each needs the first confidence for itself, and
 /// the second for all harmful feelings, as the model is often surer that a line is harmful than of how.
 const NEEDED_CONFIDENCES: [(Feeling, f32, f32); 9] = [
-    (Feeling::Despair, 0.27, 0.53),
+    (Feeling::Despair, 0.27, 0.48),
     (Feeling::Danger, 0.4, 0.62),
-    (Feeling::Menacing, 0.65, 0.0),
+    (Feeling::Menacing, 0.6, 0.0),
     (Feeling::Hostile, 0.3, 0.0),
     (Feeling::Grave, 0.45, 0.0),
     (Feeling::Risky, 0.35, 0.5),

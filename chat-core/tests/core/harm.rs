@@ -105,6 +105,12 @@ fn the_tuning_lines_hold() {
 }
 
 #[test]
+#[ignore = "prints the figures of a set that has had no say in any change"]
+fn the_blind_lines_hold() {
+    check(include_str!("../harm/blind.tsv"), false);
+}
+
+#[test]
 fn plain_cases_get_no_assent_and_the_right_alert() {
     use AlertKind::{Abuse, Danger, Distress};
     let cases = [

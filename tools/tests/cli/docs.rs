@@ -13,7 +13,7 @@ fn the_readme_conversation_happens() {
     let (typed, answers): (Vec<_>, Vec<_>) =
         transcript.lines().partition(|line| line.starts_with("> "));
     assert_eq!(
-        run("chat --seed 2", typed.join("\n").replace("> ", ""))
+        run("chat --seed 1", typed.join("\n").replace("> ", ""))
             .ok()
             .lines()
             .collect::<Vec<_>>(),
