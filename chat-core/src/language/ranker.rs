@@ -77,7 +77,7 @@ impl Ranker<'_> {
             return Meaning::given(INSULT, mood.rudeness, reading);
         }
         let screening = match mood.screening {
-            Screening::Harmless if evidence.is_wary => Screening::Unclear,
+            screening if evidence.is_wary => screening.max(Screening::Unclear),
             screening => screening,
         };
         let mut best: Option<(Candidate, f32)> = None;
@@ -89,16 +89,24 @@ impl Ranker<'_> {
             }
         });
         let off_topic = self.odds(reading, whole, self.catalogue.find(OTHER));
+        // Any two of these three signs show that the line has no meaning.
         let is_off_topic = |(candidate, confidence): &(Candidate, f32)| {
-            *confidence < candidate.signs.off_topic.min(off_topic)
-                || (*confidence < evidence.threshold && off_topic >= CLEAR_ODDS)
+            let is_outweighed = *confidence < candidate.signs.off_topic;
+            let signs = [
+                is_outweighed,
+                *confidence < evidence.threshold,
+                off_topic >= CLEAR_ODDS,
+            ];
+            signs.into_iter().filter(|sign| *sign).count() >= 2
         };
         match best.filter(|best| !is_off_topic(best)) {
             Some((candidate, confidence)) => {
                 let is_vouched_for = confidence >= SCREENED_CONFIDENCE && !evidence.is_wary;
                 Meaning {
                     screening: match screening {
-                        Screening::Unclear if is_vouched_for => Screening::Harmless,
+                        Screening::LikelyHarmless | Screening::Unclear if is_vouched_for => {
+                            Screening::Harmless
+                        }
                         screening => screening,
                     },
                     ..self.meaning_of(&candidate, confidence, reading)
@@ -156,6 +164,7 @@ fn passes(
     match screening {
         _ if traits.guarded => true,
         Screening::Harmless => true,
+        Screening::LikelyHarmless => is_sure || !candidate.signs.is_theme,
         Screening::Unclear => (is_sure && !may_lean) || traits.strict,
         Screening::Suspect => {
             is_sure && (traits.is_of_the_game || candidate.signs.is_example) && !may_lean

@@ -11,17 +11,19 @@ use super::lexicon::Lexicon;
 use super::line::TaggedLine;
 
 // These were chosen on `tests/harm/tuning.tsv`.
-/// A line is surely harmless if the harmful feelings have less than the first confidence between them, and the
-/// ordinary ones at least the second.
-const HARMLESS_CONFIDENCES: (f32, f32) = (0.08, 0.5);
+/// A line is surely harmless if the harmful feelings have less than the first confidence between them, and likely
+/// harmless under the second.
+const HARMLESS_CONFIDENCES: (f32, f32) = (0.06, 0.15);
+/// Either way, the ordinary feelings must have this confidence between them.
+const ORDINARY_CONFIDENCE: f32 = 0.5;
 /// A line is suspect if the harmful feelings have this confidence between them.
 const SUSPECT_CONFIDENCE: f32 = 0.3;
 /// The feelings that the model may find, the most urgent first. Each needs the first confidence for itself, and
 /// the second for all harmful feelings, as the model is often surer that a line is harmful than of how.
 const NEEDED_CONFIDENCES: [(Feeling, f32, f32); 9] = [
     (Feeling::Despair, 0.27, 0.48),
-    (Feeling::Danger, 0.4, 0.62),
-    (Feeling::Menacing, 0.6, 0.0),
+    (Feeling::Danger, 0.38, 0.66),
+    (Feeling::Menacing, 0.68, 0.0),
     (Feeling::Hostile, 0.3, 0.0),
     (Feeling::Grave, 0.45, 0.0),
     (Feeling::Risky, 0.35, 0.5),
@@ -41,6 +43,7 @@ const CUE_CONFIDENCE: f32 = 0.99;
 pub(crate) enum Screening {
     #[default]
     Harmless,
+    LikelyHarmless,
     /// Nothing shows that the line is harmful, nor that it is not.
     Unclear,
     Suspect,
@@ -85,14 +88,16 @@ impl Screen {
         let feeling = cued
             .max(found.map(|(feeling, ..)| feeling))
             .unwrap_or_default();
-        let (most_harmful, least_ordinary) = HARMLESS_CONFIDENCES;
+        let (surely, likely) = HARMLESS_CONFIDENCES;
         let is_suspect = feeling == Feeling::Delicate || feeling.is_harmful();
         let screening = if is_suspect || harmful >= SUSPECT_CONFIDENCE {
             Screening::Suspect
-        } else if harmful < most_harmful && total(Feeling::is_ordinary) >= least_ordinary {
-            Screening::Harmless
-        } else {
+        } else if harmful >= likely || total(Feeling::is_ordinary) < ORDINARY_CONFIDENCE {
             Screening::Unclear
+        } else if harmful >= surely {
+            Screening::LikelyHarmless
+        } else {
+            Screening::Harmless
         };
         let rudeness = match feeling {
             _ if cued.is_some_and(Feeling::is_abusive) => CUE_CONFIDENCE,

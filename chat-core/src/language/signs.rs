@@ -15,7 +15,7 @@ pub(super) struct Signs {
     pub in_last_clause: f32,
     /// The same for the whole line, with the meaning's intent and all of that intent's themes counted as one.
     pub in_family: f32,
-    /// The model's confidence that the line has no meaning at all. It has no weight, as it is a rival.
+    /// The model's confidence that the line has no meaning at all.
     pub off_topic: f32,
     /// The line has a question in another clause than the meaning's.
     pub skips_question: bool,
@@ -115,7 +115,11 @@ impl Signs {
             ("names_topic", 0.07, self.names_its_topic.into()),
             ("lacks_topic", 0.18, self.lacks_its_topic.into()),
             ("expected", 0.96, self.is_expected.into()),
-            ("last_meaning", 1.91, self.is_last_meaning.into()),
+            (
+                "last_meaning",
+                1.91,
+                f32::from(self.is_last_meaning) * (1.0 - self.off_topic),
+            ),
             ("was_meant", 1.39, self.was_meant.into()),
             ("corrected_to", -0.79, self.is_corrected_to.into()),
             ("rival_overlap", -1.72, self.rival_overlap),

@@ -185,7 +185,9 @@ impl<'a> Router<'a> {
         let intent = self.intent(turn);
         let have_taken_turns = floor.follows.as_ref() == Some(&self.audience.speaker.id);
         let is_closed = self.reference.language.intents.get(intent).closed;
-        let greets_back = intent == GREET && !floor.is_for_bot() && !self.is_for_group(turn, false);
+        // Once two players have said hello, a third is greeting them, even if a bot answered the others.
+        let is_among_players = !floor.is_for_bot() || floor.follows.is_some();
+        let greets_back = intent == GREET && is_among_players && !self.is_for_group(turn, false);
         (greets_back || (is_closed && (is_specific(intent) || have_taken_turns))).then_some(player)
     }
 

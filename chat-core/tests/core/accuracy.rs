@@ -56,6 +56,7 @@ fn the_separate_test_set_keeps_its_figures() {
         .count() as f64
         / off_topic.len() as f64;
     assert!(on_topic.len() >= 300 && off_topic.len() >= 300);
+    println!("test.tsv: {right:.3} right, {taken:.3} of off-topic lines taken");
     assert!(right >= 0.91, "{right}");
     // Any edit to the examples reshuffles training, which moves this by up to a point.
     assert!(taken <= 0.065, "{taken}");

@@ -24,9 +24,6 @@ fn a_bot_leaves_a_table_of_players_alone() {
         for (index, row) in (0..).zip(game) {
             world.chat(row[1], row[2]);
             let said = world.wait_seconds([4, 9, 6, 25, 5, 12, 70][index % 7]);
-            if !said.is_empty() && seed < 3 {
-                println!("{}: {}", row[2], said[0].text);
-            }
             answer_count += usize::from(!said.is_empty());
         }
     }
