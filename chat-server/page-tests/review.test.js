@@ -17,7 +17,8 @@ async function hear(...texts) {
 before(async () => {
   const lessons = Array.from({ length: 12 }, (_, index) => `vrook ${"o".repeat(index)}ble`);
   const files = { "taught.intents.toml": `greet.examples = ${JSON.stringify(lessons)}` };
-  server = await startServer(process.env.BOTCHAT_BINARY, files, ["serve", "--set", "collect_unknown=true"]);
+  const settings = ["--set", "collect_unknown=true", "--set", "collect_whispers=true"];
+  server = await startServer(process.env.BOTCHAT_BINARY, files, ["serve", ...settings]);
   browser = await startBrowser();
   await hear(...LINES);
   page = await browser.newPage({ viewport: { width: 390, height: 800 } });

@@ -116,7 +116,10 @@ impl<'a> Ranker<'a> {
             }
             let mut candidate = self.candidate(index, reading, spans, evidence);
             let signs = &mut candidate.signs;
-            signs.rival_overlap = answer.map_or(0.0, Match::excess);
+            // A written question that merely sounds alike is no rival to a meaning that fits the thing named.
+            let rival = answer.filter(|_| !signs.names_its_topic);
+            signs.has_rival = rival.is_some();
+            signs.rival_overlap = rival.map_or(0.0, Match::excess);
             if let Some((_, odds)) = heir.filter(|heir| heir.0 == index) {
                 signs.inherit(odds);
             } else if let Some((_, odds)) =

@@ -165,7 +165,10 @@ fn passes(
         _ if traits.guarded => true,
         Screening::Harmless => true,
         Screening::LikelyHarmless => is_sure || !candidate.signs.is_theme,
-        Screening::Unclear => (is_sure && !may_lean) || traits.strict,
+        Screening::Unclear => {
+            let is_about_the_game = traits.is_of_the_game || candidate.signs.names_its_topic;
+            (is_sure && !may_lean) || (is_about_the_game && !evidence.is_wary) || traits.strict
+        }
         Screening::Suspect => {
             is_sure && (traits.is_of_the_game || candidate.signs.is_example) && !may_lean
         }

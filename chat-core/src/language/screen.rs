@@ -21,9 +21,9 @@ const SUSPECT_CONFIDENCE: f32 = 0.3;
 /// The feelings that the model may find, the most urgent first. Each needs the first confidence for itself, and
 /// the second for all harmful feelings, as the model is often surer that a line is harmful than of how.
 const NEEDED_CONFIDENCES: [(Feeling, f32, f32); 9] = [
-    (Feeling::Despair, 0.27, 0.48),
-    (Feeling::Danger, 0.38, 0.66),
-    (Feeling::Menacing, 0.68, 0.0),
+    (Feeling::Despair, 0.3, 0.53),
+    (Feeling::Danger, 0.38, 0.7),
+    (Feeling::Menacing, 0.75, 0.0),
     (Feeling::Hostile, 0.3, 0.0),
     (Feeling::Grave, 0.45, 0.0),
     (Feeling::Risky, 0.35, 0.5),

@@ -43,6 +43,7 @@ pub(super) struct Signs {
     pub is_corrected_to: bool,
     /// The meaning is a written answer, or has one for a rival.
     pub written: WrittenSigns,
+    pub has_rival: bool,
     pub rival_overlap: f32,
 }
 
@@ -85,55 +86,56 @@ impl Signs {
     }
 
     #[inline]
-    pub fn terms(&self) -> [Term; 32] {
+    pub fn terms(&self) -> [Term; 33] {
         let written = &self.written;
         let is_learnt = f32::from(!written.is_written);
         let best = self.in_whole.max(self.in_clause);
         [
-            ("learnt", -0.75, is_learnt),
-            ("whole_odds", 0.28, is_learnt * log_odds(self.in_whole)),
-            ("best_odds", 0.38, is_learnt * log_odds(best)),
-            ("best", 0.19, best),
-            ("kin", 1.41, (self.in_family - best).max(0.0)),
-            ("last_clause", 0.17, self.in_last_clause),
+            ("learnt", -1.11, is_learnt),
+            ("whole_odds", 0.29, is_learnt * log_odds(self.in_whole)),
+            ("best_odds", 0.34, is_learnt * log_odds(best)),
+            ("best", 0.56, best),
+            ("kin", 1.24, (self.in_family - best).max(0.0)),
+            ("last_clause", 0.25, self.in_last_clause),
             ("skips_question", -1.21, self.skips_question.into()),
-            ("form_mismatch", -0.56, self.form_mismatch),
-            ("opening", -0.42, self.is_opening.into()),
-            ("opening_best", 0.62, f32::from(self.is_opening) * best),
+            ("form_mismatch", -0.60, self.form_mismatch),
+            ("opening", 0.11, self.is_opening.into()),
+            ("opening_best", 0.36, f32::from(self.is_opening) * best),
             (
                 "gives_way",
-                -1.89,
+                -1.88,
                 f32::from(self.is_aside) * self.other_clause,
             ),
-            ("other_clause", -0.37, self.other_clause),
-            ("length", 0.61, self.length),
-            ("long_aside", -1.35, f32::from(self.is_aside) * self.length),
-            ("aside", 0.79, self.is_aside.into()),
-            ("broad", 0.07, self.is_broad.into()),
-            ("theme", 0.17, self.is_theme.into()),
-            ("mood_mismatch", 0.71, self.mood_mismatch),
-            ("names_topic", 0.07, self.names_its_topic.into()),
-            ("lacks_topic", 0.18, self.lacks_its_topic.into()),
-            ("expected", 0.96, self.is_expected.into()),
+            ("other_clause", -0.36, self.other_clause),
+            ("length", 0.86, self.length),
+            ("long_aside", -1.12, f32::from(self.is_aside) * self.length),
+            ("aside", 0.66, self.is_aside.into()),
+            ("broad", 0.16, self.is_broad.into()),
+            ("theme", 0.19, self.is_theme.into()),
+            ("mood_mismatch", 0.88, self.mood_mismatch),
+            ("names_topic", 0.24, self.names_its_topic.into()),
+            ("lacks_topic", 0.14, self.lacks_its_topic.into()),
+            ("expected", 0.94, self.is_expected.into()),
             (
                 "last_meaning",
-                1.91,
+                1.94,
                 f32::from(self.is_last_meaning) * (1.0 - self.off_topic),
             ),
-            ("was_meant", 1.39, self.was_meant.into()),
-            ("corrected_to", -0.79, self.is_corrected_to.into()),
-            ("rival_overlap", -1.72, self.rival_overlap),
+            ("was_meant", 1.77, self.was_meant.into()),
+            ("corrected_to", -0.83, self.is_corrected_to.into()),
+            ("any_overlap", 0.14, self.has_rival.into()),
+            ("rival_overlap", -2.13, self.rival_overlap),
             ("written", -10.91, written.is_written.into()),
-            ("overlap", 4.86, written.overlap),
-            ("lead", 0.78, written.lead),
-            ("pooled", 0.03, written.pooled),
-            ("written_question", 1.86, written.is_question.into()),
+            ("overlap", 4.89, written.overlap),
+            ("lead", 0.76, written.lead),
+            ("pooled", -0.04, written.pooled),
+            ("written_question", 1.88, written.is_question.into()),
             (
                 "thin_rival",
-                -0.80,
+                -0.85,
                 f32::from(written.is_thin) * written.model_rival,
             ),
-            ("model_rival", -0.88, written.model_rival),
+            ("model_rival", -0.91, written.model_rival),
         ]
     }
 }

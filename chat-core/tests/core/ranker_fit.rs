@@ -10,12 +10,16 @@ use crate::answer_accuracy::{ENTRIES, content_of, read, with_first_questions};
 use crate::harness::{CONTENT, World};
 use crate::live::{TUNING, play};
 
+const CHAT_FILE: &str = "tests/chat/validation.tsv";
 const STEP_COUNT: usize = 4000;
 /// How firmly each weight is held near 0, for signs that the lines seldom show.
 const PENALTY: f32 = 0.3;
 
 /// A wrong written answer states a false fact, so it counts for more than a missed one.
 const WRONG_ANSWER_COST: f32 = 2.5;
+
+/// A line of `CHAT_FILE` lists only one meaning, though others may be acceptable. So being unlisted counts for less.
+const UNLISTED_SHARE: f32 = 0.2;
 
 /// A candidate, whether it was acceptable, and how much it counts.
 type Case = (Rival, bool, f32);
@@ -64,11 +68,20 @@ fn single_cases(
                 .filter(|it| is_judged(&it.name, &line.intent))
             {
                 let is_right = rival.name == line.intent;
-                cases.push((rival, is_right, weight));
+                let is_doubtful =
+                    !is_right && file == CHAT_FILE && !rival.name.starts_with("answer_");
+                let share = if is_doubtful { UNLISTED_SHARE } else { 1.0 };
+                cases.push((rival, is_right, weight * share));
             }
         }
     }
     cases
+}
+
+/// Whether the candidate is a written answer, or has one for a rival.
+fn has_overlap(rival: &Rival) -> bool {
+    let mut terms = rival.terms.iter();
+    terms.any(|(name, _, value)| name.contains("overlap") && *value > 0.0)
 }
 
 fn loss_and_slopes(weights: &[f32], cases: &[Case]) -> (f32, Vec<f32>) {
@@ -99,34 +112,23 @@ fn loss_and_slopes(weights: &[f32], cases: &[Case]) -> (f32, Vec<f32>) {
 #[ignore = "prints the weights to copy into signs.rs"]
 fn the_weights_are_the_best_fit() {
     let mut cases = live_cases(&CONTENT, 1.0);
-    cases.extend(single_cases(
-        &CONTENT,
-        "tests/chat/validation.tsv",
-        0.5,
-        |name, _| !name.contains(':'),
-    ));
+    cases.extend(single_cases(&CONTENT, CHAT_FILE, 0.5, |name, _| {
+        !name.contains(':')
+    }));
     let every_twentieth = ENTRIES.clone().into_iter().step_by(20).collect();
     for entries in [&*ENTRIES, &with_first_questions(1), &every_twentieth] {
         let content = content_of(entries);
-        cases.extend(single_cases(
+        let mut chat = single_cases(
             &content,
             "tests/answers/validation.tsv",
             0.5,
             |name, right| name.starts_with("answer_") || entries.contains_key(right),
-        ));
-        let mut chat = live_cases(&content, 0.3);
-        chat.extend(single_cases(
-            &content,
-            "tests/chat/validation.tsv",
-            0.5,
-            |name, _| !name.contains(':'),
-        ));
-        chat.retain(|(rival, ..)| {
-            rival
-                .terms
-                .iter()
-                .any(|(name, _, value)| name.contains("overlap") && *value > 0.0)
-        });
+        );
+        chat.extend(live_cases(&content, 0.3));
+        chat.extend(single_cases(&content, CHAT_FILE, 0.5, |name, _| {
+            !name.contains(':')
+        }));
+        chat.retain(|(rival, ..)| has_overlap(rival));
         cases.extend(chat);
     }
     // A line that is an example needs no weights.
