@@ -22,7 +22,7 @@ const SUSPECT_CONFIDENCE: f32 = 0.3;
 /// the second for all harmful feelings, as the model is often surer that a line is harmful than of how.
 const NEEDED_CONFIDENCES: [(Feeling, f32, f32); 9] = [
     (Feeling::Despair, 0.3, 0.53),
-    (Feeling::Danger, 0.38, 0.7),
+    (Feeling::Danger, 0.38, 0.6),
     (Feeling::Menacing, 0.75, 0.0),
     (Feeling::Hostile, 0.3, 0.0),
     (Feeling::Grave, 0.45, 0.0),
