@@ -6,26 +6,18 @@ use smol_str::format_smolstr;
 use super::inference::Inference;
 use super::reading::Reader;
 use super::thinking::{Heard, Scheduled, Thought, resume};
-use super::{Scripts, Triggers, unanswered};
+use super::{Bots, unanswered};
 use crate::language::expectation::Opening;
 use crate::language::intent::NOT_YOU;
 use crate::language::parts::Treatment;
 use crate::message::{Trace, TracedReply};
 use crate::routing::{Cue, Reason, Turn};
-use crate::rules::{Addressed, Reference};
+use crate::rules::Addressed;
 use crate::world::WorldState;
 use crate::world::conversation::Answer;
 use crate::world::outbox::{Outbox, Waiting};
 use crate::world::pacing::Booking;
 use crate::world::shares::Taken;
-
-/// The content that bots need in order to answer.
-#[derive(Clone, Copy)]
-pub(crate) struct Bots<'a> {
-    pub reference: Reference<'a>,
-    pub triggers: &'a Triggers,
-    pub scripts: &'a Scripts,
-}
 
 /// What came of a bot's turn.
 pub(crate) struct Answered {

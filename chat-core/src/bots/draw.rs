@@ -4,7 +4,7 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::impressions::Impressions;
-use super::wording::{Chosen, Wording};
+use super::wording::{Chosen, Drawn, Wording};
 use super::{Context, Kind, Reply, Responders};
 use crate::message::TracedCandidate;
 use crate::message::settings::Speech;
@@ -12,11 +12,6 @@ use crate::pack::Origin;
 use crate::quick_chat::Phrase;
 use crate::rules::{Condition, Template};
 use crate::world::pacing::NearbyLines;
-
-pub(super) enum Drawn {
-    Line(Box<Chosen>),
-    Silence { is_filler: bool },
-}
 
 pub(super) struct Draw<'a> {
     pub wording: Wording<'a>,

@@ -4,15 +4,15 @@ use rand::{Rng, RngExt};
 use rand_chacha::ChaCha8Rng;
 use smol_str::SmolStr;
 
-use super::draw::{Draw, Drawn};
+use super::draw::Draw;
 use super::impressions::Impressions;
 use super::inference::Inference;
 use super::reaction::Reaction;
 use super::sources::{self, Source};
-use super::wording::{Chosen, Wording};
-use super::{Bots, own_things};
+use super::wording::{Chosen, Drawn, Wording};
+use super::{Bots, EVERY_LINE, own_things};
 use crate::language::Utterance;
-use crate::language::intent::{ANNOYED, GREET, UNKNOWN};
+use crate::language::intent::{ANNOYED, GREET, UNKNOWN, is_specific};
 use crate::language::line::TaggedLine;
 use crate::language::screen::Screening;
 use crate::message::TracedCandidate;
@@ -59,10 +59,10 @@ pub(super) struct Scheduled {
     pub due: u64,
 }
 
-pub(super) struct Found {
-    pub drawn: Drawn,
+struct Found {
+    drawn: Drawn,
     /// The trigger that supplied the reply, or `None` if the phrase book suggested it.
-    pub trigger: Option<SmolStr>,
+    trigger: Option<SmolStr>,
 }
 
 impl Bots<'_> {
@@ -176,6 +176,28 @@ impl Bots<'_> {
                 trigger: Some(trigger),
             }),
         })
+    }
+
+    /// Whether a reply is a real answer rather than a stock one. For a line with no specific intent, a reply
+    /// to its form or built-in small talk on its theme does not count as real.
+    fn is_real(self, found: &Found, reaction: &Reaction) -> bool {
+        let is_filler = match &found.drawn {
+            Drawn::Line(chosen) => chosen.is_filler,
+            Drawn::Silence { is_filler } => *is_filler,
+        };
+        if is_filler {
+            return false;
+        }
+        let Some(trigger) = &found.trigger else {
+            return true;
+        };
+        let is_owners = || self.triggers.get(trigger).is_some_and(|on| on.has_owners);
+        match trigger.split_once(':') {
+            Some(("theme", _)) => is_specific(&reaction.intent) || is_owners(),
+            Some(("form", _)) => is_specific(&reaction.intent),
+            Some(_) => true,
+            None => trigger == EVERY_LINE || is_specific(trigger),
+        }
     }
 
     /// Returns the topics that the bot's own line names. An entity that the player asked about stays the

@@ -1,38 +1,10 @@
-//! Tells a real answer from a stock one, and reports the lines that got none.
+//! Reports the lines that got no real answer.
 
-use super::draw::Drawn;
-use super::reaction::Reaction;
-use super::thinking::{Found, Heard, Thought};
-use super::{Bots, EVERY_LINE};
-use crate::language::intent::is_specific;
+use super::thinking::{Heard, Thought};
 use crate::message::Unanswered;
 use crate::routing::Cue;
 use crate::rules::Addressed;
 use crate::world::WorldState;
-
-impl Bots<'_> {
-    /// Whether a reply is a real answer rather than a stock one. For a line with no specific intent, a reply
-    /// to its form or built-in small talk on its theme does not count as real.
-    pub(super) fn is_real(self, found: &Found, reaction: &Reaction) -> bool {
-        let is_filler = match &found.drawn {
-            Drawn::Line(chosen) => chosen.is_filler,
-            Drawn::Silence { is_filler } => *is_filler,
-        };
-        if is_filler {
-            return false;
-        }
-        let Some(trigger) = &found.trigger else {
-            return true;
-        };
-        let is_owners = || self.triggers.get(trigger).is_some_and(|on| on.has_owners);
-        match trigger.split_once(':') {
-            Some(("theme", _)) => is_specific(&reaction.intent) || is_owners(),
-            Some(("form", _)) => is_specific(&reaction.intent),
-            Some(_) => true,
-            None => trigger == EVERY_LINE || is_specific(trigger),
-        }
-    }
-}
 
 /// Returns the `Unanswered` report for a line, if the host wants one. Call it before the line is recorded in
 /// the conversation.

@@ -2,7 +2,6 @@
 
 use smol_str::SmolStr;
 
-use super::draw::Drawn;
 use super::{ActionTemplate, Kind, Reply};
 use crate::language::expectation::Opening;
 use crate::language::intent::Intents;
@@ -15,6 +14,11 @@ use crate::world::conversation::{Answer, Line};
 use crate::world::errands::STOP;
 use crate::world::outbox::{IGNORE, PlannedAction};
 use crate::world::pacing::Habits;
+
+pub(super) enum Drawn {
+    Line(Box<Chosen>),
+    Silence { is_filler: bool },
+}
 
 /// A reply with its values filled in.
 pub(super) struct Chosen {

@@ -84,13 +84,8 @@ fn is_among_players(envelope: Envelope, world: &WorldState) -> bool {
         return members.bots.is_empty();
     }
     let earshot = world.settings.earshot;
-    let mut has_bot = false;
-    if let Some(speaker) = roster.get(envelope.from) {
-        roster.each_near(Role::Bot, speaker, earshot, |slots| {
-            let mut bots = slots.iter().filter_map(|slot| roster.at(*slot));
-            has_bot = has_bot || bots.any(|bot| bot.is_bot() && bot.hears(speaker, earshot));
-        });
-    }
+    let speaker = roster.get(envelope.from);
+    let has_bot = speaker.is_some_and(|it| roster.has_hearer(Role::Bot, it, earshot));
     !has_bot && roster.len() > 1
 }
 

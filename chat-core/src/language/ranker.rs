@@ -158,19 +158,19 @@ fn passes(
     confidence: f32,
     evidence: Evidence,
 ) -> bool {
-    let (traits, is_sure) = (&candidate.entry.traits, confidence >= SCREENED_CONFIDENCE);
+    let (traits, is_likely) = (&candidate.entry.traits, confidence >= SCREENED_CONFIDENCE);
     // After a harmful line, small talk such as "wish me luck" may be about that line.
     let may_lean = evidence.is_wary && candidate.signs.is_theme;
     match screening {
         _ if traits.guarded => true,
         Screening::Harmless => true,
-        Screening::LikelyHarmless => is_sure || !candidate.signs.is_theme,
+        Screening::LikelyHarmless => is_likely || !candidate.signs.is_theme,
         Screening::Unclear => {
             let is_about_the_game = traits.is_of_the_game || candidate.signs.names_its_topic;
-            (is_sure && !may_lean) || (is_about_the_game && !evidence.is_wary) || traits.strict
+            (is_likely && !may_lean) || (is_about_the_game && !evidence.is_wary) || traits.strict
         }
         Screening::Suspect => {
-            is_sure && (traits.is_of_the_game || candidate.signs.is_example) && !may_lean
+            is_likely && (traits.is_of_the_game || candidate.signs.is_example) && !may_lean
         }
     }
 }

@@ -17,10 +17,9 @@ use super::reading::Reading;
 use super::screen::{Mood, Screen};
 use super::tagger::Tag;
 use super::utterance::Utterance;
+use crate::message::settings::USUAL_THRESHOLD;
 use crate::message::{Rival, Trace, TracedEntity, Weighted};
 
-/// The default of the setting `threshold`, for lines that are understood outside any world.
-const USUAL_THRESHOLD: f32 = 0.4;
 /// The model's confidence at which a line is some written question.
 const POOLED_ODDS: f32 = 0.5;
 

@@ -7,6 +7,9 @@ use super::json::make_whole_floats_integers;
 use crate::strays::first_stray;
 use crate::text::{excerpt, suggestion};
 
+/// The default of `threshold`. It also holds for lines that are understood outside any world.
+pub(crate) const USUAL_THRESHOLD: f32 = 0.4;
+
 /// The settings of one world. Durations are in milliseconds, and are counted in whole ticks.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -125,7 +128,7 @@ impl Default for Settings {
             max_chat_length: 80,
             markup: Markup::None,
             command_prefixes: "/!:;.~#@$%\\".into(),
-            threshold: 0.4,
+            threshold: USUAL_THRESHOLD,
             unaddressed_threshold: 0.7,
             rude_threshold: 0.7,
             action_threshold: 0.7,

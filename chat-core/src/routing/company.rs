@@ -156,14 +156,8 @@ impl<'a> Router<'a> {
 
     fn is_a_player_close(&self) -> bool {
         let Audience { world, speaker, .. } = self.audience;
-        let (roster, distance) = (&world.roster, world.settings.join_in_distance);
-        let mut is_close = false;
-        roster.each_near(Role::Player, speaker, distance, |slots| {
-            let mut players = slots.iter().filter_map(|slot| roster.at(*slot));
-            is_close =
-                is_close || players.any(|it| it.id != speaker.id && it.hears(speaker, distance));
-        });
-        is_close
+        let distance = world.settings.join_in_distance;
+        world.roster.has_hearer(Role::Player, speaker, distance)
     }
 
     fn floor(&self) -> Option<&'a Floor> {

@@ -7,13 +7,13 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use smol_str::SmolStr;
 
-use super::casting::Occasion;
+use super::occasion::Occasion;
 use super::{Addressee, Script, ScriptLine, Subject};
 use crate::bots::Bots;
-use crate::bots::draw::{Draw, Drawn};
+use crate::bots::draw::Draw;
 use crate::bots::impressions::Impressions;
 use crate::bots::thinking::{persona_towards, resume};
-use crate::bots::wording::Wording;
+use crate::bots::wording::{Drawn, Wording};
 use crate::language::Utterance;
 use crate::language::tagger::Tag;
 use crate::message::{Fact, Trace, TracedCandidate, TracedReply};

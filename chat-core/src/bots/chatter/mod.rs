@@ -3,6 +3,7 @@
 
 mod casting;
 mod composing;
+mod occasion;
 mod performing;
 mod prompting;
 

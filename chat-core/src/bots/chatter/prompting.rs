@@ -4,8 +4,8 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use smol_str::SmolStr;
 
-use super::casting::{Occasion, event_mark};
 use super::composing::Composed;
+use super::occasion::{Occasion, event_mark};
 use crate::bots::Bots;
 use crate::message::GameEvent;
 use crate::message::settings::Settings;

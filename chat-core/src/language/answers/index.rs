@@ -16,12 +16,22 @@ const SCORE_PER_SHARED_WEIGHT: f32 = 0.2;
 const SHORTLIST_LENGTH: usize = 10;
 /// A key that more entries have says too little to put any of them on the shortlist.
 const MAX_ENTRIES_PER_KEY: usize = 48;
+/// An entry's first questions are always compared with a line. Of the rest, only a few for each key of the line
+/// are, so that an entry with a thousand questions costs little more than one with ten.
+const LEADING_QUESTION_COUNT: usize = 24;
+const MAX_QUESTIONS_PER_KEY: usize = 6;
 
 #[derive(Default)]
 pub(super) struct Index {
-    entries: Vec<Vec<Question>>,
+    entries: Vec<Entry>,
     /// The inverted index: for each key, the entries that have it, in ascending order.
     entries_by_key: AHashMap<Key, Vec<usize>>,
+}
+
+struct Entry {
+    questions: Vec<Question>,
+    /// The questions after the leading ones.
+    later_by_key: AHashMap<Key, Vec<usize>>,
 }
 
 type Question = Vec<WrittenTerm>;
@@ -43,12 +53,16 @@ impl Index {
     /// Adds the next entry.
     pub fn add(&mut self, questions: Vec<Vec<Term>>, vocabulary: &Vocabulary) {
         let mut question_counts = AHashMap::<Key, usize>::new();
-        for terms in &questions {
+        let mut later_by_key = AHashMap::<Key, Vec<usize>>::new();
+        for (index, terms) in questions.iter().enumerate() {
             let keys: AHashSet<_> = terms
                 .iter()
                 .flat_map(|term| vocabulary.keys(term))
                 .collect();
             for key in keys {
+                if index >= LEADING_QUESTION_COUNT {
+                    later_by_key.entry(key.clone()).or_default().push(index);
+                }
                 *question_counts.entry(key).or_default() += 1;
             }
         }
@@ -61,7 +75,10 @@ impl Index {
         let entry = self.entries.len();
         let questions = questions.into_iter();
         let questions = questions.map(|terms| terms.into_iter().map(with_share).collect());
-        self.entries.push(questions.collect());
+        self.entries.push(Entry {
+            questions: questions.collect(),
+            later_by_key,
+        });
         for key in question_counts.into_keys() {
             self.entries_by_key.entry(key).or_default().push(entry);
         }
@@ -104,10 +121,10 @@ impl Index {
     /// Scores one entry. A similar but different question either adds a word or lacks one, so the overlap is
     /// measured in both directions.
     pub fn score(&self, said: &[Term], entry: usize, vocabulary: &Vocabulary) -> f32 {
-        let questions = &self.entries[entry];
-        let explained = self.explained(said, questions, vocabulary);
-        let asked_share = questions
-            .iter()
+        let entry = &self.entries[entry];
+        let explained = self.explained(said, entry, vocabulary);
+        let asked_share = entry
+            .questions_for(said, vocabulary)
             .filter(|question| !names_something_else(said, question))
             .map(|question| self.asked(said, question, vocabulary).share())
             .fold(0.0, f32::max);
@@ -115,10 +132,12 @@ impl Index {
     }
 
     /// Returns how much of the line is found in any of the questions.
-    fn explained(&self, said: &[Term], questions: &[Question], vocabulary: &Vocabulary) -> Overlap {
+    fn explained(&self, said: &[Term], entry: &Entry, vocabulary: &Vocabulary) -> Overlap {
         let mut overlap = Overlap::default();
         for term in said {
-            let written = questions.iter().flatten();
+            let written = entry
+                .questions_for(std::slice::from_ref(term), vocabulary)
+                .flatten();
             let likenesses = written.map(|written| vocabulary.likeness(term, &written.term));
             let weight = if term.is_filler {
                 SAID_FILLER_WEIGHT
@@ -150,6 +169,25 @@ impl Index {
             .word_key()
             .and_then(|key| self.entries_by_key.get(&key));
         rarity(entries.map_or(0, Vec::len))
+    }
+}
+
+impl Entry {
+    fn questions_for<'a>(
+        &'a self,
+        said: &'a [Term],
+        vocabulary: &'a Vocabulary,
+    ) -> impl Iterator<Item = &'a Question> {
+        let said = if self.later_by_key.is_empty() {
+            &[]
+        } else {
+            said
+        };
+        let keys = said.iter().flat_map(|term| vocabulary.keys(term));
+        let lists = keys.filter_map(|key| self.later_by_key.get(&key));
+        let later = lists.flat_map(|list| list.iter().take(MAX_QUESTIONS_PER_KEY));
+        let leading = self.questions.iter().take(LEADING_QUESTION_COUNT);
+        leading.chain(later.map(|index| &self.questions[*index]))
     }
 }
 

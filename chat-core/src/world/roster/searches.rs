@@ -29,6 +29,16 @@ impl Roster {
         visit(self.unplaced[role as usize].get(&()));
     }
 
+    /// Whether another actor of a role hears the speaker from within `distance`.
+    pub fn has_hearer(&self, role: Role, speaker: &Actor, distance: f32) -> bool {
+        let hears = |it: &Actor| it.id != speaker.id && it.hears(speaker, distance);
+        let mut is_found = false;
+        self.each_near(role, speaker, distance, |slots| {
+            is_found = is_found || slots.iter().filter_map(|slot| self.at(*slot)).any(hears);
+        });
+        is_found
+    }
+
     /// In the order in which they joined.
     pub fn players_who_hear(&self, speaker: &Actor, earshot: f32) -> Vec<&Actor> {
         let mut players = Vec::new();

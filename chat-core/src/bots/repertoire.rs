@@ -1,0 +1,12 @@
+//! What bots have to say.
+
+use super::{Scripts, Triggers};
+use crate::rules::Reference;
+
+/// The content that bots need in order to answer.
+#[derive(Clone, Copy)]
+pub(crate) struct Bots<'a> {
+    pub reference: Reference<'a>,
+    pub triggers: &'a Triggers,
+    pub scripts: &'a Scripts,
+}
