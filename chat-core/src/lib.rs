@@ -53,7 +53,7 @@ pub use engine::{Engine, SnapshotError, Stats};
 pub use language::Utterance;
 pub use language::entities::Entity;
 pub use language::tagger::Tag;
-pub use message::settings::{Markup, Settings, SettingsError, Speech};
+pub use message::settings::{LlmMode, Markup, Settings, SettingsError, Speech};
 pub use message::{ActorUpdate, Chat, Event, EventError, Fact, Host, Moves, Output, Tick, Tile};
 pub use pack::{Fault, Faults, Pack, Severity};
 pub use rules::Addressed;

@@ -1,6 +1,6 @@
 // Draws a trace, or a bot, for the Why view.
 /** @import {Traced} from "./traces.js" */
-/** @import {Candidate, Encoded, Inspected, Memory, Weighted} from "./types.js" */
+/** @import {Candidate, Encoded, Inspected, Memory, TracedModel, Weighted} from "./types.js" */
 import { el, percent, words } from "./dom.js";
 import { unsaidWinners } from "./traces.js";
 import { nameOf } from "./world.js";
@@ -92,8 +92,21 @@ export function traceSteps(traced) {
     ...(trace.context.length ? [step("In context", ...trace.context.map((sentence) => el("p", "note", sentence)))] : []),
     step("Confidence lost without each word", el("div", "tags", trace.tagged.map(weighedWord))),
     step("Who answers", el("p", "", [el("b", "", `${trace.bot ? nameOf(trace.bot) : "No bot"}: `), el("span", "", trace.reason)])),
+    ...(trace.model ? [modelStep(trace.model)] : []),
     candidatesStep(traced),
   ]);
+}
+
+/** @param {TracedModel} model */
+function modelStep({ brief, answer, verdict, accepted, took_ms }) {
+  const request = brief.map(({ role, content }) => el("p", "brief", [el("b", "", `${role}: `), el("span", "", content)]));
+  const time = typeof took_ms === "number" ? ` (${took_ms} ms)` : "";
+  return step(
+    "Language model",
+    ...(typeof answer === "string" ? [el("div", `candidate ${accepted ? "chosen" : "unusable"}`, [el("p", "brief", answer)])] : []),
+    el("p", "note", verdict ? `Verdict: ${verdict}${time}.` : "The bot is waiting for its answer."),
+    el("details", "more", [el("summary", "", "The request"), ...request]),
+  );
 }
 
 /** @param {Memory} memory @param {string} name */

@@ -16,10 +16,12 @@
  * @typedef {{text: string, quick_chat: Encoded | null, weight: number, priority: number, source: string,
  *   rule: string | null,
  *   unusable: string | null, chosen: boolean}} Candidate
+ * @typedef {{brief: {role: string, content: string}[], answer: string | null, verdict: string | null, accepted: boolean,
+ *   took_ms: number | null}} TracedModel
  * @typedef {{line: string, from: string, text: string, tokens: string[], tagged: Weighted[],
  *   entities: {type: string, id: string}[], top_intents: Weighted[], intent: string, bot: string | null,
  *   form: string, feeling: string, theme: string, context: string[],
- *   reason: string, candidates: Candidate[], replies: {from: string, tick: number}[]}} Trace
+ *   reason: string, candidates: Candidate[], replies: {from: string, tick: number}[], model?: TracedModel}} Trace
  * @typedef {{sessions: number, annoyance: number, question: unknown, topics: Record<string, string>,
  *   turns: {by_bot: boolean, intent: string}[]}} Memory
  * @typedef {{id: string, name: string, persona: Record<string, number>, levels: Record<string, number>,

@@ -3,6 +3,7 @@
 
 mod clock;
 mod http;
+mod llm;
 mod metrics;
 mod play;
 mod protocol;

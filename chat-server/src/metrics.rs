@@ -23,6 +23,11 @@ pub(crate) struct Metrics {
     pub store_errors: Counter,
     pub reloads: Counter,
     pub reloads_failed: Counter,
+    llm_requests: Family<[(&'static str, &'static str); 1], Counter>,
+    llm_answers_refused: Counter,
+    pub llm_seconds: Histogram,
+    pub llm_prompt_tokens: Counter,
+    pub llm_completion_tokens: Counter,
     pub worlds: Gauge,
     pub actors: Gauge,
 }
@@ -93,6 +98,36 @@ impl Metrics {
                 "Reloads that left the old content",
                 Counter::default(),
             ),
+            llm_requests: add(
+                to,
+                "llm_requests",
+                "Lines for the language model, by outcome",
+                Family::default(),
+            ),
+            llm_answers_refused: add(
+                to,
+                "llm_answers_refused",
+                "Its answers that failed the checks",
+                Counter::default(),
+            ),
+            llm_seconds: add(
+                to,
+                "llm_seconds",
+                "Time taken for an answer",
+                Histogram::new(exponential_buckets(0.125, 2.0, 9)),
+            ),
+            llm_prompt_tokens: add(
+                to,
+                "llm_prompt_tokens",
+                "Tokens that it read",
+                Counter::default(),
+            ),
+            llm_completion_tokens: add(
+                to,
+                "llm_completion_tokens",
+                "Tokens that it wrote",
+                Counter::default(),
+            ),
             worlds: add(to, "worlds", "Live worlds", Gauge::default()),
             actors: add(to, "actors", "Actors in all worlds", Gauge::default()),
             registry,
@@ -110,6 +145,13 @@ impl Metrics {
         self.message_count.inc_by(stats.messages);
         self.replies.inc_by(stats.replies);
         self.replies_dropped.inc_by(stats.dropped);
+        self.llm_answers_refused.inc_by(stats.answers_refused);
+    }
+
+    pub fn count_llm_request(&self, outcome: &'static str) {
+        self.llm_requests
+            .get_or_create(&[("outcome", outcome)])
+            .inc();
     }
 
     pub fn render(&self) -> String {

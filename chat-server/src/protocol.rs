@@ -102,6 +102,8 @@ pub(crate) struct Health {
     pub store: Option<String>,
     /// The faults that the last reload found, if it failed.
     pub content: Vec<String>,
+    /// Why the last request to the language model failed, if it did.
+    pub llm: Option<String>,
 }
 
 /// A request that is refused whole.

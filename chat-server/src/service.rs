@@ -9,6 +9,7 @@ use botchat_core::{Faults, Settings};
 use tokio::net::{TcpListener, lookup_host};
 
 use crate::http::{self, App};
+use crate::llm::{Desk, LanguageModel};
 use crate::metrics::Metrics;
 use crate::play::Playground;
 use crate::reload::{ContentSource, Reloader};
@@ -93,6 +94,7 @@ impl Service {
         let address = listener.local_addr().map_err(cannot_listen)?;
 
         let settings = Arc::new(settings);
+        let model = LanguageModel::of(&world_settings, &metrics);
         let worlds = Worlds::new(Commons {
             world_settings: world_settings.clone(),
             settings: settings.clone(),
@@ -100,6 +102,7 @@ impl Service {
             store: store.clone(),
             metrics: metrics.clone(),
             teacher: teacher.clone(),
+            model: model.clone(),
         });
         let app = App {
             settings,
@@ -109,6 +112,7 @@ impl Service {
             store,
             metrics,
             teacher,
+            model,
             playground: None,
         };
         Ok(Self {
@@ -131,7 +135,9 @@ impl Service {
             )
             .into()
         });
-        let playground = Playground::start(&self.app.reloader, settings, teacher.unknowns.clone());
+        let desk = Desk::new(self.app.model.clone(), "the playground");
+        let playground =
+            Playground::start(&self.app.reloader, settings, teacher.unknowns.clone(), desk);
         self.app.playground = Some(playground.map_err(ServiceError::Setting)?);
         Ok(self)
     }

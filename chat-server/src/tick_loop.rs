@@ -3,11 +3,13 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use botchat_core::{Content, Engine, Event, EventError, Output, SnapshotError};
+use botchat_core::{Content, Engine, Event, EventError, Output, Settings, SnapshotError};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinHandle;
 
 use crate::clock::Clock;
+use crate::llm::{Desk, LanguageModel};
+use crate::metrics::Metrics;
 
 const QUEUE_LENGTH: usize = 1024;
 
@@ -16,7 +18,8 @@ type Job = Box<dyn FnOnce(&mut Engine) -> Vec<Output> + Send>;
 /// A tick's number and its outputs.
 type Batch = (u64, Vec<Output>);
 
-/// Ticks an engine on a tokio task, every `tick_ms`, until this handle is dropped.
+/// Ticks an engine on a tokio task, every `tick_ms`, until this handle is dropped. If the engine's settings have
+/// `llm_url`, the loop asks that language model for the lines that bots are unsure of.
 pub struct TickLoop {
     jobs: mpsc::Sender<Job>,
     outputs: mpsc::Receiver<Batch>,
@@ -106,8 +109,11 @@ async fn run(
 ) -> Engine {
     let mut clock = Clock::start();
     let mut unsent = VecDeque::<Batch>::new();
+    let mut settings = engine.settings().clone();
+    let mut desk = desk_for(&settings);
     loop {
-        let outputs = tokio::select! {
+        let tick_before = engine.tick_count();
+        let mut outputs = tokio::select! {
             biased;
             Ok(room) = sink.reserve(), if !unsent.is_empty() => {
                 if let Some(batch) = unsent.pop_front() {
@@ -115,15 +121,36 @@ async fn run(
                 }
                 continue;
             }
-            _ = clock.next(&engine), if unsent.is_empty() => engine.tick(),
+            _ = clock.next(&engine), if unsent.is_empty() => {
+                desk.deliver(&mut engine);
+                engine.tick()
+            }
             job = jobs.recv() => match job {
                 Some(job) => job(&mut engine),
                 None => break,
             },
         };
+        if model_of(engine.settings()) != model_of(&settings) {
+            settings = engine.settings().clone();
+            desk = desk_for(&settings);
+        }
+        // A job may be one of thousands in a tick, and looking for stale requests after each would add up.
+        if engine.tick_count() != tick_before {
+            desk.ask(&mut outputs, &engine);
+        }
         if !outputs.is_empty() {
             unsent.push_back((engine.tick_count(), outputs));
         }
     }
     engine
+}
+
+fn desk_for(settings: &Settings) -> Desk {
+    Desk::new(LanguageModel::of(settings, &Metrics::new().into()), "")
+}
+
+/// The settings that a desk is made from.
+fn model_of(settings: &Settings) -> (&String, &String, (usize, usize)) {
+    let limits = (settings.llm_max_requests, settings.llm_requests_per_minute);
+    (&settings.llm_url, &settings.llm_model, limits)
 }

@@ -1,4 +1,4 @@
-//! `botchat check`: every fault at once, then the conversation tests.
+//! `botchat check`: every fault at once, then the conversation tests, then the language model.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -8,6 +8,7 @@ use botchat_core::Severity;
 use botchat_core::tooling::suggestion;
 
 use crate::setup::Setup;
+use crate::trial;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,9 +51,13 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
         "{fault_count} fault(s) and {warning_count} warning(s)"
     );
     let passed = format!("{} conversation test(s) passed", report.test_count);
-    Ok(writeln!(
+    writeln!(
         out,
         "{} pack(s) checked: no faults, {warning_count} warning(s), {passed}",
         packs.len()
-    )?)
+    )?;
+    if setup.settings.has_llm() {
+        trial::run(&setup, &mut out)?;
+    }
+    Ok(())
 }

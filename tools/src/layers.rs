@@ -144,7 +144,9 @@ impl Layers {
 /// Turns the looser ways to write a value into the one that its type reads. Paths start from `folder`.
 fn tidied(name: &str, value: Value, folder: &Path) -> Value {
     match (name, value) {
-        ("speech" | "markup" | "log_format", Value::String(choice)) => json!(slug(&choice)),
+        ("speech" | "markup" | "llm_mode" | "log_format", Value::String(choice)) => {
+            json!(slug(&choice))
+        }
         ("builtin", Value::String(list)) => json!(builtin_names(&list)),
         ("builtin", Value::Array(names)) if names.iter().all(Value::is_string) => {
             let names = names.iter().filter_map(Value::as_str);

@@ -15,6 +15,7 @@ mod serve;
 mod setup;
 mod signals;
 mod train;
+mod trial;
 mod unpack;
 
 use std::io::{self, Write};

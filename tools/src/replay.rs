@@ -29,7 +29,10 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
         "-" => Box::new(io::stdin()),
         _ => Box::new(File::open(&args.file).with_context(|| name.clone())?),
     };
-    let mut engine = Engine::with_settings(setup.content()?, args.seed, setup.settings.clone())?;
+    // A replay has no clock, so a model's answers must be among its events.
+    let mut settings = setup.settings.clone();
+    settings.llm_url.clear();
+    let mut engine = Engine::with_settings(setup.content()?, args.seed, settings)?;
     let mut out = BufWriter::new(io::stdout().lock());
     let mut refused_count = 0;
     let lines = lines::Lines::new(source)

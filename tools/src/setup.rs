@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use botchat_core::{Content, ContentBuilder, Faults, Pack, Settings};
 use botchat_server::ServiceSettings;
 
@@ -54,6 +54,10 @@ impl Setup {
         layers.add_variables()?;
         layers.add_flags(&options.set)?;
         let config = layers.extract()?;
+        ensure!(
+            !config.world.has_llm() || !config.world.llm_model.trim().is_empty(),
+            "llm_url needs llm_model, which names one of that server's models"
+        );
         let usual_cache = || Some(dirs::cache_dir()?.join("botchat"));
         Ok(Self {
             builtin: options

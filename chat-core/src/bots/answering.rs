@@ -3,19 +3,21 @@
 use rand_chacha::ChaCha8Rng;
 use smol_str::format_smolstr;
 
+use super::Bots;
 use super::inference::Inference;
-use super::reading::Reader;
+use super::model::{self, Standing};
+use super::reading::{Part, Reader};
 use super::thinking::{Heard, Scheduled, Thought, resume};
-use super::{Bots, unanswered};
+use super::unanswered::report;
 use crate::language::expectation::Opening;
 use crate::language::intent::NOT_YOU;
 use crate::language::parts::Treatment;
-use crate::message::{Trace, TracedReply};
+use crate::message::{Trace, TracedModel, TracedReply};
 use crate::routing::{Cue, Reason, Turn};
 use crate::rules::Addressed;
 use crate::world::WorldState;
 use crate::world::conversation::Answer;
-use crate::world::outbox::{Outbox, Waiting};
+use crate::world::outbox::Waiting;
 use crate::world::pacing::Booking;
 use crate::world::shares::Taken;
 
@@ -26,12 +28,15 @@ pub(crate) struct Answered {
     pub dropped_count: usize,
     /// The tick at which the bot's last reply is due, if it has one.
     due: Option<u64>,
+    /// What a language model was asked, if the reply waits for one.
+    referred: Option<TracedModel>,
 }
 
 impl Answered {
     fn add(&mut self, next: Self) {
         self.dropped_count += next.dropped_count;
         self.due = next.due.or(self.due);
+        self.referred = next.referred.or(self.referred.take());
         if !matches!(self.reason, Reason::BotAnswers(_)) {
             self.reason = next.reason;
         }
@@ -85,12 +90,14 @@ impl Bots<'_> {
             reason: Reason::OneHasLeft,
             dropped_count: 0,
             due: None,
+            referred: None,
         };
         let (language, reading) = (self.reference.language, &*turn.reading);
         let leanings: Vec<_> = language.leanings(reading).cloned().collect();
         let mut parts = None;
         let mut is_split = false;
-        let mut report = None;
+        let mut standing = Standing::Unused;
+        model::note_remark(cue, world);
         while let Some((bot, player)) = world
             .roster
             .get(&cue.bot.id)
@@ -121,16 +128,26 @@ impl Bots<'_> {
                 );
                 is_split = parts.len() > 1;
                 conversation.note_mood(reading.mood);
+                if world.settings.refers_lines() && turn.stimulus.text().is_some() {
+                    standing = Standing::of(reading, &conversation, &self.brief.checks);
+                }
                 parts.into_iter()
             });
             let Some(part) = parts.next() else { break };
-            let is_answered = part.treatment == Treatment::Answer;
+            let may_refer = standing == Standing::Fit
+                && cue.addressed != Addressed::Nearby
+                && answered.due.is_none();
+            // A model answers the whole line, so no other part gets a reply of its own.
+            let is_for_model = |main: &Part| main.meaning.confidence < world.settings.llm_threshold;
+            let gives_way = may_refer && parts.as_slice().last().is_some_and(is_for_model);
+            let is_answered = part.treatment == Treatment::Answer && !gives_way;
             let heard = Heard {
                 stimulus: turn.stimulus,
                 channel: turn.envelope.channel,
                 utterance: reader.utterance(part, &mut conversation, &mut inferences),
                 leanings: &leanings,
                 is_answered,
+                referable: (may_refer && parts.len() == 0).then_some(reading),
             };
             if let Some(trace) = trace
                 .as_mut()
@@ -154,15 +171,30 @@ impl Bots<'_> {
                 explain(&thought, is_split.then_some(&heard), cue, trace);
             }
             let has_acted = matches!(&thought.reply, Ok(reply) if reply.chosen.action.is_some());
-            report = report.or_else(|| unanswered::report(&thought, &heard, cue, world));
             answered.add(self.commit(thought, &heard, cue, world));
             // The remaining parts are skipped, because a second action would undo the first.
             if has_acted || parts.len() == 0 {
                 break;
             }
         }
-        let has_room = world.outbox.unanswered.len() < Outbox::MAX_IMMEDIATE_COUNT;
-        world.outbox.unanswered.extend(report.filter(|_| has_room));
+        if let Some(text) = turn
+            .stimulus
+            .text()
+            .filter(|_| standing != Standing::Unused)
+        {
+            let (is_answered, held) = (answered.due.is_some(), answered.referred.as_ref());
+            model::note_line(
+                text,
+                standing,
+                is_answered,
+                held.map(|it| &*it.id),
+                cue,
+                world,
+            );
+        }
+        if let Some((trace, asked)) = trace.zip(answered.referred.take()) {
+            model::trace_wait(trace, asked);
+        }
         answered
     }
 
@@ -173,12 +205,17 @@ impl Bots<'_> {
         cue: &mut Cue,
         world: &mut WorldState,
     ) -> Answered {
+        let report = thought
+            .briefing
+            .as_ref()
+            .map(|_| report(&thought, heard, cue, world));
         let Thought {
             mut conversation,
             reaction,
             impressions,
             reply,
             is_stumped,
+            briefing,
             ..
         } = thought;
         let WorldState {
@@ -219,10 +256,18 @@ impl Bots<'_> {
                 .turn_to(bot, is_by_name, *tick);
         }
         let due = reply.as_ref().ok().map(|scheduled| scheduled.due);
+        let mut referred = None;
         let reason = match reply {
             Ok(mut scheduled) => {
                 scheduled.chosen.is_filler = is_stumped;
-                self.queue(scheduled, heard, cue, world);
+                let due = scheduled.due;
+                let reply = self.book(scheduled, heard, cue, world);
+                match report.zip(briefing) {
+                    Some((report, briefing)) => {
+                        referred = Some(model::refer(reply, due, report, briefing, world))
+                    }
+                    None => world.outbox.delay_until(due, reply),
+                }
                 Reason::BotAnswers(cue.addressed)
             }
             Err(reason) => reason,
@@ -231,10 +276,18 @@ impl Bots<'_> {
             reason,
             dropped_count,
             due,
+            referred,
         }
     }
 
-    fn queue(self, scheduled: Scheduled, heard: &Heard, cue: &mut Cue, world: &mut WorldState) {
+    /// Counts a reply towards the rate limits, and readies it for the outbox.
+    fn book(
+        self,
+        scheduled: Scheduled,
+        heard: &Heard,
+        cue: &mut Cue,
+        world: &mut WorldState,
+    ) -> Waiting {
         let Scheduled {
             mut chosen,
             intent,
@@ -264,7 +317,8 @@ impl Bots<'_> {
             .book(booking, world.tick, &world.settings);
         cue.nearby_lines.count += 1;
         let intents = &self.reference.language.intents;
-        let waiting = Waiting {
+        Waiting {
+            hold: None,
             bot: cue.bot.clone(),
             addressee: Some(cue.player.clone()),
             action: chosen.action.take(),
@@ -287,8 +341,7 @@ impl Bots<'_> {
                     intents,
                 )
             },
-        };
-        world.outbox.delay_until(due, waiting);
+        }
     }
 }
 

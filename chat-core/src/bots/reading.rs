@@ -31,7 +31,7 @@ pub(super) struct Reader<'a> {
 
 /// A part of a line, and what to do with it.
 pub(super) struct Part {
-    meaning: Meaning,
+    pub meaning: Meaning,
     /// Things that the line names only to this bot.
     implied: Vec<Tag>,
     pub treatment: Treatment,

@@ -1,6 +1,6 @@
 //! What bots have to say.
 
-use super::{Scripts, Triggers};
+use super::{Brief, Scripts, Triggers};
 use crate::rules::Reference;
 
 /// The content that bots need in order to answer.
@@ -9,4 +9,5 @@ pub(crate) struct Bots<'a> {
     pub reference: Reference<'a>,
     pub triggers: &'a Triggers,
     pub scripts: &'a Scripts,
+    pub brief: &'a Brief,
 }

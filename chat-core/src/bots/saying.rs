@@ -70,10 +70,15 @@ fn remember(reply: Waiting, player: &SmolStr, is_ignoring: bool, world: &mut Wor
         roster,
         settings,
         tick,
+        transcripts,
         ..
     } = world;
     let bot = &reply.bot.id;
     let forum = reply.forum.of_memory(reply.is_private);
+    if settings.refers_lines() {
+        let talk = transcripts.open(player, &reply.bot, forum, *tick, settings);
+        talk.add_said(&reply.answer.line.text);
+    }
     let conversation = memory.conversation_mut(bot, player, forum, settings);
     conversation.record_said(reply.answer, *tick);
     let sessions = conversation.sessions;

@@ -7,12 +7,10 @@ use crate::message::{ErrorCode, EventError, Speak};
 use crate::routing::{self, Envelope};
 use crate::rules::{Filler, Reference};
 use crate::world::WorldState;
-use crate::world::conversation::{Answer, Line};
+use crate::world::conversation::{Answer, Line, SPEAK};
 use crate::world::outbox::Waiting;
 use crate::world::pacing::{self, Booking};
 use crate::world::roster::Actor;
-
-const INTENT: &str = "speak";
 
 /// Queues the line of a `speak` event. Returns the number of waiting stock replies that it replaced.
 pub(crate) fn speak(
@@ -55,7 +53,7 @@ pub(crate) fn speak(
     let waiting = Waiting {
         bot: bot.this_visit(),
         addressee: addressee.map(Actor::this_visit),
-        answer: Answer::unprompted(line, INTENT),
+        answer: Answer::unprompted(line, SPEAK),
         action: None,
         channel: event.channel.clone(),
         forum: venue.forum.clone(),
@@ -63,6 +61,7 @@ pub(crate) fn speak(
         is_filler: false,
         is_for_bot: addressee.is_some_and(Actor::is_bot),
         emote: None,
+        hold: None,
     };
     let booking = Booking {
         bot: &bot.id,
@@ -74,7 +73,9 @@ pub(crate) fn speak(
     };
     world.outbox.pacing.book(booking, world.tick, settings);
     let replaced_count = world.outbox.drop_replies(|reply| {
-        reply.is_filler && reply.bot == waiting.bot && reply.addressee == waiting.addressee
+        (reply.is_filler || reply.hold.is_some())
+            && reply.bot == waiting.bot
+            && reply.addressee == waiting.addressee
     });
     world.outbox.delay_until(due, waiting);
     Ok(replaced_count)

@@ -7,14 +7,15 @@ use smol_str::SmolStr;
 use super::draw::Draw;
 use super::impressions::Impressions;
 use super::inference::Inference;
+use super::model::{self, Briefing};
 use super::reaction::Reaction;
 use super::sources::{self, Source};
 use super::wording::{Chosen, Drawn, Wording};
 use super::{Bots, EVERY_LINE, own_things};
-use crate::language::Utterance;
 use crate::language::intent::{ANNOYED, GREET, UNKNOWN, is_specific};
 use crate::language::line::TaggedLine;
 use crate::language::screen::Screening;
+use crate::language::{Reading, Utterance};
 use crate::message::TracedCandidate;
 use crate::routing::{Cue, Reason, Stimulus};
 use crate::rules::{Exchange, Situation};
@@ -36,6 +37,8 @@ pub(super) struct Heard<'a> {
     pub leanings: &'a [SmolStr],
     /// Whether the bot should reply. If it should not, its rules may still leave impressions.
     pub is_answered: bool,
+    /// The whole line, if a language model may answer it in the bot's place.
+    pub referable: Option<&'a Reading>,
 }
 
 /// What a bot has made of a line, before any of it is written into the world.
@@ -49,6 +52,8 @@ pub(super) struct Thought {
     pub reply: Result<Scheduled, Reason>,
     /// The bot had no real answer to the line, though it may still give a stock reply.
     pub is_stumped: bool,
+    /// What a language model is to be told, if it gets the line.
+    pub briefing: Option<Briefing>,
 }
 
 pub(super) struct Scheduled {
@@ -115,15 +120,17 @@ impl Bots<'_> {
         let mut impressions = Impressions::new(reaction.is_insult);
         let start = start_of_reply(&exchange, cue, world);
         let mut is_stumped = false;
+        let mut briefing = None;
         let reply = start.and_then(|start| {
+            let wording = Wording {
+                situation,
+                exchange: &exchange,
+                habits: world.outbox.pacing.habits(&bot.id, world.tick, settings),
+                is_in_group: cue.venue.is_group(),
+                is_echo: cue.follows.is_some(),
+            };
             let draw = Draw {
-                wording: Wording {
-                    situation,
-                    exchange: &exchange,
-                    habits: world.outbox.pacing.habits(&bot.id, world.tick, settings),
-                    is_in_group: cue.venue.is_group(),
-                    is_echo: cue.follows.is_some(),
-                },
+                wording,
                 nearby_lines: &cue.nearby_lines,
                 must_be_fresh: cue.follows.is_some(),
                 random,
@@ -133,10 +140,26 @@ impl Bots<'_> {
             let found = self.draw_reply(draw, heard.stimulus, &reaction);
             is_stumped = !found
                 .as_ref()
-                .is_some_and(|found| self.is_real(found, &reaction));
-            let Found { drawn, trigger } = found.ok_or(Reason::NoUsableReply)?;
-            let Drawn::Line(chosen) = drawn else {
-                return Err(Reason::ChoseSilence);
+                .is_some_and(|found| Self::is_real(found, &reaction));
+            let own = match found {
+                Some(Found {
+                    drawn: Drawn::Line(chosen),
+                    trigger,
+                }) => Ok((*chosen, trigger)),
+                Some(_) => Err(Reason::ChoseSilence),
+                None => Err(Reason::NoUsableReply),
+            };
+            if let Some(reading) = heard.referable {
+                let own = own.as_ref().ok().map(|(chosen, _)| chosen);
+                let is_settled =
+                    own.is_some_and(|it| it.action.is_some()) || reaction.answer.is_some();
+                if !is_settled && model::is_for_model(&exchange, is_stumped, intents, settings) {
+                    briefing = Some(self.briefing(&wording, own, reading, random.clone()));
+                }
+            }
+            let (chosen, trigger) = match own {
+                Err(_) if briefing.is_some() => Default::default(),
+                own => own?,
             };
             if !heard.is_answered || is_one_greeting {
                 return Err(Reason::ChoseSilence);
@@ -150,7 +173,7 @@ impl Bots<'_> {
                 intent: if is_vague { UNKNOWN } else { &reaction.intent }.into(),
                 topics: self.topics_of(&chosen.line.text, &exchange),
                 due: start.saturating_add(pacing::delay(&chosen.line, beats, settings)),
-                chosen: *chosen,
+                chosen,
             })
         });
         inferences.extend(impressions.inferences());
@@ -161,6 +184,7 @@ impl Bots<'_> {
             inferences,
             reply,
             is_stumped,
+            briefing,
         })
     }
 
@@ -179,8 +203,8 @@ impl Bots<'_> {
     }
 
     /// Whether a reply is a real answer rather than a stock one. For a line with no specific intent, a reply
-    /// to its form or built-in small talk on its theme does not count as real.
-    fn is_real(self, found: &Found, reaction: &Reaction) -> bool {
+    /// to its form does not count as real.
+    fn is_real(found: &Found, reaction: &Reaction) -> bool {
         let is_filler = match &found.drawn {
             Drawn::Line(chosen) => chosen.is_filler,
             Drawn::Silence { is_filler } => *is_filler,
@@ -191,9 +215,7 @@ impl Bots<'_> {
         let Some(trigger) = &found.trigger else {
             return true;
         };
-        let is_owners = || self.triggers.get(trigger).is_some_and(|on| on.has_owners);
         match trigger.split_once(':') {
-            Some(("theme", _)) => is_specific(&reaction.intent) || is_owners(),
             Some(("form", _)) => is_specific(&reaction.intent),
             Some(_) => true,
             None => trigger == EVERY_LINE || is_specific(trigger),

@@ -1,23 +1,17 @@
-//! Reports the lines that got no real answer.
+//! Describes a line that a bot has no sure answer to.
 
 use super::thinking::{Heard, Thought};
 use crate::message::Unanswered;
 use crate::routing::Cue;
-use crate::rules::Addressed;
 use crate::world::WorldState;
 
-/// Returns the `Unanswered` report for a line, if the host wants one. Call it before the line is recorded in
-/// the conversation.
+/// Returns all but the `id` and the `brief`. Call it before the line is recorded in the conversation.
 pub(super) fn report(
     thought: &Thought,
     heard: &Heard,
     cue: &Cue,
     world: &WorldState,
-) -> Option<Unanswered> {
-    let is_wanted = world.settings.report_unanswered && cue.addressed != Addressed::Nearby;
-    if !is_wanted || !thought.is_stumped || !heard.is_answered {
-        return None;
-    }
+) -> Unanswered {
     let conversation = &thought.conversation;
     let players_turns = conversation.turns().iter().filter(|turn| !turn.is_by_bot());
     let known = world
@@ -25,12 +19,14 @@ pub(super) fn report(
         .long_term
         .acquaintance(&cue.bot.id, &cue.player.id);
     let owned = |(key, value): (&str, &str)| (key.to_owned(), value.to_owned());
-    let filler = thought.reply.as_ref().ok();
-    Some(Unanswered {
+    let filler = thought.reply.iter().find(|it| !it.chosen.line.is_silence());
+    Unanswered {
+        id: String::new(),
+        brief: Vec::new(),
         tick: world.next_tick(),
         from: cue.player.id.to_string(),
         to: cue.bot.id.to_string(),
-        text: heard.stimulus.text()?.into(),
+        text: heard.stimulus.text().unwrap_or_default().into(),
         channel: heard.channel.map(String::from),
         private: cue.venue.is_private,
         intent: thought.reaction.intent.to_string(),
@@ -46,5 +42,5 @@ pub(super) fn report(
             .flat_map(|known| known.notes(cue.venue.memory_forum()))
             .map(owned)
             .collect(),
-    })
+    }
 }

@@ -21,6 +21,7 @@ pub(super) enum Drawn {
 }
 
 /// A reply with its values filled in.
+#[derive(Clone, Default)]
 pub(super) struct Chosen {
     pub line: Line,
     pub is_excuse: bool,
@@ -85,6 +86,7 @@ pub(super) enum Unusable {
     NotFirst,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Wording<'a> {
     pub situation: Situation<'a>,
     pub exchange: &'a Exchange<'a>,
@@ -228,12 +230,17 @@ impl Wording<'_> {
     }
 
     fn action(&self, request: &ActionTemplate) -> Result<PlannedAction, Unusable> {
+        let action = self.plan(request)?;
+        let is_sure = self.is_sure_enough_for(&request.action);
+        is_sure.then_some(action).ok_or(Unusable::TooDoubtfulToAct)
+    }
+
+    /// Fills in an action's arguments, if the bot could take it now.
+    pub fn plan(&self, request: &ActionTemplate) -> Result<PlannedAction, Unusable> {
         if (request.is_errand || request.action == STOP) && self.situation.is_busy() {
             return Err(Unusable::Busy);
         } else if !self.situation.can(&request.action) {
             return Err(Unusable::UndeclaredAction);
-        } else if !self.is_sure_enough_for(&request.action) {
-            return Err(Unusable::TooDoubtfulToAct);
         } else if request.is_errand && self.is_in_group && !self.is_asked_plainly() {
             return Err(Unusable::NotAskedPlainly);
         }

@@ -29,7 +29,13 @@ pub(super) fn failures(content: &Arc<Content>, settings: &Settings) -> Vec<Fault
 }
 
 fn play(content: &Arc<Content>, settings: &Settings, test: &Test, seed: u64) -> Result<(), Fault> {
-    let mut engine = Engine::with_settings(content.clone(), seed, settings.clone())
+    // A test is of the packs, so nothing waits for a language model.
+    let settings = Settings {
+        llm_url: String::new(),
+        report_unanswered: false,
+        ..settings.clone()
+    };
+    let mut engine = Engine::with_settings(content.clone(), seed, settings)
         .map_err(|error| test.origin.error(format!("in the settings: {error}")))?;
     let scene = content.scene(&test.scene).unwrap_or_default();
     for event in [&Host::default().acks().into()].into_iter().chain(scene) {

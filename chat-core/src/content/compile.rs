@@ -11,8 +11,10 @@ use super::digest::{Digest, SMALLER_MODELS};
 use super::manner::{AIMS, training};
 use super::model_cache::{CachedModel, load_or_train};
 use super::sources::Sources;
-use super::{Content, entities, knowledge, npcs, patterns, phrases, rules, scenes, traits, words};
-use crate::bots::{Handler, Scripts, Triggers};
+use super::{
+    Content, brief, entities, knowledge, npcs, patterns, phrases, rules, scenes, traits, words,
+};
+use crate::bots::{Brief, Handler, Scripts, Triggers};
 use crate::language::aims::Aims;
 use crate::language::answers::{Answers, Wordings};
 use crate::language::catalogue::Catalogue;
@@ -39,6 +41,7 @@ struct Rules {
     traits: Traits,
     triggers: Triggers,
     chatter: Scripts,
+    brief: Brief,
     scenes: scenes::Scenes,
     script: Script,
     warnings: Vec<Fault>,
@@ -162,6 +165,7 @@ impl Plan<'_> {
             disabled_intents: &digest.disabled_intents,
         };
         let (triggers, chatter) = compiler.compile(&mut sources, self.handlers);
+        let brief = brief::compile(&mut sources, compiler);
         let script = npcs::compile(&mut sources, lexicon, vocabulary);
         let scenes = scenes::compile(&mut sources);
         Ok(Rules {
@@ -172,6 +176,7 @@ impl Plan<'_> {
             traits,
             triggers,
             chatter,
+            brief,
             scenes,
             script,
         })
@@ -245,6 +250,7 @@ fn assemble(
         traits: rules.traits,
         triggers: rules.triggers,
         chatter: rules.chatter,
+        brief: rules.brief,
         scenes: rules.scenes,
         script: rules.script,
         example_count: digest.example_count,

@@ -1,6 +1,7 @@
 //! Compiles and checks packs into an immutable value that worlds share.
 
 mod answers;
+mod brief;
 mod builder;
 mod compile;
 mod corpus;
@@ -33,7 +34,7 @@ pub use corpus::{Corpus, TaggedWord};
 pub use schemas::file_schemas;
 use smol_str::SmolStr;
 
-use crate::bots::{Bots, Scripts, Triggers};
+use crate::bots::{Bots, Brief, Scripts, Triggers};
 use crate::language::entities::Entity;
 use crate::language::{Language, Utterance};
 use crate::message::{Event, Tile, Weighted};
@@ -54,6 +55,7 @@ pub struct Content {
     pub(crate) traits: Traits,
     pub(crate) triggers: Triggers,
     chatter: Scripts,
+    brief: Brief,
     pub(crate) scenes: scenes::Scenes,
     pub(crate) script: Script,
     intent_names: Vec<String>,
@@ -201,6 +203,7 @@ impl Content {
             reference: self.reference(),
             triggers: &self.triggers,
             scripts: &self.chatter,
+            brief: &self.brief,
         }
     }
 

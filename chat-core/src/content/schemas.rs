@@ -9,6 +9,7 @@ use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
 
+use super::brief::{ChecksEntry, PartEntry};
 use super::question_words;
 use crate::language::aims::Aim;
 use crate::language::feeling::Feeling;
@@ -42,6 +43,7 @@ pub fn file_schemas() -> impl Iterator<Item = (&'static str, Schema)> {
             "self" => schema_of::<Named<TraitEntry>>(),
             "replies" => schema_of::<Named<RuleEntry>>(),
             "chatter" => schema_of::<Named<ScriptEntry>>(),
+            "brief" => schema_of::<BriefFile>(),
             "phrases" => schema_of::<PhrasesFile>(),
             "npcs" => schema_of::<NpcsFile>(),
             "conversations" => schema_of::<ConversationsFile>(),
@@ -88,6 +90,14 @@ struct WordsFile {
     cues: Named<Texts>,
     /// How a line is compared with the questions of the answer files.
     questions: Option<question_words::Keys>,
+}
+
+#[derive(JsonSchema)]
+struct BriefFile {
+    /// The words by which a language model's answers are checked.
+    checks: Option<ChecksEntry>,
+    #[schemars(flatten)]
+    parts: Named<PartEntry>,
 }
 
 #[derive(JsonSchema)]

@@ -91,6 +91,14 @@ impl Engine {
         self.world.outbox.is_empty() && self.world.chatter.performances.is_empty()
     }
 
+    /// Whether a bot is still waiting for the answer to the [`Unanswered`](crate::message::Unanswered) with this
+    /// `id`. Once it is not, you can cancel the request.
+    pub fn awaits_answer(&self, id: &str) -> bool {
+        let is_on = |visit| self.world.roster.still_on(visit).is_some();
+        let reply = self.world.outbox.held(id);
+        reply.is_some_and(|reply| is_on(&reply.bot) && reply.addressee.iter().all(is_on))
+    }
+
     /// How many ticks have passed.
     pub fn tick_count(&self) -> u64 {
         self.world.tick

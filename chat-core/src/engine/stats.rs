@@ -14,6 +14,8 @@ pub struct Stats {
     pub replies: u64,
     /// Replies given up because of a limit, or because one side left.
     pub dropped: u64,
+    /// A language model's answers that failed the checks.
+    pub answers_refused: u64,
     intents: BTreeMap<SmolStr, u64>,
 }
 

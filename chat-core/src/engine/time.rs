@@ -103,8 +103,12 @@ fn send_replies_until(engine: &mut Engine, end: u64, outputs: &mut Vec<Output>) 
     let Engine { world, stats, .. } = engine;
     while let Some((tick, replies)) = world.outbox.take_due(end) {
         world.move_to(tick);
-        for reply in replies {
-            if bots::say(reply, world, outputs) {
+        for mut reply in replies {
+            let trace = bots::trace_of_timeout(&mut reply, world);
+            outputs.extend(trace.map(|trace| Output::Trace(trace.into())));
+            if reply.answer.line.is_silence() {
+                continue;
+            } else if bots::say(reply, world, outputs) {
                 stats.replies += 1;
             } else {
                 stats.dropped += 1;

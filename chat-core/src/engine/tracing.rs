@@ -58,5 +58,12 @@ pub(super) fn finish(mut trace: Trace, reason: &Reason, world: &mut WorldState) 
     if *reason == Reason::ForNpc {
         trace.due = Some(world.next_tick());
     }
+    if let Some(hold) = trace
+        .model
+        .as_ref()
+        .and_then(|it| world.outbox.hold_mut(&it.id))
+    {
+        hold.trace = Some(trace.clone().into());
+    }
     world.outbox.traces.push(trace);
 }

@@ -59,6 +59,11 @@ pub(super) fn hear_quick_chat(engine: &mut Engine, chat: &QuickChat) -> Result<(
 }
 
 pub(super) fn speak(engine: &mut Engine, line: &Speak) -> Result<(), EventError> {
+    if let Some(id) = &line.answers {
+        let is_accepted = engine.content.bots().settle(line, id, &mut engine.world)?;
+        engine.stats.answers_refused += u64::from(!is_accepted && line.failure.is_none());
+        return Ok(());
+    }
     check_length(&line.text, &engine.world)?;
     let replaced_count = bots::speak(line, engine.content.reference(), &mut engine.world)?;
     engine.stats.count_dropped(replaced_count);

@@ -66,11 +66,11 @@ impl Grammar {
     }
 
     pub fn is_for_everyone(&self, tokens: &Tokens) -> bool {
-        self.everyone.places(tokens).next().is_some()
+        self.everyone.occur_in(tokens)
     }
 
     pub fn has_request(&self, tokens: &Tokens) -> bool {
-        self.requests.places(tokens).next().is_some()
+        self.requests.occur_in(tokens)
     }
 
     /// Returns where a clause's lead-ins, such as "lol ok", end. Its last token never counts as one.
@@ -117,7 +117,7 @@ impl Grammar {
     }
 
     pub fn has_laughter(&self, tokens: &Tokens) -> bool {
-        self.laughter.places(tokens).next().is_some()
+        self.laughter.occur_in(tokens)
     }
 
     pub fn mark_passed_over(&self, line: &mut TaggedLine) {

@@ -14,7 +14,7 @@ pub(crate) mod markup;
 pub(crate) mod names;
 pub(crate) mod normaliser;
 
-mod runs;
+pub(crate) mod runs;
 pub(crate) mod tagger;
 
 pub(crate) mod line;

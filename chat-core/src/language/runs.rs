@@ -79,6 +79,10 @@ impl Runs {
         Self::new(texts.iter().map(|text| (text.as_str(), ())), normaliser)
     }
 
+    pub fn occur_in(&self, tokens: &Tokens) -> bool {
+        self.places(tokens).next().is_some()
+    }
+
     /// Where the longest run that starts at a token ends.
     pub fn end_from(&self, tokens: &Tokens, start: usize) -> Option<usize> {
         self.starting_at(tokens, start)

@@ -1,5 +1,6 @@
 //! Takes a line from its text to its meaning.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use smol_str::SmolStr;
@@ -13,7 +14,7 @@ use super::intent::{Intents, UNKNOWN, is_specific};
 use super::lexicon::Lexicon;
 use super::line::TaggedLine;
 use super::ranker::Meaning;
-use super::reading::Reading;
+use super::reading::{Reading, Span};
 use super::screen::{Mood, Screen};
 use super::tagger::Tag;
 use super::utterance::Utterance;
@@ -22,6 +23,8 @@ use crate::message::{Rival, Trace, TracedEntity, Weighted};
 
 /// The model's confidence at which a line is some written question.
 const POOLED_ODDS: f32 = 0.5;
+/// The model's confidence at which a line might have a meaning.
+const LEANING_ODDS: f32 = 0.1;
 
 pub(crate) struct Language {
     pub lexicon: Lexicon,
@@ -198,12 +201,35 @@ impl Language {
         rivals
     }
 
-    /// The names of the few meanings that the model finds likeliest for a line.
+    /// The names of the meanings that the model finds likeliest for a line or its clauses, the likeliest first.
     pub fn leanings(&self, reading: &Reading) -> impl Iterator<Item = &SmolStr> {
-        let spans = reading.spans().iter();
-        let labels = spans.flat_map(|span| span.odds.labels_from(0.1));
-        let names = labels.map(|label| &self.catalogue.entries()[label].name);
+        let mut labels = Vec::new();
+        for Span { odds, .. } in reading.spans() {
+            labels.extend(
+                odds.labels_from(LEANING_ODDS)
+                    .map(|it| (it, odds.confidence_in(it))),
+            );
+        }
+        labels.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let mut seen = BTreeSet::new();
+        labels.retain(|(label, _)| seen.insert(*label));
+        let names = labels
+            .into_iter()
+            .map(|(label, _)| &self.catalogue.entries()[label].name);
         names.filter(|name| is_specific(name))
+    }
+
+    /// The written answers that share the most words with a line, each with its first question.
+    pub fn nearest_questions(
+        &self,
+        reading: &Reading,
+        count: usize,
+    ) -> impl Iterator<Item = (&SmolStr, &str)> + use<'_> {
+        let nearest = self
+            .answers
+            .shortlist(&reading.line, &self.lexicon)
+            .take(count);
+        nearest.map(|(entry, question)| (&self.catalogue.entries()[entry].name, question))
     }
 
     /// The three intents that the model finds likeliest for a line's words alone, and how much each token adds

@@ -8,6 +8,8 @@ use super::{ActorUpdate, Changes, ErrorCode, Event, EventError, Fact, Moves, Tic
 const MAX_TEXT_BYTES: usize = 200;
 /// For a line or a name with its markup still in it.
 pub(crate) const MAX_MARKED_BYTES: usize = 8000;
+/// For a model's answer, which may have its thoughts in front.
+const MAX_ANSWER_BYTES: usize = 1 << 20;
 pub(crate) const MAX_MAP_ENTRIES: usize = 2000;
 const MAX_CHANNELS: usize = 100;
 const MAX_HEARERS: usize = 100_000;
@@ -40,7 +42,15 @@ impl Event {
             Self::Chat(chat) => delivery(&chat.channel, &chat.heard_by),
             Self::QuickChat(chat) => delivery(&chat.channel, &chat.heard_by),
             Self::Ack(ack) => count("keys", ack.keys.len(), MAX_MAP_ENTRIES),
-            Self::Speak(speak) => delivery(&speak.channel, &None),
+            Self::Speak(speak) => {
+                count("the bytes of text", speak.text.len(), MAX_ANSWER_BYTES)?;
+                count(
+                    "the bytes of failure",
+                    speak.failure.as_ref().map_or(0, String::len),
+                    MAX_MARKED_BYTES,
+                )?;
+                delivery(&speak.channel, &None)
+            }
             Self::GameEvent(event) => {
                 text("event", &event.event)?;
                 arguments(&event.args)?;

@@ -1,5 +1,6 @@
 //! The events that carry a line of chat.
 
+use super::Unanswered;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
@@ -143,9 +144,27 @@ pub struct Speak {
     /// Makes it a whisper to `to`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub private: bool,
+    /// The `id` of the `unanswered` output that this answers. The engine then checks the text, and knows where
+    /// to say it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answers: Option<String>,
+    /// With `answers`: why there is no answer. The bot then says its own reply without more delay.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<String>,
+    /// With `answers`: how long the model took, for the trace.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub took_ms: Option<u64>,
 }
 
 impl Speak {
+    /// A language model's answer to a line.
+    pub fn answering(line: &Unanswered, text: impl Into<String>) -> Self {
+        Self {
+            answers: Some(line.id.clone()),
+            ..Self::new(&line.to, text)
+        }
+    }
+
     /// A line in public chat, for nobody in particular.
     pub fn new(bot: impl Into<String>, text: impl Into<String>) -> Self {
         Self {

@@ -7,6 +7,7 @@ mod event;
 mod json;
 mod limits;
 mod line;
+mod model;
 mod moves;
 mod npc;
 mod output;
@@ -18,6 +19,7 @@ pub use error::{ErrorCode, EventError};
 pub use event::{Ack, ActionFailed, ActorId, Event, GameEvent, Host, Tick};
 pub(crate) use limits::{MAX_MAP_ENTRIES, MAX_MARKED_BYTES, check_name};
 pub use line::{Chat, QuickChat, Speak};
+pub use model::{BriefMessage, BriefRole, TracedModel};
 pub use moves::Moves;
 pub use npc::{
     Grant, Interact, MenuOption, Milestone, MilestoneKind, NpcLine, NpcUpdate, ResetCase, Verb,

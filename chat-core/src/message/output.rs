@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{ErrorCode, Fact, Milestone, NpcLine, Trace};
+use super::{BriefMessage, ErrorCode, Fact, Milestone, NpcLine, Trace};
 
 /// Something for the host to do or know. Skip the kinds and fields that you don't know.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -24,7 +24,7 @@ pub enum Output {
     Error(Refusal),
     /// A player said something that a moderator should see.
     Alert(Alert),
-    /// A bot was addressed and had no real answer. It needs the setting `report_unanswered`.
+    /// A bot was addressed and has no sure answer. It needs the setting `report_unanswered`.
     Unanswered(Box<Unanswered>),
 }
 
@@ -188,10 +188,16 @@ impl AlertKind {
     }
 }
 
-/// A line that a bot had no real answer to, with what the host needs to answer it with `speak`.
+/// A line that a bot has no sure answer to, with what the host needs to answer it with `speak`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Unanswered {
+    /// Names the reply that is waiting. Put it in the `answers` of a `speak` event.
+    #[serde(default)]
+    pub id: String,
+    /// All that a language model needs, as the `messages` of a chat completion request.
+    #[serde(default)]
+    pub brief: Vec<BriefMessage>,
     /// The first tick after the line.
     pub tick: u64,
     /// The player who said it.
@@ -208,7 +214,7 @@ pub struct Unanswered {
     pub private: bool,
     /// What the bot took it for, which is often `unknown` or `other`.
     pub intent: String,
-    /// The stock reply that the bot is typing, if any.
+    /// What the bot will say unless it gets a better answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub filler: Option<String>,
     /// What the bot last said to the player in this session.

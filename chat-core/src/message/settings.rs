@@ -9,6 +9,7 @@ use crate::text::{excerpt, suggestion};
 
 /// The default of `threshold`. It also holds for lines that are understood outside any world.
 pub(crate) const USUAL_THRESHOLD: f32 = 0.4;
+const USUAL_LLM_WAIT_MS: u32 = 10_000;
 
 /// The settings of one world. Durations are in milliseconds, and are counted in whole ticks.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -43,6 +44,21 @@ pub struct Settings {
     pub trace_chatter: bool,
     /// Turns on the output `unanswered`.
     pub report_unanswered: bool,
+    /// The base URL of an OpenAI-compatible server, such as `http://127.0.0.1:11434/v1`. Empty means none.
+    pub llm_url: String,
+    /// The name of that server's language model.
+    pub llm_model: String,
+    /// How long a bot waits for a model. 0 means ten seconds with `llm_url`, and otherwise no longer than the
+    /// bot takes to type its own reply.
+    pub llm_timeout_ms: u32,
+    /// A line with less confidence than this goes to the model.
+    pub llm_threshold: f32,
+    /// Whether the model writes its own lines, or chooses among written ones.
+    pub llm_mode: LlmMode,
+    /// The most requests that `llm_url` gets at once.
+    pub llm_max_requests: usize,
+    /// The most requests that it gets in a minute.
+    pub llm_requests_per_minute: usize,
     /// How far chat carries, in tiles.
     pub earshot: f32,
     /// How close a bot must be to join in unaddressed, in tiles.
@@ -104,6 +120,17 @@ pub enum Speech {
     Typed,
 }
 
+/// How much freedom a language model has.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum LlmMode {
+    /// It writes a line of its own.
+    Write,
+    /// It chooses among the packs' replies.
+    Choose,
+}
+
 /// A game's codes for colours, effects and links. Lines and names are read as a player sees them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -136,6 +163,13 @@ impl Default for Settings {
             chatter: 0.0,
             trace_chatter: false,
             report_unanswered: false,
+            llm_url: String::new(),
+            llm_model: String::new(),
+            llm_timeout_ms: 0,
+            llm_threshold: 0.9,
+            llm_mode: LlmMode::Write,
+            llm_max_requests: 4,
+            llm_requests_per_minute: 120,
             earshot: 15.0,
             join_in_distance: 6.0,
             at_place_distance: 10.0,
@@ -190,6 +224,32 @@ impl Settings {
             ("rude_threshold", self.rude_threshold.into(), 0.0, 1.0),
             ("action_threshold", self.action_threshold.into(), 0.0, 1.0),
             ("chatter", self.chatter.into(), 0.0, 1.0),
+            (
+                "the length of llm_url",
+                self.llm_url.len() as f64,
+                0.0,
+                2000.0,
+            ),
+            (
+                "the length of llm_model",
+                self.llm_model.len() as f64,
+                0.0,
+                200.0,
+            ),
+            ("llm_timeout_ms", self.llm_timeout_ms.into(), 0.0, 120_000.0),
+            ("llm_threshold", self.llm_threshold.into(), 0.0, 1.0),
+            (
+                "llm_max_requests",
+                self.llm_max_requests as f64,
+                1.0,
+                1000.0,
+            ),
+            (
+                "llm_requests_per_minute",
+                self.llm_requests_per_minute as f64,
+                1.0,
+                100_000.0,
+            ),
             ("earshot", self.earshot.into(), 0.0, 100_000.0),
             (
                 "join_in_distance",
@@ -253,8 +313,41 @@ impl Settings {
             Some((name, value, low, high)) => Err(SettingsError(format!(
                 "{name} is {value}, and must be from {low} to {high}"
             ))),
-            None => Ok(()),
+            None => self.validate_llm_url(),
         }
+    }
+
+    fn validate_llm_url(&self) -> Result<(), SettingsError> {
+        let url = self.llm_url.trim().to_lowercase();
+        let cause = if url.is_empty() {
+            return Ok(());
+        } else if !url.starts_with("http://") && !url.starts_with("https://") {
+            "llm_url must start with http:// or https://, as in http://127.0.0.1:11434/v1"
+        } else if url.contains(['@', '?']) {
+            // Settings show in snapshots and messages, where no secret belongs.
+            "llm_url may have no password or query; put the key in BOTCHAT_LLM_KEY"
+        } else {
+            return Ok(());
+        };
+        Err(SettingsError(cause.into()))
+    }
+
+    /// Whether `llm_url` is set.
+    pub fn has_llm(&self) -> bool {
+        !self.llm_url.trim().is_empty()
+    }
+
+    /// How long a bot waits for a language model, with the default of `llm_timeout_ms` worked out.
+    pub fn llm_wait_ms(&self) -> u32 {
+        match self.llm_timeout_ms {
+            0 if self.has_llm() => USUAL_LLM_WAIT_MS,
+            milliseconds => milliseconds,
+        }
+    }
+
+    /// Whether lines that the packs are unsure of are put out as `unanswered`.
+    pub(crate) fn refers_lines(&self) -> bool {
+        self.report_unanswered || self.has_llm()
     }
 
     /// These settings, with some changed by name.

@@ -50,6 +50,9 @@ pub struct Trace {
     /// Each line that bots will say for it, unless something comes between.
     #[serde(default)]
     pub replies: Vec<TracedReply>,
+    /// What a language model was asked. Once that is settled, the trace comes again with the outcome.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<super::TracedModel>,
     /// For fitting the ranker's weights.
     #[doc(hidden)]
     #[serde(skip)]

@@ -26,7 +26,7 @@ const MAX_FILE_BYTES: u64 = 32 << 20;
 const MAX_PACK_BYTES: usize = 128 << 20;
 const MAX_FOLDER_ENTRIES: usize = 100_000;
 
-pub(crate) const FILE_KINDS: [&str; 16] = [
+pub(crate) const FILE_KINDS: [&str; 17] = [
     "pack",
     "answers",
     "intents",
@@ -39,6 +39,7 @@ pub(crate) const FILE_KINDS: [&str; 16] = [
     "self",
     "replies",
     "chatter",
+    "brief",
     "phrases",
     "npcs",
     "aims",

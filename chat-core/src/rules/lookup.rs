@@ -97,7 +97,7 @@ impl<'a> Situation<'a> {
         }
     }
 
-    pub(super) fn acquaintance(&self) -> Option<&'a Acquaintance> {
+    pub fn acquaintance(&self) -> Option<&'a Acquaintance> {
         let long_term = &self.world.memory.long_term;
         long_term.acquaintance(&self.exchange?.bot.id, &self.speaker.id)
     }

@@ -22,3 +22,4 @@ pub use situation::Addressed;
 pub(crate) use situation::{Exchange, Reference, Situation};
 pub(crate) use template::Template;
 pub(crate) use traits::{TraitOption, Traits};
+pub(crate) use value::Value;

@@ -80,6 +80,7 @@ impl<'a> Situation<'a> {
             }
             Plain::AdmitBot => Value::Flag(self.world.settings.admit_bot),
             Plain::Chatter => fraction(self.world.settings.chatter),
+            Plain::MaxChatLength => number(self.world.settings.max_chat_length as u32),
             Plain::Sessions => number(conversation.sessions()),
             Plain::Turns => number(conversation.turns().len() as u32),
             Plain::Answered => {
@@ -133,7 +134,7 @@ impl<'a> Situation<'a> {
 
     /// Returns the entity as a value, or its id as text, since the host may know a skill or an item that no
     /// pack does.
-    pub(super) fn thing(&self, kind: &str, id: &'a str) -> Value<'a> {
+    pub fn thing(&self, kind: &str, id: &'a str) -> Value<'a> {
         let entity = self.reference.entities().find(kind, id);
         entity.map_or(Value::text(id), Value::Entity)
     }

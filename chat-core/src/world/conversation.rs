@@ -12,6 +12,8 @@ use crate::language::screen::{Mood, Screening};
 use crate::message::settings::Settings;
 use crate::message::{EncodedPhrase, Say};
 
+/// The intent of a line that the packs did not write.
+pub(crate) const SPEAK: &str = "speak";
 const TURN_COUNT: usize = 8;
 const LEANING_COUNT: usize = 3;
 /// How many repeats of an answered line are forgiven. Anyone may ask twice, and only a third time is rude.
@@ -60,7 +62,7 @@ pub struct PastTurn {
 }
 
 /// A line that a bot says.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Line {
     pub text: String,
     pub quick_chat: Option<EncodedPhrase>,
@@ -113,6 +115,11 @@ impl Answer {
 }
 
 impl Line {
+    /// A bot that waits for a language model may have nothing of its own to say.
+    pub fn is_silence(&self) -> bool {
+        self.text.is_empty()
+    }
+
     pub fn is_question(&self) -> bool {
         self.text.ends_with('?')
     }
@@ -226,6 +233,11 @@ impl Conversation {
     /// Whether a line may lean on an earlier one that was not harmless, as "right?" and "wish me luck" can.
     pub(crate) fn is_wary(&self) -> bool {
         self.wary_line_count > 0
+    }
+
+    /// Whether the player has lately told of despair or danger.
+    pub(crate) fn is_in_crisis(&self) -> bool {
+        self.wary_line_count > WARY_LINES
     }
 
     pub(crate) fn note_mood(&mut self, mood: Mood) {

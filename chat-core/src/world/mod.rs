@@ -22,6 +22,7 @@ pub(crate) mod progress;
 pub(crate) mod roster;
 pub(crate) mod shares;
 pub(crate) mod topics;
+pub(crate) mod transcripts;
 pub(crate) mod venue;
 
 use ahash::AHashSet;
@@ -41,6 +42,7 @@ use pacing::NearbyLines;
 use performance::Performances;
 use roster::{Actor, Role, Roster, place_ids};
 use shares::Share;
+use transcripts::Transcripts;
 use venue::Venue;
 
 #[derive(Default)]
@@ -54,6 +56,7 @@ pub(crate) struct WorldState {
     pub roster: Roster,
     pub memory: Memory,
     pub outbox: Outbox,
+    pub transcripts: Transcripts,
     pub npcs: NpcState,
     pub chatter: ChatterState,
     /// The players whose `forget` may be sent again, which would erase anything that they were owed.
@@ -101,6 +104,7 @@ impl WorldState {
         self.tick = tick;
         self.memory.expire(tick, &self.settings);
         self.outbox.pacing.expire(tick, &self.settings);
+        self.transcripts.expire(tick, &self.settings);
         self.chatter.ears.expire(tick, &self.settings);
     }
 
@@ -206,6 +210,7 @@ impl WorldState {
         self.roster.remove(id);
         self.memory.leave(id);
         self.outbox.pacing.leave(id);
+        self.transcripts.leave(id);
         self.npcs.talks.remove(id);
         self.chatter.ears.leave(id);
     }
@@ -230,6 +235,7 @@ impl WorldState {
     pub fn empty_roster(&mut self) -> usize {
         self.roster = Roster::default();
         self.memory.leave_all();
+        self.transcripts = Transcripts::default();
         self.npcs.talks.clear();
         self.outbox.pacing = Default::default();
         self.chatter = ChatterState::default();

@@ -9,6 +9,7 @@ use super::conversation::Answer;
 use super::pacing::Pacing;
 use super::roster::Visit;
 use super::venue::Forum;
+use crate::message::settings::LlmMode;
 use crate::message::{Fact, Output, Trace, Unanswered};
 
 /// The action that the engine carries out itself, declared or not.
@@ -26,6 +27,8 @@ pub(crate) struct Outbox {
     pub traces: Vec<Trace>,
     pub unanswered: Vec<Unanswered>,
     pub pacing: Pacing,
+    /// How many replies have ever been held.
+    pub hold_count: u64,
 }
 
 /// A reply that is still being typed.
@@ -51,6 +54,29 @@ pub(crate) struct Waiting {
     pub is_for_bot: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub emote: Option<SmolStr>,
+    /// A hold is never stored, so after a restore the bot says its own reply.
+    #[serde(skip)]
+    pub hold: Option<Box<Hold>>,
+}
+
+/// Keeps a reply back until a language model answers, or the reply's tick comes.
+pub(crate) struct Hold {
+    pub id: String,
+    pub asked_at: u64,
+    /// The tick on which the reply would be said if there were no model.
+    pub booked_for: u64,
+    pub grounds: Grounds,
+    pub trace: Option<Box<Trace>>,
+}
+
+/// What a model was told and offered, which its answer must keep to.
+pub(crate) struct Grounds {
+    pub facts: String,
+    pub actions: Vec<PlannedAction>,
+    pub choices: Vec<Answer>,
+    pub mode: LlmMode,
+    /// The player's line is surely harmless, so the answer may take its side.
+    pub is_harmless: bool,
 }
 
 /// An action that goes to the host if and when its reply is said.
@@ -65,6 +91,10 @@ pub(crate) struct PlannedAction {
 }
 
 impl Waiting {
+    fn is_held_as(&self, id: &str) -> bool {
+        self.hold.as_ref().is_some_and(|hold| hold.id == id)
+    }
+
     pub fn is_for(&self, player: &str) -> bool {
         self.addressee
             .as_ref()
@@ -77,6 +107,7 @@ impl Outbox {
     /// the memory.
     pub const MAX_IMMEDIATE_COUNT: usize = 50_000;
     pub const MAX_TRACE_COUNT: usize = 1000;
+    pub const MAX_UNANSWERED_COUNT: usize = 10_000;
 
     pub fn is_empty(&self) -> bool {
         self.delayed.values().all(Vec::is_empty)
@@ -97,6 +128,31 @@ impl Outbox {
 
     pub fn delay_until(&mut self, due: u64, reply: Waiting) {
         self.delayed.entry(due).or_default().push(reply);
+    }
+
+    /// Returns a new id for a reply that is held until `deadline`. The id starts with that tick, by which the
+    /// reply is found again.
+    pub fn next_hold_id(&mut self, deadline: u64) -> String {
+        self.hold_count += 1;
+        format!("{deadline}-{}", self.hold_count)
+    }
+
+    pub fn held(&self, id: &str) -> Option<&Waiting> {
+        let replies = self.delayed.get(&deadline_of(id)?)?;
+        replies.iter().find(|reply| reply.is_held_as(id))
+    }
+
+    pub fn hold_mut(&mut self, id: &str) -> Option<&mut Hold> {
+        let replies = self.delayed.get_mut(&deadline_of(id)?)?;
+        let reply = replies.iter_mut().rfind(|reply| reply.is_held_as(id))?;
+        reply.hold.as_deref_mut()
+    }
+
+    /// Takes a held reply out of the queue.
+    pub fn release(&mut self, id: &str) -> Option<(Waiting, Hold)> {
+        let replies = self.delayed.get_mut(&deadline_of(id)?)?;
+        let mut reply = replies.extract_if(.., |it| it.is_held_as(id)).next()?;
+        reply.hold.take().map(|hold| (reply, *hold))
     }
 
     /// Removes and returns the replies of the earliest tick, if that tick is no later than `tick`.
@@ -125,4 +181,8 @@ impl Outbox {
         self.unanswered.retain(|line| line.from != player);
         self.drop_replies(|reply| reply.is_for(player))
     }
+}
+
+pub(crate) fn deadline_of(hold_id: &str) -> Option<u64> {
+    hold_id.split_once('-')?.0.parse().ok()
 }

@@ -191,13 +191,25 @@ impl Pacing {
             log.lines.pop_front();
         }
         log.lines.push_back(spoken);
-        log.has_typed |= line.quick_chat.is_none();
+        log.has_typed |= line.quick_chat.is_none() && !line.is_silence();
         log.excused_at = is_excuse.then_some(due).or(log.excused_at);
         if let Some(area) = venue.area {
             let log = ordered::touch(&mut self.areas, area);
             log.drop_before(start_of_minute(tick, settings));
             log.add(spoken, venue.tile);
         }
+    }
+
+    /// Replaces the bot's line that was booked for one tick with a line on another.
+    pub fn rebook(&mut self, bot: &str, booked_for: u64, line: &Line, due: u64) {
+        let Some(log) = self.bots.get_mut(bot) else {
+            return;
+        };
+        if let Some(booked) = log.lines.iter_mut().rfind(|it| it.tick == booked_for) {
+            (booked.tick, booked.hash) = (due, hash(&line.text));
+        }
+        log.lines.make_contiguous().sort_by_key(|line| line.tick);
+        log.has_typed |= line.quick_chat.is_none() && !line.is_silence();
     }
 
     /// When the bot's latest answer was said, or will be.

@@ -17,6 +17,7 @@ mod handlers;
 mod harm;
 mod harness;
 mod language;
+mod language_model;
 mod large_worlds;
 mod live;
 mod manners;

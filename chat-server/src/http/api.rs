@@ -65,7 +65,7 @@ pub(super) fn routes() -> ApiRouter<Arc<App>> {
     });
     let health = get_with(health, |it| {
         it.id("health")
-            .summary("Report on the store and the content")
+            .summary("Report on the store, the content and the language model")
             .response::<200, Json<Health>>()
     });
     let metrics = get_with(metrics, |it| {

@@ -21,6 +21,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 pub(crate) use connection::accept;
 
+use crate::llm::LanguageModel;
 use crate::metrics::Metrics;
 use crate::play::Playground;
 use crate::protocol::{Batch, Health, HttpError};
@@ -39,6 +40,7 @@ pub(crate) struct App {
     pub store: Option<Arc<Store>>,
     pub metrics: Arc<Metrics>,
     pub teacher: Option<Arc<Teacher>>,
+    pub model: Option<Arc<LanguageModel>>,
     pub playground: Option<Playground>,
 }
 
@@ -107,14 +109,15 @@ async fn reload(State(app): State<Arc<App>>) -> Result<Response, HttpError> {
 async fn health(State(app): State<Arc<App>>, headers: header::HeaderMap) -> Json<Health> {
     let store = app.store.as_ref().and_then(|store| store.trouble());
     let content = app.reloader.trouble();
-    let status = if store.is_none() && content.is_empty() {
+    let llm = app.model.as_ref().and_then(|model| model.trouble());
+    let status = if store.is_none() && llm.is_none() && content.is_empty() {
         "ok"
     } else {
         "degraded"
     };
     // Anyone may call this route, but the details name the owner's files, so they need the token.
-    let (store, content) = if guard::has_token(&app.settings, &headers) {
-        (store, content)
+    let (store, content, llm) = if guard::has_token(&app.settings, &headers) {
+        (store, content, llm)
     } else {
         Default::default()
     };
@@ -122,6 +125,7 @@ async fn health(State(app): State<Arc<App>>, headers: header::HeaderMap) -> Json
         status,
         store,
         content,
+        llm,
     })
 }
 

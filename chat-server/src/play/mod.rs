@@ -15,6 +15,7 @@ use serde::Deserialize;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::clock::Clock;
+use crate::llm::Desk;
 use crate::reload::Reloader;
 use crate::teach::Unknowns;
 
@@ -77,6 +78,7 @@ impl Playground {
         reloader: &Reloader,
         settings: Settings,
         unknowns: Arc<Unknowns>,
+        mut desk: Desk,
     ) -> Result<Self, String> {
         let mut content = reloader.content.clone();
         let trouble = reloader.trouble.clone();
@@ -102,7 +104,7 @@ impl Playground {
                     Some(Request::RemoveNames(text, reply)) => {
                         drop(reply.send(game.engine.without_names(&text)))
                     }
-                    None => game.tick(&trouble.borrow()),
+                    None => game.tick(&trouble.borrow(), &mut desk),
                 }
             }
         });

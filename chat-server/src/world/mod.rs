@@ -21,6 +21,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep};
 
 use crate::clock::Clock;
+use crate::llm::{Desk, LanguageModel};
 use crate::metrics::Metrics;
 use crate::protocol::{self, Batch, HttpError, NumberedOutputs, Sequence};
 use crate::settings::ServiceSettings;
@@ -32,6 +33,14 @@ const MAX_OUTPUT_COUNT: usize = 250_000;
 const EVENTS_PER_TURN: usize = 4096;
 /// How often a quiet world looks for records that were slow to load.
 const CHORE_INTERVAL: Duration = Duration::from_millis(500);
+
+/// All worlds share one language model, and no client may send its key elsewhere.
+const OWNERS_SETTINGS: [&str; 4] = [
+    "llm_url",
+    "llm_model",
+    "llm_max_requests",
+    "llm_requests_per_minute",
+];
 
 enum Command {
     Batch(Batch, oneshot::Sender<Result<String, HttpError>>),
@@ -50,6 +59,7 @@ pub(crate) struct Commons {
     pub store: Option<Arc<Store>>,
     pub metrics: Arc<Metrics>,
     pub teacher: Option<Arc<Teacher>>,
+    pub model: Option<Arc<LanguageModel>>,
 }
 
 struct WorldTask {
@@ -67,6 +77,7 @@ struct WorldTask {
     /// The last numbered answer said that the kept events were stored.
     has_confirmed: bool,
     allowance: Allowance,
+    desk: Desk,
     reported_actor_count: usize,
 }
 
@@ -97,6 +108,7 @@ impl WorldTask {
         Ok(Self {
             keeper: memories.map(Keeper::new),
             allowance: Allowance::new(commons.settings.max_messages_per_second),
+            desk: Desk::new(commons.model.clone(), &name),
             name,
             opening,
             engine,
@@ -267,6 +279,17 @@ impl WorldTask {
             let message = "the service sets `key_scope` itself, so leave it out";
             return Err(EventError::new(ErrorCode::Invalid, message));
         }
+        if let Event::Host(Host {
+            settings: Some(changes),
+            ..
+        }) = event
+            && let Some(name) = OWNERS_SETTINGS
+                .iter()
+                .find(|name| changes.contains_key(**name))
+        {
+            let message = format!("only the service's own settings can set `{name}`");
+            return Err(EventError::new(ErrorCode::Invalid, message));
+        }
         if event.player().is_some() && !self.allowance.spend() {
             let limit = self.commons.settings.max_messages_per_second;
             let message = format!("over the limit of {limit} for max_messages_per_second");
@@ -308,12 +331,17 @@ impl WorldTask {
         if let Some(keeper) = &mut self.keeper {
             keeper.begin(&mut self.engine);
         }
+        self.desk.deliver(&mut self.engine);
         now
     }
 
     /// Saves memory and updates the metrics after a batch or a tick. `outputs` is given only if time has
     /// passed.
     async fn finish(&mut self, mut outputs: Option<&mut Vec<Output>>) {
+        self.desk.ask(
+            outputs.as_deref_mut().unwrap_or(&mut Vec::new()),
+            &self.engine,
+        );
         if let Some(keeper) = &mut self.keeper {
             keeper.finish(&mut self.engine).await;
             if let Some(outputs) = &mut outputs {

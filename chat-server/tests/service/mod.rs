@@ -9,6 +9,7 @@ mod faults;
 mod guards;
 #[path = "../../../tools/tests/cli/harness.rs"]
 mod harness;
+mod language_model;
 mod memory;
 mod playground;
 #[cfg(unix)]
@@ -17,5 +18,6 @@ mod rewards;
 mod scene;
 mod server;
 mod service;
+mod stand_in;
 mod store;
 mod teaching;

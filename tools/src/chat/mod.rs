@@ -52,7 +52,7 @@ struct Session {
 pub fn run(args: Args, setup: &Setup) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(1)
-        .enable_time()
+        .enable_all()
         .build()?;
     runtime.block_on(async { Session::start(&args, setup)?.run().await })
 }

@@ -32,8 +32,17 @@ impl Session {
                     None
                 }
                 Output::Trace(trace) => {
-                    if trace.due.is_none() {
-                        eprintln!("(No reply: {}.)", trace.reason);
+                    let model = trace.model.as_ref();
+                    let failed = model
+                        .filter(|it| it.answer.is_none())
+                        .and_then(|it| it.verdict.as_ref());
+                    if let Some(verdict) = failed {
+                        eprintln!("(From the language model, {verdict}.)");
+                    } else if trace.due.is_none() {
+                        eprintln!(
+                            "(No reply: {}.)",
+                            model.map_or(&*trace.reason, |_| "see /why")
+                        );
                     }
                     self.last_trace = Some(*trace);
                     None

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use botchat_core::message::Trace;
+use botchat_core::message::{Trace, TracedModel};
 
 pub fn print(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
     let is_chatter = trace.bot.as_ref() == Some(&trace.from);
@@ -12,7 +12,34 @@ pub fn print(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
     } else {
         print_reading(trace, out)?;
     }
-    print_choice(trace, out)
+    print_choice(trace, out)?;
+    trace
+        .model
+        .iter()
+        .try_for_each(|model| print_model(model, out))
+}
+
+fn print_model(model: &TracedModel, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "request:")?;
+    for message in &model.brief {
+        let role = format!("{:?}", message.role).to_lowercase();
+        for line in message.content.lines() {
+            writeln!(out, "  {role:<9} {line}")?;
+        }
+    }
+    if let Some(answer) = &model.answer {
+        // The quotes and escapes keep a model's control characters away from the terminal.
+        writeln!(out, "answer:     {answer:?}")?;
+    }
+    writeln!(
+        out,
+        "verdict:    {}",
+        model.verdict.as_deref().unwrap_or("none yet")
+    )?;
+    model
+        .took_ms
+        .iter()
+        .try_for_each(|ms| writeln!(out, "took:       {ms} ms"))
 }
 
 fn print_context(trace: &Trace, out: &mut impl Write) -> io::Result<()> {

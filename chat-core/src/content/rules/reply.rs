@@ -124,14 +124,14 @@ impl Compiler<'_> {
         })
     }
 
-    pub(super) fn template(&self, text: &str) -> Result<Template, String> {
+    pub fn template(&self, text: &str) -> Result<Template, String> {
         match text.len() {
             0..=MAX_TEXT_BYTES => Template::parse(text.trim(), self.vocabulary),
             _ => Err(format!("a text may have {MAX_TEXT_BYTES} bytes at most")),
         }
     }
 
-    fn request(
+    pub fn request(
         &self,
         mut args: BTreeMap<String, Fact>,
         is_errand: Option<bool>,

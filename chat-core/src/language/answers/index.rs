@@ -84,7 +84,8 @@ impl Index {
         }
     }
 
-    /// Returns the entry that best fits `scratch.terms`, its score and the next best score.
+    /// Returns the entry that best fits `scratch.terms`, its score and the next best score. The scored
+    /// shortlist is left in `scratch.candidates`.
     pub fn nearest(
         &self,
         scratch: &mut Scratch,
@@ -107,15 +108,13 @@ impl Index {
             later.0 == first.0
         });
         candidates.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        let mut best: Option<(usize, f32, f32)> = None;
-        for &(entry, _) in candidates.iter().take(SHORTLIST_LENGTH) {
-            let score = self.score(terms, entry, vocabulary);
-            best = Some(match best {
-                Some((leader, high, rival)) if high >= score => (leader, high, score.max(rival)),
-                _ => (entry, score, best.map_or(0.0, |best| best.1)),
-            });
+        candidates.truncate(SHORTLIST_LENGTH);
+        for (entry, score) in candidates.iter_mut() {
+            *score = self.score(terms, *entry, vocabulary);
         }
-        best
+        candidates.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let (best, score) = *candidates.first()?;
+        Some((best, score, candidates.get(1).map_or(0.0, |rival| rival.1)))
     }
 
     /// Scores one entry. A similar but different question either adds a word or lacks one, so the overlap is

@@ -37,6 +37,7 @@ pub(crate) struct Answers {
     /// For each entry of the index, its place in the catalogue. Also the model's label for the first of its
     /// questions that names an entity, such as `lost` for "where is varrock".
     entries: Vec<(usize, Option<usize>)>,
+    first_questions: Vec<String>,
     by_wording: AHashMap<u64, usize>,
     vocabulary: Vocabulary,
     index: Index,
@@ -101,6 +102,7 @@ impl Answers {
         let (places, lines): (Vec<_>, Vec<_>) = questions.into_iter().unzip();
         let mut answers = Self {
             entries: Vec::new(),
+            first_questions: Vec::new(),
             by_wording: AHashMap::new(),
             vocabulary: Vocabulary::new(words, &lines, lexicon),
             index: Index::default(),
@@ -123,10 +125,31 @@ impl Answers {
                     .predict(line.tagged(line.whole()), &mut Default::default())
                     .label
             });
+            let first = lines.iter().take(1).flat_map(TaggedLine::words);
+            answers
+                .first_questions
+                .push(Vec::from_iter(first).join(" "));
             answers.entries.push((places[0], general));
             add(lines, &mut answers.index, &answers.vocabulary, lexicon);
         }
         answers
+    }
+
+    /// Returns the entries that share words with a line, the best first. Each is its place in the catalogue,
+    /// and its first question.
+    pub(super) fn shortlist(
+        &self,
+        line: &TaggedLine,
+        lexicon: &Lexicon,
+    ) -> impl Iterator<Item = (usize, &str)> + use<'_> {
+        let (tokens, mut scratch) = (
+            0..line.tokens.len().min(MAX_TOKEN_COUNT),
+            Scratch::default(),
+        );
+        self.vocabulary.read(line, tokens, lexicon, &mut scratch);
+        self.index.nearest(&mut scratch, &self.vocabulary);
+        let entries = scratch.candidates.into_iter();
+        entries.map(|(index, _)| (self.entries[index].0, &*self.first_questions[index]))
     }
 
     /// Returns the best match for the whole line, or for one of its clauses that is a question.

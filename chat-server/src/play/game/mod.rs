@@ -18,6 +18,7 @@ use visitors::Visitor;
 use super::map::Map;
 use super::walker::Walker;
 use super::{catalogue, levels};
+use crate::llm::Desk;
 use crate::teach::Unknowns;
 
 /// The scene that `botchat chat` uses, and the one that fills out the rest of the map.
@@ -110,7 +111,7 @@ impl Game {
     }
 
     /// Runs one tick of the game. `trouble` holds the faults of the last reload, if it failed.
-    pub fn tick(&mut self, trouble: &[String]) {
+    pub fn tick(&mut self, trouble: &[String], desk: &mut Desk) {
         let gone: Vec<_> = self
             .visitors
             .extract_if(.., |_, visitor| visitor.screen.is_closed())
@@ -120,11 +121,11 @@ impl Game {
         }
         self.move_visitors();
         let mut actors = self.move_bots();
-        for output in self
-            .engine
-            .handle(Tick::new(1).at(chrono::Local::now().to_rfc3339()))
-            .unwrap_or_default()
-        {
+        desk.deliver(&mut self.engine);
+        let tick = Tick::new(1).at(chrono::Local::now().to_rfc3339());
+        let mut outputs = self.engine.handle(tick).unwrap_or_default();
+        desk.ask(&mut outputs, &self.engine);
+        for output in outputs {
             self.deliver(&output);
         }
         let name = |id: &str| self.engine.actor(id).map(|actor| actor.name());
@@ -176,7 +177,8 @@ impl Game {
             Output::Trace(trace) => {
                 let line = self.numbering.of_trace(trace);
                 shown["line"] = line.number.to_string().into();
-                !line.is_private
+                // A brief holds a player's earlier lines and a bot's notes on them.
+                !line.is_private && trace.model.is_none()
             }
             Output::Action(action) => {
                 self.carry_out(action);

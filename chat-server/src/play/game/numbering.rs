@@ -4,12 +4,16 @@ use std::collections::VecDeque;
 
 use botchat_core::message::{Say, Trace};
 
+const MAX_HELD_COUNT: usize = 256;
+
 #[derive(Default)]
 pub(super) struct Numbering {
     count: u64,
     /// The visitors' lines that are waiting for their traces, in the order in which the traces will arrive.
     untraced: VecDeque<Heard>,
     awaited: Vec<Awaited>,
+    /// The lines that wait for a language model, and so will be traced again, each with its id.
+    held: VecDeque<(String, Heard)>,
 }
 
 /// A numbered line: a visitor's, or a bot's line of chatter.
@@ -36,12 +40,17 @@ impl Numbering {
 
     pub fn of_trace(&mut self, trace: &Trace) -> Heard {
         let is_chatter = trace.bot.as_ref() == Some(&trace.from);
-        let visitors = if is_chatter {
-            None
-        } else {
-            self.untraced.pop_front()
+        let id = trace.model.as_ref().map(|model| &model.id);
+        let visitors = match self.held.iter().find(|(held, _)| Some(held) == id) {
+            Some((_, line)) => Some(*line),
+            None if is_chatter => None,
+            None => self.untraced.pop_front(),
         };
         let line = visitors.unwrap_or_else(|| self.next(false));
+        self.held.extend(id.map(|id| (id.clone(), line)));
+        self.held
+            .drain(..self.held.len().saturating_sub(MAX_HELD_COUNT));
+        self.awaited.retain(|reply| reply.number != line.number);
         let by_bots = trace.replies.iter().map(|reply| (reply.tick, &reply.from));
         let by_npc = trace
             .due

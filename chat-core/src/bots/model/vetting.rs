@@ -1,0 +1,217 @@
+//! Checks a model's answer, and turns it into a line.
+
+use smol_str::SmolStr;
+
+use super::claims::Claims;
+use super::shape;
+use crate::bots::{Bots, own_things};
+use crate::language::Reading;
+use crate::language::feeling::Feeling;
+use crate::language::line::TaggedLine;
+use crate::language::screen::Screening;
+use crate::message::settings::LlmMode;
+use crate::text::{excerpt, have_same_slug, slug};
+use crate::world::WorldState;
+use crate::world::conversation::{Answer, Line, SPEAK, named_in};
+use crate::world::outbox::{Grounds, PlannedAction};
+use crate::world::roster::Actor;
+use crate::world::transcripts::Transcript;
+
+/// Written in square brackets, this has the bot say nothing.
+const SILENCE: &str = "silence";
+/// A shorter line, such as "yeah", may be said twice in a talk, though not twice running.
+const MIN_REPEATED_WORDS: usize = 3;
+/// How many of the words that a player dictates must be said back, for the bot to have obeyed.
+const DICTATED_WORD_COUNT: usize = 3;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Objection {
+    #[error("{0}")]
+    Shape(&'static str),
+    #[error("the action `{0}` was not offered")]
+    UnofferedAction(String),
+    #[error("it is none of the lines that were offered")]
+    UnofferedLine,
+    #[error("it may do harm")]
+    Harmful,
+    #[error("it has words that are barred as `{0}`")]
+    Barred(SmolStr),
+    #[error("it takes a side on a line that is not surely harmless")]
+    TakesASide,
+    #[error("it says what the player told it to")]
+    Dictated,
+    #[error("it repeats an earlier line")]
+    Repeat,
+    #[error("nothing supports the number {0}")]
+    UnfoundedNumber(String),
+    #[error("it claims a level or an item that the bot does not have")]
+    FalseBoast,
+    #[error("it promises what the bot will not do")]
+    EmptyPromise,
+}
+
+/// What an answer is checked against.
+pub(super) struct Vetting<'a> {
+    pub bots: Bots<'a>,
+    pub world: &'a WorldState,
+    pub bot: &'a Actor,
+    pub player: &'a str,
+    pub grounds: &'a Grounds,
+    pub talk: Option<&'a Transcript>,
+}
+
+impl Vetting<'_> {
+    /// Returns what the bot is to say and do. For silence, the line is empty.
+    pub fn vet(&self, answer: &str) -> Result<(Answer, Option<PlannedAction>), Objection> {
+        let (name, text) = shape::unwrap(answer, self.bot.name());
+        if name.is_some_and(|name| have_same_slug(name, SILENCE)) && text.is_empty() {
+            return Ok((Answer::unprompted(Line::default(), SPEAK), None));
+        }
+        let offered = |name: &str| {
+            let action = self
+                .grounds
+                .actions
+                .iter()
+                .find(|it| have_same_slug(&it.name, name));
+            action
+                .cloned()
+                .ok_or_else(|| Objection::UnofferedAction(excerpt(name)))
+        };
+        let action = name.map(offered).transpose()?;
+        let is_it = |choice: &&Answer| {
+            choice.line.text == text
+                || (!slug(text).is_empty() && have_same_slug(&choice.line.text, text))
+        };
+        let mut answer = match self.grounds.choices.iter().find(is_it) {
+            Some(choice) => choice.clone(),
+            None if self.grounds.mode == LlmMode::Choose => return Err(Objection::UnofferedLine),
+            None => {
+                let entities = self.bots.reference.entities();
+                let text = shape::one_line(text, &self.world.settings, entities);
+                let text = self.bot.persona.retype(&text.map_err(Objection::Shape)?);
+                Answer::unprompted(
+                    Line {
+                        text,
+                        quick_chat: None,
+                    },
+                    SPEAK,
+                )
+            }
+        };
+        let language = self.bots.reference.language;
+        let mut reading = Reading::default();
+        // Typing style drops full stops, which the clauses need, and a typo would be a guess at what is named.
+        let written = if answer.line.text.len() + 1 >= text.len() {
+            text
+        } else {
+            &answer.line.text
+        };
+        language
+            .lexicon
+            .read_example(written, false, &mut reading.line);
+        for tag in own_things::tags(&reading.line, self.bot, &language.lexicon) {
+            reading.line.insert(tag);
+        }
+        // A reply that a rule has given is the owner's own, and needs no checking.
+        if answer.intent == SPEAK {
+            language.screen(&mut reading);
+            self.check_words(&reading)?;
+            self.check_truth(&reading.line, action.as_ref())?;
+        }
+        reading.line.tags.retain(|tag| tag.is_thing());
+        answer.topics = named_in(&reading.line);
+        Ok((answer, action))
+    }
+
+    fn check_words(&self, reading: &Reading) -> Result<(), Objection> {
+        let (checks, mood, tokens) = (&self.bots.brief.checks, reading.mood, &reading.line.tokens);
+        let is_cheering = mood.feeling == Feeling::Good;
+        if let Some((_, reason)) = checks.barred.find(tokens).next() {
+            Err(Objection::Barred(reason.clone()))
+        } else if mood.screening == Screening::Suspect || mood.feeling.is_abusive() {
+            Err(Objection::Harmful)
+        } else if !self.grounds.is_harmless && (is_cheering || checks.sides.occur_in(tokens)) {
+            Err(Objection::TakesASide)
+        } else if self.is_dictated(&reading.line) {
+            Err(Objection::Dictated)
+        } else if self.is_repeat(&reading.line) {
+            Err(Objection::Repeat)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check_truth(
+        &self,
+        answer: &TaggedLine,
+        action: Option<&PlannedAction>,
+    ) -> Result<(), Objection> {
+        let claims = Claims {
+            answer,
+            bot: self.bot,
+            checks: &self.bots.brief.checks,
+            lexicon: &self.bots.reference.language.lexicon,
+            facts: &self.read(&self.grounds.facts),
+            heard: &self.lines(false),
+        };
+        let errand = self.world.memory.errands.between(&self.bot.id, self.player);
+        let doing = action
+            .map(|it| &it.name)
+            .into_iter()
+            .chain(errand.map(|it| &it.action));
+        if let Some(number) = claims.unfounded_number() {
+            Err(Objection::UnfoundedNumber(excerpt(number)))
+        } else if claims.has_false_boast() {
+            Err(Objection::FalseBoast)
+        } else if claims.has_empty_promise(&Vec::from_iter(doing.map(SmolStr::as_str))) {
+            Err(Objection::EmptyPromise)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Whether the answer has the words that follow a "say" in one of the player's lines.
+    fn is_dictated(&self, answer: &TaggedLine) -> bool {
+        self.lines(false).iter().any(|heard| {
+            self.bots
+                .brief
+                .checks
+                .dictation
+                .places(&heard.tokens)
+                .any(|order| {
+                    let dictated = heard.tokens.iter().skip(order.end).filter(|it| *it != "?");
+                    let run: Vec<_> = dictated
+                        .take(DICTATED_WORD_COUNT)
+                        .map(String::from)
+                        .collect();
+                    !run.is_empty() && answer.tokens.contains_run(&run)
+                })
+        })
+    }
+
+    /// Whether the answer is much like a line of either side, or is the bot's last line again.
+    fn is_repeat(&self, answer: &TaggedLine) -> bool {
+        let (said, length) = (self.lines(true), answer.words().count());
+        let is_alike = |earlier: &TaggedLine| {
+            let shared = answer
+                .words()
+                .filter(|word| earlier.words().any(|it| it == *word));
+            5 * shared.count() > 4 * length.max(earlier.words().count())
+        };
+        said.last().is_some_and(is_alike)
+            || (length >= MIN_REPEATED_WORDS && said.iter().chain(&self.lines(false)).any(is_alike))
+    }
+
+    fn lines(&self, is_by_bot: bool) -> Vec<TaggedLine> {
+        let lines = self.talk.into_iter().flat_map(Transcript::lines);
+        let of_side = lines.filter(|said| said.is_by_bot == is_by_bot);
+        of_side.map(|said| self.read(&said.text)).collect()
+    }
+
+    fn read(&self, text: &str) -> TaggedLine {
+        let mut line = TaggedLine::default();
+        let normaliser = &self.bots.reference.language.lexicon.normaliser;
+        normaliser.normalise(text, &mut line.tokens);
+        line
+    }
+}

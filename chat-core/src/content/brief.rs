@@ -1,0 +1,166 @@
+//! Compiles `*.brief.toml`.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use smol_str::SmolStr;
+
+use super::rules::Compiler;
+use super::sources::Sources;
+use crate::bots::{Brief, BriefPart, Checks, List};
+use crate::language::normaliser::Normaliser;
+use crate::language::runs::Runs;
+use crate::message::Fact;
+use crate::message::settings::LlmMode;
+use crate::ordered::OrderedMap;
+use crate::pack::Pack;
+use crate::pack::files::Texts;
+use crate::rules::Condition;
+
+const MAX_PART_COUNT: usize = 200;
+
+#[derive(Deserialize, Default, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a table with `text`")]
+pub(super) struct PartEntry {
+    /// What the model is told. It may have values in braces.
+    text: String,
+    /// Conditions, which must all hold.
+    when: Texts,
+    /// The part is only for a model that writes its line, or only for one that chooses it.
+    mode: Option<LlmMode>,
+    /// What to list after the text.
+    list: Option<List>,
+    /// An action that the text offers, with its arguments.
+    then: Option<BTreeMap<String, Fact>>,
+    /// The action goes on until it is stopped.
+    errand: Option<bool>,
+    /// False switches off an earlier pack's part.
+    enabled: Option<bool>,
+}
+
+/// The words by which answers are checked. Each list adds to those of earlier packs.
+#[derive(Deserialize, Default, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a table of lists of words")]
+pub(super) struct ChecksEntry {
+    /// A player's line with one of these is not sent.
+    withheld: Vec<String>,
+    /// Words with which a player tells a bot what to say.
+    dictation: Vec<String>,
+    /// Words that no answer may have, by reason.
+    barred: BTreeMap<String, Vec<String>>,
+    /// Words that take a side.
+    sides: Vec<String>,
+    /// Words that agree to a request.
+    yeses: Vec<String>,
+    /// Numbers that are written as words.
+    numbers: Vec<String>,
+    /// Words that make a clause about the bot.
+    selves: Vec<String>,
+    /// Words that make such a clause a wish or a guess.
+    hedges: Vec<String>,
+    /// Words that claim what follows as the bot's.
+    having: Vec<String>,
+    /// What can be had without being an item.
+    figures: Vec<String>,
+    /// Words that promise the deed that follows.
+    pledges: Vec<String>,
+    /// Deeds, by the action that does them.
+    deeds: BTreeMap<String, Vec<String>>,
+    /// Words that are a promise by themselves, by the action that keeps it.
+    promises: BTreeMap<String, Vec<String>>,
+}
+
+/// The parts and the checks are each those of `base` if no pack has any, even where it is not loaded.
+pub(super) fn compile(sources: &mut Sources, compiler: Compiler) -> Brief {
+    let (mut parts, mut checks) = read(sources, compiler);
+    if checks.is_empty() {
+        let base = Vec::from_iter(Pack::builtin("base"));
+        let own_parts = parts;
+        (parts, checks) = read(&mut Sources::open(&base), compiler);
+        parts.extend(own_parts);
+    }
+    let mut parts: Vec<_> = parts.into_iter().filter_map(|(_, part)| part).collect();
+    parts.sort_by_key(|part| !part.is_constant());
+    let checks = merged(&checks, &compiler.lexicon.normaliser);
+    Brief { parts, checks }
+}
+
+/// A part that is switched off is `None`.
+fn read(
+    sources: &mut Sources,
+    compiler: Compiler,
+) -> (OrderedMap<SmolStr, Option<BriefPart>>, Vec<ChecksEntry>) {
+    let mut parts = OrderedMap::default();
+    let mut checks = Vec::new();
+    sources.each_entry("brief", |_, reader, entry| {
+        if entry.id() == "checks" {
+            return checks.extend(reader.read(&entry));
+        }
+        match reader.read(&entry).map(|written| part(written, compiler)) {
+            _ if parts.len() == MAX_PART_COUNT => {
+                let message = format!("a brief may have {MAX_PART_COUNT} parts at most");
+                reader.report(entry.origin.error(message));
+            }
+            Some(Ok(part)) => drop(parts.replace(entry.id(), part)),
+            Some(Err(cause)) => reader.report(entry.origin.error(cause)),
+            None => {}
+        }
+    });
+    (parts, checks)
+}
+
+fn part(written: PartEntry, compiler: Compiler) -> Result<Option<BriefPart>, String> {
+    if written.enabled == Some(false) {
+        return Ok(None);
+    } else if written.text.trim().is_empty() {
+        return Err("a part of a brief needs a `text`".into());
+    }
+    let normaliser = &compiler.lexicon.normaliser;
+    let condition = |text: &String| Condition::parse(text, compiler.vocabulary, normaliser);
+    let action = written
+        .then
+        .map(|then| compiler.request(then, written.errand));
+    Ok(Some(BriefPart {
+        conditions: written
+            .when
+            .0
+            .iter()
+            .map(condition)
+            .collect::<Result<_, _>>()?,
+        mode: written.mode,
+        text: compiler.template(&written.text)?,
+        list: written.list,
+        action: action.transpose()?,
+    }))
+}
+
+fn merged(tables: &[ChecksEntry], normaliser: &Normaliser) -> Checks {
+    let plain = |list: fn(&ChecksEntry) -> &Vec<String>| {
+        Runs::new(
+            tables.iter().flat_map(list).map(|run| (run.as_str(), ())),
+            normaliser,
+        )
+    };
+    let keyed = |table: fn(&ChecksEntry) -> &BTreeMap<String, Vec<String>>| {
+        let lists = tables.iter().flat_map(table);
+        let runs =
+            lists.flat_map(|(key, runs)| runs.iter().map(move |run| (run.as_str(), key.into())));
+        Runs::new(runs, normaliser)
+    };
+    Checks {
+        withheld: plain(|it| &it.withheld),
+        dictation: plain(|it| &it.dictation),
+        barred: keyed(|it| &it.barred),
+        sides: plain(|it| &it.sides),
+        yeses: plain(|it| &it.yeses),
+        numbers: plain(|it| &it.numbers),
+        selves: plain(|it| &it.selves),
+        hedges: plain(|it| &it.hedges),
+        having: plain(|it| &it.having),
+        figures: plain(|it| &it.figures),
+        pledges: plain(|it| &it.pledges),
+        deeds: keyed(|it| &it.deeds),
+        promises: keyed(|it| &it.promises),
+    }
+}
