@@ -32,7 +32,7 @@ fn play(content: &Arc<Content>, settings: &Settings, test: &Test, seed: u64) -> 
     // A test is of the packs, so nothing waits for a language model.
     let settings = Settings {
         llm_url: String::new(),
-        report_unanswered: false,
+        llm_timeout_ms: 0,
         ..settings.clone()
     };
     let mut engine = Engine::with_settings(content.clone(), seed, settings)

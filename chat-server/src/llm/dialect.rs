@@ -3,11 +3,11 @@
 use botchat_core::message::BriefMessage;
 use serde_json::{Value, json};
 
-/// Enough for the longest line of most games.
-const LINE_TOKENS: u32 = 100;
+/// Enough for a line of chat in any script.
+const LINE_TOKENS: u32 = 60;
 /// For a model whose thoughts count towards the limit, and cannot be turned off.
 const THINKING_TOKENS: u32 = 2000;
-const TEMPERATURE: f64 = 0.6;
+const TEMPERATURE: f64 = 0.4;
 /// Thinking is slow, so the first effort that a server takes is used.
 const EFFORTS: [&str; 3] = ["none", "minimal", "low"];
 

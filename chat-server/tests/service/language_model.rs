@@ -326,3 +326,29 @@ fn check_says_what_is_wrong_with_a_model() {
     slow.url = format!("http://{closed}/v1");
     assert!(check(&slow, "").failure().contains("unreachable"));
 }
+
+#[test]
+#[ignore = "needs the Ollama that .ci/real-model starts"]
+fn a_real_ollama_answers() {
+    let host = std::env::var("OLLAMA_HOST").unwrap();
+    let flags =
+        format!("--set llm_url=http://{host}/v1 --set llm_timeout_ms=120000 --set llm_model=");
+    let game = Game::start(&format!("{flags}smollm2"));
+    for index in 0..4 {
+        let (said, verdict) = game.ask(&format!("p{index}"), &format!("b{index}"));
+        assert!(
+            verdict.starts_with("it ") && said.chars().count() <= 80,
+            "{verdict}"
+        );
+    }
+    let metrics = game.get("/metrics");
+    assert!(
+        metrics.contains("outcome=\"answered\"} 4") && !metrics.contains("tokens_total 0"),
+        "{metrics}"
+    );
+    let (_, verdict) = Game::start(&format!("{flags}missing")).ask("p", "b");
+    assert!(
+        verdict.contains("404") && verdict.contains("not found"),
+        "{verdict}"
+    );
+}

@@ -35,6 +35,7 @@ pub(crate) enum List {
     Activity,
     Facts,
     Notes,
+    InHand,
     Things,
     Answers,
     Replies,

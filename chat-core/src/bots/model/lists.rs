@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use super::brief::List;
 use crate::bots::own_things;
-use crate::language::entities::{ITEM, NUMBER, SKILL};
+use crate::language::entities::{ITEM, SKILL};
 use crate::message::Fact;
 use crate::rules::{Exchange, Row, Situation, Value};
-use crate::text::slug;
+use crate::world::topics::Topic;
 
 /// A list stops before it has this many characters, so that a brief fits a small model's context.
 pub(super) const MAX_LIST_CHARS: usize = 1800;
@@ -17,6 +17,7 @@ const MAX_ROWS_PER_TABLE: usize = 8;
 pub(super) fn of_world(list: List, situation: &Situation, exchange: &Exchange) -> String {
     let (bot, entities) = (exchange.bot, situation.reference.entities());
     let name = |kind, id| situation.thing(kind, id).shown();
+    let in_hand = || own_things::in_hand(bot, &situation.reference.language.lexicon);
     // What the line names must not be cut off the end of a long list.
     let named_first = |mut counts: Vec<(&str, String)>| {
         counts.sort_by_key(|(id, _)| !exchange.utterance.line.things().any(|tag| tag.id == *id));
@@ -55,7 +56,18 @@ pub(super) fn of_world(list: List, situation: &Situation, exchange: &Exchange) -
             let notes = known.flat_map(|known| known.notes(exchange.forum));
             in_a_row(notes.map(|(key, note)| labelled(key, &Value::of_note(note, entities))))
         }
-        List::Things => things(situation, exchange),
+        List::InHand => described(in_hand(), situation),
+        List::Things => {
+            let said = exchange.utterance.line.things();
+            let said = said.map(|tag| (tag.kind.clone(), tag.id.clone()));
+            let mut listed = Vec::from_iter(in_hand());
+            let is_new = |thing: &Topic| {
+                listed.push(thing.clone());
+                listed.iter().filter(|it| *it == thing).count() == 1
+            };
+            let topics = exchange.conversation.topics.iter().rev().cloned();
+            described(said.chain(topics).filter(is_new), situation)
+        }
         List::Answers | List::Replies => String::new(),
     }
 }
@@ -85,30 +97,19 @@ fn labelled(key: &str, value: &Value) -> String {
     format!("{}: {}", key.replace('_', " "), value.shown())
 }
 
-/// What the packs know of the things in the line, of the topics, and of what the bot has in hand.
-fn things(situation: &Situation, exchange: &Exchange) -> String {
+/// What the packs know of some things.
+fn described(things: impl Iterator<Item = Topic>, situation: &Situation) -> String {
     let reference = situation.reference;
-    let said = exchange.utterance.line.things();
-    let mut things: Vec<_> = said.map(|tag| (tag.kind.clone(), tag.id.clone())).collect();
-    let topics = exchange.conversation.topics.iter().rev().cloned();
-    for topic in topics.chain(own_things::in_hand(
-        exchange.bot,
-        &reference.language.lexicon,
-    )) {
-        if !things.contains(&topic) && topic.0 != NUMBER {
-            things.push(topic);
-        }
-    }
     let shown = |fact| Value::of_fact(fact, reference.entities());
-    let described = things.iter().filter_map(|(kind, id)| {
-        let entity = reference.entities().find(kind, id)?;
+    let described = things.filter_map(|(kind, id)| {
+        let entity = reference.entities().find(&kind, &id)?;
         let facts = entity.facts.iter();
         let mut known: Vec<_> = facts
             .map(|(key, fact)| labelled(key, &shown(fact)))
             .collect();
         let tables = reference.knowledge.tables.iter();
-        for (name, table) in tables.filter(|(_, table)| table.kind == *kind) {
-            if let Some(rows) = table.rows.get(&slug(id)) {
+        for (name, table) in tables.filter(|(_, table)| table.kind == kind) {
+            if let Some(rows) = table.rows.get(&entity.id) {
                 let rows = rows.iter().take(MAX_ROWS_PER_TABLE);
                 let rows: Vec<_> = rows.map(|row| row_text(row, shown)).collect();
                 known.push(labelled(name, &Value::Text(rows.join(", or ").into())));

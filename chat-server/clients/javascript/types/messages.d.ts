@@ -497,6 +497,19 @@ export interface SpeakEvent {
    * Makes it a whisper to `to`.
    */
   private?: boolean;
+  /**
+   * The `id` of the `unanswered` output that this answers. The engine then checks the text, and knows where
+   * to say it.
+   */
+  answers?: string | null;
+  /**
+   * With `answers`: why there is no answer. The bot then says its own reply without more delay.
+   */
+  failure?: string | null;
+  /**
+   * With `answers`: how long the model took, for the trace.
+   */
+  took_ms?: number | null;
 }
 /**
  * The host has credited these trades and rewards.
@@ -750,6 +763,10 @@ export interface TraceOutput {
    * Each line that bots will say for it, unless something comes between.
    */
   replies?: TracedReply[];
+  /**
+   * What a language model was asked. Once that is settled, the trace comes again with the outcome.
+   */
+  model?: TracedModel | null;
 }
 /**
  * A word or an intent, and how much it counts.
@@ -828,6 +845,48 @@ export interface TracedReply {
   tick: number;
 }
 /**
+ * The part that a language model had in a reply.
+ */
+export interface TracedModel {
+  /**
+   * The `id` of the `unanswered` output.
+   */
+  id: string;
+  /**
+   * What the model was asked.
+   */
+  brief: BriefMessage[];
+  /**
+   * What it answered, as it came.
+   */
+  answer?: string | null;
+  /**
+   * What came of that, as a sentence. It is missing while the bot waits.
+   */
+  verdict?: string | null;
+  /**
+   * Whether the answer passed the checks.
+   */
+  accepted: boolean;
+  /**
+   * How long the model took.
+   */
+  took_ms?: number | null;
+}
+/**
+ * One message of a brief, in the form that a chat completion request takes.
+ */
+export interface BriefMessage {
+  /**
+   * Whose words they are.
+   */
+  role: "system" | "user" | "assistant";
+  /**
+   * The words.
+   */
+  content: string;
+}
+/**
  * An event in a batch was refused. The others still apply.
  */
 export interface ErrorOutput {
@@ -870,10 +929,18 @@ export interface AlertOutput {
   channel?: string | null;
 }
 /**
- * A bot was addressed and had no real answer. It needs the setting `report_unanswered`.
+ * A bot was addressed and has no sure answer. It needs the setting `report_unanswered`.
  */
 export interface UnansweredOutput {
   type: "unanswered";
+  /**
+   * Names the reply that is waiting. Put it in the `answers` of a `speak` event.
+   */
+  id?: string;
+  /**
+   * All that a language model needs, as the `messages` of a chat completion request.
+   */
+  brief?: BriefMessage[];
   /**
    * The first tick after the line.
    */
@@ -903,7 +970,7 @@ export interface UnansweredOutput {
    */
   intent: string;
   /**
-   * The stock reply that the bot is typing, if any.
+   * What the bot will say unless it gets a better answer.
    */
   filler?: string | null;
   /**

@@ -89,6 +89,9 @@ TracedReply = TypedDict(
 )
 
 
+BriefRole: TypeAlias = Literal["system", "user", "assistant"]
+
+
 AlertKind: TypeAlias = Literal["distress", "abuse", "danger"]
 
 
@@ -297,6 +300,9 @@ SpeakEvent = TypedDict(
         "to": NotRequired[str | None],
         "channel": NotRequired[str | None],
         "private": NotRequired[bool],
+        "answers": NotRequired[str | None],
+        "failure": NotRequired[str | None],
+        "took_ms": NotRequired[int | None],
     },
 )
 
@@ -345,32 +351,6 @@ class ProgressOutput(TypedDict):
     name: str
 
 
-TraceOutput = TypedDict(
-    "TraceOutput",
-    {
-        "type": Literal["trace"],
-        "from": str,
-        "text": str,
-        "tokens": Sequence[str],
-        "tagged": Sequence[Weighted],
-        "entities": Sequence[TracedEntity],
-        "top_intents": Sequence[Weighted],
-        "intent": str,
-        "confidence": NotRequired[float],
-        "form": NotRequired[str],
-        "feeling": NotRequired[str],
-        "theme": NotRequired[str],
-        "context": NotRequired[Sequence[str]],
-        "bot": NotRequired[str | None],
-        "reason": str,
-        "candidates": Sequence[TracedCandidate],
-        "due": NotRequired[int | None],
-        "channel": NotRequired[str | None],
-        "replies": NotRequired[Sequence[TracedReply]],
-    },
-)
-
-
 class ErrorOutput(TypedDict):
     """
     An event in a batch was refused. The others still apply.
@@ -390,26 +370,6 @@ AlertOutput = TypedDict(
         "from": str,
         "kind": AlertKind,
         "channel": NotRequired[str | None],
-    },
-)
-
-
-UnansweredOutput = TypedDict(
-    "UnansweredOutput",
-    {
-        "type": Literal["unanswered"],
-        "tick": int,
-        "from": str,
-        "to": str,
-        "text": str,
-        "channel": NotRequired[str | None],
-        "private": NotRequired[bool],
-        "intent": str,
-        "filler": NotRequired[str | None],
-        "last_line": NotRequired[str | None],
-        "earlier_intents": Sequence[str],
-        "topics": Mapping[str, str],
-        "memory": Mapping[str, str],
     },
 )
 
@@ -447,6 +407,15 @@ class NpcLine(TypedDict):
     open: NotRequired[bool]
 
 
+class BriefMessage(TypedDict):
+    """
+    One message of a brief, in the form that a chat completion request takes.
+    """
+
+    role: BriefRole
+    content: str
+
+
 SayOutput = TypedDict(
     "SayOutput",
     {
@@ -460,6 +429,68 @@ SayOutput = TypedDict(
         "channel": NotRequired[str | None],
         "private": NotRequired[bool],
         "npc": NotRequired[NpcLine | None],
+    },
+)
+
+
+UnansweredOutput = TypedDict(
+    "UnansweredOutput",
+    {
+        "type": Literal["unanswered"],
+        "id": NotRequired[str],
+        "brief": NotRequired[Sequence[BriefMessage]],
+        "tick": int,
+        "from": str,
+        "to": str,
+        "text": str,
+        "channel": NotRequired[str | None],
+        "private": NotRequired[bool],
+        "intent": str,
+        "filler": NotRequired[str | None],
+        "last_line": NotRequired[str | None],
+        "earlier_intents": Sequence[str],
+        "topics": Mapping[str, str],
+        "memory": Mapping[str, str],
+    },
+)
+
+
+class TracedModel(TypedDict):
+    """
+    The part that a language model had in a reply.
+    """
+
+    id: str
+    brief: Sequence[BriefMessage]
+    answer: NotRequired[str | None]
+    verdict: NotRequired[str | None]
+    accepted: bool
+    took_ms: NotRequired[int | None]
+
+
+TraceOutput = TypedDict(
+    "TraceOutput",
+    {
+        "type": Literal["trace"],
+        "from": str,
+        "text": str,
+        "tokens": Sequence[str],
+        "tagged": Sequence[Weighted],
+        "entities": Sequence[TracedEntity],
+        "top_intents": Sequence[Weighted],
+        "intent": str,
+        "confidence": NotRequired[float],
+        "form": NotRequired[str],
+        "feeling": NotRequired[str],
+        "theme": NotRequired[str],
+        "context": NotRequired[Sequence[str]],
+        "bot": NotRequired[str | None],
+        "reason": str,
+        "candidates": Sequence[TracedCandidate],
+        "due": NotRequired[int | None],
+        "channel": NotRequired[str | None],
+        "replies": NotRequired[Sequence[TracedReply]],
+        "model": NotRequired[TracedModel | None],
     },
 )
 

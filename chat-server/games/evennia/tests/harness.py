@@ -45,8 +45,8 @@ class Service:
         self.command += ["--pack", Path(__file__).parent / "pack"]
         self.process = None
 
-    def start(self):
-        environment = os.environ | {"RUST_LOG": "warn"}
+    def start(self, **variables):
+        environment = os.environ | {"RUST_LOG": "warn"} | variables
         self.process = subprocess.Popen(self.command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, text=True)
         assert self.process.stdout.readline().startswith("Listening on")
 

@@ -1,5 +1,9 @@
 """What players and builders see. The tests share one game, as it takes long to start."""
 
+import json
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
+
 from harness import Player, documented
 
 IVY_SAYS = r'Ivy says, ".*"'
@@ -181,6 +185,24 @@ def test_a_game_can_use_its_own_classes(game, owner, wren):
     owner.do("typeclass Wren", "typeclasses.characters.Character")
     wren.do("say ivy what room is this", r'Ivy says, ".*Limbo')
     wren.do("pub ivy what is your name", r"\[Public\] Ivy: .*Ivy")
+
+
+class StandIn(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(json.dumps({"choices": [{"message": {"content": "What a dapper plant."}}]}).encode())
+
+
+def test_a_language_model_answers_what_the_packs_cannot(service, owner, wren):
+    model = HTTPServer(("127.0.0.1", 0), StandIn)
+    Thread(target=model.serve_forever, daemon=True).start()
+    service.stop()
+    owner.await_status("silent")
+    service.start(BOTCHAT_LLM_URL=f"http://127.0.0.1:{model.server_port}/v1", BOTCHAT_LLM_MODEL="stand-in")
+    owner.await_status("Connected")
+    wren.do("say ivy my zorblat has grown a little yellow hat", 'Ivy says, "what a dapper plant')
 
 
 def test_a_mistake_in_the_settings_is_named_and_leaves_the_game_running(game, owner):

@@ -62,6 +62,7 @@ function startService(options, namesPack) {
     ...[namesPack, TALK_PACK, ...options.packs].flatMap((pack) => ["--pack", pack]),
     // Without this, the service would report the long answers in an owner's pack as too long.
     ...["--set", `max_chat_length=${MAX_CHAT_LENGTH}`],
+    ...options.serviceSettings.flatMap((setting) => ["--set", setting]),
     ...["--store", join(options.dataFolder, "memory.sqlite")],
   ]).start();
 }

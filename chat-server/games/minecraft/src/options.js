@@ -4,6 +4,8 @@ import { parseArgs } from "node:util";
 
 const MAX_BOTS = 50;
 const DEFAULT_PORT = 25565;
+/** Only the service's own settings can say which language model it asks, and how often. */
+const SERVICE_SETTING = /^\s*llm_(url|model|max_requests|requests_per_minute)\s*=/;
 
 export const USAGE = `Puts botchat's bots on a Minecraft server as players.
 
@@ -14,7 +16,7 @@ Usage: npm start -- --server HOST[:PORT] --bot NAME [--bot NAME ...]
   --auth KIND           offline (the default), or microsoft, with which each --bot is an account
   --game-version V      The version to play, if not the one that the server reports
   --tell-coordinates    Lets the bots tell their coordinates to anyone who asks
-  --set KEY=VALUE       A world setting, such as chatter=0.3
+  --set KEY=VALUE       A world setting, such as chatter=0.3, or llm_url and llm_model
   --pack DIR            A pack of your own, on top of the Minecraft ones
   --data DIR            Where the names pack and the bots' memory go (default: botchat-data)
   --botchat FILE        The botchat command to start (default: botchat)
@@ -41,6 +43,10 @@ export function readOptions(args) {
   if (flags.service !== undefined && flags.pack.length > 0) {
     throw new OwnerError("--pack cannot be used with --service: give the pack to that service instead");
   }
+  const serviceSettings = flags.set.filter((text) => SERVICE_SETTING.test(text));
+  if (flags.service !== undefined && serviceSettings.length > 0) {
+    throw new OwnerError("a language model cannot be set with --service: set it on that service instead");
+  }
   if (!namesOnly) checkBots(flags.bot, flags.auth);
   return {
     server: readAddress(flags.server ?? "localhost"),
@@ -48,7 +54,8 @@ export function readOptions(args) {
     auth: /** @type {"offline" | "microsoft"} */ (flags.auth),
     gameVersion: flags["game-version"],
     tellsCoordinates: flags["tell-coordinates"],
-    settings: Object.fromEntries(flags.set.map(readSetting)),
+    settings: Object.fromEntries(flags.set.filter((text) => !serviceSettings.includes(text)).map(readSetting)),
+    serviceSettings,
     packs: flags.pack,
     dataFolder: flags.data,
     botchat: flags.botchat,

@@ -1,6 +1,8 @@
 // Plays with the bots on a real server. The tests share one game, and run in order.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
@@ -179,4 +181,13 @@ test("a bot tells its coordinates with --tell-coordinates, and stops once the fl
   await bots.stop();
   await startBots("--bot", "Fern", "--service", serviceAddress).printed("Fern has joined");
   assert.match(await wren.ask("fern send coords", /^<Fern> /), /^\D*coords\D*$/);
+});
+
+test("with a language model, a bot answers what its packs cannot", async () => {
+  const answer = JSON.stringify({ choices: [{ message: { content: "What a dapper plant." } }] });
+  const model = createServer((_, response) => response.end(answer)).listen(0, "127.0.0.1");
+  await once(model.unref(), "listening");
+  const settings = ["--set", `llm_url=http://127.0.0.1:${model.address().port}/v1`, "--set", "llm_model=stand-in"];
+  await startBots("--bot", "Sage", "--botchat", BOTCHAT, ...settings).printed("Sage has joined");
+  await wren.ask("sage my zorblat has grown a little yellow hat", /^<Sage> what a dapper plant/i);
 });

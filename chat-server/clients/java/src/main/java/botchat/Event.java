@@ -75,6 +75,13 @@ public class Event {
         return speak(line.to(), text).to(line.from()).channel(line.channel()).privately(line.isPrivate());
     }
 
+    /** Hands over a language model's answer to this line, for the engine to check. */
+    public static SpeakEvent answer(UnansweredOutput line, String text) {
+        SpeakEvent event = speak(line.to(), text);
+        event.set("answers", line.id());
+        return event;
+    }
+
     /** Puts a scripted NPC where the game has it. */
     public static NpcEvent npc(String id) {
         return new NpcEvent(id);

@@ -5,10 +5,20 @@ import com.google.gson.JsonObject;
 import java.util.List;
 import java.util.Map;
 
-/** A line that a bot had no real answer to. Answer it with {@link Event#speak(UnansweredOutput, String)}. */
+/** A line that a bot has no sure answer to. Answer it with {@link Event#answer}, or unchecked with {@code Event.speak}. */
 public final class UnansweredOutput extends BotOutput {
     UnansweredOutput(JsonObject json) {
         super(json);
+    }
+
+    /** Names the reply that is waiting. */
+    public String id() {
+        return Json.text(json, "id");
+    }
+
+    /** All that a language model needs, as the JSON of a chat completion request's {@code messages}. */
+    public String brief() {
+        return json.get("brief").toString();
     }
 
     /** The first tick after the line. */
@@ -46,7 +56,7 @@ public final class UnansweredOutput extends BotOutput {
         return Json.text(json, "intent");
     }
 
-    /** The stock reply that the bot is typing, or null. */
+    /** What the bot will say unless it gets a better answer, or null. */
     public String filler() {
         return Json.text(json, "filler");
     }

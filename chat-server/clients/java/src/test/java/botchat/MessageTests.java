@@ -58,6 +58,10 @@ final class MessageTests {
             SayOutput say = one(SayOutput.class, game.play(Event.speak(line, "da vinci")));
             equal(List.of("b", "p", "da vinci", true), List.of(say.from(), say.to(), say.text(), say.isPrivate()));
             equal("", one(SayOutput.class, game.play(Event.speak("b", "nice day"))).to());
+            game.send(Event.chat("p", "my cactus has grown a little yellow hat").to("b"), Event.tick());
+            line = one(UnansweredOutput.class, game.settle());
+            equal(true, line.brief().contains("cactus"));
+            equal("speak", one(SayOutput.class, game.play(Event.answer(line, "what a dapper plant"))).intent());
         }
     }
 
