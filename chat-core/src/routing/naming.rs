@@ -220,12 +220,14 @@ impl Reader<'_> {
                 kept.push(best.clone());
             }
         }
-        kept.sort_by_key(|mention| !self.is_bot(mention));
+        // "tom over here, im next to ivy by the herbs" is for Tom.
+        let is_in_passing = |cut: Cut| !(cut.is_first() || cut.is_last() || cut.is_set_off());
+        kept.sort_by_key(|mention| (is_in_passing(self.cut(mention)), !self.is_bot(mention)));
         kept
     }
 
     /// Whether the name's position lets it be an address. A name in the middle of a line may be talk about
-    /// somebody, so only a bot's unmistakable name counts there.
+    /// somebody, so only a bot's unmistakable name counts there, or a player's that ends a clause.
     fn may_be_address(&self, mention: &Mention, cut: &Cut) -> bool {
         let is_at_an_end = cut.is_first() || cut.is_last();
         if self.is_bot(mention) {
@@ -233,7 +235,7 @@ impl Reader<'_> {
             is_at_an_end
                 || (self.is_plain_name(cut.name) && (cut.is_set_off() || !has_other_partner))
         } else {
-            is_at_an_end && self.is_plain_name(cut.name)
+            (is_at_an_end || cut.after.starts_with(',')) && self.is_plain_name(cut.name)
         }
     }
 

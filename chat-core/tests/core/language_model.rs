@@ -90,11 +90,9 @@ fn the_packs_keep_what_they_are_sure_of_and_what_may_do_harm() {
     ] {
         assert_eq!(world().refer(line), None, "{line}");
     }
-    assert!(
-        world()
-            .refer("ivy my dog died last week")
-            .is_none_or(|it| text_of(&it).contains("gentle"))
-    );
+    let grief =
+        world().refer("ivy we buried our old spaniel under the pear tree, he died on friday");
+    assert!(text_of(&grief.unwrap()).contains("be gentle"));
 }
 
 #[test]

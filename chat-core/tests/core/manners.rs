@@ -179,3 +179,16 @@ fn a_lesson_always_wins() {
         assert_eq!(World::with_ivy(&content, 1).intent(line), "compliment");
     }
 }
+
+#[test]
+fn a_line_that_calls_a_player_is_theirs_though_it_mentions_a_bot() {
+    for line in [
+        "tom over here, im next to ivy by the rocks",
+        "yeah i got it tom, what do i mine next",
+    ] {
+        let mut world = typing(1);
+        world.player("tom", "Tom", 1);
+        world.text("hi ivy");
+        assert_eq!(world.say(line), None, "{line}");
+    }
+}

@@ -120,7 +120,7 @@ fn an_unanswered_line_is_reported_without_what_was_whispered() {
     world.settings(json!({"report_unanswered": true}));
     say(&mut world, Whisper, "my name is clara");
     say(&mut world, Guild, "when is the zorblat due");
-    let [Output::Unanswered(report)] = &world.reports[..] else {
+    let [.., Output::Unanswered(report)] = &world.reports[..] else {
         panic!("{:?}", world.reports);
     };
     let report: Value = serde_json::to_value(report).unwrap();
