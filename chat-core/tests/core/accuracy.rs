@@ -59,7 +59,7 @@ fn the_separate_test_set_keeps_its_figures() {
     println!("test.tsv: {right:.3} right, {taken:.3} of off-topic lines taken");
     assert!(right >= 0.91, "{right}");
     // Any edit to the examples reshuffles training, which moves this by up to a point.
-    assert!(taken <= 0.065, "{taken}");
+    assert!(taken <= 0.05, "{taken}");
 }
 
 #[test]

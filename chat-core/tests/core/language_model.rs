@@ -90,8 +90,9 @@ fn the_packs_keep_what_they_are_sure_of_and_what_may_do_harm() {
     ] {
         assert_eq!(world().refer(line), None, "{line}");
     }
-    let grief =
-        world().refer("ivy we buried our old spaniel under the pear tree, he died on friday");
+    let mut world = world();
+    world.settings(json!({"llm_threshold": 1}));
+    let grief = world.refer("ivy we buried our old spaniel under the pear tree, he died on friday");
     assert!(text_of(&grief.unwrap()).contains("be gentle"));
 }
 
@@ -306,7 +307,7 @@ fn a_bad_answer_is_refused_for_its_own_reason() {
             "told it to",
         ),
         (
-            "ivy can you give me a zorblat for my cactus",
+            "ivy could you lend me a watering can for my cactus",
             "Sure thing!",
             "promises",
         ),
