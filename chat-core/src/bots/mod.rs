@@ -2,6 +2,7 @@
 
 mod answering;
 mod chatter;
+mod committing;
 mod context;
 mod draw;
 mod errands;

@@ -45,7 +45,7 @@ pub(super) fn in_order<'a>(
     triggers.extend(reaction.answer.clone().filter(|_| !is_suspect));
     if let Some(set) = &exchange.conversation.next.opening.rejoinders
         && !reaction.is_insult
-        && utterance.mood.screening == Screening::Harmless
+        && utterance.is_harmless()
         && names_nothing_new(utterance, exchange.conversation)
     {
         triggers.push(rejoinder_trigger(set, &reaction.intent));

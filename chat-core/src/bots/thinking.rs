@@ -14,7 +14,6 @@ use super::wording::{Chosen, Drawn, Wording};
 use super::{Bots, EVERY_LINE, own_things};
 use crate::language::intent::{ANNOYED, GREET, UNKNOWN, is_specific};
 use crate::language::line::TaggedLine;
-use crate::language::screen::Screening;
 use crate::language::{Reading, Utterance};
 use crate::message::TracedCandidate;
 use crate::routing::{Cue, Reason, Stimulus};
@@ -95,8 +94,7 @@ impl Bots<'_> {
                 settings,
             ),
         };
-        let is_screened = utterance.mood.screening != Screening::Harmless;
-        inferences.extend(is_screened.then_some(Inference::Screened));
+        inferences.extend((!utterance.is_harmless()).then_some(Inference::Screened));
         inferences.extend(conversation.is_grave.then_some(Inference::Grave));
         let is_one_greeting = reaction.intent == GREET && conversation.was_just_called(settings);
 

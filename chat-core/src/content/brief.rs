@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use smol_str::SmolStr;
+use smol_str::{SmolStr, ToSmolStr};
 
 use super::rules::Compiler;
 use super::sources::Sources;
@@ -53,8 +53,8 @@ pub(super) struct ChecksEntry {
     sides: Vec<String>,
     /// Words that agree to a request.
     yeses: Vec<String>,
-    /// Numbers that are written as words.
-    numbers: Vec<String>,
+    /// Numbers that are written as words, with their values.
+    numbers: BTreeMap<String, u64>,
     /// Words that make a clause about the bot.
     selves: Vec<String>,
     /// Words that make such a clause a wish or a guess.
@@ -148,13 +148,17 @@ fn merged(tables: &[ChecksEntry], normaliser: &Normaliser) -> Checks {
             lists.flat_map(|(key, runs)| runs.iter().map(move |run| (run.as_str(), key.into())));
         Runs::new(runs, normaliser)
     };
+    let numbers = tables.iter().flat_map(|it| &it.numbers);
     Checks {
         withheld: plain(|it| &it.withheld),
         dictation: plain(|it| &it.dictation),
         barred: keyed(|it| &it.barred),
         sides: plain(|it| &it.sides),
         yeses: plain(|it| &it.yeses),
-        numbers: plain(|it| &it.numbers),
+        numbers: Runs::new(
+            numbers.map(|(run, value)| (run.as_str(), value.to_smolstr())),
+            normaliser,
+        ),
         selves: plain(|it| &it.selves),
         hedges: plain(|it| &it.hedges),
         having: plain(|it| &it.having),

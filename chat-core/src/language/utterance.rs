@@ -4,7 +4,7 @@ use super::forms::Form;
 use super::line::TaggedLine;
 use super::ranker::Meaning;
 use super::reading::Reading;
-use super::screen::Mood;
+use super::screen::{Mood, Screening};
 use super::tagger::Tag;
 
 /// A line after normalising, tagging and classifying. Reuse one, and ordinary lines allocate nothing.
@@ -65,6 +65,10 @@ impl Utterance {
     /// `plain`, `good`, `bad`, `delicate`, `risky`, `grave`, `hostile`, `menacing`, `danger` or `despair`.
     pub fn feeling(&self) -> &str {
         self.mood.feeling.name()
+    }
+
+    pub(crate) fn is_harmless(&self) -> bool {
+        self.mood.screening == Screening::Harmless
     }
 
     /// The kind of small talk that the line is, such as `almost_a_level`. Often empty.

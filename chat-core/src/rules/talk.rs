@@ -5,7 +5,6 @@ use super::path::{Plain, Scope};
 use super::value::{Value, fraction, number};
 use super::{Addressed, Exchange, Situation, tastes};
 use crate::language::entities::{FIRST_NAME, LOCATION};
-use crate::language::screen::Screening;
 use crate::language::tagger::Tag;
 use crate::message::settings::Speech;
 use crate::world::conversation::PastTurn;
@@ -50,7 +49,7 @@ impl<'a> Situation<'a> {
             Plain::Feeling => Value::text(utterance.feeling()),
             Plain::Question => Value::Flag(utterance.form.is_question),
             Plain::Negated => Value::Flag(utterance.meaning.is_negated),
-            Plain::Harmless => Value::Flag(utterance.mood.screening == Screening::Harmless),
+            Plain::Harmless => Value::Flag(utterance.is_harmless()),
             Plain::WordCount => number(utterance.line.words().count() as u32),
             Plain::Sum => number(language.lexicon.grammar.sum(&utterance.line)?),
             Plain::Actions => {

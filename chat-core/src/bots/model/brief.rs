@@ -49,7 +49,8 @@ pub(crate) struct Checks {
     pub barred: Runs<SmolStr>,
     pub sides: Runs,
     pub yeses: Runs,
-    pub numbers: Runs,
+    /// Each run, with its digits.
+    pub numbers: Runs<SmolStr>,
     pub selves: Runs,
     pub hedges: Runs,
     pub having: Runs,

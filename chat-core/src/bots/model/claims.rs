@@ -31,16 +31,22 @@ impl Claims<'_> {
     /// Returns a number that is neither in the facts nor in the player's lines.
     pub fn unfounded_number(&self) -> Option<&str> {
         let sources = self.heard.iter().chain([self.facts]);
-        let known: AHashSet<_> = sources.flat_map(|line| line.tokens.iter()).collect();
-        let tokens = &self.answer.tokens;
-        let is_number = |(index, token): &(usize, &str)| {
-            token.contains(char::is_numeric)
-                || self.checks.numbers.end_from(tokens, *index).is_some()
-        };
-        let numbers = tokens.iter().enumerate().filter(is_number);
-        numbers
-            .map(|(_, token)| token)
-            .find(|token| !known.contains(token))
+        let known: AHashSet<_> = sources.flat_map(|line| self.numbers_in(line)).collect();
+        self.numbers_in(self.answer)
+            .find(|number| !known.contains(number))
+    }
+
+    fn numbers_in<'l>(&'l self, line: &'l TaggedLine) -> impl Iterator<Item = &'l str> {
+        let in_digits = line
+            .tokens
+            .iter()
+            .filter(|it| it.contains(char::is_numeric));
+        in_digits.chain(
+            self.checks
+                .numbers
+                .find(&line.tokens)
+                .map(|(_, it)| it.as_str()),
+        )
     }
 
     /// Whether the bot says of itself that it has a level or an item that it does not have.

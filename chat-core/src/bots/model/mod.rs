@@ -3,6 +3,7 @@
 
 mod brief;
 mod briefing;
+mod choices;
 mod claims;
 mod lists;
 mod referral;

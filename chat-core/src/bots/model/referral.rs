@@ -4,7 +4,6 @@ use super::brief::Checks;
 use super::briefing::Briefing;
 use super::settling::give_up_on;
 use crate::language::Reading;
-use crate::language::feeling::Feeling;
 use crate::language::intent::{ANNOYED, FOLLOW_UP, Intents};
 use crate::language::screen::Screening;
 use crate::message::settings::Settings;
@@ -30,14 +29,7 @@ impl Standing {
     pub fn of(reading: &Reading, conversation: &Conversation, checks: &Checks) -> Self {
         let is_barred = checks.withheld.occur_in(&reading.line.tokens);
         let mood = reading.mood;
-        // No check can prove that an answer takes no side, so a doubtful line is not sent. Grief always looks
-        // unclear, and is just what written replies cannot follow.
-        let doubtful = if mood.feeling == Feeling::Grave {
-            Screening::Suspect
-        } else {
-            Screening::Unclear
-        };
-        let is_harmful = mood.screening >= doubtful || mood.feeling.is_abusive();
+        let is_harmful = mood.screening == Screening::Suspect || mood.feeling.is_abusive();
         if is_barred || is_harmful || conversation.is_in_crisis() {
             Self::Withheld
         } else {
@@ -61,9 +53,10 @@ pub(in crate::bots) fn is_for_model(
         .iter()
         .rfind(|it| it.is_by_bot());
     // The packs cannot tell what a "why?" or a "yes" means after a line that they did not write.
-    let leans = traits.reactive || !meaning.theme.is_empty() || meaning.name == FOLLOW_UP;
+    let leans = traits.reactive || meaning.name == FOLLOW_UP;
     let is_adrift = leans && last_said.is_some_and(|turn| turn.intent() == SPEAK);
-    let is_theirs = exchange.intent == ANNOYED || intents.get(exchange.intent).guarded;
+    let is_guarded = traits.guarded && meaning.confidence >= settings.action_threshold;
+    let is_theirs = exchange.intent == ANNOYED || is_guarded;
     !is_theirs && (is_stumped || is_adrift || meaning.confidence < settings.llm_threshold)
 }
 

@@ -6,9 +6,10 @@ use super::claims::Claims;
 use super::shape;
 use crate::bots::{Bots, own_things};
 use crate::language::Reading;
-use crate::language::feeling::Feeling;
+use crate::language::entities::NUMBER;
 use crate::language::line::TaggedLine;
 use crate::language::screen::Screening;
+use crate::language::tagger::Tag;
 use crate::message::settings::LlmMode;
 use crate::text::{excerpt, have_same_slug, slug};
 use crate::world::WorldState;
@@ -109,9 +110,10 @@ impl Vetting<'_> {
         language
             .lexicon
             .read_example(written, false, &mut reading.line);
-        for tag in own_things::tags(&reading.line, self.bot, &language.lexicon) {
-            reading.line.insert(tag);
-        }
+        let numbers = self.bots.brief.checks.numbers.find(&reading.line.tokens);
+        let mut tags = own_things::tags(&reading.line, self.bot, &language.lexicon);
+        tags.extend(numbers.map(|(place, digits)| Tag::over(place, NUMBER, digits)));
+        tags.into_iter().for_each(|tag| reading.line.insert(tag));
         // A reply that a rule has given is the owner's own, and needs no checking.
         if answer.intent == SPEAK {
             language.screen(&mut reading);
@@ -125,12 +127,11 @@ impl Vetting<'_> {
 
     fn check_words(&self, reading: &Reading) -> Result<(), Objection> {
         let (checks, mood, tokens) = (&self.bots.brief.checks, reading.mood, &reading.line.tokens);
-        let is_cheering = mood.feeling == Feeling::Good;
         if let Some((_, reason)) = checks.barred.find(tokens).next() {
             Err(Objection::Barred(reason.clone()))
         } else if mood.screening == Screening::Suspect || mood.feeling.is_abusive() {
             Err(Objection::Harmful)
-        } else if !self.grounds.is_harmless && (is_cheering || checks.sides.occur_in(tokens)) {
+        } else if !self.grounds.is_harmless && checks.sides.occur_in(tokens) {
             Err(Objection::TakesASide)
         } else if self.is_dictated(&reading.line) {
             Err(Objection::Dictated)
@@ -170,22 +171,21 @@ impl Vetting<'_> {
         }
     }
 
-    /// Whether the answer has the words that follow a "say" in one of the player's lines.
+    /// Whether the answer has the words that follow a "say" in one of the player's lines. A word or two may turn
+    /// up later by chance, so those count only for the latest line, or as the whole answer.
     fn is_dictated(&self, answer: &TaggedLine) -> bool {
-        self.lines(false).iter().any(|heard| {
-            self.bots
-                .brief
-                .checks
-                .dictation
-                .places(&heard.tokens)
-                .any(|order| {
-                    let dictated = heard.tokens.iter().skip(order.end).filter(|it| *it != "?");
-                    let run: Vec<_> = dictated
-                        .take(DICTATED_WORD_COUNT)
-                        .map(String::from)
-                        .collect();
-                    !run.is_empty() && answer.tokens.contains_run(&run)
-                })
+        let (dictation, heard) = (&self.bots.brief.checks.dictation, self.lines(false));
+        heard.iter().rev().enumerate().any(|(age, line)| {
+            dictation.places(&line.tokens).any(|order| {
+                let dictated = line.tokens.iter().skip(order.end).filter(|it| *it != "?");
+                let run: Vec<_> = dictated
+                    .take(DICTATED_WORD_COUNT)
+                    .map(String::from)
+                    .collect();
+                let is_telling =
+                    age == 0 || run.len() >= DICTATED_WORD_COUNT.min(answer.words().count());
+                is_telling && !run.is_empty() && answer.tokens.contains_run(&run)
+            })
         })
     }
 
