@@ -166,7 +166,7 @@ impl Default for Settings {
             llm_url: String::new(),
             llm_model: String::new(),
             llm_timeout_ms: 0,
-            llm_threshold: 0.8,
+            llm_threshold: 0.9,
             llm_mode: LlmMode::Write,
             llm_max_requests: 4,
             llm_requests_per_minute: 120,

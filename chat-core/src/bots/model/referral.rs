@@ -4,6 +4,7 @@ use super::brief::Checks;
 use super::briefing::Briefing;
 use super::settling::give_up_on;
 use crate::language::Reading;
+use crate::language::feeling::Feeling;
 use crate::language::intent::{ANNOYED, FOLLOW_UP, Intents};
 use crate::language::screen::Screening;
 use crate::message::settings::Settings;
@@ -29,7 +30,14 @@ impl Standing {
     pub fn of(reading: &Reading, conversation: &Conversation, checks: &Checks) -> Self {
         let is_barred = checks.withheld.occur_in(&reading.line.tokens);
         let mood = reading.mood;
-        let is_harmful = mood.screening == Screening::Suspect || mood.feeling.is_abusive();
+        // No check can prove that an answer takes no side, so a doubtful line is not sent. Grief always looks
+        // unclear, and is just what written replies cannot follow.
+        let doubtful = if mood.feeling == Feeling::Grave {
+            Screening::Suspect
+        } else {
+            Screening::Unclear
+        };
+        let is_harmful = mood.screening >= doubtful || mood.feeling.is_abusive();
         if is_barred || is_harmful || conversation.is_in_crisis() {
             Self::Withheld
         } else {
