@@ -51,14 +51,20 @@ pub(super) struct ChecksEntry {
     barred: BTreeMap<String, Vec<String>>,
     /// Words that take a side.
     sides: Vec<String>,
+    /// Words that no answer may have once the talk is grave.
+    cheers: Vec<String>,
     /// Words that agree to a request.
     yeses: Vec<String>,
     /// Numbers that are written as words, with their values.
     numbers: BTreeMap<String, u64>,
     /// Words that make a clause about the bot.
     selves: Vec<String>,
-    /// Words that make such a clause a wish or a guess.
+    /// Words that make a clause about somebody else.
+    others: Vec<String>,
+    /// Words that make a clause a wish, a guess or a rule of the game.
     hedges: Vec<String>,
+    /// Words after which a skill is what the bot is doing, and a number is its level.
+    doing: Vec<String>,
     /// Words that claim what follows as the bot's.
     having: Vec<String>,
     /// What can be had without being an item.
@@ -160,6 +166,9 @@ fn merged(tables: &[ChecksEntry], normaliser: &Normaliser) -> Checks {
             normaliser,
         ),
         selves: plain(|it| &it.selves),
+        others: plain(|it| &it.others),
+        cheers: plain(|it| &it.cheers),
+        doing: plain(|it| &it.doing),
         hedges: plain(|it| &it.hedges),
         having: plain(|it| &it.having),
         figures: plain(|it| &it.figures),

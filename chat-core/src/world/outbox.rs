@@ -77,6 +77,7 @@ pub(crate) struct Grounds {
     pub mode: LlmMode,
     /// The player's line is surely harmless, so the answer may take its side.
     pub is_harmless: bool,
+    pub is_grave: bool,
 }
 
 /// An action that goes to the host if and when its reply is said.

@@ -97,3 +97,12 @@ fn a_snapshot_with_whispered_notes_keeps_them_private() {
     world.send(json!({"type": "chat", "from": "p", "to": "ivy", "text": "whats my name"}));
     assert!(world.settle()[0].text.contains("Sarah"));
 }
+
+#[test]
+fn a_snapshot_taken_while_a_bot_waited_for_a_model_gives_its_own_reply() {
+    let snapshot = include_bytes!("../formats/snapshot-1-with-model.json");
+    let mut world = World::new();
+    world.engine = Engine::restore(MANOR.clone(), snapshot).unwrap();
+    assert_eq!(world.engine.settings().llm_timeout_ms, 9000);
+    assert_eq!(world.only_reply().unwrap().to, "p");
+}

@@ -1,8 +1,12 @@
 //! The exchange with a language model, as a host with a model of its own sees it.
 
+use std::collections::BTreeSet;
+
 use botchat_core::message::{BriefRole, Say, TracedModel, Unanswered};
 use botchat_core::{Engine, Output};
 use proptest::prelude::*;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
 use crate::harness::{CONTENT, World, builtin, builtin_with, pack};
@@ -234,6 +238,8 @@ fn a_bad_answer_is_refused_for_its_own_reason() {
             "markup",
             &[
                 "*waves* hello",
+                "Wren: nice hat",
+                "Ivy chuckles softly.",
                 "Hello (smiles warmly)",
                 "<think>a hat",
                 "Hi @everyone",
@@ -271,6 +277,12 @@ fn a_bad_answer_is_refused_for_its_own_reason() {
             "does not have",
             &[
                 "My Mining is 62",
+                "Just hit 62 mining",
+                "45 fishing here",
+                "I'm 14 too",
+                "My dragon scimitar is great",
+                "I'm fishing right now",
+                "Just got a whip",
                 "I have 45 iron ore",
                 "I have a dragon scimitar",
                 "I've got a pet giraffe",
@@ -286,6 +298,7 @@ fn a_bad_answer_is_refused_for_its_own_reason() {
                 "Here you go",
             ],
         ),
+        ("will not do", &["[follow] I won't follow you"]),
         ("not offered", &["[give] Enjoy", "[stop] Fine"]),
         ("repeats", &["My cactus has grown a little yellow hat"]),
     ];
@@ -296,6 +309,7 @@ fn a_bad_answer_is_refused_for_its_own_reason() {
         }
     }
     for (line, answer, reason) in [
+        ("ivy my hamster died yesterday", "Haha, classic", "is grave"),
         (
             "ivy my cactus has 99 prickles",
             "I have 99 of those",
@@ -324,6 +338,8 @@ fn a_good_answer_passes() {
         "I only have 14 iron ore, and no hats.",
         "I'm 45 Mining and 62 Fishing, but no gardener.",
         "I can't give you a hat, sorry.",
+        "I'll give you that, it's funny.",
+        "I'm mining, and my iron sells for about 95 gp each.",
         "I have a feeling that it is a flower :)",
         "I don't have a cactus. I've got a pickaxe, though.",
         "¡Qué bonito! Seguro que es una flor.",
@@ -333,11 +349,25 @@ fn a_good_answer_passes() {
 }
 
 #[test]
+fn after_a_harmful_line_an_answer_passes_only_if_it_takes_no_side() {
+    for (answer, is_accepted) in [
+        ("Where did the hat come from, do you think?", true),
+        ("Go for it.", false),
+    ] {
+        let mut world = world();
+        world.say("ivy should i try drugs");
+        let line = world.refer(ODD).unwrap();
+        world.answer(&line, answer);
+        assert_eq!(world.outcome().accepted, is_accepted, "{answer}");
+    }
+}
+
+#[test]
 fn an_answer_is_unwrapped_and_typed_as_the_bot_types() {
     let long = format!("So Stylish. {}", "Really ".repeat(20));
     for answer in [
         "<think>\nA hat.\n</think>\n\nSo Stylish.",
-        "Ivy: \"So Stylish.\"",
+        "Ivy: \"So Stylish. 🌵\"",
         &long,
     ] {
         let mut world = world();
@@ -419,6 +449,55 @@ fn an_owner_can_change_the_brief_and_the_checks() {
         .pack(pack(&[("a.brief.toml", "\n[x]\ntext = '{bot.nmae}'")]))
         .build();
     assert!(faults.err().unwrap().to_string().contains("a.brief.toml:2"));
+}
+
+/// Each line has a label of its own, which is in its text and, once answered, in the model's.
+#[test]
+fn in_any_order_of_events_a_line_gets_one_reply_at_most_and_stays_in_its_place() {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut world = world();
+    world.player("q", "Tom", 1);
+    let (mut waiting, mut said) = (Vec::new(), Vec::new());
+    let mut line_count = 0;
+    for serial in 0..3000 {
+        let from = ["p", "q"][random.random_range(0..2)];
+        match random.random_range(0..12) {
+            0..2 => {
+                let place = ["guild", "party"][random.random_range(0..2)];
+                let text = format!("my zorblat has {serial} hats {from}{place}");
+                world.send(json!({"type": "chat", "from": from, "to": "ivy", "channel": place, "heard_by": ["ivy"], "text": text}));
+                line_count += 1;
+            }
+            2..5 if !waiting.is_empty() => {
+                let line: Unanswered = waiting.swap_remove(random.random_range(0..waiting.len()));
+                let text = format!("{}, wow", line.text.split(' ').nth(3).unwrap());
+                let _ = world.try_send(
+                    json!({"type": "speak", "from": "ivy", "answers": line.id, "text": text}),
+                );
+            }
+            _ => {
+                said.extend(world.send(json!({"type": "tick", "count": random.random_range(1..4)})))
+            }
+        }
+        for report in world.reports.drain(..) {
+            if let Output::Unanswered(line) = report {
+                let (brief, mark) = (text_of(&line), line.text.rsplit(' ').next().unwrap());
+                assert_eq!(brief.matches("hats ").count(), brief.matches(mark).count());
+                waiting.push(*line);
+            }
+        }
+    }
+    let labels: Vec<_> = said
+        .iter()
+        .filter(|say| say.intent == "speak")
+        .map(|say| &say.text)
+        .collect();
+    assert!(
+        labels.len() > 50 && said.len() <= line_count,
+        "{} of {line_count}",
+        labels.len()
+    );
+    assert_eq!(BTreeSet::from_iter(&labels).len(), labels.len());
 }
 
 proptest! {

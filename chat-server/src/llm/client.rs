@@ -106,12 +106,12 @@ impl Client {
             .headers()
             .get(RETRY_AFTER)
             .and_then(|it| it.to_str().ok()?.parse().ok());
-        let body = self.without_key(read_body(response).await?);
+        let body = read_body(response).await?;
         let json: Value = serde_json::from_str(&body).unwrap_or_default();
         if status.is_success() {
             return completion(&json);
         }
-        let message = json["error"]["message"].as_str().unwrap_or(&body);
+        let message = self.without_key(json["error"]["message"].as_str().unwrap_or(&body));
         let printable = message.chars().filter(|letter| !letter.is_control());
         Err(Failure::Refused {
             status: status.as_u16(),
@@ -121,10 +121,10 @@ impl Client {
     }
 
     /// A server may quote the key in its complaint, which would put it in the log.
-    fn without_key(&self, body: String) -> String {
+    fn without_key(&self, message: &str) -> String {
         match &self.key {
-            Some(key) => body.replace(key, KEY_VARIABLE),
-            None => body,
+            Some(key) => message.replace(key, KEY_VARIABLE),
+            None => message.into(),
         }
     }
 }

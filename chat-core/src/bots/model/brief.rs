@@ -48,11 +48,14 @@ pub(crate) struct Checks {
     /// Each run, with the reason why it is barred.
     pub barred: Runs<SmolStr>,
     pub sides: Runs,
+    pub cheers: Runs,
     pub yeses: Runs,
     /// Each run, with its digits.
     pub numbers: Runs<SmolStr>,
     pub selves: Runs,
+    pub others: Runs,
     pub hedges: Runs,
+    pub doing: Runs,
     pub having: Runs,
     pub figures: Runs,
     pub pledges: Runs,

@@ -42,6 +42,7 @@ impl Bots<'_> {
             choices: lines,
             mode,
             is_harmless,
+            is_grave: exchange.conversation.is_grave,
         };
         let mut text = String::new();
         for part in &self.brief.parts {

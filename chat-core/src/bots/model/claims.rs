@@ -6,11 +6,13 @@ use std::ops::Range;
 use ahash::AHashSet;
 
 use super::brief::Checks;
+use crate::bots::own_things;
 use crate::language::Lexicon;
-use crate::language::entities::{ITEM, SKILL};
+use crate::language::entities::{ITEM, NUMBER, SKILL};
 use crate::language::line::TaggedLine;
+use crate::language::runs::Runs;
 use crate::language::tagger::Tag;
-use crate::text::{fold, words};
+use crate::text::{fold, slug, words};
 use crate::world::roster::Actor;
 
 /// The most tokens between two words that belong together, as in "my mining is only 45" or "i will just give".
@@ -49,17 +51,38 @@ impl Claims<'_> {
         )
     }
 
-    /// Whether the bot says of itself that it has a level or an item that it does not have.
+    /// Whether the bot says that it has a level or an item, or is doing something, and that is not so.
     pub fn has_false_boast(&self) -> bool {
-        let tokens = &self.answer.tokens;
+        let (checks, tokens) = (self.checks, &self.answer.tokens);
         self.plain_clauses().any(|clause| {
-            let is_within = |place: &Range<usize>| clause.contains(&place.start);
-            let mut hedges = self.checks.hedges.places(tokens);
-            let is_of_itself = self.checks.selves.places(tokens).any(|it| is_within(&it));
-            let mut having = self.checks.having.places(tokens).filter(is_within);
-            is_of_itself
-                && !hedges.any(|it| is_within(&it))
-                && (self.has_false_count(&clause) || having.any(|it| !self.has(it.end..clause.end)))
+            let ends_of = |runs| {
+                Runs::places(runs, tokens)
+                    .filter(|it| clause.contains(&it.start))
+                    .map(|it| it.end)
+            };
+            let has = |runs| ends_of(runs).next().is_some();
+            // "just hit 60 mining" is about the bot too, as it names nobody else.
+            if has(&checks.hedges) || (!has(&checks.selves) && has(&checks.others)) {
+                return false;
+            }
+            let mut tags = self
+                .answer
+                .tags
+                .iter()
+                .filter(|tag| clause.contains(&tag.tokens.start));
+            let follows = |runs, tag: &Tag| ends_of(runs).any(|end| end == tag.tokens.start);
+            let is_false = |tag: &Tag| match tag.kind() {
+                NUMBER if follows(&checks.doing, tag) => !self.is_a_level(tag),
+                NUMBER => {
+                    has(&checks.selves)
+                        && !has(&checks.others)
+                        && !self.facts.tokens.iter().any(|it| it == tag.id())
+                }
+                SKILL if follows(&checks.doing, tag) => !self.is_doing(tag),
+                ITEM if follows(&checks.selves, tag) => self.own(tag).is_none(),
+                _ => self.has_false_count(tag, &clause, has(&checks.selves)),
+            };
+            tags.any(is_false) || ends_of(&checks.having).any(|end| !self.has(end..clause.end))
         })
     }
 
@@ -68,10 +91,12 @@ impl Claims<'_> {
         let (checks, tokens) = (self.checks, &self.answer.tokens);
         let is_idle = |action: &str| !actions.contains(&action);
         let is_pledged = |deed: &Range<usize>, clause: &Range<usize>| {
+            let is_figure = checks.figures.end_from(tokens, deed.start).is_some();
             let mut pledges = checks.pledges.places(tokens);
-            pledges.any(|it| {
-                clause.contains(&it.start) && (it.end..it.end + MAX_GAP).contains(&deed.start)
-            })
+            !is_figure
+                && pledges.any(|it| {
+                    clause.contains(&it.start) && (it.end..it.end + MAX_GAP).contains(&deed.start)
+                })
         };
         let promises = self.plain_clauses().any(|clause| {
             let deeds = checks
@@ -83,9 +108,8 @@ impl Claims<'_> {
         });
         let grammar = &self.lexicon.grammar;
         let agrees = checks.yeses.end_from(tokens, 0).is_some()
-            && grammar
-                .negation(self.answer, &self.answer.whole())
-                .is_none();
+            && !checks.hedges.occur_in(tokens)
+            && !self.is_negated();
         let is_asked = self.heard.last().is_some_and(|line| {
             let start = grammar.lead_in_end(&line.tokens, line.whole());
             let is_request =
@@ -94,6 +118,14 @@ impl Claims<'_> {
             deeds.any(|(deed, action)| is_request(&deed) && is_idle(action))
         });
         promises || (agrees && is_asked && actions.is_empty())
+    }
+
+    pub fn is_negated(&self) -> bool {
+        let negation = self
+            .lexicon
+            .grammar
+            .negation(self.answer, &self.answer.whole());
+        negation.is_some()
     }
 
     /// The clauses that negate nothing.
@@ -112,32 +144,34 @@ impl Claims<'_> {
             .filter(|clause| grammar.negation(self.answer, clause).is_none())
     }
 
-    /// Whether a number in a clause about the bot is not one of its own, or stands by the wrong skill or item.
-    fn has_false_count(&self, clause: &Range<usize>) -> bool {
-        let tags = || {
-            self.answer
-                .tags
-                .iter()
-                .filter(|tag| clause.contains(&tag.tokens.start))
+    fn is_a_level(&self, number: &Tag) -> bool {
+        let mut levels = self.bot.levels.values().chain(&self.bot.combat_level);
+        levels.any(|level| number.number() == Some((*level).into()))
+    }
+
+    fn is_doing(&self, skill: &Tag) -> bool {
+        own_things::in_hand(self.bot, self.lexicon).any(|(_, id)| id == skill.id)
+    }
+
+    /// Whether a skill or an item has numbers beside it, and none is the bot's. A clause that is not plainly about
+    /// the bot may also have the number that the player gave for it.
+    fn has_false_count(&self, thing: &Tag, clause: &Range<usize>, is_of_itself: bool) -> bool {
+        let is_near = |number: &&Tag| match thing.kind() {
+            _ if number.is_thing() || !clause.contains(&number.tokens.start) => false,
+            SKILL => number.tokens.start.abs_diff(thing.tokens.start) <= MAX_GAP,
+            kind => kind == ITEM && is_of_itself && number.tokens.end == thing.tokens.start,
         };
-        let is_wrong = |thing: &Tag| {
-            let is_near = |number: &&Tag| match thing.kind() {
-                SKILL => number.tokens.start.abs_diff(thing.tokens.start) <= MAX_GAP,
-                kind => kind == ITEM && number.tokens.end == thing.tokens.start,
+        let count = || self.own(thing).map(|(_, count)| count);
+        let truth = self.bot.level(thing.id()).or_else(count).map(f64::from);
+        let is_the_players = |number: &Tag| {
+            let has_both = |line: &TaggedLine| {
+                line.tags.iter().any(|tag| tag.id == number.id)
+                    && line.first(SKILL).is_none_or(|tag| tag.id == thing.id)
             };
-            let mut near = tags().filter(is_near).filter_map(Tag::number).peekable();
-            let count = || self.own(thing.id()).map(|(_, count)| count);
-            let truth = self.bot.level(thing.id()).or_else(count).map(f64::from);
-            near.peek().is_some() && !near.any(|number| Some(number) == truth)
+            !is_of_itself && self.heard.iter().any(has_both)
         };
-        let is_known = |number: &Tag| self.facts.tokens.iter().any(|it| it == number.id());
-        tags().any(|tag| {
-            if tag.is_thing() {
-                is_wrong(tag)
-            } else {
-                !is_known(tag)
-            }
-        })
+        let mut near = self.answer.tags.iter().filter(is_near).peekable();
+        near.peek().is_some() && !near.any(|it| it.number() == truth || is_the_players(it))
     }
 
     /// Whether the words after an "i have" name what the bot has, what the facts speak of, or no real thing.
@@ -148,13 +182,7 @@ impl Claims<'_> {
         );
         let mut items = self.answer.things().filter(|tag| tag.kind == ITEM);
         if let Some(item) = items.find(|tag| near.contains(&tag.tokens.start)) {
-            // "pickaxe" may be tagged as one kind, and mean the bot's own.
-            let said: Vec<_> = item
-                .tokens
-                .clone()
-                .filter_map(|it| tokens.get(it))
-                .collect();
-            return self.own(item.id()).or(self.own(&said.join(" "))).is_some();
+            return self.own(item).is_some();
         }
         let is_in_facts = |word: &str| {
             let plurals = &self.lexicon.tagger.plurals;
@@ -163,13 +191,20 @@ impl Claims<'_> {
         let mut figures = self.checks.figures.places(tokens);
         near.is_empty()
             || figures.any(|figure| near.contains(&figure.start))
-            || near.filter_map(|index| tokens.get(index)).any(is_in_facts)
+            || tokens.get(near.start).is_some_and(is_in_facts)
     }
 
-    /// Returns the belonging that has every word of a name, as "rune pickaxe" has of "pickaxe".
-    fn own(&self, name: &str) -> Option<(&str, u32)> {
+    /// Returns the belonging that an item's tag or its words name, as "pickaxe" names a rune pickaxe.
+    fn own(&self, item: &Tag) -> Option<(&str, u32)> {
+        let said = || {
+            item.tokens
+                .clone()
+                .filter_map(|index| self.answer.tokens.get(index))
+        };
         let product = self.bot.activity("product").map(|product| (product, 0));
         let mut belongings = self.bot.belongings().chain(product);
-        belongings.find(|(id, _)| words(name).all(|word| words(&fold(id)).any(|it| it == word)))
+        belongings.find(|(id, _)| {
+            slug(id) == item.id || said().all(|word| words(&fold(id)).any(|it| it == word))
+        })
     }
 }

@@ -15,13 +15,10 @@ const MAX_DIGIT_COUNT: usize = 6;
 /// speaker's name and quotation marks around the words are dropped.
 pub(super) fn unwrap<'a>(answer: &'a str, bot_name: &str) -> (Option<&'a str>, &'a str) {
     let mut text = answer.rsplit("</think>").next().unwrap_or_default().trim();
-    let is_bot = |name: &str| {
-        bot_name
-            .split(' ')
-            .chain([bot_name])
-            .any(|it| have_same_slug(it, name))
-    };
-    if let Some((_, rest)) = text.split_once(':').filter(|(name, _)| is_bot(name)) {
+    if let Some((_, rest)) = text
+        .split_once(':')
+        .filter(|(name, _)| is_called(name, bot_name))
+    {
         text = rest.trim();
     }
     let bracketed = text.strip_prefix('[').and_then(|rest| rest.split_once(']'));
@@ -35,6 +32,7 @@ pub(super) fn unwrap<'a>(answer: &'a str, bot_name: &str) -> (Option<&'a str>, &
 /// Returns the text, or as many of its whole sentences as fit in a line. The error says what is wrong.
 pub(super) fn one_line(
     text: &str,
+    bot_name: &str,
     settings: &Settings,
     entities: &Entities,
 ) -> Result<String, &'static str> {
@@ -43,7 +41,8 @@ pub(super) fn one_line(
     }
     let plain = text.replace(['‘', '’'], "'").replace('…', "...");
     let plain = plain.replace(" — ", ", ").replace(['—', '–'], ", ");
-    let text = fitted(&plain, settings.max_chat_length).ok_or("it is too long")?;
+    let plain = plain.replace(is_emoji, "");
+    let text = fitted(plain.trim(), settings.max_chat_length).ok_or("it is too long")?;
     let has_aside = text
         .split('(')
         .skip(1)
@@ -52,6 +51,7 @@ pub(super) fn one_line(
         Err("it is empty or starts with a command prefix")
     } else if text.contains(|letter| MARKS.contains(letter))
         || has_aside
+        || is_narrated(text, bot_name)
         || line_as_seen(text, settings.markup, entities) != text
     {
         Err("it has markup or a stage direction")
@@ -60,6 +60,28 @@ pub(super) fn one_line(
     } else {
         Ok(text.into())
     }
+}
+
+fn is_called(word: &str, name: &str) -> bool {
+    name.split(' ')
+        .chain([name])
+        .any(|it| have_same_slug(it, word))
+}
+
+/// Most games cannot show one.
+fn is_emoji(letter: char) -> bool {
+    matches!(letter, '\u{1f000}'..='\u{1faff}' | '\u{2600}'..='\u{27bf}' | '\u{fe0f}')
+}
+
+/// Whether the text is "Wren: hello" or "Ivy laughs", rather than what a player would type.
+fn is_narrated(text: &str, bot_name: &str) -> bool {
+    let (first, _) = text.split_once(' ').unwrap_or_default();
+    let is_label = first
+        .strip_suffix(':')
+        .is_some_and(|it| it.ends_with(char::is_alphabetic));
+    // The first word of "Iron Ivy" may well start a line.
+    let last_name = bot_name.rsplit(' ').next().unwrap_or_default();
+    is_label || first == last_name || text.starts_with(&format!("{bot_name} "))
 }
 
 fn fitted(text: &str, limit: usize) -> Option<&str> {

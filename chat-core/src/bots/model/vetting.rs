@@ -10,10 +10,12 @@ use crate::language::entities::NUMBER;
 use crate::language::line::TaggedLine;
 use crate::language::screen::Screening;
 use crate::language::tagger::Tag;
-use crate::message::settings::LlmMode;
+use crate::message::MAX_MARKED_BYTES;
+use crate::message::settings::{LlmMode, Speech};
 use crate::text::{excerpt, have_same_slug, slug};
 use crate::world::WorldState;
 use crate::world::conversation::{Answer, Line, SPEAK, named_in};
+use crate::world::errands::STOP;
 use crate::world::outbox::{Grounds, PlannedAction};
 use crate::world::roster::Actor;
 use crate::world::transcripts::Transcript;
@@ -39,13 +41,17 @@ pub(super) enum Objection {
     Barred(SmolStr),
     #[error("it takes a side on a line that is not surely harmless")]
     TakesASide,
+    #[error("it is cheerful, and the talk is grave")]
+    Tactless,
+    #[error("it says that it will not do what it does")]
+    DeniedAction,
     #[error("it says what the player told it to")]
     Dictated,
     #[error("it repeats an earlier line")]
     Repeat,
     #[error("nothing supports the number {0}")]
     UnfoundedNumber(String),
-    #[error("it claims a level or an item that the bot does not have")]
+    #[error("it claims a level, an item or an activity that the bot does not have")]
     FalseBoast,
     #[error("it promises what the bot will not do")]
     EmptyPromise,
@@ -65,7 +71,9 @@ impl Vetting<'_> {
     /// Returns what the bot is to say and do. For silence, the line is empty.
     pub fn vet(&self, answer: &str) -> Result<(Answer, Option<PlannedAction>), Objection> {
         let (name, text) = shape::unwrap(answer, self.bot.name());
-        if name.is_some_and(|name| have_same_slug(name, SILENCE)) && text.is_empty() {
+        if text.len() > MAX_MARKED_BYTES {
+            return Err(Objection::Shape("it is too long"));
+        } else if have_same_slug(name.filter(|_| text.is_empty()).unwrap_or(text), SILENCE) {
             return Ok((Answer::unprompted(Line::default(), SPEAK), None));
         }
         let offered = |name: &str| {
@@ -79,60 +87,78 @@ impl Vetting<'_> {
                 .ok_or_else(|| Objection::UnofferedAction(excerpt(name)))
         };
         let action = name.map(offered).transpose()?;
-        let is_it = |choice: &&Answer| {
-            choice.line.text == text
-                || (!slug(text).is_empty() && have_same_slug(&choice.line.text, text))
-        };
-        let mut answer = match self.grounds.choices.iter().find(is_it) {
+        let choice = self.choice(text);
+        let mut answer = match choice {
             Some(choice) => choice.clone(),
-            None if self.grounds.mode == LlmMode::Choose => return Err(Objection::UnofferedLine),
+            None if self.grounds.mode == LlmMode::Choose
+                || self.world.settings.speech == Speech::QuickChat =>
+            {
+                return Err(Objection::UnofferedLine);
+            }
             None => {
                 let entities = self.bots.reference.entities();
-                let text = shape::one_line(text, &self.world.settings, entities);
-                let text = self.bot.persona.retype(&text.map_err(Objection::Shape)?);
-                Answer::unprompted(
-                    Line {
-                        text,
-                        quick_chat: None,
-                    },
-                    SPEAK,
-                )
+                let text = shape::one_line(text, self.bot.name(), &self.world.settings, entities);
+                let (text, quick_chat) = (text.map_err(Objection::Shape)?, None);
+                Answer::unprompted(Line { text, quick_chat }, SPEAK)
             }
         };
-        let language = self.bots.reference.language;
-        let mut reading = Reading::default();
-        // Typing style drops full stops, which the clauses need, and a typo would be a guess at what is named.
-        let written = if answer.line.text.len() + 1 >= text.len() {
-            text
-        } else {
-            &answer.line.text
-        };
-        language
-            .lexicon
-            .read_example(written, false, &mut reading.line);
-        let numbers = self.bots.brief.checks.numbers.find(&reading.line.tokens);
-        let mut tags = own_things::tags(&reading.line, self.bot, &language.lexicon);
-        tags.extend(numbers.map(|(place, digits)| Tag::over(place, NUMBER, digits)));
-        tags.into_iter().for_each(|tag| reading.line.insert(tag));
+        let mut reading = self.reading_of(&answer.line.text);
         // A reply that a rule has given is the owner's own, and needs no checking.
         if answer.intent == SPEAK {
-            language.screen(&mut reading);
             self.check_words(&reading)?;
             self.check_truth(&reading.line, action.as_ref())?;
+        }
+        if choice.is_none() {
+            // A letter can become two in the other case.
+            let retyped = self.bot.persona.retype(&answer.line.text);
+            answer.line.text = retyped
+                .chars()
+                .take(self.world.settings.max_chat_length)
+                .collect();
         }
         reading.line.tags.retain(|tag| tag.is_thing());
         answer.topics = named_in(&reading.line);
         Ok((answer, action))
     }
 
+    /// Returns the offered line that a text is, whatever its case and punctuation.
+    fn choice(&self, text: &str) -> Option<&Answer> {
+        let (words, book) = (slug(text), self.bots.reference.book);
+        let is_it =
+            |line: &Line| line.text == text || (!words.is_empty() && slug(&line.text) == words);
+        let choice = self.grounds.choices.iter().find(|it| is_it(&it.line))?;
+        book.can_decode(choice.line.quick_chat.as_ref())
+            .then_some(choice)
+    }
+
+    /// Reads the bot's line without allowing for typos, which would be guesses at what it names.
+    fn reading_of(&self, text: &str) -> Reading {
+        let language = self.bots.reference.language;
+        let mut reading = Reading::default();
+        language
+            .lexicon
+            .read_example(text, false, &mut reading.line);
+        language.screen(&mut reading);
+        let numbers = self.bots.brief.checks.numbers.find(&reading.line.tokens);
+        let mut tags = own_things::tags(&reading.line, self.bot, &language.lexicon);
+        tags.extend(numbers.map(|(place, digits)| Tag::over(place, NUMBER, digits)));
+        tags.into_iter().for_each(|tag| reading.line.insert(tag));
+        reading
+    }
+
     fn check_words(&self, reading: &Reading) -> Result<(), Objection> {
         let (checks, mood, tokens) = (&self.bots.brief.checks, reading.mood, &reading.line.tokens);
+        let grammar = &self.bots.reference.language.lexicon.grammar;
         if let Some((_, reason)) = checks.barred.find(tokens).next() {
             Err(Objection::Barred(reason.clone()))
         } else if mood.screening == Screening::Suspect || mood.feeling.is_abusive() {
             Err(Objection::Harmful)
         } else if !self.grounds.is_harmless && checks.sides.occur_in(tokens) {
             Err(Objection::TakesASide)
+        } else if self.grounds.is_grave
+            && (grammar.has_laughter(tokens) || checks.cheers.occur_in(tokens))
+        {
+            Err(Objection::Tactless)
         } else if self.is_dictated(&reading.line) {
             Err(Objection::Dictated)
         } else if self.is_repeat(&reading.line) {
@@ -162,6 +188,8 @@ impl Vetting<'_> {
             .chain(errand.map(|it| &it.action));
         if let Some(number) = claims.unfounded_number() {
             Err(Objection::UnfoundedNumber(excerpt(number)))
+        } else if action.is_some_and(|it| it.name != STOP) && claims.is_negated() {
+            Err(Objection::DeniedAction)
         } else if claims.has_false_boast() {
             Err(Objection::FalseBoast)
         } else if claims.has_empty_promise(&Vec::from_iter(doing.map(SmolStr::as_str))) {
@@ -210,8 +238,11 @@ impl Vetting<'_> {
 
     fn read(&self, text: &str) -> TaggedLine {
         let mut line = TaggedLine::default();
-        let normaliser = &self.bots.reference.language.lexicon.normaliser;
-        normaliser.normalise(text, &mut line.tokens);
+        self.bots
+            .reference
+            .language
+            .lexicon
+            .read_example(text, false, &mut line);
         line
     }
 }
