@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::harness::run;
+use crate::harness::{blocks, run};
 use crate::server::{Server, eventually};
 use crate::stand_in::{Response, StandIn, complaint, completion, says};
 
@@ -350,5 +350,27 @@ fn a_real_ollama_answers() {
     assert!(
         verdict.contains("404") && verdict.contains("not found"),
         "{verdict}"
+    );
+}
+
+#[test]
+fn the_readme_talk_happens_if_the_model_answers_as_it_did() {
+    let transcript = blocks("README.md", "text").remove(1);
+    let (typed, replies): (Vec<_>, Vec<_>) =
+        transcript.lines().partition(|it| it.starts_with("> "));
+    let lines: Vec<_> = transcript.lines().map(String::from).collect();
+    let model = StandIn::start(move |request| {
+        let heard = request["messages"].as_array().unwrap().last().unwrap()["content"]
+            .as_str()
+            .unwrap();
+        says(&lines[lines.iter().position(|line| line.ends_with(heard)).unwrap() + 1])
+    });
+    let flags = model
+        .flags()
+        .replace("--builtin base", "--seed 1 --set chatter=0");
+    let shown = run(&format!("chat {flags}"), typed.join("\n").replace("> ", "")).ok();
+    assert_eq!(
+        (Vec::from_iter(shown.lines()), model.requests().len()),
+        (replies, 2)
     );
 }
