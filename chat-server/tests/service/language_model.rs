@@ -145,7 +145,8 @@ fn each_kind_of_server_is_learnt_once_and_its_tokens_are_counted() {
 
 #[test]
 fn a_fault_gets_the_bots_own_reply_and_shows_in_the_health() {
-    let faults: [(fn(&Value) -> Response, &str); 7] = [
+    type Fault = fn(&Value) -> Response;
+    let faults: [(Fault, &str); 7] = [
         (
             |_| complaint("503 Service Unavailable", "server busy"),
             "503: server busy",
