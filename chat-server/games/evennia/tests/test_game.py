@@ -202,7 +202,7 @@ def test_a_language_model_answers_what_the_packs_cannot(service, owner, wren):
     owner.await_status("silent")
     service.start(BOTCHAT_LLM_URL=f"http://127.0.0.1:{model.server_port}/v1", BOTCHAT_LLM_MODEL="stand-in")
     owner.await_status("Connected")
-    wren.do("say ivy my zorblat has grown a little yellow hat", 'Ivy says, "what a dapper plant')
+    wren.do("say ivy my cactus has grown a little yellow hat", 'Ivy says, "what a dapper plant')
 
 
 def test_a_mistake_in_the_settings_is_named_and_leaves_the_game_running(game, owner):

@@ -189,5 +189,5 @@ test("with a language model, a bot answers what its packs cannot", async () => {
   await once(model.unref(), "listening");
   const settings = ["--set", `llm_url=http://127.0.0.1:${model.address().port}/v1`, "--set", "llm_model=stand-in"];
   await startBots("--bot", "Sage", "--botchat", BOTCHAT, ...settings).printed("Sage has joined");
-  await wren.ask("sage my zorblat has grown a little yellow hat", /^<Sage> what a dapper plant/i);
+  await wren.ask("sage my cactus has grown a little yellow hat", /^<Sage> what a dapper plant/i);
 });

@@ -61,7 +61,7 @@ final class MessageTests {
             game.send(Event.chat("p", "my cactus has grown a little yellow hat").to("b"), Event.tick());
             line = one(UnansweredOutput.class, game.settle());
             equal(true, line.brief().contains("cactus"));
-            equal("speak", one(SayOutput.class, game.play(Event.answer(line, "what a dapper plant"))).intent());
+            equal("speak", one(SayOutput.class, game.play(Event.answer(line, "Good to hear."))).intent());
         }
     }
 
