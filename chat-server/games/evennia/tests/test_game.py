@@ -199,7 +199,7 @@ def test_a_language_model_answers_what_the_packs_cannot(service, owner, wren):
     model = HTTPServer(("127.0.0.1", 0), StandIn)
     Thread(target=model.serve_forever, daemon=True).start()
     service.stop()
-    owner.await_status("silent")
+    owner.await_status("Not connected")
     service.start(BOTCHAT_LLM_URL=f"http://127.0.0.1:{model.server_port}/v1", BOTCHAT_LLM_MODEL="stand-in")
     owner.await_status("Connected")
     wren.do("say ivy my cactus has grown a little yellow hat", 'Ivy says, "what a dapper plant')
