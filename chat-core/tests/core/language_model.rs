@@ -393,6 +393,19 @@ fn the_model_may_take_an_offered_action_or_stay_silent() {
 }
 
 #[test]
+fn a_foreign_line_is_sent_with_no_word_of_speaking_only_english() {
+    let lines = include_str!("../live/foreign.txt").lines().take(40);
+    let sent: Vec<_> = lines
+        .filter_map(|line| world().refer(&format!("ivy {line}")))
+        .collect();
+    assert!(sent.len() > 15);
+    assert!(
+        sent.iter()
+            .all(|line| !line.brief[0].content.contains("English"))
+    );
+}
+
+#[test]
 fn talk_carries_on_from_a_generated_line() {
     let mut world = world();
     let line = world.refer(ODD).unwrap();
