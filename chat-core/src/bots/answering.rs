@@ -3,15 +3,15 @@
 use rand_chacha::ChaCha8Rng;
 use smol_str::format_smolstr;
 
-use super::Bots;
 use super::committing::Answered;
 use super::inference::Inference;
 use super::model::{self, Standing};
 use super::reading::{Part, Reader};
 use super::thinking::{Heard, Thought, resume};
+use super::{Bots, errands};
 use crate::language::parts::Treatment;
 use crate::message::{Trace, TracedReply};
-use crate::routing::{Cue, Reason, Turn};
+use crate::routing::{Call, Cue, Reason, Turn};
 use crate::rules::Addressed;
 use crate::world::WorldState;
 
@@ -30,6 +30,14 @@ impl Bots<'_> {
         random: &mut ChaCha8Rng,
         mut trace: Option<&mut Trace>,
     ) -> Answered {
+        let language = self.reference.language;
+        let intent = turn.guess.intent(world.settings.threshold);
+        if language.intents.get(intent).ends_errand && turn.is_for_everyone(language) {
+            errands::stop_others(&cue.bot.id, &cue.player.id, world);
+        }
+        if let Some(call) = cue.call.take() {
+            return self.answer_call(turn, call, cue, world, random, trace);
+        }
         let Some(chorus) = cue.chorus.take() else {
             return self.answer_alone(turn, &mut cue, world, random, trace);
         };
@@ -50,6 +58,31 @@ impl Bots<'_> {
         answered
     }
 
+    /// Has the first bot that can help answer. The others leave no mark, even in the trace.
+    fn answer_call(
+        self,
+        turn: &Turn,
+        call: Call,
+        mut cue: Cue,
+        world: &mut WorldState,
+        random: &mut ChaCha8Rng,
+        mut trace: Option<&mut Trace>,
+    ) -> Answered {
+        let helpers = call.helpers.into_iter().map(|bot| (bot, true));
+        for attempt in helpers.chain(call.refuser.map(|bot| (bot, false))) {
+            (cue.bot, cue.is_call) = attempt;
+            let mut draft = trace.as_deref().cloned();
+            let answered = self.answer_alone(turn, &mut cue, world, random, draft.as_mut());
+            if answered.due.is_some() || !cue.is_call {
+                if let Some((trace, draft)) = trace.as_deref_mut().zip(draft) {
+                    *trace = draft;
+                }
+                return answered;
+            }
+        }
+        Answered::with_nothing(Reason::NobodyCanHelp)
+    }
+
     fn answer_alone(
         self,
         turn: &Turn,
@@ -58,12 +91,7 @@ impl Bots<'_> {
         random: &mut ChaCha8Rng,
         mut trace: Option<&mut Trace>,
     ) -> Answered {
-        let mut answered = Answered {
-            reason: Reason::OneHasLeft,
-            dropped_count: 0,
-            due: None,
-            referred: None,
-        };
+        let mut answered = Answered::with_nothing(Reason::OneHasLeft);
         let (language, reading) = (self.reference.language, &*turn.reading);
         let leanings: Vec<_> = language.leanings(reading).cloned().collect();
         let mut parts = None;

@@ -26,6 +26,15 @@ pub(crate) struct Answered {
 }
 
 impl Answered {
+    pub(super) fn with_nothing(reason: Reason) -> Self {
+        Self {
+            reason,
+            dropped_count: 0,
+            due: None,
+            referred: None,
+        }
+    }
+
     pub(super) fn add(&mut self, next: Self) {
         self.dropped_count += next.dropped_count;
         self.due = next.due.or(self.due);

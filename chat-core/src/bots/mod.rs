@@ -24,7 +24,7 @@ mod wording;
 
 pub(crate) use chatter::{Addressee, Script, ScriptLine, Scripts, Subject, perform};
 pub use context::Context;
-pub(crate) use errands::end_finished_errands;
+pub(crate) use errands::{arrivals, end_pointless_errands};
 pub(crate) use model::{Brief, BriefPart, Checks, List, trace_of_timeout};
 pub(crate) use repertoire::Bots;
 pub use reply::Reply;

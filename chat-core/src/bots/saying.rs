@@ -5,7 +5,6 @@ use smol_str::SmolStr;
 use super::errands;
 use crate::message::{Action, Fact, Output, Say};
 use crate::world::WorldState;
-use crate::world::errands::STOP;
 use crate::world::outbox::{EMOTE, IGNORE, Waiting};
 use crate::world::roster::Actor;
 
@@ -29,12 +28,13 @@ pub(crate) fn say(reply: Waiting, world: &mut WorldState, outputs: &mut Vec<Outp
     let to = reply.addressee.as_ref().map(|visit| visit.id.clone());
     if let Some((action, player)) = action.zip(to.as_ref()) {
         // Another player may have been quicker to ask.
-        if (action.is_errand || action.name == STOP)
-            && world.memory.errands.is_busy(&bot.id, player)
+        if world
+            .memory
+            .is_taken(&bot.id, player, &action.name, action.is_errand)
         {
             return false;
         }
-        errands::record(action, &bot.id, player, &mut world.memory.errands);
+        errands::record(action, &bot.id, player, &mut world.memory);
     }
     let line = Say {
         channel: reply.channel.clone(),

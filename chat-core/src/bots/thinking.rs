@@ -126,6 +126,7 @@ impl Bots<'_> {
                 habits: world.outbox.pacing.habits(&bot.id, world.tick, settings),
                 is_in_group: cue.venue.is_group(),
                 is_echo: cue.follows.is_some(),
+                is_call: cue.is_call,
             };
             let draw = Draw {
                 wording,
@@ -159,7 +160,8 @@ impl Bots<'_> {
                 Err(_) if briefing.is_some() => Default::default(),
                 own => own?,
             };
-            if !heard.is_answered || is_one_greeting {
+            let is_no_help = cue.is_call && chosen.action.is_none();
+            if !heard.is_answered || is_one_greeting || is_no_help {
                 return Err(Reason::ChoseSilence);
             }
             let is_vague = trigger.as_deref() == Some(UNKNOWN);

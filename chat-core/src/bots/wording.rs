@@ -74,7 +74,7 @@ pub(super) enum Unusable {
     UndeclaredAction,
     #[error("the bot cannot get there")]
     UnreachablePlace,
-    #[error("the bot is on an errand for another player")]
+    #[error("the bot is on an errand for another player, or in their group")]
     Busy,
     #[error("the line is too doubtful to act on")]
     TooDoubtfulToAct,
@@ -94,6 +94,8 @@ pub(super) struct Wording<'a> {
     pub is_in_group: bool,
     /// Another bot has already answered the same line.
     pub is_echo: bool,
+    /// The line calls for anybody who can help.
+    pub is_call: bool,
 }
 
 impl Wording<'_> {
@@ -165,7 +167,7 @@ impl Wording<'_> {
         let language = self.situation.reference.language;
         let is_request = language.lexicon.grammar.has_request(&utterance.line.tokens)
             || !utterance.form.is_question;
-        self.exchange.addressed != Addressed::Nearby && is_request
+        self.is_call || (self.exchange.addressed != Addressed::Nearby && is_request)
     }
 
     /// Returns the bot's last line, if it can still be repeated. The settings or the phrase book may have
@@ -237,7 +239,7 @@ impl Wording<'_> {
 
     /// Fills in an action's arguments, if the bot could take it now.
     pub fn plan(&self, request: &ActionTemplate) -> Result<PlannedAction, Unusable> {
-        if (request.is_errand || request.action == STOP) && self.situation.is_busy() {
+        if self.situation.is_taken(&request.action, request.is_errand) {
             return Err(Unusable::Busy);
         } else if !self.situation.can(&request.action) {
             return Err(Unusable::UndeclaredAction);

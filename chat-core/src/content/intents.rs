@@ -182,6 +182,9 @@ impl Draft {
         intent.earned = written.earned.unwrap_or(intent.earned);
         intent.chorus = written.chorus.unwrap_or(intent.chorus);
         intent.ends_errand = written.ends_errand.unwrap_or(intent.ends_errand);
+        if let Some(Texts(actions)) = written.calls_for {
+            intent.calls_for = actions.iter().map(|name| name.trim().into()).collect();
+        }
         if let Some(gist) = written.gist {
             intent.gist = Some(gist.trim().into());
         }

@@ -14,6 +14,7 @@ use super::question_words;
 use crate::language::aims::Aim;
 use crate::language::feeling::Feeling;
 use crate::language::matching::COMMANDS;
+use crate::language::money::Money;
 use crate::language::plurals::Plurals;
 use crate::language::tables::GrammarTable;
 use crate::pack::files::{
@@ -90,6 +91,8 @@ struct WordsFile {
     cues: Named<Texts>,
     /// How a line is compared with the questions of the answer files.
     questions: Option<question_words::Keys>,
+    /// The game's coins. It replaces an earlier pack's table.
+    money: Option<Money>,
 }
 
 #[derive(JsonSchema)]

@@ -4,6 +4,7 @@ use smol_str::SmolStr;
 
 use super::sources::Sources;
 use crate::language::feeling::Feeling;
+use crate::language::money::Money;
 use crate::language::plurals::Plurals;
 use crate::language::tables::GrammarTable;
 use crate::language::tables::WordTables;
@@ -11,7 +12,7 @@ use crate::pack::files::{Text, Texts};
 use crate::pack::{Entry, Pack, Reader};
 use crate::text::{fold, words};
 
-const KEYS: [&str; 9] = [
+const KEYS: [&str; 10] = [
     "slang",
     "smileys",
     "number_suffixes",
@@ -21,6 +22,7 @@ const KEYS: [&str; 9] = [
     "grammar",
     "cues",
     "questions",
+    "money",
 ];
 const MAX_MEANING_BYTES: usize = 100;
 
@@ -80,6 +82,11 @@ pub(super) fn compile(sources: &mut Sources) -> (WordTables, Vec<String>) {
             }
         }
         "questions" => super::question_words::merge(&mut tables.questions, reader, &entry),
+        "money" => match reader.read(&entry).map(Money::checked) {
+            Some(Ok(money)) => tables.money = money,
+            Some(Err(cause)) => reader.report(entry.origin.error(cause)),
+            None => {}
+        },
         _ => reader.report_unknown_key(&entry, &KEYS),
     });
     tables.plurals = plurals.unwrap_or_else(english_plurals);

@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::{Engine, time, turns};
+use super::{Engine, outcomes, time, turns};
 use crate::message::{ActorUpdate, ErrorCode, Event, EventError, Host, Moves, Output, Tick};
 use crate::world::WorldState;
 use crate::world::calendar::Date;
@@ -32,7 +32,8 @@ pub(super) fn handle(engine: &mut Engine, event: Event) -> Result<Vec<Output>, E
         Event::Chat(chat) => turns::hear_chat(engine, &chat)?,
         Event::QuickChat(chat) => turns::hear_quick_chat(engine, &chat)?,
         Event::GameEvent(event) => turns::witness(engine, &event)?,
-        Event::ActionFailed(failure) => turns::apologise(engine, failure)?,
+        Event::ActionFailed(failure) => outcomes::fail(engine, failure)?,
+        Event::ActionEnded(end) => outcomes::end(engine, &end)?,
         Event::Speak(line) => turns::speak(engine, &line)?,
         Event::Interact(click) => npcs.click(&click, world)?,
         Event::Npc(update) => npcs.put(update, world)?,

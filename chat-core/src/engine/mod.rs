@@ -1,6 +1,7 @@
 //! Wires the parts together: events in, outputs out. The `turns` module follows a line from event to reply.
 
 mod dispatch;
+mod outcomes;
 mod records;
 mod snapshot;
 mod stats;

@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::Engine;
+use super::{Engine, outcomes};
 use crate::bots;
 use crate::message::Output;
 use crate::world::WorldState;
@@ -16,6 +16,10 @@ const MAX_STEP_COUNT: usize = 200_000;
 pub(super) fn advance(engine: &mut Engine, tick_count: u64) -> Vec<Output> {
     let mut outputs = Vec::new();
     send_reports(&mut engine.world.outbox, &mut outputs);
+    for arrival in bots::arrivals(&engine.world, engine.content.reference().entities()) {
+        // It fails only if the player has gone, and then there is nobody to tell.
+        let _ = outcomes::end(engine, &arrival);
+    }
     let start = engine.world.tick;
     let end = start.saturating_add(tick_count);
     let mut step_count = 0;
@@ -50,7 +54,7 @@ pub(super) fn advance(engine: &mut Engine, tick_count: u64) -> Vec<Output> {
         } = engine;
         // Within one event, only a reply can change how an errand stands.
         if is_first || outputs.len() > count_before {
-            bots::end_finished_errands(world, content.reference().entities(), &mut outputs);
+            bots::end_pointless_errands(world, content.reference().entities(), &mut outputs);
         }
         stats.replies += bots::perform(world, &content.book, &mut outputs);
         if may_chatter {

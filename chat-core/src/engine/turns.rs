@@ -9,7 +9,7 @@ use crate::language::intent::UNKNOWN;
 use crate::language::markup::line_as_seen;
 use crate::message::settings::Markup;
 use crate::message::{
-    ActionFailed, Chat, ErrorCode, EventError, Fact, GameEvent, MAX_MARKED_BYTES, QuickChat, Speak,
+    Chat, ErrorCode, EventError, Fact, GameEvent, MAX_MARKED_BYTES, QuickChat, Speak,
 };
 use crate::npcs::{Encounter, check_player};
 use crate::quick_chat::{Direction, Pick};
@@ -17,9 +17,7 @@ use crate::routing::{Audience, Envelope, Overheard, Reason, Route, Router, Stimu
 use crate::rules::Filler;
 use crate::text::slug;
 use crate::world::WorldState;
-use crate::world::venue::Forum;
 
-const ACTION_FAILED: &str = "action_failed";
 const DEATH: &str = "death";
 
 pub(super) fn hear_chat(engine: &mut Engine, chat: &Chat) -> Result<(), EventError> {
@@ -101,35 +99,7 @@ fn befall_bot(engine: &mut Engine, event: &GameEvent) -> Result<(), EventError> 
     Ok(())
 }
 
-pub(super) fn apologise(engine: &mut Engine, mut failure: ActionFailed) -> Result<(), EventError> {
-    let action = Fact::Text(failure.action.clone());
-    failure.args.insert("action".into(), action);
-    // The action may have been asked for in any whisper of this session.
-    let (bot, player) = (failure.from.as_str().into(), failure.to.as_str().into());
-    let world = &engine.world;
-    let whispers = world
-        .memory
-        .conversations
-        .get(&bot, &player, &Forum::Whispers);
-    let envelope = Envelope {
-        is_whisper: whispers.is_some_and(|talk| talk.is_in_session(world.tick, &world.settings)),
-        ..Envelope::new(
-            &failure.to,
-            Some(&failure.from),
-            None,
-            failure.channel.as_deref(),
-        )
-    };
-    react(engine, envelope, ACTION_FAILED, &failure.args, false)?;
-    let errands = &mut engine.world.memory.errands;
-    let errand = errands.between(&failure.from, &failure.to);
-    if errand.is_some_and(|errand| errand.action == failure.action) {
-        errands.end(&failure.from);
-    }
-    Ok(())
-}
-
-fn react(
+pub(super) fn react(
     engine: &mut Engine,
     envelope: Envelope,
     event: &str,

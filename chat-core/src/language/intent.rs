@@ -52,6 +52,8 @@ pub(crate) struct Intent {
     pub ends_errand: bool,
     /// In a group, several bots may answer it.
     pub chorus: bool,
+    /// The actions that such a line asks for. If it names nobody, a bot that takes one answers it.
+    pub calls_for: Vec<SmolStr>,
     /// The line only makes sense after the bot has said something.
     pub reactive: bool,
     /// For a theme, the intent that its lines are reported as.

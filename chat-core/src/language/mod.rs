@@ -4,6 +4,7 @@
 pub(crate) mod entities;
 pub(crate) mod feeling;
 pub(crate) mod intent;
+pub(crate) mod money;
 pub(crate) mod plurals;
 pub(crate) mod sayable;
 mod signs;
@@ -22,7 +23,7 @@ pub(crate) mod line;
 pub(crate) mod catalogue;
 pub(crate) mod expectation;
 pub(crate) mod grammar;
-mod hints;
+pub(crate) mod hints;
 
 mod lexicon;
 

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use smol_str::SmolStr;
 
 use super::feeling::Feeling;
+use super::money::Money;
 use super::plurals::Plurals;
 
 /// The packs' word tables, with keys already folded.
@@ -20,6 +21,7 @@ pub(crate) struct WordTables {
     pub grammar: GrammarTable,
     pub cues: BTreeMap<String, Feeling>,
     pub questions: QuestionWords,
+    pub money: Money,
 }
 
 /// The packs' `[questions]` tables, already folded.

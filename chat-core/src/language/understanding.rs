@@ -148,6 +148,10 @@ impl Language {
         }
         let traits = self.intents.get(meaning.intent(threshold));
         self.lexicon.hints.apply(line, &traits.about);
+        if !meaning.theme.is_empty() {
+            let about = &self.intents.get(&meaning.name).about;
+            self.lexicon.hints.apply(line, about);
+        }
         *mood = Mood {
             screening: meaning.screening,
             ..reading.mood

@@ -51,6 +51,8 @@ pub enum Event {
     Ack(Ack),
     /// Many actors have moved.
     Moves(Moves),
+    /// A bot's errand or group is over.
+    ActionEnded(ActionEnded),
 }
 
 impl Event {
@@ -128,9 +130,19 @@ pub struct Host {
     /// other world or run has had. The service sets its own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub key_scope: Option<String>,
+    /// What items are worth, in the smallest coin. Each joins the earlier ones and overrides the packs' price, and
+    /// `null` removes it.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub prices: BTreeMap<String, Option<u64>>,
 }
 
 impl Host {
+    /// Sets what an item is worth, in the smallest coin.
+    pub fn price(mut self, item: &str, price: u64) -> Self {
+        self.prices.insert(item.into(), Some(price));
+        self
+    }
+
     /// Declares that the host acknowledges trades and rewards.
     pub fn acks(self) -> Self {
         Self {
@@ -233,6 +245,43 @@ impl ActionFailed {
     }
 }
 
+/// Says that a bot's errand or group is over, so that the bot knows it and says so.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ActionEnded {
+    /// The bot. The event is ignored if the bot has no such errand or group.
+    pub from: String,
+    /// The action that started it, such as `follow` or `join_group`.
+    pub action: String,
+    /// Why, for rules: `arrived`, `done`, `gave_up`, `lost`, `left`, `removed` or a word of your own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The channel for the bot's line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub channel: Option<String>,
+}
+
+impl ActionEnded {
+    /// What a bot started with this action is over.
+    pub fn new(bot: impl Into<String>, action: impl Into<String>) -> Self {
+        Self {
+            from: bot.into(),
+            action: action.into(),
+            reason: None,
+            channel: None,
+        }
+    }
+
+    /// Says why.
+    pub fn reason(self, reason: impl Into<String>) -> Self {
+        Self {
+            reason: Some(reason.into()),
+            ..self
+        }
+    }
+}
+
 /// Time passes.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -285,6 +334,7 @@ event_from!(
     QuickChat,
     GameEvent,
     ActionFailed,
+    ActionEnded,
     Interact,
     Grant,
     Moves,

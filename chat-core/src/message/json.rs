@@ -5,8 +5,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use super::{
-    Ack, ActionFailed, ActorId, ActorUpdate, Chat, ErrorCode, Event, EventError, GameEvent, Grant,
-    Host, Interact, Moves, NpcUpdate, QuickChat, ResetCase, Speak, Tick,
+    Ack, ActionEnded, ActionFailed, ActorId, ActorUpdate, Chat, ErrorCode, Event, EventError,
+    GameEvent, Grant, Host, Interact, Moves, NpcUpdate, QuickChat, ResetCase, Speak, Tick,
 };
 use crate::strays::first_stray;
 
@@ -98,6 +98,7 @@ fn fault_with_path(mut fields: Map<String, Value>) -> Option<String> {
         "chat" => fault::<Chat>(fields),
         "quick_chat" => fault::<QuickChat>(fields),
         "game_event" => fault::<GameEvent>(fields),
+        "action_ended" => fault::<ActionEnded>(fields),
         "action_failed" => fault::<ActionFailed>(fields),
         "leave" | "forget" => fault::<ActorId>(fields),
         "npc" => fault::<NpcUpdate>(fields),

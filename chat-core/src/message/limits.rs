@@ -11,6 +11,8 @@ pub(crate) const MAX_MARKED_BYTES: usize = 8000;
 /// For a model's answer, which may have its thoughts in front.
 const MAX_ANSWER_BYTES: usize = 1 << 20;
 pub(crate) const MAX_MAP_ENTRIES: usize = 2000;
+/// JSON numbers are exact up to a little more than this.
+pub(crate) const MAX_PRICE: u64 = 1_000_000_000_000_000;
 const MAX_CHANNELS: usize = 100;
 const MAX_HEARERS: usize = 100_000;
 /// Beyond this, a coordinate loses its fractions.
@@ -32,6 +34,7 @@ impl Event {
             Self::Host(host) => {
                 text("key_scope", host.key_scope.as_deref().unwrap_or_default())?;
                 texts("actions", host.actions.as_deref(), MAX_MAP_ENTRIES)?;
+                prices(&host.prices)?;
                 texts("places", host.places.as_deref(), MAX_MAP_ENTRIES)
             }
             Self::Bot(update) | Self::Player(update) => actor(update),
@@ -60,6 +63,11 @@ impl Event {
                 text("action", &failure.action)?;
                 arguments(&failure.args)?;
                 delivery(&failure.channel, &None)
+            }
+            Self::ActionEnded(end) => {
+                text("action", &end.action)?;
+                text("reason", end.reason.as_deref().unwrap_or_default())?;
+                delivery(&end.channel, &None)
             }
             Self::Tick(tick) if tick.count > Tick::MAX_COUNT => {
                 let message = format!(
@@ -120,6 +128,18 @@ fn actor(update: &ActorUpdate) -> Checked {
         text("activity", value)
     })?;
     map("facts", &update.facts, |value| fact("facts", value))
+}
+
+fn prices(prices: &BTreeMap<String, Option<u64>>) -> Checked {
+    count("prices", prices.len(), MAX_MAP_ENTRIES)?;
+    for (item, price) in prices {
+        text("prices", item)?;
+        if *price > Some(MAX_PRICE) {
+            let message = format!("the price of `{item}` is over the limit of {MAX_PRICE}");
+            return Err(EventError::new(ErrorCode::Limit, message));
+        }
+    }
+    Ok(())
 }
 
 fn tile(tile: Tile) -> Checked {

@@ -16,7 +16,7 @@ mod trace;
 
 pub use actor::{ActorUpdate, Changes, Fact, Tile};
 pub use error::{ErrorCode, EventError};
-pub use event::{Ack, ActionFailed, ActorId, Event, GameEvent, Host, Tick};
+pub use event::{Ack, ActionEnded, ActionFailed, ActorId, Event, GameEvent, Host, Tick};
 pub(crate) use limits::{MAX_MAP_ENTRIES, MAX_MARKED_BYTES, check_name};
 pub use line::{Chat, QuickChat, Speak};
 pub use model::{BriefMessage, BriefRole, TracedModel};

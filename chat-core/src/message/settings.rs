@@ -38,6 +38,10 @@ pub struct Settings {
     pub action_threshold: f32,
     /// Whether a bot that is asked says that it is one.
     pub admit_bot: bool,
+    /// Whether bots buy and sell, where the host has declared `offer`. Without it they only give.
+    pub trading: bool,
+    /// The most that one bot gives away in a day, and that one player is given, in the smallest coin.
+    pub daily_gift_value: u64,
     /// How much bots speak first, from 0 to 1.
     pub chatter: f32,
     /// Gives each line of chatter a `trace` output.
@@ -160,6 +164,8 @@ impl Default for Settings {
             rude_threshold: 0.7,
             action_threshold: 0.7,
             admit_bot: true,
+            trading: true,
+            daily_gift_value: 0,
             chatter: 0.0,
             trace_chatter: false,
             report_unanswered: false,

@@ -66,6 +66,8 @@ pub(crate) struct IntentEntry {
     pub ends_errand: Option<bool>,
     /// Several bots of a group may answer it.
     pub chorus: Option<bool>,
+    /// The actions that it asks for. Said to nobody, it goes to a bot that takes one.
+    pub calls_for: Option<Texts>,
     /// Drops what earlier packs said about it.
     pub replace: bool,
     /// False switches it off.

@@ -2,9 +2,9 @@
 
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
+use smol_str::SmolStr;
 
 use super::{Router, Turn, volunteers};
-use crate::language::entities::ITEM;
 use crate::world::roster::{Actor, Visit};
 
 const MAX_ANSWER_COUNT: usize = 3;
@@ -27,8 +27,7 @@ impl<'a> Router<'a> {
             return is_group;
         }
         let language = self.reference.language;
-        let grammar = &language.lexicon.grammar;
-        let is_for_everyone = || grammar.is_for_everyone(&turn.reading.line.tokens);
+        let is_for_everyone = || turn.is_for_everyone(language);
         let is_chorus = language.intents.get(self.intent(turn)).chorus;
         if is_group {
             (is_chorus && !has_partner)
@@ -38,17 +37,25 @@ impl<'a> Router<'a> {
         }
     }
 
+    /// The ids of what the line names or hints at. "does anyone have lobsters?" is best answered by a bot that has.
+    pub(super) fn things_in(&self, turn: &Turn) -> Vec<SmolStr> {
+        let (language, line) = (self.reference.language, &turn.reading.line);
+        let meanings = [turn.guess.name.as_str(), self.intent(turn)];
+        let about = meanings.map(|name| &language.intents.get(name).about);
+        let hinted = about
+            .iter()
+            .flat_map(|it| language.lexicon.hints.of(line, it));
+        let tags = line.things().chain(hinted.map(|(_, tag)| tag));
+        tags.map(|tag| tag.id.clone()).collect()
+    }
+
     /// Returns the first bot to try, and the chorus of bots that may answer after it.
     pub(super) fn gather(
         &self,
         turn: &Turn,
         random: &mut ChaCha8Rng,
     ) -> Option<(&'a Actor, Chorus)> {
-        let mut bots = volunteers::in_group(&self.audience, random);
-        // "does anyone have lobsters?" is best answered by a bot that has.
-        if let Some(item) = turn.reading.line.first(ITEM) {
-            bots.sort_by_key(|bot| bot.item_count(item.id()) == 0);
-        }
+        let mut bots = volunteers::in_group(&self.audience, &self.things_in(turn), random);
         bots.truncate(MAX_BOT_COUNT);
         let (first, others) = bots.split_first()?;
         let intents = &self.reference.language.intents;

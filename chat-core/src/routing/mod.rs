@@ -2,6 +2,7 @@
 //! Deciding changes nothing in the world.
 
 mod audience;
+mod calls;
 mod chorus;
 mod company;
 mod mentions;
@@ -18,6 +19,7 @@ use rand_chacha::ChaCha8Rng;
 
 pub(crate) use audience::Audience;
 use audience::Partner;
+pub(crate) use calls::Call;
 use chorus::Chorus;
 use company::Companion;
 pub(crate) use nameless::NameRemover;
@@ -50,6 +52,9 @@ pub(crate) struct Cue {
     /// The bot's line of chatter that the player is answering.
     pub remark: Option<Remark>,
     pub chorus: Option<Chorus>,
+    pub call: Option<Call>,
+    /// The bot answers only if it can help.
+    pub is_call: bool,
     /// The tick at which another bot's answer to the same line is due, if this bot answers after that one.
     pub follows: Option<u64>,
 }
@@ -93,13 +98,8 @@ impl<'a> Router<'a> {
         } else if self.audience.world.settings.muted {
             return Route::Nobody(Reason::Muted);
         }
-        let ends_errand = self
-            .reference
-            .language
-            .intents
-            .get(self.intent(turn))
-            .ends_errand;
-        let bot_to_stop = ends_errand.then(|| self.audience.bot_on_errand()).flatten();
+        let bot_to_stop = self.audience.bot_on_errand();
+        let bot_to_stop = bot_to_stop.filter(|_| self.ends_errand(turn));
         let partner = bot_to_stop
             .map(Partner::Bot)
             .or_else(|| self.audience.partner(self.intent(turn)));
@@ -121,6 +121,11 @@ impl<'a> Router<'a> {
         turn.guess.intent(self.audience.world.settings.threshold)
     }
 
+    fn ends_errand(&self, turn: &Turn) -> bool {
+        let intents = &self.reference.language.intents;
+        intents.get(self.intent(turn)).ends_errand
+    }
+
     fn pick_bot(
         &self,
         turn: &Turn,
@@ -137,10 +142,12 @@ impl<'a> Router<'a> {
         } else if self.is_earned_by_another(turn) {
             return Err(Reason::EarnedByAnother);
         }
-        let is_for_group = self.is_for_group(turn, partner.is_some());
+        let is_call = self.is_call(turn);
+        let is_for_group = (self.is_for_group(turn, partner.is_some()) && !self.ends_errand(turn))
+            || (is_call && turn.is_for_everyone(self.reference.language));
         if let Some(bot) = partner.filter(|_| !is_for_group) {
             return Ok(self.cue(bot, Addressed::AsPartner, self.lines_near(line_limit)));
-        } else if !is_for_group {
+        } else if !is_for_group && !(is_call && self.audience.venue.is_group()) {
             self.check_invites_strangers(turn)?;
         }
         let nearby_lines = self.lines_near(line_limit);
@@ -148,6 +155,14 @@ impl<'a> Router<'a> {
         let is_heavy_user = world.share_of(&speaker.id, "", 0).is_beyond_ordinary();
         if !nearby_lines.leave_room_to_join_in(is_heavy_user, &world.settings) {
             Err(Reason::AreaIsBusy)
+        } else if is_call {
+            let (bot, call) = self
+                .call(turn, partner, random)
+                .ok_or(Reason::NobodyIsClose)?;
+            Ok(Cue {
+                call: Some(call),
+                ..self.cue(bot, Addressed::Nearby, nearby_lines)
+            })
         } else if is_for_group {
             let (bot, chorus) = self.gather(turn, random).ok_or(Reason::NobodyFeltLikeIt)?;
             Ok(Cue {
@@ -180,6 +195,8 @@ impl<'a> Router<'a> {
             nearby_lines,
             remark: remark.filter(|remark| remark.bot == bot.id).cloned(),
             chorus: None,
+            call: None,
+            is_call: false,
             follows: None,
         }
     }

@@ -24,6 +24,7 @@ pub(crate) enum Reason {
     TooDoubtfulToJoinIn,
     AreaIsBusy,
     NobodyIsClose,
+    NobodyCanHelp,
     NobodyFeltLikeIt,
     OneHasLeft,
     OverLimit,
@@ -64,6 +65,7 @@ impl fmt::Display for Reason {
             }
             Self::AreaIsBusy => "no bot was addressed, and bots have said enough around here",
             Self::NobodyIsClose => "no bot was addressed, and none is close enough to join in",
+            Self::NobodyCanHelp => "no bot was addressed, and none could help",
             Self::NobodyFeltLikeIt => "no bot was addressed, and none felt like joining in",
             Self::OneHasLeft => "one of them has left",
             Self::OverLimit => "the bot, or the bots around here, are over their limit of lines",

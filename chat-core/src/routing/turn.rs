@@ -139,6 +139,14 @@ impl<'a> Turn<'a> {
         }
     }
 
+    /// Whether the line names nobody, and has a word such as "everyone".
+    pub fn is_for_everyone(&self, language: &Language) -> bool {
+        let grammar = &language.lexicon.grammar;
+        self.naming.call.is_none()
+            && self.envelope.to.is_none()
+            && grammar.is_for_everyone(&self.reading.line.tokens)
+    }
+
     /// Finds the meaning of a line that nobody could answer, for a trace or for teaching.
     pub fn weigh_anyway(&mut self, language: &Language, threshold: f32) {
         if self.guess.name == UNKNOWN && !self.reading.is_weighed() {

@@ -2,6 +2,7 @@
 
 use rand::{Rng, RngExt};
 use rand_chacha::ChaCha8Rng;
+use smol_str::SmolStr;
 
 use super::reach::Reach;
 use super::{Audience, Reason};
@@ -15,7 +16,7 @@ const CHANCE_COUNT: usize = 3;
 const SHORTLIST_LENGTH: usize = 12;
 const BESIDE_DISTANCE: f32 = 1.0;
 
-/// Orders bots by distance, breaking ties at random. Both parts are packed into one number, as a crowd needs
+/// Orders bots by whether they lack what is wanted, then by distance, then at random. The parts are packed into one number, as a crowd needs
 /// thousands of comparisons for each line.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank(u64);
@@ -35,9 +36,11 @@ impl Shortlist {
 }
 
 impl Rank {
-    fn of(hearer: Hearer, salt: u32) -> Self {
+    fn of(hearer: Hearer, is_lacking: bool, salt: u32) -> Self {
         let place_in_turn = (hearer.id_hash ^ salt).wrapping_mul(0x9e37_79b9);
-        Self(u64::from(hearer.distance.to_bits()) << 32 | u64::from(place_in_turn))
+        // A distance is never negative, so its top bit is free.
+        let distance = u32::from(is_lacking) << 31 | hearer.distance.to_bits();
+        Self(u64::from(distance) << 32 | u64::from(place_in_turn))
     }
 }
 
@@ -49,7 +52,7 @@ pub(super) fn find<'a>(
     is_question: bool,
     random: &mut ChaCha8Rng,
 ) -> Result<&'a Actor, Reason> {
-    let shortlist = audience.closest_bots(audience.world.settings.join_in_distance, random);
+    let shortlist = audience.closest_bots(audience.world.settings.join_in_distance, &[], random);
     if shortlist.is_empty() {
         return Err(Reason::NobodyIsClose);
     }
@@ -69,17 +72,27 @@ pub(super) fn find<'a>(
     Err(Reason::NobodyFeltLikeIt)
 }
 
-/// The bots that would answer a line that is put to a whole group, closest first.
-pub(super) fn in_group<'a>(audience: &Audience<'a>, random: &mut ChaCha8Rng) -> Vec<&'a Actor> {
-    let mut bots = audience.closest_bots(audience.world.settings.join_in_distance, random);
+/// The bots that would answer a line that is put to a whole group, in the order of
+/// [`closest_bots`](Audience::closest_bots).
+pub(super) fn in_group<'a>(
+    audience: &Audience<'a>,
+    wanted: &[SmolStr],
+    random: &mut ChaCha8Rng,
+) -> Vec<&'a Actor> {
+    let mut bots = audience.closest_bots(audience.world.settings.join_in_distance, wanted, random);
     bots.retain(|bot| bot.persona.chattiness > 0.0 && is_able(bot, audience));
     bots
 }
 
 impl<'a> Audience<'a> {
-    /// Returns up to `SHORTLIST_LENGTH` bots within `distance`, closest first. On a channel, all bots count
-    /// as equally close.
-    pub fn closest_bots(&self, mut distance: f32, random: &mut ChaCha8Rng) -> Vec<&'a Actor> {
+    /// Returns up to `SHORTLIST_LENGTH` bots within `distance`, closest first. Those that have one of the things
+    /// in `wanted` come before the rest. On a channel, all bots count as equally close.
+    pub fn closest_bots(
+        &self,
+        mut distance: f32,
+        wanted: &[SmolStr],
+        random: &mut ChaCha8Rng,
+    ) -> Vec<&'a Actor> {
         let WorldState {
             roster, settings, ..
         } = self.world;
@@ -95,7 +108,8 @@ impl<'a> Audience<'a> {
                 hearer.distance = 0.0;
             }
             if hearer.distance <= distance {
-                shortlist.offer(Rank::of(hearer, salt), *slot);
+                let has = |id: &SmolStr| roster.at(*slot).is_some_and(|bot| bot.has(id));
+                shortlist.offer(Rank::of(hearer, !wanted.iter().any(has), salt), *slot);
             }
         };
         match &self.reach {

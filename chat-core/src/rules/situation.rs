@@ -12,7 +12,7 @@ use crate::message::Fact;
 use crate::quick_chat::PhraseBook;
 use crate::world::WorldState;
 use crate::world::conversation::Conversation;
-use crate::world::errands::{self, STOP};
+use crate::world::errands;
 use crate::world::outbox::IGNORE;
 use crate::world::persona::Persona;
 use crate::world::progress::Progress;
@@ -100,16 +100,17 @@ impl<'a> Situation<'a> {
     /// Whether the bot may ask for an action.
     pub fn can(&self, action: &str) -> bool {
         let is_declared = |exchange: &Exchange| self.world.host.allow(exchange.bot, action);
-        let would_end_errand = action == STOP || errands::lasts(action);
         action == IGNORE
-            || (self.exchange.is_some_and(is_declared) && !(would_end_errand && self.is_busy()))
+            || (self.exchange.is_some_and(is_declared)
+                && !self.is_taken(action, errands::lasts(action)))
     }
 
-    /// Whether the bot is on an errand for another player.
-    pub fn is_busy(&self) -> bool {
-        let errands = &self.world.memory.errands;
-        self.exchange
-            .is_some_and(|exchange| errands.is_busy(&exchange.bot.id, &self.speaker.id))
+    /// Whether an action would take the bot away from another player.
+    pub fn is_taken(&self, action: &str, is_errand: bool) -> bool {
+        let memory = &self.world.memory;
+        self.exchange.is_some_and(|exchange| {
+            memory.is_taken(&exchange.bot.id, &self.speaker.id, action, is_errand)
+        })
     }
 }
 

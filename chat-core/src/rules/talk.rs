@@ -6,6 +6,7 @@ use super::value::{Value, fraction, number};
 use super::{Addressed, Exchange, Situation, tastes};
 use crate::language::entities::{FIRST_NAME, LOCATION};
 use crate::language::tagger::Tag;
+use crate::message::Fact;
 use crate::message::settings::Speech;
 use crate::world::conversation::PastTurn;
 
@@ -22,7 +23,7 @@ impl<'a> Situation<'a> {
             ..
         } = *exchange;
         let language = self.reference.language;
-        let errands = &self.world.memory.errands;
+        let (errands, groups) = (&self.world.memory.errands, &self.world.memory.groups);
         let answers = || {
             let by_bot = conversation.turns().iter().filter(|turn| turn.is_by_bot());
             by_bot.map(PastTurn::intent)
@@ -57,6 +58,13 @@ impl<'a> Situation<'a> {
                 Value::List(declared.filter(|name| self.can(name)).cloned().collect())
             }
             Plain::Busy => Value::Flag(errands.is_busy(&bot.id, &self.speaker.id)),
+            Plain::InGroup => Value::Flag(
+                groups.of(&bot.id).is_some() || bot.fact("in_group") == Some(&Fact::Flag(true)),
+            ),
+            Plain::Grouped => Value::Flag(groups.between(&bot.id, &self.speaker.id).is_some()),
+            Plain::LevelGap => {
+                number(f64::from(bot.combat_level?) - f64::from(self.speaker.combat_level?))
+            }
             Plain::CanReach => {
                 let place = self.id(Scope::SaidOrTopic, LOCATION)?;
                 Value::Flag(self.world.host.can_reach(bot, &place.into()))

@@ -1,4 +1,4 @@
-//! Which bots are following or leading a player.
+//! Which bots are on an errand for a player, or in a group with one.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,10 +7,16 @@ use smol_str::SmolStr;
 
 /// The action that ends an errand.
 pub(crate) const STOP: &str = "stop";
+pub(crate) const LEAVE_GROUP: &str = "leave_group";
 
 /// Whether a built-in action goes on until it is stopped.
 pub(crate) fn lasts(action: &str) -> bool {
-    ["follow", "lead"].contains(&action)
+    ["follow", "lead", "assist"].contains(&action)
+}
+
+/// Whether an action puts the bot in a group with the player.
+pub(crate) fn starts_group(action: &str) -> bool {
+    ["join_group", "invite"].contains(&action)
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -21,7 +27,7 @@ pub(crate) struct Errand {
     pub place: Option<SmolStr>,
 }
 
-/// The errands under way. A bot has at most one.
+/// The errands under way, or the groups, which are kept in the same way. A bot has at most one of each.
 #[derive(Default, Clone, Serialize, Deserialize)]
 #[serde(from = "ByBot", into = "ByBot")]
 pub(crate) struct Errands {
@@ -36,15 +42,17 @@ impl Errands {
         self.by_bot.iter()
     }
 
+    pub fn of(&self, bot: &str) -> Option<&Errand> {
+        self.by_bot.get(bot)
+    }
+
     pub fn between(&self, bot: &str, player: &str) -> Option<&Errand> {
-        let errand = self.by_bot.get(bot);
-        errand.filter(|errand| errand.player == player)
+        self.of(bot).filter(|errand| errand.player == player)
     }
 
     /// Whether the bot is on an errand for anyone but this player.
     pub fn is_busy(&self, bot: &str, player: &str) -> bool {
-        let errand = self.by_bot.get(bot);
-        errand.is_some_and(|errand| errand.player != player)
+        self.of(bot).is_some_and(|errand| errand.player != player)
     }
 
     pub fn bots_of(&self, player: &str) -> impl Iterator<Item = &SmolStr> + use<'_> {

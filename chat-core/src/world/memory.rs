@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 use super::attention::{Attention, RemoteAttention};
 use super::conversation::Conversation;
 use super::conversations::Conversations;
-use super::errands::Errands;
+use super::errands::{Errand, Errands, LEAVE_GROUP, STOP, starts_group};
 use super::floor::Floors;
 use super::long_term::LongTerm;
 use super::roster::Actor;
@@ -30,6 +30,8 @@ pub(crate) struct Memory {
     pub long_term: LongTerm,
     #[serde(default)]
     pub errands: Errands,
+    #[serde(default)]
+    pub groups: Errands,
     #[serde(default)]
     pub floors: Floors,
 }
@@ -77,6 +79,33 @@ impl Memory {
         }
     }
 
+    /// Returns the bot's errand or group, if this action started it.
+    pub fn started_by(&self, bot: &str, action: &str) -> Option<&Errand> {
+        if starts_group(action) {
+            self.groups.of(bot)
+        } else {
+            self.errands.of(bot).filter(|it| it.action == action)
+        }
+    }
+
+    /// Whether an action for this player would end the bot's errand for another, or its group with another.
+    pub fn is_taken(&self, bot: &str, player: &str, action: &str, is_errand: bool) -> bool {
+        if starts_group(action) || action == LEAVE_GROUP {
+            self.groups.is_busy(bot, player)
+        } else {
+            (is_errand || action == STOP) && self.errands.is_busy(bot, player)
+        }
+    }
+
+    /// Ends the bot's group if the action starts one, and otherwise its errand.
+    pub fn end(&mut self, bot: &str, action: &str) {
+        if starts_group(action) {
+            self.groups.end(bot)
+        } else {
+            self.errands.end(bot)
+        }
+    }
+
     /// Whether either of the two ignores the other. A list from the host overrules the bot's memory.
     pub fn are_estranged(&self, bot: &Actor, player: &Actor) -> bool {
         let bot_ignores = match &bot.ignores {
@@ -100,7 +129,7 @@ impl Memory {
         self.floors.expire(tick, settings);
     }
 
-    /// Clears the attention and errands of an actor who leaves. Conversations are kept, so that a player
+    /// Clears the attention, errands and groups of an actor who leaves. Conversations are kept, so that a player
     /// cannot reset them by logging out.
     pub fn leave(&mut self, id: &str) {
         if let Some(players) = &mut self.accompanied {
@@ -109,6 +138,7 @@ impl Memory {
         self.attention.remove(id);
         self.remote_attention.remove(id);
         self.errands.leave(id);
+        self.groups.leave(id);
     }
 
     pub fn leave_all(&mut self) {
@@ -116,6 +146,7 @@ impl Memory {
         self.attention.clear();
         self.remote_attention.clear();
         self.errands = Errands::default();
+        self.groups = Errands::default();
         self.floors = Floors::default();
     }
 

@@ -25,6 +25,8 @@ pub(crate) mod topics;
 pub(crate) mod transcripts;
 pub(crate) mod venue;
 
+use std::collections::BTreeMap;
+
 use ahash::AHashSet;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
@@ -44,6 +46,8 @@ use roster::{Actor, Role, Roster, place_ids};
 use shares::Share;
 use transcripts::Transcripts;
 use venue::Venue;
+
+const MAX_PRICE_COUNT: usize = 200_000;
 
 #[derive(Default)]
 pub(crate) struct WorldState {
@@ -78,6 +82,8 @@ pub(crate) struct Abilities {
     pub acks: bool,
     #[serde(default)]
     pub key_scope: String,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub prices: BTreeMap<SmolStr, u64>,
 }
 
 impl WorldState {
@@ -116,6 +122,13 @@ impl WorldState {
         ceiling: &Settings,
         entities: &Entities,
     ) -> Result<usize, EventError> {
+        let is_new = |(item, price): &(&String, &Option<u64>)| {
+            price.is_some() && !self.host.prices.contains_key(&entities.id_for(ITEM, item))
+        };
+        if self.host.prices.len() + host.prices.iter().filter(is_new).count() > MAX_PRICE_COUNT {
+            let message = format!("a world may have {MAX_PRICE_COUNT} prices at most");
+            return Err(EventError::new(ErrorCode::Limit, message));
+        }
         if let Some(changes) = &host.settings {
             let settings = self
                 .settings
@@ -143,6 +156,13 @@ impl WorldState {
         }
         if let Some(scope) = host.key_scope {
             self.host.key_scope = scope;
+        }
+        for (item, price) in host.prices {
+            let item = entities.id_for(ITEM, &item);
+            match price {
+                Some(price) => self.host.prices.insert(item, price),
+                None => self.host.prices.remove(&item),
+            };
         }
         if let Some(places) = host.places {
             self.host.places = Some(place_ids(places, entities));

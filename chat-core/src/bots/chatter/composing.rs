@@ -221,6 +221,7 @@ impl<'a> Composer<'a> {
                     .habits(&exchange.bot.id, world.tick, &world.settings),
                 is_in_group: false,
                 is_echo: false,
+                is_call: false,
             },
             nearby_lines: &self.heard_so_far(),
             must_be_fresh: self.said.is_empty(),

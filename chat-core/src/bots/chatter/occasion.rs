@@ -56,7 +56,7 @@ impl<'a> Occasion<'a> {
             stage.channel.as_deref(),
         );
         let audience = Audience::new(world, listener, envelope);
-        let in_reach = audience.closest_bots(settings.earshot, random);
+        let in_reach = audience.closest_bots(settings.earshot, &[], random);
         if in_reach.is_empty() && stage.heard_by.is_none() {
             return None;
         }

@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 
 use crate::language::entities::{Entities, ITEM, LOCATION, SKILL};
 use crate::message::{ActorUpdate, Changes, ErrorCode, EventError, Fact, MAX_MAP_ENTRIES, Tile};
-use crate::text::slug;
+use crate::text::{have_same_slug, slug};
 use crate::world::persona::Persona;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -148,6 +148,16 @@ impl Actor {
         let unlisted = tool.filter(|tool| self.item_count(&slug(tool)) == 0);
         let carried = self.items().filter(|(_, count)| *count > 0);
         carried.chain(unlisted.map(|tool| (tool, 1)))
+    }
+
+    /// Whether it carries the thing with this id, or one of its facts names it, as `role` names a role.
+    pub(crate) fn has(&self, id: &str) -> bool {
+        let names_it = |fact: &Fact| match fact {
+            Fact::Text(text) => have_same_slug(text, id),
+            Fact::List(texts) => texts.iter().any(|text| have_same_slug(text, id)),
+            _ => false,
+        };
+        self.item_count(id) > 0 || self.facts.values().any(names_it)
     }
 
     pub(crate) fn this_visit(&self) -> Visit {
