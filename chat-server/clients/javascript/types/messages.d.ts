@@ -22,7 +22,8 @@ export type Event =
   | TickEvent
   | SpeakEvent
   | AckEvent
-  | MovesEvent;
+  | MovesEvent
+  | ActionEndedEvent;
 /**
  * A value that rules can test and replies can show.
  */
@@ -66,6 +67,13 @@ export interface HostEvent {
    * other world or run has had. The service sets its own.
    */
   key_scope?: string | null;
+  /**
+   * What items are worth, in the smallest coin. Each joins the earlier ones and overrides the packs' price, and
+   * `null` removes it.
+   */
+  prices?: {
+    [k: string]: number | null;
+  };
 }
 /**
  * Adds or updates a bot.
@@ -530,6 +538,28 @@ export interface MovesEvent {
    * Each step is an id, x, y and, unless it is 0, a plane.
    */
   steps: Step[];
+}
+/**
+ * A bot's errand or group is over.
+ */
+export interface ActionEndedEvent {
+  type: "action_ended";
+  /**
+   * The bot. The event is ignored if the bot has no such errand or group.
+   */
+  from: string;
+  /**
+   * The action that started it, such as `follow` or `join_group`.
+   */
+  action: string;
+  /**
+   * Why, for rules: `arrived`, `done`, `gave_up`, `lost`, `left`, `removed` or a word of your own.
+   */
+  reason?: string | null;
+  /**
+   * The channel for the bot's line.
+   */
+  channel?: string | null;
 }
 /**
  * Show this line.

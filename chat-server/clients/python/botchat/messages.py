@@ -107,6 +107,7 @@ class HostEvent(TypedDict):
     seed: NotRequired[int | None]
     acks: NotRequired[bool | None]
     key_scope: NotRequired[str | None]
+    prices: NotRequired[Mapping[str, int | None]]
 
 
 class BotEvent(TypedDict):
@@ -325,6 +326,18 @@ class MovesEvent(TypedDict):
     steps: Sequence[Step]
 
 
+ActionEndedEvent = TypedDict(
+    "ActionEndedEvent",
+    {
+        "type": Literal["action_ended"],
+        "from": str,
+        "action": str,
+        "reason": NotRequired[str | None],
+        "channel": NotRequired[str | None],
+    },
+)
+
+
 ActionOutput = TypedDict(
     "ActionOutput",
     {
@@ -393,6 +406,7 @@ Event: TypeAlias = (
     | SpeakEvent
     | AckEvent
     | MovesEvent
+    | ActionEndedEvent
 )
 
 
