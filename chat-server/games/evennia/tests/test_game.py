@@ -1,6 +1,7 @@
 """What players and builders see. The tests share one game, as it takes long to start."""
 
 import json
+import re
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
@@ -86,6 +87,7 @@ def test_a_bot_gives_up_at_a_locked_exit(owner, wren):
     seen = wren.do("north", r"Account Ivy pages: .*in Limbo")
     owner.do("lock north = traverse:all()", "Added lock")
     assert "Ivy arrives" not in seen
+    assert re.search("follow you there|lost you", seen, re.IGNORECASE)
 
 
 def test_a_bot_answers_a_pose(owner, wren):
