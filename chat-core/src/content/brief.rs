@@ -77,14 +77,15 @@ pub(super) struct ChecksEntry {
     promises: BTreeMap<String, Vec<String>>,
 }
 
-/// The parts and the checks are each those of `base` if no pack has any, even where it is not loaded.
+/// The packs' brief is laid over that of `base`, even where it is not loaded, so that no model goes unchecked.
 pub(super) fn compile(sources: &mut Sources, compiler: Compiler) -> Brief {
     let (mut parts, mut checks) = read(sources, compiler);
-    if checks.is_empty() {
+    if !sources.has_builtin("base") {
         let base = Vec::from_iter(Pack::builtin("base"));
-        let own_parts = parts;
+        let (own_parts, own_checks) = (parts, checks);
         (parts, checks) = read(&mut Sources::open(&base), compiler);
         parts.extend(own_parts);
+        checks.extend(own_checks);
     }
     let mut parts: Vec<_> = parts.into_iter().filter_map(|(_, part)| part).collect();
     parts.sort_by_key(|part| !part.is_constant());

@@ -75,6 +75,11 @@ impl<'a> Sources<'a> {
         self.packs[pack].is_builtin
     }
 
+    pub fn has_builtin(&self, name: &str) -> bool {
+        let mut packs = self.packs.iter();
+        packs.any(|pack| pack.is_builtin && pack.name() == name)
+    }
+
     pub fn pack_count(&self) -> usize {
         self.packs.len()
     }

@@ -22,6 +22,7 @@ mod large_worlds;
 mod live;
 mod manners;
 mod markup;
+mod model_checks;
 mod moves;
 mod npcs;
 mod one_engine;
