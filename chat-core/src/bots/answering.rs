@@ -8,7 +8,7 @@ use super::inference::Inference;
 use super::model::{self, Standing};
 use super::reading::{Part, Reader};
 use super::thinking::{Heard, Thought, resume};
-use super::{Bots, errands};
+use super::{Bots, errands, trade};
 use crate::language::parts::Treatment;
 use crate::message::{Trace, TracedReply};
 use crate::routing::{Call, Cue, Reason, Turn};
@@ -95,6 +95,7 @@ impl Bots<'_> {
         let (language, reading) = (self.reference.language, &*turn.reading);
         let leanings: Vec<_> = language.leanings(reading).cloned().collect();
         let mut parts = None;
+        let mut bargain = None;
         let mut is_split = false;
         let mut standing = Standing::Unused;
         model::note_remark(cue, world);
@@ -118,14 +119,15 @@ impl Bots<'_> {
             };
             let parts = parts.get_or_insert_with(|| {
                 let mut parts = reader.parts(turn, &conversation, trace.as_deref_mut());
-                // A bot that answers after another one answers only the main part.
-                parts.drain(
-                    ..if cue.follows.is_some() {
-                        parts.len() - 1
-                    } else {
-                        0
-                    },
-                );
+                if cue.follows.is_none() {
+                    let meanings: Vec<_> = parts.iter().map(|part| &part.meaning).collect();
+                    bargain =
+                        trade::bargain(turn, &meanings, &conversation, cue, self.reference, world);
+                }
+                // A bargain is about the whole line. A bot that answers after another answers only the main part.
+                if bargain.is_some() || cue.follows.is_some() {
+                    parts.drain(..parts.len() - 1);
+                }
                 is_split = parts.len() > 1;
                 conversation.note_mood(reading.mood);
                 if world.settings.refers_lines() && turn.stimulus.text().is_some() {
@@ -135,6 +137,7 @@ impl Bots<'_> {
             });
             let Some(part) = parts.next() else { break };
             let may_refer = standing == Standing::Fit
+                && bargain.is_none()
                 && cue.addressed != Addressed::Nearby
                 && answered.due.is_none();
             // A model answers the whole line, so no other part gets a reply of its own.
@@ -148,6 +151,7 @@ impl Bots<'_> {
                 channel: turn.envelope.channel,
                 utterance: reader.utterance(part, &mut conversation, &mut inferences),
                 leanings: &leanings,
+                bargain: bargain.as_ref(),
                 is_answered,
                 referable: (may_refer && parts.len() == 0).then_some(reading),
             };

@@ -2,7 +2,7 @@
 
 use super::thinking::{Heard, Scheduled, Thought};
 use super::unanswered::report;
-use super::{Bots, model};
+use super::{Bots, model, trade};
 use crate::language::expectation::Opening;
 use crate::language::intent::NOT_YOU;
 use crate::message::TracedModel;
@@ -164,6 +164,9 @@ impl Bots<'_> {
             .pacing
             .book(booking, world.tick, &world.settings);
         cue.nearby_lines.count += 1;
+        if let Some(action) = &chosen.action {
+            trade::keep_word(action, cue, self.reference, world);
+        }
         let intents = &self.reference.language.intents;
         Waiting {
             hold: None,

@@ -18,6 +18,7 @@ mod saying;
 mod sources;
 mod speaking;
 mod thinking;
+mod trade;
 mod triggers;
 mod unanswered;
 mod wording;

@@ -2,8 +2,11 @@
 
 use smol_str::{SmolStr, format_smolstr};
 
+use super::trade;
 use crate::language::Utterance;
-use crate::language::intent::{AFFIRM, ANNOYED, DENY, Intents, is_specific};
+use crate::language::intent::{
+    AFFIRM, ANNOYED, ASK_FOR_ITEM, ASK_PRICE, DENY, Intents, TRADE_ITEM, is_specific,
+};
 use crate::message::settings::Settings;
 use crate::world::conversation::Conversation;
 use crate::world::persona::Persona;
@@ -27,12 +30,22 @@ impl Reaction {
 
     pub fn to(
         utterance: &Utterance,
+        is_trade: bool,
         conversation: &mut Conversation,
         persona: &Persona,
         intents: &Intents,
         settings: &Settings,
     ) -> Self {
-        let heard = utterance.intent(settings.threshold);
+        // Only the very next line can take a quote with a bare "ok".
+        conversation
+            .next
+            .question
+            .take_if(|(name, _)| name == trade::QUESTION);
+        let heard = match utterance.intent(settings.threshold) {
+            heard @ (ASK_PRICE | ASK_FOR_ITEM) => heard,
+            _ if is_trade => TRADE_ITEM,
+            heard => heard,
+        };
         let traits = intents.get(heard);
         let may_offend = !utterance.mood.feeling.needs_care();
         let is_insult =

@@ -28,10 +28,11 @@ pub(crate) fn say(reply: Waiting, world: &mut WorldState, outputs: &mut Vec<Outp
     let to = reply.addressee.as_ref().map(|visit| visit.id.clone());
     if let Some((action, player)) = action.zip(to.as_ref()) {
         // Another player may have been quicker to ask.
-        if world
+        let is_taken = world
             .memory
-            .is_taken(&bot.id, player, &action.name, action.is_errand)
-        {
+            .is_taken(&bot.id, player, &action.name, action.is_errand);
+        let cost = action.cost.as_ref();
+        if is_taken || cost.is_some_and(|(item, count)| bot.item_count(item) < *count) {
             return false;
         }
         errands::record(action, &bot.id, player, &mut world.memory);

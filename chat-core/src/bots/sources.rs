@@ -39,8 +39,9 @@ pub(super) fn in_order<'a>(
     let mut triggers = vec![
         format_smolstr!("feeling:{}", utterance.feeling()),
         EVERY_LINE.into(),
-        format_smolstr!("form:{}", utterance.form()),
     ];
+    triggers.extend(exchange.bargain.map(|bargain| bargain.outcome.trigger()));
+    triggers.push(format_smolstr!("form:{}", utterance.form()));
     let is_suspect = utterance.mood.screening == Screening::Suspect;
     triggers.extend(reaction.answer.clone().filter(|_| !is_suspect));
     if let Some(set) = &exchange.conversation.next.opening.rejoinders

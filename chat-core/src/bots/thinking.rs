@@ -11,13 +11,13 @@ use super::model::{self, Briefing};
 use super::reaction::Reaction;
 use super::sources::{self, Source};
 use super::wording::{Chosen, Drawn, Wording};
-use super::{Bots, EVERY_LINE, own_things};
+use super::{Bots, EVERY_LINE, own_things, trade};
 use crate::language::intent::{ANNOYED, GREET, UNKNOWN, is_specific};
 use crate::language::line::TaggedLine;
 use crate::language::{Reading, Utterance};
 use crate::message::TracedCandidate;
 use crate::routing::{Cue, Reason, Stimulus};
-use crate::rules::{Exchange, Situation};
+use crate::rules::{Bargain, Exchange, Situation};
 use crate::text::words;
 use crate::world::WorldState;
 use crate::world::conversation::{Conversation, named_in};
@@ -34,6 +34,7 @@ pub(super) struct Heard<'a> {
     pub utterance: Utterance,
     /// The other meanings that the line might have had.
     pub leanings: &'a [SmolStr],
+    pub bargain: Option<&'a Bargain>,
     /// Whether the bot should reply. If it should not, its rules may still leave impressions.
     pub is_answered: bool,
     /// The whole line, if a language model may answer it in the bot's place.
@@ -88,6 +89,7 @@ impl Bots<'_> {
             Stimulus::Event { name, .. } => Reaction::plain(name),
             _ => Reaction::to(
                 utterance,
+                heard.bargain.is_some(),
                 &mut conversation,
                 &bot.persona,
                 intents,
@@ -108,6 +110,7 @@ impl Bots<'_> {
             intent: &reaction.intent,
             phrase: heard.stimulus.phrase(),
             event: heard.stimulus.event_args(),
+            bargain: heard.bargain,
             roll: random.next_u32(),
         };
         let situation = Situation {
@@ -119,6 +122,7 @@ impl Bots<'_> {
         let start = start_of_reply(&exchange, cue, world);
         let mut is_stumped = false;
         let mut briefing = None;
+        let mut new_deal = None;
         let reply = start.and_then(|start| {
             let wording = Wording {
                 situation,
@@ -156,11 +160,16 @@ impl Bots<'_> {
                     briefing = Some(self.briefing(&wording, own, reading, random.clone()));
                 }
             }
-            let (chosen, trigger) = match own {
+            let (mut chosen, trigger) = match own {
                 Err(_) if briefing.is_some() => Default::default(),
                 own => own?,
             };
-            let is_no_help = cue.is_call && chosen.action.is_none();
+            let is_worded = |it: &&Bargain| trigger == Some(it.outcome.trigger());
+            if let Some(bargain) = heard.bargain.filter(is_worded) {
+                new_deal = Some(trade::strike(bargain, &mut chosen, self.reference));
+            }
+            let is_no_help =
+                cue.is_call && chosen.action.is_none() && !matches!(new_deal, Some(Some(_)));
             if !heard.is_answered || is_one_greeting || is_no_help {
                 return Err(Reason::ChoseSilence);
             }
@@ -176,6 +185,9 @@ impl Bots<'_> {
                 chosen,
             })
         });
+        if let Some(deal) = new_deal.filter(|_| reply.is_ok()) {
+            conversation.deal = deal;
+        }
         inferences.extend(impressions.inferences());
         Some(Thought {
             conversation,

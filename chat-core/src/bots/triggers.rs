@@ -41,7 +41,7 @@ pub(crate) struct Responders {
 }
 
 /// The responders of each trigger. A trigger is an intent, `yes:NAME`, `no:NAME`, `event:NAME`, `phrase:ID`,
-/// `form:NAME`, `feeling:NAME`, `theme:NAME`, `*`, or a result of `rejoinder_trigger`.
+/// `form:NAME`, `feeling:NAME`, `trade:OUTCOME`, `theme:NAME`, `*`, or a result of `rejoinder_trigger`.
 pub(crate) type Triggers = AHashMap<SmolStr, Responders>;
 
 /// Returns the trigger of a rejoinder, which answers the player's response to a bot's line. `key` is the

@@ -262,6 +262,7 @@ impl Wording<'_> {
                 name: request.action.clone(),
                 args,
                 is_errand: request.is_errand,
+                cost: None,
             }),
         }
     }

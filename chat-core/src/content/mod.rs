@@ -42,8 +42,9 @@ use crate::npcs::Npcs;
 use crate::npcs::script::Script;
 use crate::pack::{Fault, Faults, Pack};
 use crate::quick_chat::PhraseBook;
-use crate::rules::{Knowledge, Reference, Traits};
+use crate::rules::{Knowledge, Outcome, Reference, Traits};
 use crate::world::outbox::EMOTE;
+use crate::world::trades::OFFER;
 
 /// Checked packs, with their trained model. Build it once, and share it between engines.
 pub struct Content {
@@ -135,6 +136,8 @@ impl Content {
             );
             actions.extend(reply.emote.as_ref().map(|_| EMOTE));
         }
+        let can_trade = self.triggers.contains_key(&Outcome::Agreed.trigger());
+        actions.extend(can_trade.then_some(OFFER));
         actions
     }
 

@@ -17,6 +17,7 @@ use crate::language::matching::COMMANDS;
 use crate::language::money::Money;
 use crate::language::plurals::Plurals;
 use crate::language::tables::GrammarTable;
+use crate::language::term::Term;
 use crate::pack::files::{
     Either, EntityEntry, IntentEntry, KnowledgeRow, MannerEntry, PhraseEntry, RuleEntry,
     SceneEntry, ScriptEntry, TestEntry, Text, Texts, TraitEntry, TypeEntry,
@@ -93,6 +94,10 @@ struct WordsFile {
     questions: Option<question_words::Keys>,
     /// The game's coins. It replaces an earlier pack's table.
     money: Option<Money>,
+    /// By the part that they play in a trade, runs of words.
+    trade: Option<BTreeMap<Term, Texts>>,
+    /// Counts that are written in words, such as "a dozen".
+    counts: Option<Named<u32>>,
 }
 
 #[derive(JsonSchema)]

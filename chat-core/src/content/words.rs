@@ -1,5 +1,7 @@
 //! Compiles `*.words.toml`.
 
+use std::collections::BTreeMap;
+
 use smol_str::SmolStr;
 
 use super::sources::Sources;
@@ -8,11 +10,12 @@ use crate::language::money::Money;
 use crate::language::plurals::Plurals;
 use crate::language::tables::GrammarTable;
 use crate::language::tables::WordTables;
+use crate::language::term::Term;
 use crate::pack::files::{Text, Texts};
 use crate::pack::{Entry, Pack, Reader};
 use crate::text::{fold, words};
 
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 12] = [
     "slang",
     "smileys",
     "number_suffixes",
@@ -23,6 +26,8 @@ const KEYS: [&str; 10] = [
     "cues",
     "questions",
     "money",
+    "trade",
+    "counts",
 ];
 const MAX_MEANING_BYTES: usize = 100;
 
@@ -87,6 +92,18 @@ pub(super) fn compile(sources: &mut Sources) -> (WordTables, Vec<String>) {
             Some(Err(cause)) => reader.report(entry.origin.error(cause)),
             None => {}
         },
+        "trade" => {
+            let lists: BTreeMap<Term, Texts> = reader.read(&entry).unwrap_or_default();
+            for (term, Texts(mut runs)) in lists {
+                runs.retain(|run| is_short(run, reader, &entry));
+                tables.terms.extend(runs.into_iter().map(|run| (run, term)));
+            }
+        }
+        "counts" => {
+            let mut counts: BTreeMap<String, u32> = reader.read(&entry).unwrap_or_default();
+            counts.retain(|run, _| is_short(run, reader, &entry));
+            tables.counts.extend(counts);
+        }
         _ => reader.report_unknown_key(&entry, &KEYS),
     });
     tables.plurals = plurals.unwrap_or_else(english_plurals);

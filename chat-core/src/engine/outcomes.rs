@@ -6,6 +6,7 @@ use super::{Engine, turns};
 use crate::message::{ActionEnded, ActionFailed, EventError, Fact};
 use crate::routing::Envelope;
 use crate::world::WorldState;
+use crate::world::trades::OFFER;
 use crate::world::venue::Forum;
 
 pub(super) fn fail(engine: &mut Engine, failure: ActionFailed) -> Result<(), EventError> {
@@ -19,7 +20,10 @@ pub(super) fn fail(engine: &mut Engine, failure: ActionFailed) -> Result<(), Eve
     args.insert("action".into(), action.as_str().into());
     let envelope = envelope(&bot, &player, channel.as_deref(), &engine.world);
     turns::react(engine, envelope, "action_failed", &args, false)?;
-    let memory = &mut engine.world.memory;
+    let WorldState { memory, tick, .. } = &mut engine.world;
+    if action == OFFER {
+        memory.trades.release(&bot, &player, *tick);
+    }
     if memory
         .started_by(&bot, &action)
         .is_some_and(|it| it.player == player)

@@ -18,6 +18,9 @@ pub(crate) const DENY: &str = "deny";
 pub(crate) const FOLLOW_UP: &str = "follow_up";
 pub(crate) const INSULT: &str = "insult";
 pub(crate) const NOT_YOU: &str = "not_you";
+pub(crate) const TRADE_ITEM: &str = "trade_item";
+pub(crate) const ASK_PRICE: &str = "ask_price";
+pub(crate) const ASK_FOR_ITEM: &str = "ask_for_item";
 /// The catalogue names a theme with this in front, as a trigger does.
 pub(crate) const THEME_PREFIX: &str = "theme:";
 

@@ -15,6 +15,7 @@ use super::normaliser::{Normaliser, Spellings};
 use super::runs::Runs;
 use super::tables::WordTables;
 use super::tagger::Tagger;
+use super::terms::Terms;
 
 /// A line and the intent that it means.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -42,6 +43,7 @@ pub(crate) struct Lexicon {
     pub entities: Arc<Entities>,
     pub hints: Hints,
     pub grammar: Grammar,
+    pub terms: Terms,
     pub(super) cues: Runs<Feeling>,
 }
 
@@ -70,6 +72,7 @@ impl Lexicon {
         let cues = cues.map(|(text, feeling)| (text.as_str(), *feeling));
         Self {
             grammar: Grammar::new(tables, &normaliser),
+            terms: Terms::new(tables, &normaliser),
             cues: Runs::new(cues, &normaliser),
             normaliser,
             tagger,

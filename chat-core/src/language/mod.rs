@@ -9,6 +9,8 @@ pub(crate) mod plurals;
 pub(crate) mod sayable;
 mod signs;
 mod stems;
+pub(crate) mod term;
+
 pub(crate) mod tables;
 
 pub(crate) mod markup;
@@ -24,6 +26,7 @@ pub(crate) mod catalogue;
 pub(crate) mod expectation;
 pub(crate) mod grammar;
 pub(crate) mod hints;
+pub(crate) mod terms;
 
 mod lexicon;
 

@@ -70,6 +70,23 @@ impl Money {
         self.coins.iter().find(is_named).map(|it| it.worth.into())
     }
 
+    /// Reads a sum that is written as one word, such as "2g50s". In "2g50", the 50 is in the next smaller coin.
+    pub fn sum_in(&self, mut word: &str) -> Option<u64> {
+        let is_digit = |letter: char| letter.is_ascii_digit();
+        let (mut sum, mut last_worth) = (0_u64, None);
+        while !word.is_empty() {
+            let (digits, rest) = word.split_at(word.find(|it| !is_digit(it)).unwrap_or(word.len()));
+            let (name, rest) = rest.split_at(rest.find(is_digit).unwrap_or(rest.len()));
+            let worth = match name {
+                "" => self.worths().find(|worth| Some(*worth) < last_worth)?,
+                name => self.worth_of(name)?,
+            };
+            sum = sum.checked_add(worth.checked_mul(digits.parse().ok()?)?)?;
+            (word, last_worth) = (rest, Some(worth));
+        }
+        Some(sum)
+    }
+
     /// Writes an amount as a player would, such as "2g 50s".
     pub fn write(&self, mut amount: u64) -> String {
         let mut parts = Vec::new();

@@ -58,6 +58,18 @@ impl<Meaning> Runs<Meaning> {
         (0..tokens.len()).flat_map(move |start| self.starting_at(tokens, start))
     }
 
+    /// Where the longest run that starts at a token ends, and all that it means. With no run, it ends at `start`.
+    pub fn longest_from<'a>(
+        &'a self,
+        tokens: &'a Tokens,
+        start: usize,
+    ) -> (usize, Vec<&'a Meaning>) {
+        let runs = || self.starting_at(tokens, start);
+        let end = runs().map(|(place, _)| place.end).max().unwrap_or(start);
+        let longest = runs().filter(|(place, _)| place.end == end);
+        (end, longest.map(|(_, meaning)| meaning).collect())
+    }
+
     fn starting_at<'a>(
         &'a self,
         tokens: &'a Tokens,

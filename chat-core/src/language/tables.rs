@@ -9,6 +9,7 @@ use smol_str::SmolStr;
 use super::feeling::Feeling;
 use super::money::Money;
 use super::plurals::Plurals;
+use super::term::Term;
 
 /// The packs' word tables, with keys already folded.
 #[derive(Debug, Default)]
@@ -22,6 +23,8 @@ pub(crate) struct WordTables {
     pub cues: BTreeMap<String, Feeling>,
     pub questions: QuestionWords,
     pub money: Money,
+    pub terms: Vec<(String, Term)>,
+    pub counts: BTreeMap<String, u32>,
 }
 
 /// The packs' `[questions]` tables, already folded.

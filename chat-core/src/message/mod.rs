@@ -17,7 +17,7 @@ mod trace;
 pub use actor::{ActorUpdate, Changes, Fact, Tile};
 pub use error::{ErrorCode, EventError};
 pub use event::{Ack, ActionEnded, ActionFailed, ActorId, Event, GameEvent, Host, Tick};
-pub(crate) use limits::{MAX_MAP_ENTRIES, MAX_MARKED_BYTES, check_name};
+pub(crate) use limits::{MAX_MAP_ENTRIES, MAX_MARKED_BYTES, MAX_PRICE, check_name};
 pub use line::{Chat, QuickChat, Speak};
 pub use model::{BriefMessage, BriefRole, TracedModel};
 pub use moves::Moves;

@@ -147,7 +147,7 @@ impl<'a> Router<'a> {
             || (is_call && turn.is_for_everyone(self.reference.language));
         if let Some(bot) = partner.filter(|_| !is_for_group) {
             return Ok(self.cue(bot, Addressed::AsPartner, self.lines_near(line_limit)));
-        } else if !is_for_group && !(is_call && self.audience.venue.is_group()) {
+        } else if !(is_for_group || (is_call && self.audience.venue.is_group())) {
             self.check_invites_strangers(turn)?;
         }
         let nearby_lines = self.lines_near(line_limit);

@@ -2,7 +2,7 @@
 
 use super::path::{ActorField, DatePart, Detail, Path, Scope};
 use super::value::{Value, fraction, number};
-use super::{Situation, tastes};
+use super::{PRICE, Situation, tastes};
 use crate::language::entities::{Entity, ITEM, LOCATION, NUMBER, SKILL};
 use crate::language::sayable::looks_like_a_name;
 use crate::message::Tile;
@@ -54,9 +54,18 @@ impl<'a> Situation<'a> {
                 let note = self.acquaintance()?.note(name, self.exchange?.forum)?;
                 Some(Value::of_note(note, entities))
             }
-            Path::Knowledge { table, column } => {
-                let table = self.reference.knowledge.tables.get(table)?;
+            Path::Knowledge {
+                table: name,
+                column,
+            } => {
+                let table = self.reference.knowledge.tables.get(name)?;
                 let id = self.id(Scope::SaidOrTopic, &table.kind)?;
+                if let Some(price) = self
+                    .hosts_price(id)
+                    .filter(|_| name == PRICE && column == "text")
+                {
+                    return Some(price);
+                }
                 let row = table.pick(id, self.speaker.level(id), self.exchange?.roll)?;
                 Some(Value::of_fact(row.columns.get(column)?, entities))
             }

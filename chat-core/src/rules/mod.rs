@@ -1,11 +1,13 @@
 //! Values, conditions and templates: the one small language in which packs write for bots and NPCs.
 
 mod alternatives;
+mod bargain;
 mod condition;
 mod filling;
 mod knowledge;
 mod lookup;
 mod path;
+mod prices;
 mod situation;
 mod talk;
 mod tastes;
@@ -14,10 +16,12 @@ mod traits;
 mod value;
 
 pub(crate) use alternatives::{Alternative, Alternatives};
+pub(crate) use bargain::{Bargain, Outcome};
 pub(crate) use condition::{Condition, StoryTest};
 pub(crate) use filling::Filler;
 pub(crate) use knowledge::{Knowledge, Row, Table};
 pub(crate) use path::{Scope, Vocabulary};
+pub(crate) use prices::PRICE;
 pub use situation::Addressed;
 pub(crate) use situation::{Exchange, Reference, Situation};
 pub(crate) use template::Template;

@@ -2,6 +2,7 @@
 
 use smol_str::SmolStr;
 
+use super::bargain::TradePart;
 use super::{Knowledge, Traits};
 use crate::language::entities::{Entities, ITEM, Kind, SKILL};
 use crate::language::intent::Intents;
@@ -149,6 +150,7 @@ pub(super) enum Plain {
     Regard,
     Annoyance,
     Warned,
+    Trade(TradePart),
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -320,6 +322,10 @@ impl Path {
             |name| Some(slug(name)).filter(|name| vocabulary.traits.contains_key(name));
         match parts {
             ["other", field @ ..] => ActorField::find(field, vocabulary).map(Self::Speaker),
+            ["trade", name] => {
+                let (_, part) = TradePart::NAMES.into_iter().find(|it| it.0 == *name)?;
+                Some(Self::Plain(Plain::Trade(part)))
+            }
             ["flags", name] => Some(Self::Flag(slug(name))),
             ["clues", name] => Some(Self::Clue(slug(name))),
             ["cases", name] => Some(Self::Case(slug(name))),
@@ -340,6 +346,7 @@ impl Path {
         names.push("channel".into());
         names.extend(vocabulary.traits.keys().map(|name| format!("self.{name}")));
         names.extend(DATE_PARTS.map(|(name, _)| format!("date.{name}")));
+        names.extend(TradePart::NAMES.map(|(name, _)| format!("trade.{name}")));
         names.extend(Persona::TRAITS.map(|name| format!("persona.{name}")));
         names.extend(vocabulary.knowledge.tables.keys().map(SmolStr::to_string));
         for (field, _) in ACTOR_FIELDS {

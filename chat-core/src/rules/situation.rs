@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ahash::AHashMap;
 use smol_str::SmolStr;
 
-use super::{Knowledge, Traits};
+use super::{Bargain, Knowledge, Traits};
 use crate::language::entities::Entities;
 use crate::language::{Language, Utterance};
 use crate::message::Fact;
@@ -72,6 +72,7 @@ pub(crate) struct Exchange<'a> {
     pub intent: &'a str,
     pub phrase: Option<u16>,
     pub event: Option<&'a BTreeMap<String, Fact>>,
+    pub bargain: Option<&'a Bargain>,
     /// One random number for the whole message, so that `chance` is the same in every rule.
     pub roll: u32,
 }

@@ -121,6 +121,7 @@ impl<'a> Situation<'a> {
                     .map_or(0, |known| known.regard(exchange.forum)),
             ),
             Plain::Annoyance => number(conversation.annoyance()),
+            Plain::Trade(part) => self.trade_value(part)?,
             Plain::Warned => Value::Flag(conversation.warned),
         })
     }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::topics::{Topic, Topics};
+use super::trades::Deal;
 use crate::language::Utterance;
 use crate::language::expectation::{Expectation, Opening, Subject};
 use crate::language::intent::{ANNOYED, GREET, Intents, is_specific};
@@ -35,6 +36,9 @@ pub struct Conversation {
     #[serde(flatten)]
     pub(crate) next: Expectation,
     pub(crate) last_line: Option<Line>,
+    /// The offer on the table.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) deal: Option<Box<Deal>>,
     /// How many of the player's lines in a row the bot has not understood.
     #[serde(default)]
     pub(crate) miss_count: u8,

@@ -11,6 +11,7 @@ use super::errands::{Errand, Errands, LEAVE_GROUP, STOP, starts_group};
 use super::floor::Floors;
 use super::long_term::LongTerm;
 use super::roster::Actor;
+use super::trades::Trades;
 use super::venue::Forum;
 use crate::message::settings::Settings;
 use crate::ordered::{self, OrderedMap};
@@ -32,6 +33,8 @@ pub(crate) struct Memory {
     pub errands: Errands,
     #[serde(default)]
     pub groups: Errands,
+    #[serde(default)]
+    pub trades: Trades,
     #[serde(default)]
     pub floors: Floors,
 }
@@ -154,6 +157,7 @@ impl Memory {
         self.conversations.forget(player);
         self.long_term.forget(player);
         self.floors.forget(player);
+        self.trades.forget(player);
         let everybody = || self.attention.keys().chain(self.remote_attention.keys());
         let players = self
             .accompanied

@@ -22,6 +22,7 @@ pub(crate) mod progress;
 pub(crate) mod roster;
 pub(crate) mod shares;
 pub(crate) mod topics;
+pub(crate) mod trades;
 pub(crate) mod transcripts;
 pub(crate) mod venue;
 

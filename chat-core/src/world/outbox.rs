@@ -89,6 +89,9 @@ pub(crate) struct PlannedAction {
     /// The action goes on until it is stopped.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_errand: bool,
+    /// The item that the bot parts with, and how many.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<(SmolStr, u32)>,
 }
 
 impl Waiting {

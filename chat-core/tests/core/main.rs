@@ -36,3 +36,5 @@ mod replies;
 mod simulation;
 mod stories;
 mod tact;
+mod trade;
+mod trade_margins;

@@ -30,6 +30,7 @@ fn the_content_examples_make_one_pack_that_passes_its_test() {
         "tact",
         "chatter",
         "briefs",
+        "trading",
         "quick-chat",
         "testing-content",
         "npcs",
@@ -85,6 +86,12 @@ fn the_channel_example_is_answered_there_and_in_a_whisper() {
     for page in ["docs/chatter.md", "docs/payments.md"] {
         assert!(replayed(page).is_empty());
     }
+}
+
+#[test]
+fn the_example_trade_closes_on_the_terms_in_the_table() {
+    let terms = serde_json::json!({"side": "sell", "item": "iron_ore", "count": 10, "price": 1100});
+    assert_eq!(replayed("docs/trading.md")[1]["args"], terms);
 }
 
 #[test]

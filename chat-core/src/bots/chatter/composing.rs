@@ -191,6 +191,7 @@ impl<'a> Composer<'a> {
             intent: &self.script.name,
             phrase: None,
             event: self.occasion.event,
+            bargain: None,
             roll: self.occasion.roll,
         };
         let situation = Situation {

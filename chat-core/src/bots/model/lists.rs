@@ -6,7 +6,7 @@ use super::brief::List;
 use crate::bots::own_things;
 use crate::language::entities::{ITEM, SKILL};
 use crate::message::Fact;
-use crate::rules::{Exchange, Row, Situation, Value};
+use crate::rules::{Exchange, PRICE, Row, Situation, Value};
 use crate::world::topics::Topic;
 
 /// A list stops before it has this many characters, so that a brief fits a small model's context.
@@ -109,7 +109,9 @@ fn described(things: impl Iterator<Item = Topic>, situation: &Situation) -> Stri
             .collect();
         let tables = reference.knowledge.tables.iter();
         for (name, table) in tables.filter(|(_, table)| table.kind == kind) {
-            if let Some(rows) = table.rows.get(&entity.id) {
+            if let Some(price) = situation.hosts_price(&entity.id).filter(|_| name == PRICE) {
+                known.push(labelled(name, &price));
+            } else if let Some(rows) = table.rows.get(&entity.id) {
                 let rows = rows.iter().take(MAX_ROWS_PER_TABLE);
                 let rows: Vec<_> = rows.map(|row| row_text(row, shown)).collect();
                 known.push(labelled(name, &Value::Text(rows.join(", or ").into())));

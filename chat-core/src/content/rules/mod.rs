@@ -23,7 +23,7 @@ use crate::ordered::OrderedMap;
 use crate::pack::files::RuleEntry;
 use crate::pack::{Fault, Origin, Reader, Severity};
 use crate::quick_chat::PhraseBook;
-use crate::rules::{Condition, Template, Vocabulary};
+use crate::rules::{Condition, Outcome, Template, Vocabulary};
 use crate::text::{slug, suggestion};
 
 #[derive(Clone, Copy)]
@@ -237,12 +237,15 @@ impl Compiler<'_> {
                 name,
                 self.vocabulary.forms.iter().map(SmolStr::as_str),
             ),
+            Some((kind, name)) if kind == "trade" => {
+                one_of(&kind, name, Outcome::NAMES.map(|(name, _)| name))
+            }
             Some((kind, _)) if kind == "theme" => self.intent(text),
             Some((kind, name)) if kind == "feeling" => {
                 one_of(&kind, name, Feeling::ALL.map(Feeling::name))
             }
             Some((kind, _)) => Err(format!(
-                "unknown trigger `{kind}:`; use yes:, no:, event:, phrase:, form:, feeling: or theme:"
+                "unknown trigger `{kind}:`; use yes:, no:, event:, phrase:, form:, feeling:, trade: or theme:"
             )),
         };
         found.unwrap_or_else(|cause| {
