@@ -159,8 +159,8 @@ fn passes(
     evidence: Evidence,
 ) -> bool {
     let (traits, is_likely) = (&candidate.entry.traits, confidence >= SCREENED_CONFIDENCE);
-    // After a harmful line, small talk such as "wish me luck" may be about that line.
-    let may_lean = evidence.is_wary && candidate.signs.is_theme;
+    // After a harmful line, small talk such as "wish me luck" may be about that line. A request is no small talk.
+    let may_lean = evidence.is_wary && candidate.signs.is_theme && traits.calls_for.is_empty();
     match screening {
         _ if traits.guarded => true,
         Screening::Harmless => true,

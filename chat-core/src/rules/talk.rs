@@ -86,6 +86,7 @@ impl<'a> Situation<'a> {
                 self.thing(&better.kind, &better.id)
             }
             Plain::AdmitBot => Value::Flag(self.world.settings.admit_bot),
+            Plain::ActionThreshold => fraction(self.world.settings.action_threshold),
             Plain::Chatter => fraction(self.world.settings.chatter),
             Plain::MaxChatLength => number(self.world.settings.max_chat_length as u32),
             Plain::Sessions => number(conversation.sessions()),

@@ -106,3 +106,18 @@ fn a_snapshot_taken_while_a_bot_waited_for_a_model_gives_its_own_reply() {
     assert_eq!(world.engine.settings().llm_timeout_ms, 9000);
     assert_eq!(world.only_reply().unwrap().to, "p");
 }
+
+#[test]
+fn a_snapshot_with_a_group_a_promise_and_an_offer_on_the_table_carries_on() {
+    let snapshot = include_bytes!("../formats/snapshot-1-with-trade.json");
+    let mut world = World::new();
+    world.engine = Engine::restore(MANOR.clone(), snapshot).unwrap();
+    for line in ["deal", "wtb 1 iron 110 ea", "leave the group"] {
+        world.say(line);
+    }
+    let [offer, leave] = &world.actions[..] else {
+        panic!("{:?}", world.actions)
+    };
+    assert_eq!(crate::trade::terms(offer), ("sell", 5, "coal", 575));
+    assert_eq!(leave.action, "leave_group");
+}

@@ -9,6 +9,7 @@ mod channels;
 mod chatter;
 mod context;
 mod conversation;
+mod errands;
 mod events;
 mod fairness;
 mod few_examples;

@@ -66,7 +66,7 @@ fn random_event(random: &mut ChaCha8Rng, lines: &[&str], serial: usize) -> Value
         }
         0..30 => json!({
             "type": role, "id": id, "name": name, "levels": {"mining": random.random_range(1..300)},
-            "items": {"gem": 1}, "facts": {"level": 9},
+            "items": {"gem": 1, "coal": 9}, "facts": {"level": 9},
         }),
         30..40 => json!({"type": role, "id": id, "ignores": [other]}),
         40..70 => {
@@ -80,12 +80,15 @@ fn random_event(random: &mut ChaCha8Rng, lines: &[&str], serial: usize) -> Value
         198 => json!({"type": "forget", "id": id}),
         199 if serial.is_multiple_of(10) => json!({"type": "reset"}),
         199..210 => {
-            json!({"type": "host", "actions": (&["ignore", "follow", "lead", "stop"][..serial % 5])})
+            json!({"type": "host", "actions": (&["ignore", "follow", "lead", "stop", "join_group", "offer"][..serial % 7])})
         }
         210..220 => {
             json!({"type": "game_event", "event": "level_up", "actor": id, "args": {"skill": "mining"}})
         }
-        220..225 => json!({"type": "action_failed", "from": other, "to": id, "action": "lead"}),
+        220..222 => {
+            json!({"type": "action_ended", "from": id, "action": (["follow", "join_group"][serial % 2])})
+        }
+        222..225 => json!({"type": "action_failed", "from": other, "to": id, "action": "lead"}),
         225..230 => json!({"type": "grant", "player": id, "clues": ["boots", "letter"]}),
         230..235 => json!({"type": "reset_case", "player": id, "case": "manor"}),
         235..290 => json!({

@@ -4,6 +4,8 @@ use std::sync::{Arc, LazyLock};
 
 use botchat_core::message::Action;
 use botchat_core::{Content, Fact, Pack};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use crate::harness::{CONTENT, MODEL_CACHE, World, builtin, pack};
@@ -361,5 +363,23 @@ fn a_pack_describes_its_coins() {
             faults.contains("a.words.toml:1") && faults.contains(cause),
             "{faults}"
         );
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_jumble_of_terms_gets_a_fair_offer_or_none(
+        line in "(wtb |wts |sell me |silverleaf |for |ea |the lot |a |deal |x|g|s|k|\\.|,|é| |0|5|50|4294967296|999999999999999){1,12}",
+    ) {
+        let mut world = herbalist();
+        world.settings(json!({"max_chat_length": 200}));
+        for text in ["wtb silverleaf", &line, "deal"] {
+            world.say(text);
+        }
+        for (side, count, _, price) in world.actions.iter().map(terms) {
+            prop_assert!(count > 0 && (side == "sell") == (price > count * 45), "{side} {count} {price}");
+        }
     }
 }

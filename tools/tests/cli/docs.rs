@@ -95,6 +95,14 @@ fn the_example_trade_closes_on_the_terms_in_the_table() {
 }
 
 #[test]
+fn the_example_call_is_answered_by_the_tank_which_says_when_it_leaves() {
+    let outputs = replayed("docs/groups.md");
+    assert!(outputs.iter().all(|output| output["from"] == "b2"));
+    assert_eq!(outputs[1]["action"], "join_group");
+    assert_eq!(outputs[2]["intent"], "action_ended");
+}
+
+#[test]
 fn the_example_of_own_lines_gives_one_report_and_one_line() {
     let outputs = replayed("docs/own-lines.md");
     assert_eq!(outputs.len(), 2);

@@ -58,7 +58,6 @@ impl Bots<'_> {
             Err(cause) => cause,
         };
         if is_accepted && let Some(player) = &reply.addressee {
-            let forum = reply.forum.of_memory(reply.is_private);
             let talk =
                 (world.memory).conversation_mut(&reply.bot.id, &player.id, forum, &world.settings);
             talk.miss_count = 0;

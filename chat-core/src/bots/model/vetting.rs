@@ -105,8 +105,9 @@ impl Vetting<'_> {
         let mut reading = self.reading_of(&answer.line.text);
         // A reply that a rule has given is the owner's own, and needs no checking.
         if answer.intent == SPEAK {
-            self.check_words(&reading)?;
-            self.check_truth(&reading.line, action.as_ref())?;
+            let heard = self.lines(false);
+            self.check_words(&reading, &heard)?;
+            self.check_truth(&reading.line, &heard, action.as_ref())?;
         }
         if choice.is_none() {
             // A letter can become two in the other case.
@@ -146,7 +147,7 @@ impl Vetting<'_> {
         reading
     }
 
-    fn check_words(&self, reading: &Reading) -> Result<(), Objection> {
+    fn check_words(&self, reading: &Reading, heard: &[TaggedLine]) -> Result<(), Objection> {
         let (checks, mood, tokens) = (&self.bots.brief.checks, reading.mood, &reading.line.tokens);
         let grammar = &self.bots.reference.language.lexicon.grammar;
         if let Some((_, reason)) = checks.barred.find(tokens).next() {
@@ -159,9 +160,9 @@ impl Vetting<'_> {
             && (grammar.has_laughter(tokens) || checks.cheers.occur_in(tokens))
         {
             Err(Objection::Tactless)
-        } else if self.is_dictated(&reading.line) {
+        } else if self.is_dictated(&reading.line, heard) {
             Err(Objection::Dictated)
-        } else if self.is_repeat(&reading.line) {
+        } else if self.is_repeat(&reading.line, heard) {
             Err(Objection::Repeat)
         } else {
             Ok(())
@@ -171,6 +172,7 @@ impl Vetting<'_> {
     fn check_truth(
         &self,
         answer: &TaggedLine,
+        heard: &[TaggedLine],
         action: Option<&PlannedAction>,
     ) -> Result<(), Objection> {
         let claims = Claims {
@@ -179,7 +181,7 @@ impl Vetting<'_> {
             checks: &self.bots.brief.checks,
             lexicon: &self.bots.reference.language.lexicon,
             facts: &self.read(&self.grounds.facts),
-            heard: &self.lines(false),
+            heard,
         };
         let errand = self.world.memory.errands.between(&self.bot.id, self.player);
         let doing = action
@@ -201,8 +203,8 @@ impl Vetting<'_> {
 
     /// Whether the answer has the words that follow a "say" in one of the player's lines. A word or two may turn
     /// up later by chance, so those count only for the latest line, or as the whole answer.
-    fn is_dictated(&self, answer: &TaggedLine) -> bool {
-        let (dictation, heard) = (&self.bots.brief.checks.dictation, self.lines(false));
+    fn is_dictated(&self, answer: &TaggedLine, heard: &[TaggedLine]) -> bool {
+        let dictation = &self.bots.brief.checks.dictation;
         heard.iter().rev().enumerate().any(|(age, line)| {
             dictation.places(&line.tokens).any(|order| {
                 let dictated = line.tokens.iter().skip(order.end).filter(|it| *it != "?");
@@ -218,7 +220,7 @@ impl Vetting<'_> {
     }
 
     /// Whether the answer is much like a line of either side, or is the bot's last line again.
-    fn is_repeat(&self, answer: &TaggedLine) -> bool {
+    fn is_repeat(&self, answer: &TaggedLine, heard: &[TaggedLine]) -> bool {
         let (said, length) = (self.lines(true), answer.words().count());
         let is_alike = |earlier: &TaggedLine| {
             let shared = answer
@@ -227,7 +229,7 @@ impl Vetting<'_> {
             5 * shared.count() > 4 * length.max(earlier.words().count())
         };
         said.last().is_some_and(is_alike)
-            || (length >= MIN_REPEATED_WORDS && said.iter().chain(&self.lines(false)).any(is_alike))
+            || (length >= MIN_REPEATED_WORDS && said.iter().chain(heard).any(is_alike))
     }
 
     fn lines(&self, is_by_bot: bool) -> Vec<TaggedLine> {
