@@ -169,7 +169,8 @@ test("both finish the quest, and Tobrik stays at the mine", async () => {
 test("both accuse wrongly, try again, solve the mystery, and are paid once", async () => {
   await Promise.all([typeTheMystery(), clickTheMystery()]);
   for (const { page, shows, faults } of [typist, clicker]) {
-    await shows("#earnings", /^100 coins, 25 experience$/);
+    await shows("#earnings", /^25 experience$/);
+    await shows("#purse", /^2,100 coins$/);
     const rewards = await page.locator("#log .good").allTextContents();
     assert.deepEqual(rewards, ["You earn 25 experience.", "You earn 100 coins."]);
     assert.deepEqual(faults, []);

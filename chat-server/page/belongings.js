@@ -1,4 +1,5 @@
 // What you carry, have earned and have found out, and the line on the map that shows it.
+/** @import {Goods} from "./types.js" */
 import { byId, setText, words } from "./dom.js";
 import { on, world } from "./world.js";
 
@@ -6,6 +7,9 @@ import { on, world } from "./world.js";
 export const clues = new Map();
 
 export const carriedItems = () => Object.keys(world.items).filter((item) => world.items[item] > 0);
+
+/** Such as "5 iron ore". @param {Goods} goods */
+export const describeGoods = ({ item, count }) => (count ? `${count.toLocaleString("en")} ${words(item)}` : `no ${words(item)}`);
 
 /** Such as "100 coins, 25 experience". @param {Record<string, unknown>} reward */
 export const describeReward = (reward) =>
@@ -22,7 +26,8 @@ export function startBelongings() {
     clues.clear();
     for (const { name, label } of held.clues) clues.set(name, label);
   });
-  on("frame", ({ earnings }) => {
+  on("frame", ({ purse, earnings }) => {
+    setText(byId("purse"), describeGoods(purse));
     setText(byId("items"), `Bag: ${carriedItems().map(describeItem).join(", ") || "empty"}`);
     setText(byId("clues"), clues.size ? `Clues: ${clues.size}` : "");
     setText(byId("earnings"), describeReward(earnings));

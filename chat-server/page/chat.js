@@ -3,7 +3,7 @@ import { address, choice, startAddress } from "./address.js";
 import { button, byId, inputById } from "./dom.js";
 import { send } from "./world.js";
 
-const SUGGESTIONS = ["ivy whats ur mining lvl", "and fishing?", "ivy take me to the lake", "are you a bot?", "follow me"];
+const SUGGESTIONS = ["ivy whats ur mining lvl", "and fishing?", "ivy take me to the lake", "ivy sell me 5 iron ore", "ivy join my group", "are you a bot?", "follow me"];
 
 /** @param {string} text */
 const say = (text) => send({ type: "chat", text, ...address() });

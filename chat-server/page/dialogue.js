@@ -3,7 +3,7 @@
 /** @import {MenuOption} from "./types.js" */
 import { carriedItems, clues } from "./belongings.js";
 import { followConversation } from "./conversation.js";
-import { button, byId, el, setText, words } from "./dom.js";
+import { button, byId, el, setText, showBar, words } from "./dom.js";
 import { logChoice, note } from "./log.js";
 import { interact, nameOf, on, world } from "./world.js";
 
@@ -97,8 +97,7 @@ function keepInView() {
 function show(next) {
   conversation = next;
   busyUntilTick = 0;
-  if (!next && bar.contains(document.activeElement)) byId("map").focus({ preventScroll: true });
-  bar.hidden = !next;
+  showBar(bar, Boolean(next));
   byId("suggestions").hidden = Boolean(next);
   setText(byId("partner"), partnerName());
   showOptions(menu());

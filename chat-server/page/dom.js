@@ -54,6 +54,12 @@ export function updateChildren(parent, children) {
   });
 }
 
+/** Hiding a bar that has the focus would lose a keyboard's place. @param {HTMLElement} bar @param {boolean} isShown */
+export function showBar(bar, isShown) {
+  if (!isShown && bar.contains(document.activeElement)) byId("map").focus({ preventScroll: true });
+  bar.hidden = !isShown;
+}
+
 /** Leaves equal text alone, so that a screen reader does not read it again. @param {Element} element @param {string} text */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;

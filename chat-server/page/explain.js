@@ -1,6 +1,7 @@
 // Draws a trace, or a bot, for the Why view.
 /** @import {Traced} from "./traces.js" */
 /** @import {Candidate, Encoded, Inspected, Memory, TracedModel, Weighted} from "./types.js" */
+import { describeGoods } from "./belongings.js";
 import { el, percent, words } from "./dom.js";
 import { unsaidWinners } from "./traces.js";
 import { nameOf } from "./world.js";
@@ -118,12 +119,14 @@ const memories = ({ sessions, annoyance, question, topics, turns }, name) => [
 ];
 
 /** @param {Inspected} bot */
-export const botSheet = ({ name, persona, levels, memory }) => [
+export const botSheet = ({ name, persona, levels, items, memory }) => [
   el("h2", "", name),
   el("h3", "", "Persona"),
   ...Object.entries(persona).map(([trait, value]) => bar(trait, trait === "patience" ? value / MAX_PATIENCE : value, value.toFixed(2))),
   el("h3", "", "What it remembers of you"),
   ...(memory ? memories(memory, name) : [el("p", "note", "Nothing: you have not talked yet.")]),
+  el("h3", "", "Bag"),
+  tags(Object.entries(items).map(([item, count]) => describeGoods({ item, count })), "Empty."),
   el("h3", "", "Levels"),
   tags(Object.entries(levels).map(([skill, level]) => `${words(skill)} ${level}`), "None."),
 ];

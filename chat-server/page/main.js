@@ -5,12 +5,14 @@ import { startBelongings } from "./belongings.js";
 import { startChat } from "./chat.js";
 import { startDialogue } from "./dialogue.js";
 import { byId, inputById, setText } from "./dom.js";
+import { startGroup } from "./group.js";
 import { startLog } from "./log.js";
 import { startMap } from "./map.js";
 import { startNearby } from "./nearby.js";
 import { startQuickChat } from "./quick-chat.js";
 import { revealTab, showTab, startTabs } from "./tabs.js";
 import { startTeach } from "./teach.js";
+import { startTrade } from "./trade.js";
 import { explainBot, startWhy } from "./why.js";
 import { connect, interact, on, walk, world } from "./world.js";
 
@@ -52,7 +54,7 @@ function showTrouble(trouble) {
 }
 
 function joinWorld() {
-  for (const start of [startTabs, startWhy, startLog, startChat, startBelongings, startDialogue]) start();
+  for (const start of [startTabs, startWhy, startLog, startChat, startBelongings, startDialogue, startGroup, startTrade]) start();
   showTab("nearby");
   on("welcome", (welcome) => {
     startMap(welcome, pick);

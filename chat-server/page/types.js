@@ -25,11 +25,14 @@
  * @typedef {{sessions: number, annoyance: number, question: unknown, topics: Record<string, string>,
  *   turns: {by_bot: boolean, intent: string}[]}} Memory
  * @typedef {{id: string, name: string, persona: Record<string, number>, levels: Record<string, number>,
- *   memory: Memory | null}} Inspected
+ *   items: Record<string, number>, memory: Memory | null}} Inspected
  * @typedef {{from: string, text: string, line?: string, channel?: string, private?: boolean, to?: string, say?: Say,
  *   isClicked?: boolean}} Line
+ * @typedef {{item: string, count: number}} Goods
+ * @typedef {{bot: string, gives: Goods, gets: Goods}} Trade
+ * @typedef {{number: number, trade: Trade, is_near: boolean}} Offer
  * @typedef {{tick: number, actors: Actor[], in_reach: string[], items: Record<string, number>,
- *   earnings: Record<string, number>, trouble: string | null}} Frame
+ *   purse: Goods, earnings: Record<string, number>, group: string[], offer: Offer | null, trouble: string | null}} Frame
  * @typedef {{count: number, lines: {text: string, count: number}[], suggestions: Weighted[]}} Group
  * @typedef {{text: string, intent: string}} Lesson
  * @typedef {{has_world: boolean, file: string | null, intents: string[], groups: Group[], lessons: Lesson[],
@@ -49,6 +52,7 @@
  * @property {{from: string, to: string, action: string, args: Record<string, unknown>}} action
  * @property {{player: string | null, kind: string, name: string, label?: string}} progress
  * @property {{clues: {name: string, label: string}[]}} clues
+ * @property {{trade: Trade, outcome: "done" | "declined" | "expired"}} trade
  * @property {{message: string}} error
  * @property {object} closed the page's own, when the socket closes
  */

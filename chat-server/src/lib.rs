@@ -17,6 +17,7 @@ mod tick_loop;
 mod world;
 
 pub use http::openapi;
+pub use play::{Goods, Shortfall, Trade};
 pub use reload::ContentSource;
 pub use schema::message_schema;
 pub use service::{Service, ServiceError};

@@ -59,5 +59,6 @@ pub(super) fn inspect(engine: &Engine, bot: &str, player: &str) -> Option<Value>
     Some(json!({
         "type": "inspected", "id": bot.id(), "name": bot.name(), "persona": bot.persona(),
         "levels": BTreeMap::from_iter(levels), "memory": engine.conversation(bot.id(), player).map(memory),
+        "items": BTreeMap::from_iter(bot.items().filter(|(_, count)| *count > 0)),
     }))
 }

@@ -4,6 +4,7 @@ mod catalogue;
 mod game;
 mod levels;
 mod map;
+mod trade;
 mod walker;
 
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use botchat_core::message::Verb;
 use game::Game;
 use serde::Deserialize;
 use tokio::sync::{mpsc, oneshot};
+pub use trade::{Goods, Shortfall, Trade};
 
 use crate::clock::Clock;
 use crate::llm::Desk;
@@ -44,6 +46,11 @@ pub(crate) enum Command {
     Inspect {
         id: String,
     },
+    AnswerOffer {
+        number: u64,
+        accepts: bool,
+    },
+    LeaveGroup,
 }
 
 /// Where a line is sent. With neither field, it is said to those nearby.

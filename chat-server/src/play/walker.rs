@@ -7,7 +7,7 @@ const WORK_TICKS: u32 = 150;
 const BANK_TICKS: u32 = 12;
 const ERRAND_TICKS: u32 = 500;
 const LINGER_TICKS: u32 = 40;
-/// A bot that leads waits when its player falls this far behind.
+/// A bot that leads waits when its player falls this far behind, unless it is itself this close to the place.
 const LEASH: f32 = 8.0;
 
 pub(super) struct Walker {
@@ -17,6 +17,13 @@ pub(super) struct Walker {
     skill: Option<String>,
     home: Tile,
     ticks_left: u32,
+    is_walking: bool,
+}
+
+/// An errand that is over, in the words of the event `action_ended`.
+pub(super) struct Ending {
+    pub action: &'static str,
+    pub reason: &'static str,
 }
 
 #[derive(Clone, PartialEq)]
@@ -43,11 +50,16 @@ impl Walker {
             skill,
             home,
             ticks_left: offset,
+            is_walking: false,
         }
     }
 
     pub fn is_at_work(&self) -> bool {
         self.task == Task::Work && self.tile == self.home
+    }
+
+    pub fn is_on_errand(&self) -> bool {
+        self.errand().is_some()
     }
 
     pub fn start(&mut self, task: Task) {
@@ -60,14 +72,14 @@ impl Walker {
         self.task = task;
     }
 
-    /// Takes one tick's step, and returns what the bot is doing. `is_talking` keeps it from walking off on
-    /// its own.
+    /// Takes one tick's step, and returns the errand that has ended with it, if any. `is_talking` keeps the
+    /// bot from walking off on its own.
     pub fn advance(
         &mut self,
         bank: Tile,
         is_talking: bool,
         player_tile: impl Fn(&str) -> Option<Tile>,
-    ) -> &str {
+    ) -> Option<Ending> {
         let (goal, next) = match &self.task {
             Task::Work => (
                 Some(self.home),
@@ -91,7 +103,10 @@ impl Walker {
             ),
             Task::Lead { player, tile, .. } => {
                 let is_behind = |at: Tile| {
-                    at.distance(self.tile) > LEASH && at.distance(*tile) > self.tile.distance(*tile)
+                    let way_left = self.tile.distance(*tile);
+                    way_left > LEASH
+                        && at.distance(self.tile) > LEASH
+                        && at.distance(*tile) > way_left
                 };
                 (
                     player_tile(player).map(|at| if is_behind(at) { self.tile } else { *tile }),
@@ -99,10 +114,10 @@ impl Walker {
                 )
             }
         };
-        let is_on_errand = matches!(self.task, Task::Follow { .. } | Task::Lead { .. });
-        let is_walking =
+        let is_on_errand = self.is_on_errand();
+        self.is_walking =
             goal.is_some_and(|goal| goal != self.tile) && (is_on_errand || !is_talking);
-        if let Some(goal) = goal.filter(|_| is_walking) {
+        if let Some(goal) = goal.filter(|_| self.is_walking) {
             self.tile = step(self.tile, goal);
             // Players run, so a follower must too.
             if matches!(self.task, Task::Follow { .. }) && goal.distance(self.tile) > 1.5 {
@@ -111,20 +126,36 @@ impl Walker {
         }
         self.ticks_left = self
             .ticks_left
-            .saturating_sub(u32::from(is_on_errand || !(is_walking || is_talking)));
-        if self.ticks_left == 0
-            || goal.is_none()
-            || matches!(self.task, Task::Lead { tile, .. } if tile == self.tile)
-        {
-            self.start(next);
-        }
+            .saturating_sub(u32::from(is_on_errand || !(self.is_walking || is_talking)));
+        let reason = match self.task {
+            _ if goal.is_none() => "lost",
+            Task::Lead { tile, .. } if tile == self.tile => "arrived",
+            _ if self.ticks_left == 0 => "gave_up",
+            _ => return None,
+        };
+        let errand = self.errand();
+        self.start(next);
+        errand.map(|action| Ending { action, reason })
+    }
+
+    /// What the page shows the bot doing.
+    pub fn doing(&self, bank: Tile) -> &str {
         match self.task {
             Task::Follow { .. } => "following",
             Task::Lead { .. } => "leading",
-            _ if is_walking => "walking",
+            _ if self.is_walking => "walking",
             _ if self.is_at_work() => self.skill.as_deref().unwrap_or_default(),
             Task::Bank if self.tile == bank => "banking",
             _ => "",
+        }
+    }
+
+    /// The action that began the bot's errand.
+    fn errand(&self) -> Option<&'static str> {
+        match self.task {
+            Task::Follow { .. } => Some("follow"),
+            Task::Lead { .. } => Some("lead"),
+            _ => None,
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Cargo builds a binary only for the tests of its own package, so `tools/Cargo.toml` declares this target.
 //! The file is not named `main.rs`, as this package would then build it too.
 
+mod demo_world;
 mod edits;
 #[cfg(target_os = "linux")]
 mod faults;

@@ -27,6 +27,15 @@ impl Server {
     /// Starts it from a shell that has first run `preparation`, such as one that sets limits.
     pub fn start_after(home: impl AsRef<Path>, preparation: &str, flags: &str) -> Self {
         let arguments = format!("serve --listen 127.0.0.1:0 --store memory.sqlite {flags}");
+        Self::launch(home, preparation, &arguments)
+    }
+
+    /// Starts the playground instead.
+    pub fn play(home: impl AsRef<Path>, flags: &str) -> Self {
+        Self::launch(home, "", &format!("play --listen 127.0.0.1:0 {flags}"))
+    }
+
+    fn launch(home: impl AsRef<Path>, preparation: &str, arguments: &str) -> Self {
         let log = home.as_ref().join("log");
         let botchat = command(home.as_ref(), arguments.trim());
         let mut command = Command::new("sh");
@@ -116,7 +125,11 @@ impl Server {
     }
 
     pub fn socket(&self, world: &str, query: &str) -> WebSocket<TcpStream> {
-        let url = format!("ws://{}/v1/worlds/{world}/socket{query}", self.address);
+        self.socket_at(&format!("/v1/worlds/{world}/socket{query}"))
+    }
+
+    pub fn socket_at(&self, path: &str) -> WebSocket<TcpStream> {
+        let url = format!("ws://{}{path}", self.address);
         let mut socket = None;
         // A connection that has just closed may not have given up its place yet.
         eventually(|| {

@@ -1,4 +1,4 @@
-//! The small part of a game that `botchat chat` must simulate for NPCs: walking, and the player's items.
+//! The small part of a game that `botchat chat` must simulate for NPCs: walking, and what has been paid.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -15,7 +15,6 @@ pub struct Host {
     player: String,
     /// The places that the player can walk to, keyed by id, each with its name.
     places: BTreeMap<String, (String, Place)>,
-    items: BTreeMap<String, u32>,
     /// The keys of the trades and rewards so far.
     credited: BTreeSet<String>,
 }
@@ -33,13 +32,8 @@ impl Host {
                 (START.into(), (actor.room().map(String::from), actor.tile())),
             )
         });
-        let items = actor
-            .into_iter()
-            .flat_map(|actor| actor.items())
-            .map(|(item, count)| (item.into(), count));
         Self {
             places: npcs.chain(start).collect(),
-            items: items.collect(),
             credited: BTreeSet::new(),
             player: player.into(),
             content,
@@ -71,32 +65,12 @@ impl Host {
         key.is_some_and(|key| !self.credited.insert(key))
     }
 
-    /// Carries out an action, and returns the event that tells the engine what changed, if one is needed.
-    pub fn carry_out(&mut self, action: &Action) -> Option<Event> {
-        let text = |key: &str| {
-            if let Some(Fact::Text(text)) = action.args.get(key) {
-                Some(text.clone())
-            } else {
-                None
-            }
-        };
-        match action.action.as_str() {
-            "move" => {
-                self.places.get_mut(&action.from)?.1 =
-                    (text("room"), self.content.room_tile(&text("room")?));
-            }
-            "trade" => {
-                self.items
-                    .entry(text("take")?)
-                    .and_modify(|count| *count = count.saturating_sub(1));
-                let count = self.items.entry(text("give")?).or_default();
-                *count = count.saturating_add(1);
-                return Some(Event::Player(
-                    ActorUpdate::new(&self.player).item(&text("give")?, *count),
-                ));
-            }
-            _ => {}
+    /// Keeps track of where an NPC has gone.
+    pub fn follow_move(&mut self, action: &Action) {
+        if let Some(Fact::Text(room)) = action.args.get("room")
+            && let Some((_, place)) = self.places.get_mut(&action.from)
+        {
+            *place = (Some(room.clone()), self.content.room_tile(room));
         }
-        None
     }
 }

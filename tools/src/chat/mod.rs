@@ -1,11 +1,12 @@
 //! `botchat chat`: talk to bots in the terminal, on a running tick.
 
+mod actions;
 mod host;
 mod showing;
 mod terminal;
 mod why;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, IsTerminal};
 
 use anyhow::{Context, Result};
@@ -20,6 +21,7 @@ use crate::setup::{Setup, print_warnings};
 const HELP: &str = "\
 Type to chat. Use a bot's name to talk to that one, or `talk to NAME` for an NPC.
   /why              how the last line was understood and answered, or why a bot spoke first
+  /bag              what you carry
   /g TEXT           say it to your guild
   /w NAME TEXT      whisper it to a bot
   /go [NPC]         walk to an NPC, or list them; `/go start` walks back
@@ -45,6 +47,8 @@ struct Session {
     last_trace: Option<Trace>,
     /// The traces of chatter lines that are still to be said.
     chatter_traces: Vec<Trace>,
+    /// The bots in the player's group.
+    group: BTreeSet<String>,
     host: Host,
     terminal: Terminal,
 }
@@ -133,6 +137,7 @@ impl Session {
             names,
             last_trace: None,
             chatter_traces: Vec::new(),
+            group: BTreeSet::new(),
             host,
             terminal: Terminal::open()?,
         })
@@ -172,6 +177,10 @@ impl Session {
                 Some(trace) => why::print(trace, &mut io::stdout())?,
                 None => eprintln!("Say something first."),
             },
+            ["/bag"] => {
+                let bag = self.bag().await?;
+                self.terminal.print(&bag)?;
+            }
             ["/go", ref name @ ..] => match self.host.walk_to(&name.join(" ")) {
                 Ok(step) => self.world.send(step).await??,
                 Err(choices) => eprintln!("You can go to: {choices}."),

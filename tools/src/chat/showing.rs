@@ -16,13 +16,11 @@ impl Session {
                 }
                 Output::Action(action) if self.host.is_repeat(&action) => None,
                 Output::Action(action) => {
-                    if let Some(update) = self.host.carry_out(&action) {
-                        self.world.send(update).await??;
-                    }
+                    let change = self.carry_out(&action).await?;
                     if let Some(key) = &action.key {
                         self.world.send(Event::ack([key])).await??;
                     }
-                    self.done(&action)
+                    change.or_else(|| self.done(&action))
                 }
                 Output::Alert(alert) => {
                     Some(format!("* Moderators are alerted: {}", alert.kind.name()))
@@ -91,7 +89,7 @@ impl Session {
         }
     }
 
-    fn name<'a>(&'a self, id: &'a str) -> &'a str {
+    pub(super) fn name<'a>(&'a self, id: &'a str) -> &'a str {
         self.names.get(id).map_or(id, String::as_str)
     }
 }

@@ -1,5 +1,6 @@
 //! Tests of the `botchat` binary. Those of the service are in `chat-server/tests/service/`.
 
+mod chat;
 mod commands;
 mod docs;
 mod harness;

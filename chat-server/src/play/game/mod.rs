@@ -1,7 +1,9 @@
 //! The demo's state and its tick.
 
 mod bots;
+mod groups;
 mod numbering;
+mod trading;
 mod visitors;
 
 use std::collections::BTreeMap;
@@ -13,6 +15,7 @@ use botchat_core::{
 };
 use numbering::Numbering;
 use serde_json::{Value, json};
+use trading::Offer;
 use visitors::Visitor;
 
 use super::map::Map;
@@ -34,6 +37,11 @@ pub(super) struct Game {
     /// How every visitor starts.
     newcomer: ActorUpdate,
     visitors: BTreeMap<String, Visitor>,
+    /// For each bot that is in a group, the visitor whose group it is.
+    groups: BTreeMap<String, String>,
+    /// For each visitor, the offer that awaits their answer.
+    offers: BTreeMap<String, Offer>,
+    offer_count: u64,
     numbering: Numbering,
     unknowns: Arc<Unknowns>,
 }
@@ -84,7 +92,7 @@ impl Game {
                     .map_err(|error| error.to_string())?;
             }
         }
-        let mut host = Host::default().acks();
+        let mut host = Host::with_actions(bots::ACTIONS).acks();
         host.places = Some(map.place_ids());
         engine.handle(host).map_err(|error| error.to_string())?;
         let newcomer =
@@ -97,6 +105,9 @@ impl Game {
             spoke_at: BTreeMap::new(),
             newcomer,
             visitors: BTreeMap::new(),
+            groups: BTreeMap::new(),
+            offers: BTreeMap::new(),
+            offer_count: 0,
             numbering: Numbering::default(),
             unknowns,
         })
@@ -117,8 +128,11 @@ impl Game {
             .extract_if(.., |_, visitor| visitor.screen.is_closed())
             .collect();
         for (id, _) in gone {
+            self.groups.retain(|_, visitor| *visitor != id);
+            self.offers.remove(&id);
             self.report(Event::forget(id));
         }
+        self.expire_offers();
         self.move_visitors();
         let mut actors = self.move_bots();
         desk.deliver(&mut self.engine);
@@ -147,10 +161,13 @@ impl Game {
         let trouble = (!trouble.is_empty()).then(|| trouble.join("\n"));
         for (id, visitor) in &self.visitors {
             let carried = self.engine.actor(id).into_iter().flat_map(Actor::items);
-            let items: BTreeMap<_, _> = carried.filter(|(_, count)| *count > 0).collect();
+            let mut items: BTreeMap<_, _> = carried.filter(|(_, count)| *count > 0).collect();
+            let purse =
+                json!({ "item": self.money(), "count": items.remove(self.money()).unwrap_or(0) });
             let frame = json!({
                 "type": "frame", "tick": self.engine.tick_count(), "actors": actors, "items": items,
                 "earnings": visitor.earnings, "in_reach": self.engine.npcs_near(id), "trouble": trouble,
+                "purse": purse, "group": self.group_of(id), "offer": self.describe_offer(id),
             });
             self.show(Some(id), &frame);
         }

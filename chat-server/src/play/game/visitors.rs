@@ -21,19 +21,8 @@ pub(super) struct Visitor {
     goal: Tile,
     /// What to do on reaching an NPC.
     click: Option<Click>,
-    /// The totals of the visitor's rewards, such as `coins`.
+    /// The totals of the visitor's rewards other than money, such as `experience`.
     pub earnings: BTreeMap<String, i64>,
-}
-
-impl Visitor {
-    pub fn earn(&mut self, reward: &BTreeMap<String, Fact>) {
-        for (name, amount) in reward {
-            if let Fact::Integer(amount) = amount {
-                let total = self.earnings.entry(name.clone()).or_default();
-                *total = total.saturating_add(*amount);
-            }
-        }
-    }
 }
 
 impl Game {
@@ -111,6 +100,8 @@ impl Game {
                     &catalogue::inspect(&self.engine, &bot, id).ok_or("there is no such bot")?,
                 );
             }
+            Command::AnswerOffer { number, accepts } => self.answer_offer(id, number, accepts)?,
+            Command::LeaveGroup => self.disband(id),
             Command::Chat { text, address } => {
                 let mut chat = Chat::new(id, &text).traced();
                 (chat.channel, chat.to) = (address.channel.clone(), address.to.clone());
@@ -161,6 +152,21 @@ impl Game {
         });
         self.show(is_private.then_some(id), &heard);
         Ok(())
+    }
+
+    /// Money goes into the visitor's purse, where it can be spent.
+    pub(super) fn reward(&mut self, id: &str, reward: &BTreeMap<String, Fact>) {
+        for (name, amount) in reward {
+            let Fact::Integer(amount) = *amount else {
+                continue;
+            };
+            if name == self.money() {
+                self.give(id, name, amount.clamp(0, u32::MAX.into()) as u32);
+            } else if let Some(visitor) = self.visitors.get_mut(id) {
+                let total = visitor.earnings.entry(name.clone()).or_default();
+                *total = total.saturating_add(amount);
+            }
+        }
     }
 
     /// A visitor who speaks to an NPC from too far away walks over to it.
