@@ -14,15 +14,13 @@ use crate::trial;
 pub struct Args {
     /// Packs to check, as with --pack
     #[arg(value_name = "DIR")]
-    folders: Vec<PathBuf>,
+    pub folders: Vec<PathBuf>,
     /// Print this NPC's dialogue as a Mermaid diagram instead
     #[arg(long, value_name = "NPC")]
     graph: Option<String>,
 }
 
 pub fn run(args: &Args, setup: &Setup) -> Result<()> {
-    let mut setup = setup.clone();
-    setup.folders.extend_from_slice(&args.folders);
     if let Some(npc) = &args.graph {
         let content = setup.content()?;
         let hint = suggestion(npc, content.npcs().map(|(id, _)| id));
@@ -33,6 +31,8 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
     }
     if setup.folders.is_empty() {
         eprintln!("Checking only the built-in packs; add yours with --pack DIR.");
+    } else if let Some(note) = setup.note_on_foundations() {
+        eprintln!("{note}");
     }
     let packs = setup.packs()?;
     let report = setup.builder(&packs).check(&setup.settings);
@@ -57,7 +57,7 @@ pub fn run(args: &Args, setup: &Setup) -> Result<()> {
         packs.len()
     )?;
     if setup.settings.has_llm() {
-        trial::run(&setup, &mut out)?;
+        trial::run(setup, &mut out)?;
     }
     Ok(())
 }

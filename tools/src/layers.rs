@@ -14,26 +14,14 @@ use serde_json::{Value, json};
 use toml::Spanned;
 
 /// Every setting. Owners name one without its group, as in `tick_ms`.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Config {
-    pub builtin: Vec<String>,
+    pub builtin: Option<Vec<String>>,
     pub packs: Vec<PathBuf>,
     pub model_cache: Option<PathBuf>,
     pub world: Settings,
     pub service: ServiceSettings,
-}
-
-impl Default for Config {
-    fn default() -> Self {
-        Self {
-            builtin: builtin_names("base,runescape"),
-            packs: Vec::new(),
-            model_cache: None,
-            world: Settings::default(),
-            service: ServiceSettings::default(),
-        }
-    }
 }
 
 /// The settings that have been given. A later one overrides an earlier one.
@@ -100,6 +88,12 @@ impl Layers {
         known.is_some_and(|(path, _)| self.given.contains(path))
     }
 
+    /// Lays the world's settings that have been given over some others.
+    pub fn world_over(&self, others: &Settings) -> Result<Settings> {
+        let given = self.given.extract_inner("world").unwrap_or_default();
+        Ok(others.with_changes(&given)?)
+    }
+
     pub fn extract(&self) -> Result<Config> {
         let config: Config = self.given.extract().map_err(|error| {
             let cause = match &error.kind {
@@ -118,6 +112,7 @@ impl Layers {
         let parsed = toml::de::ValueDeserializer::parse(text).and_then(Value::deserialize);
         let default = self.known.get(name).map(|(_, default)| default);
         let value = match (default, parsed) {
+            (_, Ok(value @ Value::Array(_))) if name == "builtin" => value,
             (Some(Value::Bool(_) | Value::Number(_)), Ok(value))
             | (Some(Value::Array(_)), Ok(value @ Value::Array(_)))
             | (_, Ok(value @ Value::String(_))) => value,

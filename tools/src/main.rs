@@ -9,6 +9,7 @@ mod help;
 mod import;
 mod layers;
 mod lines;
+mod new;
 mod progress;
 mod replay;
 mod serve;
@@ -48,7 +49,7 @@ enum Command {
     Play(serve::PlayArgs),
     /// Start a pack, with example files and schemas for editors
     #[command(after_help = help::NEW)]
-    New(unpack::Args),
+    New(new::Args),
     /// Talk to bots in the terminal
     #[command(after_help = help::CHAT)]
     Chat(chat::Args),
@@ -126,10 +127,14 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<()> {
-    let setup = Setup::read(cli.options)?;
+    let more_packs = match &cli.command {
+        Command::Check(args) => &args.folders[..],
+        _ => &[],
+    };
+    let setup = Setup::read(cli.options, more_packs)?;
     match cli.command {
         Command::Play(args) => serve::play(args, &setup),
-        Command::New(args) => unpack::starter_pack(&args, &setup),
+        Command::New(args) => new::run(&args, &setup),
         Command::DumpPacks(args) => unpack::builtin_packs(&args),
         Command::Chat(args) => chat::run(args, &setup),
         Command::Console(args) => console::run(&args, &setup),

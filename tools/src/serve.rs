@@ -58,7 +58,7 @@ pub struct PlayArgs {
 
 pub fn play(args: PlayArgs, setup: &Setup) -> Result<()> {
     let mut setup = setup.clone();
-    setup.builtin.push("demo".into());
+    setup.has_demo = true;
     let mut settings = setup.service.clone();
     settings.listen = args.listen.unwrap_or(settings.listen);
     settings.store = None;
@@ -76,6 +76,9 @@ fn listen(
     extend: impl FnOnce(Service) -> Result<Service, ServiceError>,
 ) -> Result<()> {
     start_logging(&settings);
+    if let Some(note) = setup.note_on_foundations() {
+        tracing::warn!("{note}");
+    }
     tokio::runtime::Runtime::new()?.block_on(async {
         let service = extend(Service::bind(settings, setup.settings.clone(), source).await?)?;
         let stopped = signals::stop()?;
@@ -97,6 +100,11 @@ fn content_source(setup: &Setup, spare_pack: Option<PathBuf>) -> ContentSource {
         .collect();
     let source = ContentSource::new(move || {
         let mut packs = for_reloads.packs()?;
+        if Pack::settings_of(&packs) != for_reloads.packs_settings {
+            tracing::warn!(
+                "the [settings] of a pack.toml have changed, and take effect at the next start"
+            );
+        }
         if let Some(folder) = &spare_pack
             && folder.is_dir()
         {

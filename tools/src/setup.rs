@@ -18,7 +18,7 @@ pub struct Options {
     /// Stack this pack on the built-in ones; repeat it for more
     #[arg(long = "pack", value_name = "DIR", global = true)]
     packs: Vec<PathBuf>,
-    /// The built-in packs to load: base,runescape (the default), base or none
+    /// The built-in packs to load: base, base,runescape or none [default: what your packs build on]
     #[arg(long, value_name = "LIST", global = true)]
     builtin: Option<String>,
     /// Read settings from this TOML file
@@ -33,20 +33,25 @@ pub struct Options {
 }
 
 /// The resolved configuration. Flags override the environment, which overrides the settings file, which
-/// overrides the defaults.
+/// overrides the packs' settings.
 #[derive(Clone)]
 pub struct Setup {
-    pub builtin: Vec<String>,
+    pub builtin: Option<Vec<String>>,
+    /// The built-in pack `demo` is loaded too.
+    pub has_demo: bool,
     pub folders: Vec<PathBuf>,
     pub settings: Settings,
     pub service: ServiceSettings,
+    /// The settings as the packs alone had them at the start.
+    pub packs_settings: Settings,
     model_cache: Option<PathBuf>,
     /// The owner has set `chatter`, even if only to 0.
     has_chatter: bool,
 }
 
 impl Setup {
-    pub fn read(options: Options) -> Result<Self> {
+    /// `more_packs` go on top of those in the options.
+    pub fn read(options: Options, more_packs: &[PathBuf]) -> Result<Self> {
         let mut layers = Layers::default();
         if let Some(path) = &options.config {
             layers.add_file(path)?;
@@ -59,19 +64,26 @@ impl Setup {
             "llm_url needs llm_model, which names one of that server's models"
         );
         let usual_cache = || Some(dirs::cache_dir()?.join("botchat"));
+        let folders = [&config.packs, &options.packs, more_packs].concat();
+        // A pack that cannot be opened is reported by the command that needs it.
+        let packs: Vec<_> = folders.iter().flat_map(Pack::open).collect();
+        let packs_settings = Pack::settings_of(&packs);
         Ok(Self {
             builtin: options
                 .builtin
                 .as_deref()
-                .map_or(config.builtin, builtin_names),
-            folders: [config.packs, options.packs].concat(),
-            settings: config.world,
+                .map(builtin_names)
+                .or(config.builtin),
+            has_demo: false,
+            folders,
+            settings: layers.world_over(&packs_settings)?,
             service: config.service,
             model_cache: options
                 .model_cache
                 .or(config.model_cache)
                 .or_else(usual_cache),
-            has_chatter: layers.has("chatter"),
+            has_chatter: layers.has("chatter") || packs_settings.chatter > 0.0,
+            packs_settings,
         })
     }
 
@@ -87,8 +99,23 @@ impl Setup {
 
     /// Every pack, in the order in which they stack.
     pub fn packs(&self) -> Result<Vec<Pack>, Faults> {
-        let builtin = self.builtin.iter().map(|name| Pack::builtin(name));
-        builtin.chain(self.folders.iter().map(Pack::open)).collect()
+        let mut packs = Pack::stack(self.builtin.as_deref(), &self.folders)?;
+        if self.has_demo {
+            packs.insert(packs.len() - self.folders.len(), Pack::builtin("demo")?);
+        }
+        Ok(packs)
+    }
+
+    /// Returns a note for an owner whose packs get RuneScape without asking for it.
+    pub fn note_on_foundations(&self) -> Option<String> {
+        let folder = self.folders.first().filter(|_| self.builtin.is_none())?;
+        let mut packs = self.folders.iter().flat_map(Pack::open);
+        let note = format!(
+            "note: bots will talk of RuneScape, as {} has no `builds_on`. Put builds_on = [\"base\"] in it for any other \
+             game, or builds_on = [\"runescape\"] to keep it so.",
+            folder.join("pack.toml").display()
+        );
+        (folder.is_dir() && !packs.any(|pack| pack.names_its_foundations())).then_some(note)
     }
 
     pub fn builder(&self, packs: &[Pack]) -> ContentBuilder {

@@ -170,6 +170,7 @@ impl Bots<'_> {
         let intents = &self.reference.language.intents;
         Waiting {
             hold: None,
+            is_continuation: false,
             bot: cue.bot.clone(),
             addressee: Some(cue.player.clone()),
             action: chosen.action.take(),

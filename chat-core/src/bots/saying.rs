@@ -3,9 +3,12 @@
 use smol_str::SmolStr;
 
 use super::errands;
+use crate::language::lines::{self, MAX_LINE_COUNT};
 use crate::message::{Action, Fact, Output, Say};
 use crate::world::WorldState;
+use crate::world::conversation::{Answer, Line};
 use crate::world::outbox::{EMOTE, IGNORE, Waiting};
+use crate::world::pacing;
 use crate::world::roster::Actor;
 
 /// Says a reply. Returns `false` if it can no longer be said, as things may have changed while it waited.
@@ -37,7 +40,7 @@ pub(crate) fn say(reply: Waiting, world: &mut WorldState, outputs: &mut Vec<Outp
         }
         errands::record(action, &bot.id, player, &mut world.memory);
     }
-    let line = Say {
+    let mut line = Say {
         channel: reply.channel.clone(),
         private: reply.is_private,
         ..reply.answer.shown(&bot.id, to.as_deref(), world.tick)
@@ -45,12 +48,48 @@ pub(crate) fn say(reply: Waiting, world: &mut WorldState, outputs: &mut Vec<Outp
     let action = action.filter(|_| is_declared);
     let request = action.map(|action| Action::with_line(&line, &action.name, action.args.clone()));
     let gesture = emote(reply.emote.as_ref(), &line, bot, world);
+    if line.quick_chat.is_none() && !lines::fits(&line.text, &world.settings) {
+        line.text = queue_later_lines(&reply, world).unwrap_or(line.text);
+    }
     outputs.push(Output::Say(line));
     outputs.extend(request.into_iter().chain(gesture).map(Output::Action));
-    if let Some(player) = to.filter(|_| !reply.is_for_bot) {
+    if let Some(player) = to.filter(|_| !reply.is_for_bot && !reply.is_continuation) {
         remember(reply, &player, is_ignoring, world);
     }
     true
+}
+
+/// Cuts a long answer into lines, queues all but the first, and returns that.
+fn queue_later_lines(reply: &Waiting, world: &mut WorldState) -> Option<String> {
+    let texts = lines::cut(&reply.answer.line.text, MAX_LINE_COUNT, &world.settings).ok()?;
+    let (first, later) = texts.split_first()?;
+    let mut due = world.tick;
+    for text in later {
+        let line = Line {
+            text: (*text).into(),
+            quick_chat: None,
+        };
+        due = due.saturating_add(pacing::delay(&line, 0, &world.settings));
+        world
+            .outbox
+            .pacing
+            .book_continuation(&reply.bot.id, &line, due);
+        let continuation = Waiting {
+            bot: reply.bot.clone(),
+            addressee: reply.addressee.clone(),
+            answer: Answer::unprompted(line, &reply.answer.intent),
+            action: None,
+            channel: reply.channel.clone(),
+            forum: reply.forum.clone(),
+            emote: None,
+            is_filler: false,
+            is_continuation: true,
+            hold: None,
+            ..*reply
+        };
+        world.outbox.delay_until(due, continuation);
+    }
+    Some((*first).into())
 }
 
 /// The action that goes with a line, if the line has an emote and the host has declared emotes.

@@ -1,6 +1,7 @@
 //! Queues a line that the host has written for a bot.
 
 use super::thinking::resume;
+use crate::language::lines;
 use crate::language::sayable::has_hidden_character;
 use crate::message::settings::Speech;
 use crate::message::{ErrorCode, EventError, Speak};
@@ -62,6 +63,7 @@ pub(crate) fn speak(
         is_for_bot: addressee.is_some_and(Actor::is_bot),
         emote: None,
         hold: None,
+        is_continuation: false,
     };
     let booking = Booking {
         bot: &bot.id,
@@ -125,6 +127,8 @@ fn line(
         Err(invalid(
             "the text is empty, or starts with one of command_prefixes",
         ))
+    } else if let Err(cause) = lines::cut(text, 1, &world.settings) {
+        Err(EventError::new(ErrorCode::TooLong, cause.to_string()))
     } else if has_hidden_character(text) {
         Err(invalid(
             "the text holds a line break or an invisible character",

@@ -5,6 +5,7 @@ use smol_str::SmolStr;
 use super::{ActionTemplate, Kind, Reply};
 use crate::language::expectation::Opening;
 use crate::language::intent::Intents;
+use crate::language::lines::{self, MAX_LINE_COUNT, Unfit};
 use crate::language::normaliser::Tokens;
 use crate::language::sayable::has_hidden_character;
 use crate::message::Fact;
@@ -62,10 +63,10 @@ pub(super) enum Unusable {
     HasExcused,
     #[error("a value is missing")]
     MissingValue,
-    #[error("it is empty or starts with a command prefix")]
-    LooksLikeCommand,
-    #[error("it is too long, is not one line, or has an invisible character")]
-    TooLong,
+    #[error(transparent)]
+    Unfit(#[from] Unfit),
+    #[error("it has a line break or an invisible character")]
+    Hidden,
     #[error("the book has no such phrase")]
     UnknownPhrase,
     #[error("{0}")]
@@ -112,7 +113,7 @@ impl Wording<'_> {
                 });
             }
             Kind::Repeat => self.last_line().ok_or(Unusable::NothingToRepeat)?,
-            Kind::Typed(text) => self.typed(text, reply.exact)?,
+            Kind::Typed(text) => self.typed(text, reply)?,
             Kind::Phrase(text) => self.phrase(text, &reply.with)?,
         };
         let book = self.situation.reference.book;
@@ -188,24 +189,26 @@ impl Wording<'_> {
         can_repeat.then(|| line.clone())
     }
 
-    fn typed(&self, text: &Template, exact: bool) -> Result<Line, Unusable> {
+    fn typed(&self, text: &Template, reply: &Reply) -> Result<Line, Unusable> {
         let settings = &self.situation.world.settings;
         let text = text.render(&self.situation).ok_or(Unusable::MissingValue)?;
-        let text = if exact {
+        let text = if reply.exact {
             text.trim().into()
         } else {
             self.exchange.bot.persona.retype(text.trim())
         };
-        if settings.is_command_or_empty(&text) {
-            Err(Unusable::LooksLikeCommand)
-        } else if text.chars().count() > settings.max_chat_length || has_hidden_character(&text) {
-            Err(Unusable::TooLong)
-        } else {
-            Ok(Line {
-                text,
-                quick_chat: None,
-            })
+        lines::cut(
+            &text,
+            if reply.is_fact { MAX_LINE_COUNT } else { 1 },
+            settings,
+        )?;
+        if has_hidden_character(&text) {
+            return Err(Unusable::Hidden);
         }
+        Ok(Line {
+            text,
+            quick_chat: None,
+        })
     }
 
     fn phrase(&self, text: &Template, with: &[Template]) -> Result<Line, Unusable> {

@@ -4,20 +4,9 @@ use std::collections::BTreeSet;
 
 use crate::bots::Kind;
 use crate::content::Content;
+use crate::language::lines::{self, MAX_LINE_COUNT};
 use crate::message::settings::{Settings, Speech};
 use crate::pack::{Fault, Severity};
-
-#[derive(Debug, thiserror::Error)]
-enum Obstacle {
-    #[error("it is typed, and the setting speech allows only Quick Chat")]
-    NoTyping,
-    #[error(
-        "it starts with `{0}`, which is in the setting command_prefixes; put a word such as \"Type\" before it"
-    )]
-    CommandPrefix(char),
-    #[error("it has {length} characters, and the setting max_chat_length is {limit}")]
-    TooLong { length: usize, limit: usize },
-}
 
 /// Returns a fault for each answer that can never be said, sorted by file and line.
 pub(super) fn never_said(content: &Content, settings: &Settings) -> BTreeSet<Fault> {
@@ -36,14 +25,13 @@ pub(super) fn never_said(content: &Content, settings: &Settings) -> BTreeSet<Fau
     faults.collect()
 }
 
-fn obstacle(text: &str, settings: &Settings) -> Option<Obstacle> {
-    let first = text.chars().next()?;
-    let (length, limit) = (text.chars().count(), settings.max_chat_length);
+fn obstacle(text: &str, settings: &Settings) -> Option<String> {
     if settings.speech == Speech::QuickChat {
-        Some(Obstacle::NoTyping)
-    } else if settings.command_prefixes.contains(first) {
-        Some(Obstacle::CommandPrefix(first))
-    } else {
-        (length > limit).then_some(Obstacle::TooLong { length, limit })
+        return Some("it is typed, and the setting speech allows only Quick Chat".into());
     }
+    Some(
+        lines::cut(text, MAX_LINE_COUNT, settings)
+            .err()?
+            .to_string(),
+    )
 }

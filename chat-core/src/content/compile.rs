@@ -21,6 +21,7 @@ use crate::language::catalogue::Catalogue;
 use crate::language::screen::Screen;
 use crate::language::tables::WordTables;
 use crate::language::{Labelled, Language, Lexicon};
+use crate::message::settings::Settings;
 use crate::npcs::script::Script;
 use crate::pack::{Fault, Faults, Origin, Pack};
 use crate::quick_chat::PhraseBook;
@@ -44,6 +45,7 @@ struct Rules {
     brief: Brief,
     scenes: scenes::Scenes,
     script: Script,
+    settings: Settings,
     warnings: Vec<Fault>,
 }
 
@@ -141,6 +143,7 @@ impl Plan<'_> {
         compass: Vec<String>,
     ) -> Result<Rules, Faults> {
         let [(forms, _), ..] = &digest.smaller_models;
+        let settings = sources.settings.clone();
         let book = phrases::compile(&mut sources, lexicon);
         let knowledge = knowledge::compile(&mut sources, &book, compass);
         let phrase_intents = patterns::compile(&mut sources, &digest.patterns, &book);
@@ -162,6 +165,7 @@ impl Plan<'_> {
             vocabulary,
             book: &book,
             lexicon,
+            settings: &settings,
             disabled_intents: &digest.disabled_intents,
         };
         let (triggers, chatter) = compiler.compile(&mut sources, self.handlers);
@@ -179,6 +183,7 @@ impl Plan<'_> {
             brief,
             scenes,
             script,
+            settings,
         })
     }
 
@@ -255,6 +260,7 @@ fn assemble(
         script: rules.script,
         example_count: digest.example_count,
         model_file: models.intents_file,
+        settings: rules.settings,
         warnings: rules.warnings,
     }
 }

@@ -37,6 +37,7 @@ use smol_str::SmolStr;
 use crate::bots::{Bots, Brief, Scripts, Triggers};
 use crate::language::entities::Entity;
 use crate::language::{Language, Utterance};
+use crate::message::settings::Settings;
 use crate::message::{Event, Tile, Weighted};
 use crate::npcs::Npcs;
 use crate::npcs::script::Script;
@@ -62,6 +63,7 @@ pub struct Content {
     intent_names: Vec<String>,
     example_count: usize,
     model_file: Option<PathBuf>,
+    settings: Settings,
     warnings: Vec<Fault>,
 }
 
@@ -184,6 +186,16 @@ impl Content {
     /// Where the model is cached, unless there is no cache or it could not be written.
     pub fn model_file(&self) -> Option<&Path> {
         self.model_file.as_deref()
+    }
+
+    /// The default settings, as the packs' `[settings]` change them.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The item that holds an actor's money.
+    pub fn money_item(&self) -> &str {
+        &self.language.lexicon.terms.money.item
     }
 
     /// The faults that did not stop it from loading.

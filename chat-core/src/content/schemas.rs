@@ -22,6 +22,7 @@ use crate::pack::files::{
     Either, EntityEntry, IntentEntry, KnowledgeRow, MannerEntry, PhraseEntry, RuleEntry,
     SceneEntry, ScriptEntry, TestEntry, Text, Texts, TraitEntry, TypeEntry,
 };
+use crate::pack::manifest::PackFileKeys;
 use crate::pack::npc_files::{Case, HostGrants, NpcEntry, NpcText, Room};
 use crate::pack::{FILE_KINDS, answers};
 use crate::quick_chat::Menu;
@@ -33,7 +34,7 @@ type Named<T> = BTreeMap<String, T>;
 pub fn file_schemas() -> impl Iterator<Item = (&'static str, Schema)> {
     FILE_KINDS.into_iter().filter_map(|kind| {
         let mut schema = match kind {
-            "pack" => schema_of::<PackFile>(),
+            "pack" => schema_of::<PackFileKeys>(),
             "answers" => schema_of::<Named<answers::Keys>>(),
             "intents" | "themes" => schema_of::<Named<IntentEntry>>(),
             "forms" => schema_of::<Named<MannerEntry>>(),
@@ -55,13 +56,6 @@ pub fn file_schemas() -> impl Iterator<Item = (&'static str, Schema)> {
         RecursiveTransform(remove_null_default).transform(&mut schema);
         Some((kind, schema))
     })
-}
-
-#[derive(JsonSchema)]
-#[schemars(deny_unknown_fields)]
-struct PackFile {
-    /// The version of the file formats; 1 unless set.
-    format: Option<u32>,
 }
 
 #[derive(JsonSchema)]

@@ -1,14 +1,16 @@
 //! Hands each compile step the files of its kind, and gathers the faults that they find.
 
 use super::answers::{self, Shorthand};
+use crate::message::settings::Settings;
+use crate::pack::manifest::Manifest;
 use crate::pack::{Entry, FILE_KINDS, Fault, Faults, Pack, Reader, Severity};
 use crate::text::{SuggestionLimit, suggestion};
-
-const FORMAT: u32 = 1;
 
 pub(super) struct Sources<'a> {
     packs: &'a [Pack],
     answers: Vec<Shorthand>,
+    /// The default settings, as the packs change them.
+    pub settings: Settings,
     pub faults: Vec<Fault>,
     _suggestion_limit: SuggestionLimit,
 }
@@ -21,6 +23,7 @@ impl<'a> Sources<'a> {
             _suggestion_limit: SuggestionLimit::start(),
             packs,
             answers: answers::read(packs, &mut faults),
+            settings: Manifest::read(packs, &mut faults).settings,
             faults,
         };
         for pack in packs {
@@ -50,19 +53,6 @@ impl<'a> Sources<'a> {
                 sources.faults.push(fault.with_severity(Severity::Warning));
             }
         }
-        sources.each_entry("pack", |_, reader, entry| match entry.id().as_str() {
-            "format" => {
-                if let Some(format) = reader
-                    .read::<u32>(&entry)
-                    .filter(|format| *format != FORMAT)
-                {
-                    reader.report(entry.origin.error(format!(
-                        "the pack is format {format}, and this botchat reads {FORMAT}"
-                    )));
-                }
-            }
-            _ => reader.report_unknown_key(&entry, &["format"]),
-        });
         sources
     }
 

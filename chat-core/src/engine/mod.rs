@@ -46,11 +46,11 @@ pub struct Engine {
 impl Engine {
     /// An empty world with the default settings.
     pub fn new(content: Arc<Content>, seed: u64) -> Self {
-        Self::around(
-            content,
-            WorldState::default(),
-            ChaCha8Rng::seed_from_u64(seed),
-        )
+        let world = WorldState {
+            settings: content.settings().clone(),
+            ..WorldState::default()
+        };
+        Self::around(content, world, ChaCha8Rng::seed_from_u64(seed))
     }
 
     /// An empty world with these settings.

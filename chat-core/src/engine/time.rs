@@ -1,10 +1,13 @@
 //! Lets ticks pass, and takes from the outbox what falls due.
 
+use std::borrow::Cow;
+
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::{Engine, outcomes};
 use crate::bots;
+use crate::language::markup::escaped;
 use crate::message::Output;
 use crate::world::WorldState;
 use crate::world::outbox::Outbox;
@@ -71,6 +74,14 @@ pub(super) fn advance(engine: &mut Engine, tick_count: u64) -> Vec<Output> {
     if end > start {
         engine.world.send_overdue_payments(&mut outputs);
     }
+    for output in &mut outputs {
+        if let Output::Say(say) = output
+            && say.quick_chat.is_none()
+            && let Cow::Owned(text) = escaped(&say.text, engine.world.settings.markup)
+        {
+            say.text = text;
+        }
+    }
     outputs
 }
 
@@ -110,8 +121,13 @@ fn send_replies_until(engine: &mut Engine, end: u64, outputs: &mut Vec<Output>) 
         for mut reply in replies {
             let trace = bots::trace_of_timeout(&mut reply, world);
             outputs.extend(trace.map(|trace| Output::Trace(trace.into())));
+            let busy_until = world.outbox.pacing.continues_until(&reply.bot.id, tick);
             if reply.answer.line.is_silence() {
                 continue;
+            } else if let Some(end) =
+                busy_until.filter(|end| !reply.is_continuation && *end < u64::MAX)
+            {
+                world.outbox.delay_until(end + 1, reply);
             } else if bots::say(reply, world, outputs) {
                 stats.replies += 1;
             } else {

@@ -1,4 +1,5 @@
-//! Reads lines and names as a player sees them, without a game's codes for colours, effects and links.
+//! A game's codes for colours, effects and links: reads lines and names without them, and writes lines that set
+//! off none by chance.
 
 use std::borrow::Cow;
 
@@ -79,6 +80,54 @@ pub(crate) fn as_seen<'a>(text: &'a str, markup: Markup, entities: &Entities) ->
         }
     }
     seen.into()
+}
+
+/// Returns a line as the game must get it, for a player to see it as written. Codes that were plainly meant are kept,
+/// and so is an escape, so escaping twice changes nothing.
+pub(crate) fn escaped(text: &str, markup: Markup) -> Cow<'_, str> {
+    let signs: &[char] = match markup {
+        Markup::None => &[],
+        Markup::Runescape => &['<', '>'],
+        Markup::Wow => &['|'],
+        Markup::Minecraft => &['§'],
+    };
+    if !text.contains(signs) {
+        return text.into();
+    }
+    let no_entities = Entities::default();
+    // "|n" and "|h" are codes, but "yes|no" and "tank|healer" are just words.
+    let opens_a_span =
+        |after: &str| after.starts_with(['c', 'H', 'T']) && wow_code(after, &no_entities).is_some();
+    let has_span = text
+        .match_indices('|')
+        .any(|(index, _)| opens_a_span(&text[index + 1..]));
+    let (mut sent, mut rest) = (String::new(), text);
+    while let Some(start) = rest.find(signs) {
+        let after = without_first_letter(&rest[start..]);
+        let (code, escape) = match rest[start..].chars().next() {
+            Some('<') => (runescape_tag(after), "<lt>"),
+            Some('>') => (None, "<gt>"),
+            Some('|') => (
+                wow_code(after, &no_entities).filter(|it| has_span || it.shown == "|"),
+                "||",
+            ),
+            // Minecraft has no escape, and throws out a player who sends the sign.
+            _ => (None, ""),
+        };
+        let code_rest = code.map(|code| code.rest);
+        match code_rest {
+            Some(after_code) => sent.push_str(&rest[..rest.len() - after_code.len()]),
+            None => sent.extend([&rest[..start], escape]),
+        }
+        rest = match code_rest {
+            Some(rest) => rest,
+            None if escape.is_empty() => after
+                .strip_prefix(|it: char| it.is_ascii_alphanumeric())
+                .unwrap_or(after),
+            None => after,
+        };
+    }
+    (sent + rest).into()
 }
 
 /// Strips the colour and the motion from the start of a line: "red:wave:hello" becomes "hello".

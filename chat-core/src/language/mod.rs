@@ -17,6 +17,7 @@ pub(crate) mod markup;
 pub(crate) mod names;
 pub(crate) mod normaliser;
 
+pub(crate) mod lines;
 pub(crate) mod runs;
 pub(crate) mod tagger;
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::json::make_whole_floats_integers;
 use crate::strays::first_stray;
-use crate::text::{excerpt, suggestion};
+use crate::text::{excerpt, slug, suggestion};
 
 /// The default of `threshold`. It also holds for lines that are understood outside any world.
 pub(crate) const USUAL_THRESHOLD: f32 = 0.4;
@@ -24,7 +24,10 @@ pub struct Settings {
     pub speech: Speech,
     /// The most characters in a chat line, from a player or a bot.
     pub max_chat_length: usize,
-    /// The codes for colours and links that lines and names may hold.
+    /// The most bytes in a bot's line as it is sent, for a game that counts bytes. 0 means no such limit.
+    pub max_chat_bytes: usize,
+    /// The codes for colours and links that lines and names may hold. Changing it by name also sets the game's
+    /// limits on a line, unless those have been changed.
     pub markup: Markup,
     /// No typed reply starts with any of these characters.
     pub command_prefixes: String,
@@ -150,13 +153,26 @@ pub enum Markup {
     Minecraft,
 }
 
+impl Markup {
+    /// The game's `max_chat_length` and `max_chat_bytes`.
+    fn line_limits(self) -> (usize, usize) {
+        match self {
+            Self::None | Self::Runescape => (80, 0),
+            Self::Wow => (255, 255),
+            Self::Minecraft => (256, 0),
+        }
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
+        let (max_chat_length, max_chat_bytes) = Markup::None.line_limits();
         Self {
             tick_ms: 600,
             muted: false,
             speech: Speech::Mixed,
-            max_chat_length: 80,
+            max_chat_length,
+            max_chat_bytes,
             markup: Markup::None,
             command_prefixes: "/!:;.~#@$%\\".into(),
             threshold: USUAL_THRESHOLD,
@@ -373,10 +389,22 @@ impl Settings {
         }
         merged.extend(changes.clone());
         merged.values_mut().for_each(make_whole_floats_integers);
+        for name in ["speech", "markup", "llm_mode"] {
+            if let Some(serde_json::Value::String(choice)) = merged.get_mut(name) {
+                *choice = slug(choice).into();
+            }
+        }
         let merged = serde_json::Value::Object(merged);
-        let changed: Self = serde_path_to_error::deserialize(&merged).map_err(|error| {
+        let mut changed: Self = serde_path_to_error::deserialize(&merged).map_err(|error| {
             SettingsError(first_stray::<Self>(&merged).unwrap_or(error.to_string()))
         })?;
+        let (old, new) = (self.markup.line_limits(), changed.markup.line_limits());
+        if !changes.contains_key("max_chat_length") && self.max_chat_length == old.0 {
+            changed.max_chat_length = new.0;
+        }
+        if !changes.contains_key("max_chat_bytes") && self.max_chat_bytes == old.1 {
+            changed.max_chat_bytes = new.1;
+        }
         changed.validate().map(|()| changed)
     }
 

@@ -4,6 +4,7 @@ pub(crate) mod answers;
 mod fault;
 pub(crate) mod files;
 mod folder;
+pub(crate) mod manifest;
 pub(crate) mod npc_files;
 mod reader;
 pub(crate) mod sheet;

@@ -208,6 +208,9 @@ impl WorldState {
         for item in recounted {
             self.memory.long_term.ledger.note_recount(&id, &item);
         }
+        if let Some(actor) = self.roster.get(&id) {
+            self.memory.trades.note_counts(actor);
+        }
         if self.roster.len() > count_before {
             self.visit_count = self.visit_count.wrapping_add(1);
             self.memory.long_term.ledger.hurry(Some(&id));

@@ -54,6 +54,9 @@ pub(crate) struct Waiting {
     pub is_for_bot: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub emote: Option<SmolStr>,
+    /// It is a later line of an answer that is too long for one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_continuation: bool,
     /// A hold is never stored, so after a restore the bot says its own reply.
     #[serde(skip)]
     pub hold: Option<Box<Hold>>,

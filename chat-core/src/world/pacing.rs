@@ -14,6 +14,8 @@ use crate::message::Tile;
 use crate::message::settings::Settings;
 use crate::ordered::{self, OrderedMap};
 
+/// A longer line takes no longer to type, or the answer to a question would come too late to be of use.
+const MAX_TIMED_LENGTH: usize = 80;
 pub(super) const MINUTE_MS: u32 = 60_000;
 /// How many of its own lines a bot remembers beyond the last minute's, so as not to repeat them.
 const REMEMBERED_LINE_COUNT: usize = 8;
@@ -39,6 +41,9 @@ struct BotLog {
     /// The tick at which the bot's last script of chatter ends. Lines of chatter count towards no rate limit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     chattered_at: Option<u64>,
+    /// The tick of the last line of an answer that takes several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    continues_until: Option<u64>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -228,11 +233,28 @@ impl Pacing {
         log.chattered_at = Some(end);
     }
 
+    /// Counts a later line of a long answer towards the bot's rate limit.
+    pub fn book_continuation(&mut self, bot: &SmolStr, line: &Line, due: u64) {
+        let log = ordered::touch(&mut self.bots, bot.clone());
+        let place = log.lines.partition_point(|earlier| earlier.tick <= due);
+        log.lines.insert(place, Spoken::new(&line.text, due));
+        log.continues_until = Some(due);
+    }
+
+    /// The tick on which the bot finishes the long answer that it is giving on `tick`, if it is giving one.
+    pub fn continues_until(&self, bot: &str, tick: u64) -> Option<u64> {
+        self.bots
+            .get(bot)?
+            .continues_until
+            .filter(|end| *end >= tick)
+    }
+
     /// Cancels the bot's booked lines that are not yet due, so that it is free at once.
     pub fn cancel(&mut self, bot: &str, tick: u64) {
         if let Some(log) = self.bots.get_mut(bot) {
             log.lines.retain(|line| line.tick <= tick);
             log.chattered_at = log.chattered_at.map(|end| end.min(tick));
+            log.continues_until = None;
         }
     }
 
@@ -282,7 +304,7 @@ pub(crate) fn delay(line: &Line, beats: u32, settings: &Settings) -> u64 {
     } else {
         settings.typed_per_beat
     };
-    let beats = beats + (line.text.chars().count() / per_beat) as u32;
+    let beats = beats + (line.text.chars().take(MAX_TIMED_LENGTH).count() / per_beat) as u32;
     settings
         .ticks(beats.saturating_mul(settings.beat_ms))
         .max(1)

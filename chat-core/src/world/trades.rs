@@ -46,8 +46,9 @@ pub(crate) struct Trades {
 struct Promise {
     player: SmolStr,
     item: SmolStr,
-    /// How many the bot will have left once the trade is made.
-    left_count: u32,
+    count: u32,
+    /// How many the bot had when the host last said.
+    held_count: u32,
     until: u64,
 }
 
@@ -79,7 +80,9 @@ impl Trades {
     pub fn free_count(&self, bot: &Actor, item: &str, tick: u64) -> u32 {
         let promises = self.promises.get(&bot.id).into_iter().flatten();
         let open = promises.filter(|it| it.item == item && it.until > tick);
-        open.fold(bot.item_count(item), |count, it| count.min(it.left_count))
+        open.fold(bot.item_count(item), |count, it| {
+            count.saturating_sub(it.count)
+        })
     }
 
     pub fn promise(
@@ -93,7 +96,8 @@ impl Trades {
         let promise = Promise {
             player: player.clone(),
             item: item.clone(),
-            left_count: self.free_count(bot, item, tick).saturating_sub(*count),
+            count: *count,
+            held_count: bot.item_count(item),
             until: tick.saturating_add(settings.ticks(settings.question_ms)),
         };
         self.keep_promises(|it| it.until > tick);
@@ -103,13 +107,28 @@ impl Trades {
             .push(promise);
     }
 
-    /// Frees the goods of an offer that came to nothing. Of several, there is no telling which, so all must run out.
+    /// Takes a fall in the bot's counts to mean that its oldest offers have been carried out.
+    pub fn note_counts(&mut self, bot: &Actor) {
+        let Some(promises) = self.promises.get_mut(&bot.id) else {
+            return;
+        };
+        let mut explained = BTreeMap::<SmolStr, u32>::new();
+        promises.retain_mut(|promise| {
+            let held_count = bot.item_count(&promise.item);
+            let explained = explained.entry(promise.item.clone()).or_default();
+            let fall = promise.held_count.saturating_sub(held_count);
+            let handed_over = fall.saturating_sub(*explained).min(promise.count);
+            *explained += handed_over;
+            (promise.count, promise.held_count) = (promise.count - handed_over, held_count);
+            promise.count > 0
+        });
+    }
+
+    /// Frees the goods of the player's oldest open offer, which came to nothing.
     pub fn release(&mut self, bot: &str, player: &str, tick: u64) {
-        let is_theirs = |it: &Promise| it.player == player && it.until > tick;
-        if let Some(promises) = self.promises.get_mut(bot)
-            && promises.iter().filter(|it| is_theirs(it)).count() == 1
-        {
-            promises.retain(|it| !is_theirs(it));
+        if let Some(promises) = self.promises.get_mut(bot) {
+            let is_theirs = |it: &mut Promise| it.player == player && it.until > tick;
+            promises.extract_if(.., is_theirs).next();
         }
     }
 

@@ -4,7 +4,7 @@ use botchat_core::{Chat, Engine, Host, Output, Tick};
 
 use serde_json::json;
 
-use crate::harness::{MANOR, World};
+use crate::harness::{CONTENT, MANOR, World};
 
 #[test]
 fn a_snapshot_of_version_1_carries_on() {
@@ -111,7 +111,7 @@ fn a_snapshot_taken_while_a_bot_waited_for_a_model_gives_its_own_reply() {
 fn a_snapshot_with_a_group_a_promise_and_an_offer_on_the_table_carries_on() {
     let snapshot = include_bytes!("../formats/snapshot-1-with-trade.json");
     let mut world = World::new();
-    world.engine = Engine::restore(MANOR.clone(), snapshot).unwrap();
+    world.engine = Engine::restore(CONTENT.clone(), snapshot).unwrap();
     for line in ["deal", "wtb 1 iron 110 ea", "leave the group"] {
         world.say(line);
     }

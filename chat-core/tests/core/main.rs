@@ -21,6 +21,7 @@ mod language;
 mod language_model;
 mod large_worlds;
 mod live;
+mod long_lines;
 mod manners;
 mod markup;
 mod model_checks;

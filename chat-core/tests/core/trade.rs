@@ -227,6 +227,15 @@ fn the_same_goods_are_not_offered_twice_unless_the_trade_fails() {
         "sell 14 iron_ore 1610"
     );
 
+    assert_eq!(world.haggle("wtb 200 coal 300 ea").0, "sell 200 coal 60000");
+    world.update("ivy", json!({"items": {"coal": 100}}));
+    world.update("ivy", json!({"items": {"coal": 130}}));
+    assert_eq!(
+        world.haggle("wtb 125 coal 300 ea").0,
+        "sell 125 coal 37500",
+        "the first trade is done"
+    );
+
     world.chat("p", "wtb 5 coal 300 ea");
     world.update("ivy", json!({"items": {"coal": 4}}));
     assert!(

@@ -64,7 +64,7 @@ impl Session {
     async fn trade(&self, offer: &Action) -> Result<String> {
         let action = offer.clone();
         let attempt = self.world.with_engine(move |engine| {
-            let trade = Trade::of(&action, "coins")?;
+            let trade = Trade::of(&action, engine.content().money_item())?;
             Some((trade.carry_out(engine), trade))
         });
         let (failure, cause) = match attempt.await? {

@@ -74,11 +74,14 @@ impl Session {
         let (content, is_own_scene) = match own {
             Some(content) if content.scene(&args.scene).is_some() => (content, true),
             _ => {
-                setup.builtin.push("demo".into());
+                setup.has_demo = true;
                 (setup.build()?, false)
             }
         };
         print_warnings(&content);
+        if let Some(note) = setup.note_on_foundations() {
+            eprintln!("{note}");
+        }
         setup.settings = setup.demo_settings();
         // The rate limits are lifted, since one player who waits for each reply cannot flood the chat.
         setup.settings.bot_lines_per_minute = 10_000;

@@ -304,16 +304,18 @@ fn an_owners_tests_run_with_their_settings_and_their_scene_without_the_demo() {
 #[test]
 fn a_new_pack_passes_its_own_check_and_never_overwrites() {
     let home = folder::<&str>(&[]);
-    run_in(&home, "new mine", "").ok();
+    run_in(&home, "new mine --examples", "").ok();
     assert!(
         run_in(&home, "check --pack mine", "")
             .ok()
             .contains("no faults, 0 warning(s)")
     );
     for file in std::fs::read_dir(home.path().join("mine")).unwrap() {
-        let Ok(text) = std::fs::read_to_string(file.unwrap().path()) else {
+        let path = file.unwrap().path();
+        if path.extension().is_none_or(|it| it != "toml") {
             continue;
-        };
+        }
+        let text = std::fs::read_to_string(path).unwrap();
         let schema = text.lines().next().unwrap().strip_prefix("#:schema ");
         let schema = std::fs::read_to_string(home.path().join("mine").join(schema.unwrap()));
         assert!(schema.unwrap().contains(r#""description": "#), "{text}");

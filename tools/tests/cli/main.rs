@@ -6,3 +6,4 @@ mod docs;
 mod harness;
 mod import_game;
 mod import_world;
+mod own_game;

@@ -8,6 +8,7 @@ use crate::bots::{Bots, own_things};
 use crate::language::Reading;
 use crate::language::entities::NUMBER;
 use crate::language::line::TaggedLine;
+use crate::language::lines;
 use crate::language::screen::Screening;
 use crate::language::tagger::Tag;
 use crate::message::MAX_MARKED_BYTES;
@@ -112,10 +113,9 @@ impl Vetting<'_> {
         if choice.is_none() {
             // A letter can become two in the other case.
             let retyped = self.bot.persona.retype(&answer.line.text);
-            answer.line.text = retyped
-                .chars()
-                .take(self.world.settings.max_chat_length)
-                .collect();
+            if lines::fits(&retyped, &self.world.settings) {
+                answer.line.text = retyped;
+            }
         }
         reading.line.tags.retain(|tag| tag.is_thing());
         answer.topics = named_in(&reading.line);

@@ -241,6 +241,8 @@ impl Trader<'_> {
             return None;
         } else if let Some(deal) = on_table.or(self.conversation.deal.as_deref()) {
             return Some((deal.item.clone(), true));
+        } else if self.line.accepts() {
+            return None;
         }
         let topic = self
             .conversation

@@ -19,6 +19,7 @@ use crate::language::Lexicon;
 use crate::language::feeling::Feeling;
 use crate::language::intent::THEME_PREFIX;
 use crate::message::Fact;
+use crate::message::settings::Settings;
 use crate::ordered::OrderedMap;
 use crate::pack::files::RuleEntry;
 use crate::pack::{Fault, Origin, Reader, Severity};
@@ -31,6 +32,7 @@ pub(super) struct Compiler<'a> {
     pub vocabulary: Vocabulary<'a>,
     pub book: &'a PhraseBook,
     pub lexicon: &'a Lexicon,
+    pub settings: &'a Settings,
     pub disabled_intents: &'a BTreeSet<SmolStr>,
 }
 

@@ -7,8 +7,8 @@ use crate::bots::{ActionTemplate, Kind, Reply};
 use crate::content::patterns;
 use crate::content::phrase_checks::check_phrase;
 use crate::language::expectation::Opening;
+use crate::language::lines;
 use crate::message::Fact;
-use crate::message::settings::Settings;
 use crate::pack::files::ReplyEntry;
 use crate::pack::{Fault, Origin, Severity};
 use crate::rules::Template;
@@ -78,30 +78,9 @@ impl Compiler<'_> {
             }
             // Facts are skipped here, because `botchat check` tests them against the real settings.
             Kind::Typed(text) if text.is_literal() && !written.fact => {
-                let Settings {
-                    command_prefixes,
-                    max_chat_length,
-                    ..
-                } = Settings::default();
-                let mut warn = |cause: String| {
-                    faults.push(origin.fault(
-                        Severity::Warning,
-                        format!("by default this is never said: {cause}"),
-                    ));
-                };
-                if let Some(first) = text
-                    .text
-                    .chars()
-                    .next()
-                    .filter(|first| command_prefixes.contains(*first))
-                {
-                    warn(format!(
-                        "it starts with `{first}`, which is in the setting command_prefixes"
-                    ));
-                } else if text.text.chars().count() > max_chat_length {
-                    warn(format!(
-                        "it is over the {max_chat_length} characters of the setting max_chat_length"
-                    ));
+                if let Err(cause) = lines::cut(&text.text, 1, self.settings) {
+                    let message = format!("by default this is never said: {cause}");
+                    faults.push(origin.fault(Severity::Warning, message));
                 }
             }
             _ => {}

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use botchat_core::tooling::first_stray;
-use botchat_core::{Content, Engine, Event, Pack, Settings};
+use botchat_core::{Content, ContentBuilder, Engine, Event, Pack, Settings};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -13,22 +13,12 @@ use crate::boundary::Failure;
 const MAX_BATCH_BYTES: usize = 64 << 20;
 const MAX_EVENT_COUNT: usize = 250_000;
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 struct ContentOptions {
-    builtin: Vec<String>,
+    builtin: Option<Vec<String>>,
     packs: Vec<PathBuf>,
     model_cache: Option<PathBuf>,
-}
-
-impl Default for ContentOptions {
-    fn default() -> Self {
-        Self {
-            builtin: vec!["base".into(), "runescape".into()],
-            packs: Vec::new(),
-            model_cache: None,
-        }
-    }
 }
 
 pub fn load_content(options: Option<&str>) -> Result<Content, Failure> {
@@ -37,19 +27,20 @@ pub fn load_content(options: Option<&str>) -> Result<Content, Failure> {
         let stray = first_stray::<ContentOptions>(&options);
         Failure::Json("options", stray.unwrap_or(error.to_string()))
     })?;
-    let mut builder = Content::builder();
-    let builtin = options.builtin.iter().map(|name| Pack::builtin(name));
-    for pack in builtin.chain(options.packs.iter().map(Pack::open)) {
-        builder = builder.pack(pack?);
-    }
+    let packs = Pack::stack(options.builtin.as_deref(), &options.packs)?;
+    let mut builder = packs
+        .into_iter()
+        .fold(Content::builder(), ContentBuilder::pack);
     if let Some(folder) = &options.model_cache {
         builder = builder.model_cache(folder);
     }
     Ok(builder.build()?)
 }
 
-pub fn settings(changes: Option<&str>) -> Result<Settings, Failure> {
-    Ok(Settings::default().with_changes(&parse("settings", changes.unwrap_or("{}"))?)?)
+pub fn settings(content: &Content, changes: Option<&str>) -> Result<Settings, Failure> {
+    Ok(content
+        .settings()
+        .with_changes(&parse("settings", changes.unwrap_or("{}"))?)?)
 }
 
 pub fn handle(engine: &mut Engine, json: &str) -> Result<String, Failure> {

@@ -77,7 +77,9 @@ pub unsafe extern "C" fn botchat_engine_new(
         )
     };
     let make = || {
-        let engine = Engine::with_settings(content?.0.clone(), seed, json::settings(settings?)?)?;
+        let content = &content?.0;
+        let engine =
+            Engine::with_settings(content.clone(), seed, json::settings(content, settings?)?)?;
         Ok(give_away(BotchatEngine(engine.into())))
     };
     guarded(error, make).unwrap_or(null_mut())

@@ -88,7 +88,7 @@ impl Game {
 
     /// The item that is the game's money.
     pub(super) fn money(&self) -> &str {
-        "coins"
+        self.engine.content().money_item()
     }
 
     fn are_near(&self, trade: &Trade) -> bool {
