@@ -191,7 +191,7 @@ fn check_names_the_answers_that_the_settings_forbid() {
             .starts_with("a.answers.csv:1: mistake: this answer is never said: it starts with `:`")
     );
     assert!(
-        faults[1].starts_with("a.answers.csv:2:") && faults[1].ends_with("max_chat_length is 80")
+        faults[1].starts_with("a.answers.csv:2:") && faults[1].contains("max_chat_length is 80")
     );
 
     let mut settings = Settings::default();

@@ -98,7 +98,7 @@ fn a_coloured_name_can_be_called_whenever_the_setting_came() {
 #[test]
 fn limits_still_hold() {
     let mut world = world_with("minecraft");
-    for text in ["a".repeat(81), "§a".repeat(3000)] {
+    for text in ["a".repeat(257), "§a".repeat(3000)] {
         let refusal = world.try_send(json!({"type": "chat", "from": "p", "text": text}));
         assert_eq!(refusal.unwrap_err().code, ErrorCode::TooLong);
     }

@@ -341,6 +341,7 @@ fn a_pack_describes_its_coins() {
         ("a.knowledge.toml", prices),
     ]);
     let mut world = shop(&content, json!({"fuel cell": 9, "credit": 30}));
+    world.settings(json!({"max_chat_length": 100}));
     assert!(
         world
             .haggle("how much for 3 fuel cells")

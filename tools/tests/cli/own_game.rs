@@ -27,7 +27,7 @@ fn a_new_pack_knows_only_its_own_game() {
         ("--game runescape", true),
     ] {
         let name = format!("pack{}", game.len());
-        run_in(&home, &format!("new {name} {game}"), "").ok();
+        run_in(&home, format!("new {name} {game}").trim(), "").ok();
         let said = outputs(&home, &format!("--pack {name}"), &["where do i find cows"]);
         assert_eq!(
             said.contains("Lumbridge"),
