@@ -15,8 +15,14 @@ events:
   - &wren_outside {type: player, id: p, tile: {x: 0, y: 0}}
   - &ivy_near {type: bot, id: b, tile: {x: 1, y: 0.5, plane: 0.0}}
   - &ivy_far {type: bot, id: b, tile: {x: 500, y: 0}}
+  - &trader {<<: *ivy, items: {moonstone: 9, sunstone: 1, iron_ore: 9}}
+  - &buy_moonstones {type: chat, from: p, to: b, text: wtb 2 moonstones 4400 ea}
+  # This is fair at the pack's price, and far too much at 7.
+  - &buy_ore {type: chat, from: p, to: b, text: wtb 5 iron ore 110 ea}
 
 outputs:
+  - &sold_moonstones {type: action, action: offer, args: {side: sell, item: moonstone, count: 2, price: 8800}}
+  - &sold_ore {type: action, action: offer, args: {side: sell, item: iron_ore, count: 5, price: 550}}
   - &answer {type: say, from: b, to: p, text: {has: "45"}}
   - &line {type: say}
   - &traded {type: action, action: trade, key: {has: p/wizard/trade/1@}, args: {take: crystal, give: map}}
@@ -37,6 +43,45 @@ cases:
     - send: [{type: chat, from: p, to: b, text: follow me}]
     - expect: [*line, {type: action, from: b, to: p, action: follow}]
     - status: {connection_count: 1, dropped_event_count: 0, dropped_output_count: 0, last_failure: null}
+
+  the end of an errand is spoken, even after it has waited for a silent service:
+    - open: {max_age_ms: 1500}
+    - join: [{type: host, actions: [follow]}, *ivy, *wren]
+    - send: [{type: chat, from: p, to: b, text: follow me}]
+    - expect: [*line, {action: follow}]
+    - service: pause
+    - send: [{type: player, id: p, combat_level: 3}]
+    - sleep: 0.3
+    - send: [&lost {type: action_ended, from: b, action: follow, reason: lost}]
+    - sleep: 1.6
+    - service: resume
+    - expect: [{type: say, from: b, to: p, intent: action_ended}]
+    - send: [*lost]
+    - expect: []
+
+  a trade closes at the host's price, and more prices than fit in an event outlive a restart:
+    - open: {}
+    - join: [{type: host, actions: [offer], prices: {iron_ore: 7, moonstone: 4000}}, *trader, *wren]
+    - send: [{repeat: 2500, event: {type: host, prices: {"trinket_#": 500}}}, {type: host, prices: {iron_ore: null}}]
+    - send: [*buy_moonstones]
+    - expect: [*line, *sold_moonstones]
+    - outage: [{type: host, prices: {pebble: cheap, sunstone: 900}}]
+    - expect: [{type: error, event: {prices: {pebble: cheap}}}]
+    - send: [*buy_moonstones]
+    - expect: [*line, *sold_moonstones]
+    - send: [{type: chat, from: p, to: b, text: wtb 1 sunstone for 1000gp}]
+    - expect: [*line, {args: {item: sunstone, count: 1, price: 1000}}]
+    - send: [*buy_ore]
+    - expect: [*line, *sold_ore]
+
+  a price that is removed while the queue is full stays removed:
+    - open: {max_events: 8}
+    - join: [{type: host, actions: [offer], prices: {iron_ore: 7}}, *trader, *wren]
+    - expect: []
+    - together: [*filler, {type: host, prices: {iron_ore: null}}]
+    - expect: []
+    - send: [*buy_ore]
+    - expect: [*line, *sold_ore]
 
   text in any script arrives whole:
     - open: {}

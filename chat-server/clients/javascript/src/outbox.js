@@ -84,7 +84,8 @@ export class Outbox {
     // A step cannot move an NPC, so only bots and players count for it.
     const known = event.type === "moves" ? this.#roster.actors : this.#roster;
     const hasKnownActors = actors.length > 0 && actors.every((actor) => known.has(actor));
-    const isChange = this.#roster.apply(event);
+    // If the end of an errand were dropped, the bot would go on claiming it. A restore ends every errand.
+    const isChange = this.#roster.apply(event) || event.type === "action_ended";
     if (KEPT_TYPES.has(event.type)) {
       const entry = new Pending(event, "kept", hasKnownActors);
       this.journal.add(entry);
@@ -103,7 +104,7 @@ export class Outbox {
     const entries = this.journal.takeAll();
     return [
       new Pending({ type: "reset" }, "change"),
-      new Pending(this.#roster.host, "state"),
+      ...this.#roster.hostEvents().map((host) => new Pending(host, "state")),
       // Erasures go before the roster, as a forgotten player may have joined again.
       ...entries.filter(isForget),
       ...Array.from(this.#roster.npcs.values(), (npc) => new Pending(npc, "change")),

@@ -6,12 +6,18 @@ import { stepsIn, tileOf } from "./steps.js";
 /** @import { Step } from "../types/messages.js" */
 /** @import { Json } from "./pending.js" */
 
-const MAPS = new Set(["levels", "items", "activity", "facts", "persona", "settings"]);
+const MAPS = new Set(["levels", "items", "activity", "facts", "persona", "settings", "prices"]);
+const MAX_PRICES_PER_EVENT = 2000;
 
 /** A change replaces a state and never edits it, so a state can be sent while the game goes on. */
 export class Roster {
   /** @type {Json} */
-  host = { type: "host", acks: true };
+  #host = { type: "host", acks: true };
+  /**
+   * A removed price stays as a null, because a `reset` leaves the service's prices as they are.
+   * @type {Map<string, unknown>}
+   */
+  #prices = new Map();
   /** @type {Map<string, Json>} */
   actors = new Map();
   /** @type {Map<string, Json>} */
@@ -28,8 +34,7 @@ export class Roster {
    */
   apply(event) {
     if (event.type === "host") {
-      // In a host event, null means no change.
-      this.host = merged(this.host, withoutNulls(event));
+      this.#updateHost(event);
       return true;
     }
     if (event.type === "moves") {
@@ -57,6 +62,25 @@ export class Roster {
       default:
         return false;
     }
+  }
+
+  /** @returns {Json[]} all that is known of the host, whose prices may be more than one event can hold */
+  hostEvents() {
+    const events = [this.#host];
+    const prices = [...this.#prices];
+    while (prices.length > 0) {
+      events.push({ type: "host", prices: Object.fromEntries(prices.splice(0, MAX_PRICES_PER_EVENT)) });
+    }
+    return events;
+  }
+
+  /** @param {Json} event */
+  #updateHost({ prices, ...changes }) {
+    if (isObject(prices)) {
+      Object.entries(prices).forEach(([item, price]) => this.#prices.set(item, price));
+    }
+    // In a host event, null means no change.
+    this.#host = merged(this.#host, withoutNulls(changes));
   }
 
   /** @param {Json} event */

@@ -64,7 +64,8 @@ class Outbox:
         # A step cannot move an NPC, so only bots and players count for it.
         known = self._roster.actors if event["type"] == "moves" else self._roster
         has_known_actors = bool(actors) and all(actor in known for actor in actors)
-        is_change = self._roster.apply(event)
+        # If the end of an errand were dropped, the bot would go on claiming it. A restore ends every errand.
+        is_change = self._roster.apply(event) or event["type"] == "action_ended"
         if event["type"] in KEPT_TYPES:
             entry = Pending(event, Kind.KEPT, has_known_actors)
             self.journal.add(entry)
@@ -80,7 +81,7 @@ class Outbox:
         entries = self.journal.take_all()
         return [
             Pending({"type": "reset"}, Kind.CHANGE),
-            Pending(self._roster.host, Kind.STATE),
+            *(Pending(host, Kind.STATE) for host in self._roster.host_events()),
             # Erasures go before the roster, as a forgotten player may have joined again.
             *(entry for entry in entries if is_forget(entry)),
             *(Pending(npc, Kind.CHANGE) for npc in self._roster.npcs.values()),

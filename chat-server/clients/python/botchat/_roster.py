@@ -3,14 +3,17 @@
 from ._pending import Json, text_of
 from ._steps import Step, steps_in, tile_of
 
-MAPS = {"levels", "items", "activity", "facts", "persona", "settings"}
+MAPS = {"levels", "items", "activity", "facts", "persona", "settings", "prices"}
+MAX_PRICES_PER_EVENT = 2000
 
 
 class Roster:
     """A change replaces a state and never edits it, so a state can be sent while the game goes on."""
 
     def __init__(self) -> None:
-        self.host: Json = {"type": "host", "acks": True}
+        self._host: Json = {"type": "host", "acks": True}
+        # A removed price stays as a null, because a `reset` leaves the service's prices as they are.
+        self._prices: Json = {}
         self.actors: dict[str, Json] = {}
         self.npcs: dict[str, Json] = {}
 
@@ -21,8 +24,7 @@ class Roster:
         """Returns False if the event is not one that changes the roster."""
         match event["type"], text_of(event, "id"):
             case "host", _:
-                # In a host event, null means no change.
-                self.host = _merged(self.host, {name: value for name, value in event.items() if value is not None})
+                self._update_host(event)
             case (("bot" | "player"), str(actor_id)):
                 self._update(actor_id, event)
             case "moves", _ if steps := steps_in(event):
@@ -36,6 +38,19 @@ class Roster:
             case _:
                 return False
         return True
+
+    def host_events(self) -> list[Json]:
+        """All that is known of the host. Its prices may be more than one event can hold."""
+        prices = list(self._prices.items())
+        parts = (prices[start : start + MAX_PRICES_PER_EVENT] for start in range(0, len(prices), MAX_PRICES_PER_EVENT))
+        return [self._host, *({"type": "host", "prices": dict(part)} for part in parts)]
+
+    def _update_host(self, event: Json) -> None:
+        # In a host event, null means no change.
+        changes = {name: value for name, value in event.items() if value is not None}
+        if isinstance(prices := changes.pop("prices", None), dict):
+            self._prices |= prices
+        self._host = _merged(self._host, changes)
 
     def _update(self, actor_id: str, event: Json) -> None:
         actor = self.actors.get(actor_id, {})

@@ -5,6 +5,8 @@ import java.util.Map;
 
 /** A request. Carry it out, or send {@link Event#actionFailed(ActionOutput)}. */
 public final class ActionOutput extends BotOutput {
+    private static final Map<String, Offer.Side> SIDES = Map.of("sell", Offer.Side.SELL, "buy", Offer.Side.BUY);
+
     ActionOutput(JsonObject json) {
         super(json);
     }
@@ -32,6 +34,17 @@ public final class ActionOutput extends BotOutput {
     /** Its arguments: each a Boolean, a Long, a Double, a String or a List of strings. */
     public Map<String, Object> args() {
         return Json.map(json, "args", OutputReader::fact);
+    }
+
+    /** The terms of an {@code offer}; null for any other action, and for one that lacks a term. */
+    public Offer offer() {
+        Map<String, Object> args = args();
+        Offer.Side side = SIDES.get(String.valueOf(args.get("side")));
+        if ("offer".equals(action()) && side != null && args.get("item") instanceof String item
+                && args.get("count") instanceof Long count && args.get("price") instanceof Long price) {
+            return new Offer(side, item, count, price);
+        }
+        return null;
     }
 
     /** What identifies a trade or a reward, for {@link BotChat#ack}; null for any other action. */

@@ -25,7 +25,7 @@ final class Backlog {
     List<Pending> restore(Roster.Frozen roster, List<Journal.Entry> entries) {
         List<Pending> events = new ArrayList<>();
         events.add(change(Event.reset()));
-        events.add(merged(roster.host()));
+        addHost(roster, events);
         addForgets(entries, events);
         roster.npcs().values().forEach(npc -> events.add(new Pending(npc, Pending.Kind.CHANGE)));
         roster.actors().values().forEach(actor -> events.add(merged(actor)));
@@ -38,7 +38,7 @@ final class Backlog {
     List<Pending> catchUp(Roster.Frozen roster, List<Journal.Entry> entries) {
         List<Pending> events = new ArrayList<>(queue);
         if (hostBehind) {
-            events.add(merged(roster.host()));
+            addHost(roster, events);
         }
         addForgets(entries, events);
         npcsBehind.forEach(id -> events.add(new Pending(roster.npcs().get(id), Pending.Kind.CHANGE)));
@@ -53,6 +53,11 @@ final class Backlog {
         }
         addOtherEntries(entries, roster, events);
         return events;
+    }
+
+    private static void addHost(Roster.Frozen roster, List<Pending> events) {
+        events.add(merged(roster.host()));
+        roster.prices().forEach(part -> events.add(merged(part)));
     }
 
     /** Erasures go before the roster, as a forgotten player may have joined again. */

@@ -65,6 +65,11 @@ public class Event {
         return event;
     }
 
+    /** A bot's errand, such as {@code follow}, or its group is over, so the bot says so. */
+    public static ActionEndedEvent actionEnded(String bot, String action) {
+        return new ActionEndedEvent(bot, action);
+    }
+
     /** Has a bot say a line of the game's own. */
     public static SpeakEvent speak(String bot, String text) {
         return new SpeakEvent(bot, text);

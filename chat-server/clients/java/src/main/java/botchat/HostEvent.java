@@ -37,6 +37,12 @@ public final class HostEvent extends Event {
         return this;
     }
 
+    /** Sets what an item costs, in the smallest coin; null goes back to the packs' price. An event holds 2,000. */
+    public HostEvent price(String item, Number price) {
+        setKey("prices", item, price);
+        return this;
+    }
+
     /** Restarts the world's random numbers. The seed is read as unsigned. */
     public HostEvent seed(long seed) {
         set("seed", new java.math.BigInteger(Long.toUnsignedString(seed)));

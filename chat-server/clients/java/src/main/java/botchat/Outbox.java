@@ -42,6 +42,9 @@ final class Outbox {
         } else if (type.equals("host")) {
             roster.updateHost(event);
             backlog.hostBehind |= isLeftBehind(new Pending(event, Pending.Kind.CHANGE));
+        } else if (type.equals("action_ended")) {
+            // If the end of an errand were dropped, the bot would go on claiming it. A restore ends every errand.
+            restoreDue |= isLeftBehind(new Pending(event, Pending.Kind.CHANGE));
         } else if (Journal.TYPES.contains(type)) {
             addToJournal(event);
         } else if (!steps.isEmpty()) {

@@ -11,11 +11,13 @@ import java.util.Map;
 /** The host event, every actor and each NPC's placement, merged as the service would merge them. */
 final class Roster {
     /** The roster at one moment. It is safe to read without a lock until {@link #thaw}. */
-    record Frozen(JsonObject host, Map<String, JsonObject> actors, Map<String, JsonObject> npcs) {}
+    record Frozen(JsonObject host, List<JsonObject> prices, Map<String, JsonObject> actors,
+            Map<String, JsonObject> npcs) {}
 
-    static final List<String> MAPS = List.of("levels", "items", "activity", "facts", "persona", "settings");
+    static final List<String> MAPS = List.of("levels", "items", "activity", "facts", "persona", "settings", "prices");
 
     private final Table npcs = new Table();
+    private final Prices prices = new Prices();
     private Table actors = new Table();
     /** It is replaced on each change, so that it can be shared. */
     private JsonObject host = Event.host().acks(true).json;
@@ -24,6 +26,9 @@ final class Roster {
         JsonObject changes = event.deepCopy();
         // In a host event, null means no change.
         changes.entrySet().removeIf(field -> field.getValue().isJsonNull());
+        if (changes.remove("prices") instanceof JsonObject changed) {
+            prices.update(changed);
+        }
         host = host.deepCopy();
         merge(host, changes);
     }
@@ -79,7 +84,7 @@ final class Roster {
     }
 
     Frozen freeze() {
-        return new Frozen(host, actors.freeze(), npcs.freeze());
+        return new Frozen(host, prices.events(), actors.freeze(), npcs.freeze());
     }
 
     void thaw() {

@@ -20,6 +20,17 @@ final class MessageTests {
         test("an NPC's line has its parts, and a choice makes progress", this::menu);
         test("channels carry lines and events, and a whisper is private", this::channels);
         test("the game answers an unanswered line, and speaks to nobody", this::ownLines);
+        test("an offer has typed terms, at the host's price", this::offer);
+    }
+
+    private void offer() throws Exception {
+        Event host = Event.host().actions("offer", "follow").price("moonstone", 4000);
+        try (Game game = new Game(service.options("offer"), host)) {
+            game.play(Event.bot("b").item("moonstone", 9));
+            List<BotOutput> outputs = game.play(Event.chat("p", "wtb 2 moonstones 4400 ea").to("b"));
+            equal(new Offer(Offer.Side.SELL, "moonstone", 2, 8800), one(ActionOutput.class, outputs).offer());
+            equal(null, one(ActionOutput.class, game.play(Event.chat("p", "follow me").to("b"))).offer());
+        }
     }
 
     private void menu() throws Exception {

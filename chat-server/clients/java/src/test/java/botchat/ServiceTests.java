@@ -29,6 +29,7 @@ final class ServiceTests {
     private void everyEvent() throws Exception {
         try (BotChat chat = join(service.options("every"))) {
             List.of(Event.host().actions("follow").places("lumbridge").setting("earshot", 10).seed(-1),
+                    Event.host().price("logs", 30).price("coal", null),
                     Event.bot("c").name("Oak").tile(1.5, 2, 1).room("inn").combatLevel(3).item("logs", 2)
                             .activity("skill", "mining").fact("quests_done", List.of("a")).persona("slang", 0.5)
                             .ignores("p").actions("follow").places("lumbridge"),
@@ -37,6 +38,7 @@ final class ServiceTests {
                     Event.gameEvent("level_up", "p").arg("skill", "mining").arg("level", 2).heardBy("c"),
                     Event.quickChat("p", 127, new byte[] {0}).text("My level").heardBy("c"),
                     Event.actionFailed("b", "p", "follow").arg("far", true).channel("public"),
+                    Event.actionEnded("b", "follow").reason("lost").channel("public"),
                     Event.tick().count(100).now(OffsetDateTime.parse("2026-03-02T12:00+01:00")),
                     Event.leave("c"), Event.raw("{\"type\":\"forget\",\"id\":\"c\"}")).forEach(chat::send);
             equal(List.of(), only(ErrorOutput.class, settle(chat)));
