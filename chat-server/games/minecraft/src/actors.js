@@ -1,5 +1,7 @@
 // Describes bots and players as botchat's actors.
 
+import { countItems, keptItems } from "./inventory.js";
+
 /** @typedef {import("mineflayer").Bot} Connection */
 /** @typedef {import("botchat-client").BotEvent | import("botchat-client").PlayerEvent} Actor */
 
@@ -47,6 +49,7 @@ export function describeBot(connection, following, tellsCoordinates) {
       dimension: game.dimension,
       biome: biomeId === undefined ? null : (registry.biomes[biomeId]?.name ?? null),
       holding: connection.heldItem?.name ?? null,
+      keeps: keptItems(connection),
       hearts: Math.ceil(connection.health / 2),
       experience_level: connection.experience.level ?? 0,
       night: !connection.time.isDay,
@@ -73,20 +76,4 @@ export function describePlayers(connections, speakers) {
     }
   }
   return [...players.values()];
-}
-
-/** @param {Connection} connection */
-function countItems({ inventory, registry }) {
-  /** @type {Record<string, number>} */
-  const counts = {};
-  // Unlike `items()`, the slots include armour and the off hand. The first is only a preview of what would be crafted.
-  for (const item of inventory.slots.slice(1)) {
-    if (!item) continue;
-    // Players ask for "wood" and "food", whatever the kind.
-    const names = [item.name];
-    if (item.name.endsWith("_log")) names.push("wood");
-    if (item.name in registry.foodsByName) names.push("food");
-    for (const name of names) counts[name] = (counts[name] ?? 0) + item.count;
-  }
-  return counts;
 }

@@ -4,7 +4,9 @@ import { EventEmitter } from "node:events";
 import mineflayer from "mineflayer";
 import prismarineChat from "prismarine-chat";
 import { Follower } from "./follower.js";
+import { Giver } from "./giver.js";
 import { log } from "./log.js";
+import { Walker } from "./walker.js";
 
 // The package's types declare a `default` that it does not have.
 const loadChatMessage = /** @type {typeof prismarineChat.default} */ (/** @type {unknown} */ (prismarineChat));
@@ -14,7 +16,7 @@ const LAST_RETRY_MS = 60_000;
 /** Long enough to sign in to a Microsoft account. */
 const JOIN_TIMEOUT_MS = 300_000;
 
-/** @typedef {{ connection: mineflayer.Bot, follower: Follower }} Session */
+/** @typedef {{ connection: mineflayer.Bot, follower: Follower, giver: Giver }} Session */
 
 /** @extends {EventEmitter<{ message: [string], death: [] }>} */
 export class Bot extends EventEmitter {
@@ -64,7 +66,8 @@ export class Bot extends EventEmitter {
     });
     connection.once("spawn", () => {
       clearTimeout(joinTimeout);
-      this.session = { connection, follower: new Follower(connection) };
+      const walker = new Walker(connection);
+      this.session = { connection, follower: new Follower(walker), giver: new Giver(connection, walker) };
       log(`${this.name} has joined`);
     });
     connection.on("messagestr", (message, position) => {

@@ -19,6 +19,8 @@ const SETTINGS = {
   max_chat_length: MAX_CHAT_LENGTH,
   // Public chat reaches the whole server, so a bot may answer from anywhere.
   join_in_distance: 100_000,
+  // The game has no trade window, so bots only give.
+  trading: false,
 };
 
 export class Bridge {
@@ -43,7 +45,7 @@ export class Bridge {
     this.#client = client;
     this.#bots = bots;
     this.#tellsCoordinates = tellsCoordinates;
-    client.send({ type: "host", actions: ["follow", "stop"], settings: { ...SETTINGS, ...settings } });
+    client.send({ type: "host", actions: ["follow", "stop", "offer"], settings: { ...SETTINGS, ...settings } });
     for (const bot of bots) {
       bot.on("message", (message) => this.#hear(bot, message));
       bot.on("death", () => bot.session && client.send({ type: "game_event", event: "death", actor: bot.name }));
@@ -54,11 +56,10 @@ export class Bridge {
     this.#reportConnection();
     this.#syncRoster();
     for (const output of this.#client.poll()) this.#carryOut(output);
-    for (const bot of this.#bots) {
-      const lostPlayer = bot.session?.follower.keepUp();
-      if (lostPlayer && this.#roster.hasPlayer(lostPlayer)) {
-        this.#client.send({ type: "action_failed", from: bot.name, to: lostPlayer, action: "follow" });
-      }
+    for (const { name, session } of this.#bots) {
+      // A follower first delivers its gifts, and then catches up.
+      const reason = session && !session.giver.isBusy && session.follower.keepUp();
+      if (reason) this.#client.send({ type: "action_ended", from: name, action: "follow", reason });
     }
     this.#client.send({ type: "tick", now: new Date().toISOString() });
   }
@@ -111,7 +112,17 @@ export class Bridge {
       if (output.type === "say") say(session.connection, output);
       else if (output.action === "follow") session.follower.follow(output.to);
       else if (output.action === "stop") session.follower.stop();
+      else if (output.action === "offer") session.giver.give(output).catch((error) => this.#reportFailure(output, error));
     }
+  }
+
+  /**
+   * @param {import("botchat-client").ActionOutput} output
+   * @param {Error} error
+   */
+  #reportFailure({ from, to, action, args }, error) {
+    log(`${from} could not carry out its ${action} to ${to}: ${error.message}`);
+    if (this.#roster.has(from) && this.#roster.has(to)) this.#client.send({ type: "action_failed", from, to, action, args });
   }
 
   #reportConnection() {

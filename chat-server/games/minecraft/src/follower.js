@@ -1,57 +1,32 @@
-// Walks a bot after a player.
-
-import pathfinding from "mineflayer-pathfinder";
-
-const FOLLOW_DISTANCE = 2;
-/** A player who respawns or crosses the edge of the bot's view is soon back. */
-const OUT_OF_SIGHT_MS = 5000;
+// Keeps a bot with the player that it follows.
 
 export class Follower {
-  #connection;
-  /** @type {{ name: string, entity?: object, seenAt: number } | undefined} */
-  #leader;
+  /** @type {string | undefined} */
+  leaderName;
+  #walker;
 
-  /** @param {import("mineflayer").Bot} connection One that has spawned. */
-  constructor(connection) {
-    this.#connection = connection;
-    connection.loadPlugin(pathfinding.pathfinder);
-    // A bot must never dig through or build on what players have made.
-    const movements = new pathfinding.Movements(connection);
-    movements.canDig = false;
-    movements.allow1by1towers = false;
-    movements.scafoldingBlocks = [];
-    connection.pathfinder.setMovements(movements);
-  }
-
-  get leaderName() {
-    return this.#leader?.name;
+  /** @param {import("./walker.js").Walker} walker */
+  constructor(walker) {
+    this.#walker = walker;
   }
 
   /** @param {string} name */
   follow(name) {
     this.stop();
-    this.#leader = { name, seenAt: performance.now() };
+    this.leaderName = name;
   }
 
   stop() {
-    this.#leader = undefined;
-    this.#connection.pathfinder.setGoal(null);
+    this.leaderName = undefined;
+    this.#walker.halt();
   }
 
-  /** Call this each tick. It returns the leader's name if the bot has lost them, and has given up. */
+  /** Call this each tick. If the bot has just stopped by itself, it returns the reason for `action_ended`. */
   keepUp() {
-    const leader = this.#leader;
-    if (!leader) return undefined;
-    const entity = this.#connection.players[leader.name]?.entity;
-    if (entity) {
-      // A player who comes back into view is a new entity.
-      if (entity !== leader.entity) this.#connection.pathfinder.setGoal(new pathfinding.goals.GoalFollow(entity, FOLLOW_DISTANCE), true);
-      leader.entity = entity;
-      leader.seenAt = performance.now();
-    } else if (performance.now() - leader.seenAt > OUT_OF_SIGHT_MS) {
-      this.stop();
-      return leader.name;
-    }
-    return undefined;
+    if (this.leaderName === undefined) return undefined;
+    const progress = this.#walker.approach(this.leaderName);
+    if (progress === "near" || progress === "walking") return undefined;
+    this.stop();
+    return progress === "lost" ? "lost" : "gave_up";
   }
 }

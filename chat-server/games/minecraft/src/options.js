@@ -3,9 +3,16 @@
 import { parseArgs } from "node:util";
 
 const MAX_BOTS = 50;
+const MAX_DAILY_GIFTS = 1000;
 const DEFAULT_PORT = 25565;
 /** Only the service's own settings can say which language model it asks, and how often. */
 const SERVICE_SETTING = /^\s*llm_(url|model|max_requests|requests_per_minute)\s*=/;
+/** The settings that `--set` refuses, with the reason. */
+const FIXED_SETTINGS = new Map([
+  ["tick_ms", "the bots keep their own time, so it cannot be changed"],
+  ["trading", "the game has no trade window, so bots only give"],
+  ["daily_gift_value", "use --daily-gifts instead"],
+]);
 
 export const USAGE = `Puts botchat's bots on a Minecraft server as players.
 
@@ -16,6 +23,7 @@ Usage: npm start -- --server HOST[:PORT] --bot NAME [--bot NAME ...]
   --auth KIND           offline (the default), or microsoft, with which each --bot is an account
   --game-version V      The version to play, if not the one that the server reports
   --tell-coordinates    Lets the bots tell their coordinates to anyone who asks
+  --daily-gifts N       Lets each bot give its friends up to N small items a day (default: 0)
   --set KEY=VALUE       A world setting, such as chatter=0.3, or llm_url and llm_model
   --pack DIR            A pack of your own, on top of the Minecraft ones
   --data DIR            Where the names pack and the bots' memory go (default: botchat-data)
@@ -54,7 +62,11 @@ export function readOptions(args) {
     auth: /** @type {"offline" | "microsoft"} */ (flags.auth),
     gameVersion: flags["game-version"],
     tellsCoordinates: flags["tell-coordinates"],
-    settings: Object.fromEntries(flags.set.filter((text) => !serviceSettings.includes(text)).map(readSetting)),
+    settings: {
+      ...Object.fromEntries(flags.set.filter((text) => !serviceSettings.includes(text)).map(readSetting)),
+      // The talk pack prices each small item at 1.
+      daily_gift_value: readDailyGifts(flags["daily-gifts"]),
+    },
     serviceSettings,
     packs: flags.pack,
     dataFolder: flags.data,
@@ -76,6 +88,7 @@ function readFlags(args) {
         auth: { type: "string", default: "offline" },
         "game-version": { type: "string" },
         "tell-coordinates": { type: "boolean", default: false },
+        "daily-gifts": { type: "string", default: "0" },
         set: { type: "string", multiple: true, default: [] },
         pack: { type: "string", multiple: true, default: [] },
         data: { type: "string", default: "botchat-data" },
@@ -109,6 +122,14 @@ function checkBots(accounts, auth) {
 }
 
 /** @param {string} text */
+function readDailyGifts(text) {
+  if (!/^\d+$/.test(text) || Number(text) > MAX_DAILY_GIFTS) {
+    throw new OwnerError(`--daily-gifts ${text}: it must be a whole number from 0 to ${MAX_DAILY_GIFTS}`);
+  }
+  return Number(text);
+}
+
+/** @param {string} text */
 function readAddress(text) {
   const parts = /^(?:\[(?<ipv6>[\da-f:]+)\]|(?<name>[\w.-]+))(?::(?<port>\d+))?$/i.exec(text.trim())?.groups;
   const port = Number(parts?.port ?? DEFAULT_PORT);
@@ -126,7 +147,7 @@ function readSetting(text) {
   const parts = /^\s*(\w+)\s*=(.+)$/.exec(text);
   if (!parts) throw new OwnerError(`--set ${text}: it must be KEY=VALUE, as in chatter=0.3`);
   const [, key, value] = parts;
-  if (key === "tick_ms") throw new OwnerError("--set tick_ms: the bots keep their own time, so it cannot be changed");
+  if (FIXED_SETTINGS.has(key)) throw new OwnerError(`--set ${key}: ${FIXED_SETTINGS.get(key)}`);
   try {
     return [key, JSON.parse(value)];
   } catch {

@@ -24,8 +24,8 @@ export class Roster {
   }
 
   /** @param {string} id */
-  hasPlayer(id) {
-    return this.#actors.get(id)?.type === "player";
+  has(id) {
+    return this.#actors.has(id);
   }
 }
 

@@ -48,6 +48,8 @@ test("a bad flag is named", () => {
     ["--server mc --bot Iron-Ivy", /--bot Iron-Ivy: a Minecraft name/],
     ["--server mc --bot Ivy --bot ivy", /given twice/],
     ["--server mc --bot Ivy --set chatter", /KEY=VALUE/],
+    ["--server mc --bot Ivy --set trading=true", /no trade window/],
+    ["--server mc --bot Ivy --daily-gifts lots", /--daily-gifts lots: .*0 to 1000/],
     ["--server mc --bots Ivy", /--bots/],
   ];
   for (const [args, message] of faults) assert.throws(() => readOptions(args.split(" ")), message);

@@ -7,9 +7,8 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BOTCHAT, MAIN, Player, Program, scratchFolder, startServer, TALK_PACK, until } from "./harness.js";
+import { BOTCHAT, MAIN, Player, Program, scratchFolder, startServer, TALK_PACK, until, VERSION } from "./harness.js";
 
-const VERSION = process.env.MINECRAFT_VERSION ?? "1.21.1";
 const folder = scratchFolder();
 const programs = [];
 let server, bots, wren, serviceAddress;
@@ -38,25 +37,32 @@ function writeRiskyPack() {
 before(async () => {
   server = await startServer(VERSION);
   programs.push(server);
-  bots = startBots("--bot", "Ivy", "--bot", "Dax", "--botchat", BOTCHAT, "--pack", writeRiskyPack(), "--set", "command_prefixes=!");
+  bots = startBots(
+    "--bot",
+    "Ivy",
+    "--bot",
+    "Dax",
+    "--botchat",
+    BOTCHAT,
+    "--pack",
+    writeRiskyPack(),
+    "--set",
+    "command_prefixes=!",
+    "--daily-gifts",
+    "9",
+  );
   await bots.printed("Dax has joined");
   await bots.printed("Ivy has joined");
   wren = await Player.join(server.port, "Wren", VERSION);
-  await teleport("Wren", 10, 20);
-  await teleport("Ivy", 13, 20);
-  await teleport("Dax", 10, 24);
+  await wren.teleport("Wren", 10, 20);
+  await wren.teleport("Ivy", 13, 20);
+  await wren.teleport("Dax", 10, 24);
 });
 
 after(async () => {
   wren?.client.end();
   for (const program of programs.reverse()) await program.stop();
 });
-
-async function teleport(name, x, z) {
-  const { y } = wren.client.entity.position;
-  wren.client.chat(`/teleport ${name} ${x} ${Math.ceil(y)} ${z}`);
-  await until(() => Math.round(wren.positionOf(name)?.x) === x && Math.round(wren.positionOf(name)?.z) === z);
-}
 
 test("the conversation in the docs happens", async () => {
   const page = readFileSync(new URL("../../../../docs/minecraft.md", import.meta.url), "utf8");
@@ -90,8 +96,20 @@ test("a bot knows what it carries and holds", async () => {
   await wren.ask("ivy what are you holding", /^<Ivy> .*stone pickaxe/i);
 });
 
+test("a bot walks over with a gift for a friend, and never trades", async () => {
+  wren.client.chat("/give Ivy bread 10");
+  await wren.teleport("Ivy", 21, 20);
+  for (const kindness of ["ivy you are awesome", "ivy thanks so much"]) await wren.ask(kindness, /^<Ivy> /);
+  await wren.ask("ivy sell me 3 bread for 3 emeralds", /^<Ivy> .*don'?t (buy or sell|trade)/i);
+  await wren.ask("ivy can i have your pickaxe", /^<Ivy> .*sorry/i);
+  await wren.ask("ivy can i have 3 bread", /^<Ivy> .*3 bread/i);
+  await until(() => wren.countOf("bread") === 3);
+  await wren.ask("ivy how much bread do you have", /^<Ivy> .*7 bread/i);
+  assert.equal(wren.client.inventory.items().length, 1);
+});
+
 test("a bot tells its biome, but no pack can tell its coordinates", async () => {
-  await teleport("Dax", -7, 18);
+  await wren.teleport("Dax", -7, 18);
   const answers = [
     ["where are you", /desert/i],
     ["what are your coords", /coords/i],
@@ -137,10 +155,23 @@ test("a bot follows, through a restart of botchat, until it is told to stop", as
   assert.ok(wren.distanceTo("Ivy") > 8);
 });
 
+test("a follower that finds no way to the player gives up, and says so", async () => {
+  await wren.ask("ivy follow me", /^<Ivy> /);
+  wren.client.chat("/setblock 30 14 20 stone");
+  await wren.ask("/teleport Wren 30.5 15 20.5", /^<Ivy> I can'?t get to you/i);
+  assert.doesNotMatch(await wren.ask("ivy what are you doing", /^<Ivy> /), /following/i);
+});
+
 test("a bot that loses sight of the player gives up, and still hears them", async () => {
   await wren.ask("dax follow me", /^<Dax> /);
-  await wren.ask("/teleport Wren 600 6 20", /^<Dax> .*(sorry|soz|can'?t|apolog)/i);
+  await wren.ask("/teleport Wren 600 6 20", /^<?Dax.*lost you/i);
   await wren.ask("dax where do i find flint", /^<Dax> .*gravel/);
+});
+
+test("a bot that cannot bring a gift says so, and keeps it", async () => {
+  await wren.ask("ivy can i have 2 bread", /^<?Ivy.*couldn'?t get that to you/i);
+  assert.match(bots.output, /Ivy could not carry out its offer to Wren/);
+  await wren.ask("ivy how much bread do you have", /^<Ivy> .*7 bread/i);
 });
 
 test("a kicked bot comes back and talks", async () => {

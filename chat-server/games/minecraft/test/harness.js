@@ -12,6 +12,7 @@ import mineflayer from "mineflayer";
 
 const TIMEOUT_MS = 120_000;
 
+export const VERSION = process.env.MINECRAFT_VERSION ?? "1.21.1";
 export const BOTCHAT = process.env.BOTCHAT_BINARY ?? "botchat";
 export const MAIN = fileURLToPath(new URL("../src/main.js", import.meta.url));
 export const TALK_PACK = fileURLToPath(new URL("../pack", import.meta.url));
@@ -85,6 +86,15 @@ export class Player {
       () => this.messages.slice(start).find((message) => answer.test(message)),
       () => `no ${answer} in:\n${this.messages.slice(start).join("\n")}`,
     );
+  }
+
+  async teleport(name, x, z) {
+    this.client.chat(`/teleport ${name} ${x} ${Math.ceil(this.client.entity.position.y)} ${z}`);
+    await until(() => Math.round(this.positionOf(name)?.x) === x && Math.round(this.positionOf(name)?.z) === z);
+  }
+
+  countOf(item) {
+    return this.client.inventory.count(this.client.registry.itemsByName[item].id);
   }
 
   positionOf(name) {

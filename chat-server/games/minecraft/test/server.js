@@ -3,6 +3,9 @@
 import squid from "flying-squid";
 import defaults from "flying-squid/config/default-settings.json" with { type: "json" };
 
+const OUTSIDE_WINDOW = -999;
+const THROW_DISTANCE = 3;
+
 const server = squid.createMCServer({
   ...defaults,
   host: "127.0.0.1",
@@ -38,6 +41,26 @@ server.on("newPlayer", (player) => {
     sendToOthers(newcomer);
     sendToOthers({ _writeOthers: (name, packet) => newcomer._client.write(name, packet) });
   };
+});
+
+// flying-squid picks items up, but loses what is thrown out of the inventory window. This lands it in front of the thrower.
+server.on("newPlayer", (player) => {
+  // Its sound for a pickup is a packet that no client can read.
+  player.playSoundAtSelf = () => {};
+  player._client.prependListener("window_click", (click) => {
+    // Older clients wait for each click to be confirmed.
+    if (click.action !== undefined) player._client.write("transaction", { windowId: click.windowId, action: click.action, accepted: true });
+    // Newer clients do not say what they click on, which flying-squid relies on.
+    click.item = player.inventory.slots[click.slot];
+    const stack = player.inventory.selectedItem;
+    if (click.slot !== OUTSIDE_WINDOW || !stack) return;
+    const yaw = (player.yaw / 128) * Math.PI;
+    const landing = player.position.offset(-THROW_DISTANCE * Math.sin(yaw), 0.25, THROW_DISTANCE * Math.cos(yaw));
+    // A pickup adds only one item, whatever the entity's count.
+    for (let left = click.mouseButton === 0 ? stack.count : 1; left > 0; left--) {
+      server.spawnObject(server.registry.entitiesByName.item.id, player.world, landing, { itemId: stack.type, pickupTime: 2000 });
+    }
+  });
 });
 
 server.on("ready", () => console.log(`\nport ${server.listeningPort}`));
