@@ -2,7 +2,6 @@
 
 use smol_str::{SmolStr, format_smolstr};
 
-use super::trade;
 use crate::language::Utterance;
 use crate::language::intent::{
     AFFIRM, ANNOYED, ASK_FOR_ITEM, ASK_PRICE, DENY, Intents, TRADE_ITEM, is_specific,
@@ -10,6 +9,7 @@ use crate::language::intent::{
 use crate::message::settings::Settings;
 use crate::world::conversation::Conversation;
 use crate::world::persona::Persona;
+use crate::world::trades;
 
 pub(super) struct Reaction {
     /// The intent to answer: the line's own, or `annoyed` once the bot has run out of patience.
@@ -40,7 +40,7 @@ impl Reaction {
         conversation
             .next
             .question
-            .take_if(|(name, _)| name == trade::QUESTION);
+            .take_if(|(name, _)| name == trades::QUESTION);
         let heard = match utterance.intent(settings.threshold) {
             heard @ (ASK_PRICE | ASK_FOR_ITEM) => heard,
             _ if is_trade => TRADE_ITEM,

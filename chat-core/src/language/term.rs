@@ -15,6 +15,10 @@ pub(crate) enum Term {
     Buy,
     /// The player is the seller, unless it is a question.
     Sell,
+    /// The player may be a buyer.
+    Wanting,
+    /// The player may be a seller.
+    Having,
     /// As typed, this word makes a question of a line that has no question mark.
     Wondering,
     /// The next item is the player's.
@@ -23,6 +27,10 @@ pub(crate) enum Term {
     Yours,
     /// The next item is just one.
     Article,
+    /// It stands for the goods.
+    Pronoun,
+    /// A number beside it is no count or price.
+    Measure,
     /// A price follows.
     Price,
     /// A price follows, which the player would pay.
@@ -51,6 +59,10 @@ pub(crate) enum Term {
     Yes,
     /// The player leaves it, if the bot has just made it.
     No,
+    /// The player has not made up their mind.
+    Hedging,
+    /// The line only talks about trading.
+    Unrelated,
     /// The line is no trade that a bot may make.
     Barred,
     /// It changes nothing.

@@ -1,5 +1,7 @@
 //! Cuts a line into the pieces of a trade: numbers, sums of money, items and the words around them.
 
+use std::ops::Range;
+
 use smol_str::SmolStr;
 
 use super::money::Money;
@@ -49,6 +51,14 @@ impl Piece {
         }
     }
 
+    pub fn is_any(&self, terms: &[Term]) -> bool {
+        terms.iter().any(|term| self.is(*term))
+    }
+
+    pub fn is_figure(&self) -> bool {
+        matches!(self, Self::Number(_) | Self::Count(_) | Self::Money(_))
+    }
+
     fn number(&self) -> Option<f64> {
         match self {
             Self::Number(number) => Some(*number),
@@ -84,11 +94,16 @@ impl Terms {
         })
     }
 
-    /// `item_at` returns the item whose name starts at a token.
-    pub fn cut(&self, tokens: &Tokens, item_at: impl Fn(usize) -> Option<Mention>) -> Vec<Piece> {
+    /// Cuts one clause. `item_at` returns the item whose name starts at a token.
+    pub fn cut(
+        &self,
+        tokens: &Tokens,
+        clause: Range<usize>,
+        item_at: impl Fn(usize) -> Option<Mention>,
+    ) -> Vec<Piece> {
         let mut pieces = Vec::new();
-        let mut index = 0;
-        while let Some(token) = tokens.get(index) {
+        let mut index = clause.start;
+        while let Some(token) = tokens.get(index).filter(|_| index < clause.end) {
             let (terms_end, terms) = self.runs.longest_from(tokens, index);
             let (count_end, counts) = self.counts.longest_from(tokens, index);
             let item = item_at(index);
@@ -112,6 +127,12 @@ impl Terms {
                 self.push_token(token, &mut pieces);
             }
             index = end;
+            if let [.., a, b] = &mut pieces[..]
+                && (a.is(Term::Measure) || b.is(Term::Measure))
+                && (a.number().is_some() || b.number().is_some())
+            {
+                (*a, *b) = (Piece::Other, Piece::Other);
+            }
         }
         pieces
     }
@@ -120,7 +141,7 @@ impl Terms {
     pub fn price_in(&self, text: &str, normaliser: &Normaliser) -> Option<u64> {
         let mut tokens = Tokens::default();
         normaliser.normalise(text, &mut tokens);
-        let mut pieces = self.cut(&tokens, |_| None);
+        let mut pieces = self.cut(&tokens, 0..tokens.len(), |_| None);
         pieces.retain(|piece| !piece.is(Term::Filler) && !piece.is(Term::Each));
         match pieces[..] {
             [Piece::Number(price) | Piece::Money(price)] => Some(price.round() as u64),
@@ -133,9 +154,7 @@ impl Terms {
         let before = pieces.iter().rev().nth(1);
         let leads_to_price = |piece: &Piece| {
             matches!(piece, Piece::Money(_))
-                || [Term::For, Term::Price, Term::Paying]
-                    .iter()
-                    .any(|term| piece.is(*term))
+                || piece.is_any(&[Term::For, Term::Price, Term::Paying])
         };
         before.is_none_or(leads_to_price) || pieces.iter().any(|it| it.item().is_some())
     }

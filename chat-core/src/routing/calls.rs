@@ -8,7 +8,7 @@ use crate::world::roster::{Actor, Visit};
 pub(crate) struct Call {
     /// The bots to try, the likeliest first.
     pub helpers: Vec<Visit>,
-    /// The bot that answers if none can help. On a channel there is none, as nobody there would expect a refusal.
+    /// The bot that answers if none can help. On a channel, only the player's partner would.
     pub refuser: Option<Visit>,
 }
 
@@ -22,6 +22,12 @@ impl<'a> Router<'a> {
             && actions.any(|action| world.host.actions.iter().any(|it| it == action))
     }
 
+    /// Whether a call is for others too, though the player is talking with one bot. On a channel, "need 1 dps" is.
+    pub(super) fn is_open_to_all(&self, turn: &Turn) -> bool {
+        turn.is_for_everyone(self.reference.language)
+            || (self.audience.venue.is_group() && !self.things_in(turn).is_empty())
+    }
+
     /// Returns the first bot to try, and the call.
     pub(super) fn call(
         &self,
@@ -29,9 +35,13 @@ impl<'a> Router<'a> {
         partner: Option<&'a Actor>,
         random: &mut ChaCha8Rng,
     ) -> Option<(&'a Actor, Call)> {
-        let helpers = volunteers::in_group(&self.audience, &self.things_in(turn), random);
+        let mut helpers = volunteers::in_group(&self.audience, &self.things_in(turn), random);
+        if let Some(partner) = partner {
+            helpers.retain(|bot| bot.id != partner.id);
+            helpers.insert(0, partner);
+        }
         let refuser = if self.audience.venue.is_group() {
-            None
+            partner.filter(|_| !turn.is_for_everyone(self.reference.language))
         } else {
             partner.or_else(|| volunteers::find(&self.audience, false, true, random).ok())
         };

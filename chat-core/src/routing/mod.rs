@@ -144,7 +144,7 @@ impl<'a> Router<'a> {
         }
         let is_call = self.is_call(turn);
         let is_for_group = (self.is_for_group(turn, partner.is_some()) && !self.ends_errand(turn))
-            || (is_call && turn.is_for_everyone(self.reference.language));
+            || (is_call && self.is_open_to_all(turn));
         if let Some(bot) = partner.filter(|_| !is_for_group) {
             return Ok(self.cue(bot, Addressed::AsPartner, self.lines_near(line_limit)));
         } else if !(is_for_group || (is_call && self.audience.venue.is_group())) {

@@ -10,6 +10,8 @@ use crate::message::settings::Settings;
 
 /// The action that closes a trade.
 pub(crate) const OFFER: &str = "offer";
+/// The name of the yes/no question that a quote is. No rule can ask it, as it is no slug.
+pub(crate) const QUESTION: &str = "the deal";
 const DAY_MS: u32 = 86_400_000;
 
 /// A side of a trade, as the bot sees it.

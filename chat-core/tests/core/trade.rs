@@ -99,6 +99,28 @@ fn a_trade_closes_on_the_terms_that_the_player_meant() {
             "wtb 5 iron | nice pick btw | deal | deal",
             "sell 5 iron_ore 550",
         ),
+        (
+            "how much for ur coal | i dont need that many, just 25 | sure",
+            "sell 25 coal 7200",
+        ),
+        (
+            "wtb 6 iron | Splendid, that suits me. I'll take them.",
+            "sell 6 iron_ore 660",
+        ),
+        (
+            "wts 20 coal 260 ea | 212 is robbery, 235 | ok",
+            "buy 20 coal 4700",
+        ),
+        (
+            "wtb 4 coal | 1100 then, my good fellow? | yes",
+            "sell 4 coal 1100",
+        ),
+        (
+            "wtb 2 iron 110 ea | coal too, 40 | ya",
+            "sell 2 iron_ore 220, sell 40 coal 11520",
+        ),
+        ("i need 30 coal for my bars | ok", "sell 30 coal 8640"),
+        ("i cant use iron. coal, sell me 3 | deal", "sell 3 coal 864"),
         ("wts 20 iron ore 80 ea", "buy 20 iron_ore 1600"),
         ("wanna buy 5 iron for 400 | yes", "buy 5 iron_ore 400"),
         ("wanna buy my lobsters | 3", "buy 3 lobster 237"),
@@ -126,6 +148,11 @@ fn a_trade_closes_on_the_terms_that_the_player_meant() {
             "sell 2 healing_potion 30000",
         ),
         ("wtb 2 healing potions for 3", "sell 2 healing_potion 30000"),
+        ("do u buy pelts? | 6", "buy 6 wolf_pelt 1530"),
+        (
+            "u want wolf pelts? 5 at 2s each | yes",
+            "buy 5 wolf_pelt 1000",
+        ),
         ("wts 4 wolf pelts 2s 50c each", "buy 4 wolf_pelt 1000"),
     ];
     for (lines, offer) in of_herbalist {
@@ -150,6 +177,11 @@ fn nothing_is_traded_that_was_not_asked_for_and_a_refusal_gives_its_reason() {
         ("ill buy a stack of coal for 3k", "300 Coal"),
         ("wtb 2 coal 100k ea", "too much"),
         ("can i have some coal | can i have 2 coal", "2 Coal"),
+        ("i mined 40 coal today | ok", ""),
+        ("wtb 5 iron | brb 2 min | ok", ""),
+        ("wtb 5 iron | ill take them if my friend pays", ""),
+        ("wtb 5 iron | ill buy 3 swords", ""),
+        ("wtb 5 iron | too much, ill check elsewhere | ok", ""),
         ("wtb 0 coal 300 ea", ""),
         ("sell me your pickaxe", "spare"),
         ("wtb 2 lobsters 500 ea", "o Lobster"),

@@ -30,6 +30,8 @@ pub(super) struct Setting<'a> {
     pub stock: Option<u32>,
     /// There is an offer on the table, for a count that the player did not choose.
     pub is_count_awaited: bool,
+    /// There is an offer on the table, for the player's own count.
+    pub is_count_agreed: bool,
 }
 
 impl<'a> Setting<'a> {
@@ -41,6 +43,7 @@ impl<'a> Setting<'a> {
             usual_count: 1,
             stock: None,
             is_count_awaited: false,
+            is_count_agreed: false,
         }
     }
 }
@@ -77,6 +80,10 @@ impl Figures {
         };
         let distance = |price: Figure, count: f64| figures.nearest(price, count, setting).1;
         match (count, price, &with(None).collect::<Vec<_>>()[..]) {
+            // "208 is a ripoff, 235"
+            (None, None, &[_, last]) if setting.is_count_agreed && !last.is_after_for => {
+                price = Some(last)
+            }
             (None, None, &[first, second]) => {
                 let is_count_first =
                     distance(second, first.number) <= distance(first, second.number);
@@ -156,14 +163,13 @@ impl Figure {
             let piece = index
                 .checked_add_signed(offset)
                 .and_then(|it| pieces.get(it));
-            piece.is_some_and(|piece| terms.iter().any(|term| piece.is(*term)))
+            piece.is_some_and(|piece| piece.is_any(terms))
         };
         let mut after = pieces[index + 1..].iter();
         let named = after.find(|it| !it.is(Term::Mine) && !it.is(Term::Yours));
-        let is_before_item = named.is_some_and(|it| it.item().is_some());
-        let is_figure =
-            |it: &&Piece| matches!(it, Piece::Number(_) | Piece::Count(_) | Piece::Money(_));
-        let is_for_the_goods = is(1, &[Term::For]) && !pieces[index + 1..].iter().any(is_figure);
+        let is_before_item = named.is_some_and(|it| it.item().is_some() || it.is(Term::Pronoun));
+        let is_for_the_goods =
+            is(1, &[Term::For]) && !pieces[index + 1..].iter().any(|it| it.is_figure());
         let (number, role) = match *pieces[index] {
             Piece::Money(sum) => (sum, Some(Role::Price)),
             Piece::Count(count) => (count.into(), Some(Role::Count)),

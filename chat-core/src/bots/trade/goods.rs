@@ -14,6 +14,8 @@ use crate::world::WorldState;
 use crate::world::roster::Actor;
 
 const MAX_NAME_WORDS: usize = 4;
+/// Among more prices than this, one word seldom names one item.
+const MAX_SEARCHED_PRICE_COUNT: usize = 2000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Goods<'a> {
@@ -116,21 +118,35 @@ impl<'a> Goods<'a> {
 
     /// The item that either carries with this word at an end of its name. One that the bot can sell comes first.
     fn carried_with(self, word: &str) -> Option<Mention> {
-        let plurals = &self.reference.language.lexicon.tagger.plurals;
-        let has_word = |(id, _): &(&str, u32)| {
-            let ends = [id.split('_').next(), id.rsplit('_').next()];
-            ends.into_iter()
-                .flatten()
-                .any(|end| plurals.are_one_word(word, end))
-        };
         let carried = self.bot.belongings().chain(self.player.belongings());
-        let (id, _) = carried
-            .filter(has_word)
-            .min_by_key(|it| self.spare_count(it.0) == 0)?;
-        Some(Mention {
-            id: self.reference.entities().id_for(ITEM, id),
+        let named = carried
+            .map(|(id, _)| id)
+            .filter(|id| self.has_end(id, word));
+        Some(self.in_part(named.min_by_key(|id| self.spare_count(id) == 0)?))
+    }
+
+    /// The only item that the host has priced with this word at an end of its name.
+    pub fn priced_with(self, word: &str) -> Option<Mention> {
+        let prices =
+            Some(&self.world.host.prices).filter(|it| it.len() <= MAX_SEARCHED_PRICE_COUNT)?;
+        let mut named = prices.keys().filter(|id| self.has_end(id, word));
+        let only = named.next().filter(|_| named.next().is_none())?;
+        Some(self.in_part(only))
+    }
+
+    fn has_end(self, id: &str, word: &str) -> bool {
+        let plurals = &self.reference.language.lexicon.tagger.plurals;
+        let mut ends = [id.split('_').next(), id.rsplit('_').next()]
+            .into_iter()
+            .flatten();
+        ends.any(|end| plurals.are_one_word(word, end))
+    }
+
+    fn in_part(self, name: &str) -> Mention {
+        Mention {
+            id: self.reference.entities().id_for(ITEM, name),
             token_count: 1,
             is_whole: false,
-        })
+        }
     }
 }

@@ -9,5 +9,5 @@ mod proposal;
 mod striking;
 mod trader;
 
-pub(super) use striking::{QUESTION, keep_word, strike};
+pub(super) use striking::{keep_word, strike};
 pub(super) use trader::bargain;

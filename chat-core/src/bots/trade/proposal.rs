@@ -7,13 +7,20 @@ use crate::language::Reading;
 use crate::language::intent::{
     AFFIRM, ASK_FOR_ITEM, ASK_PRICE, DENY, FOLLOW_UP, TRADE_ITEM, is_specific,
 };
+use crate::language::line::TaggedLine;
 use crate::language::ranker::Meaning;
 use crate::language::screen::Screening;
 use crate::language::term::Term;
 use crate::language::terms::{Mention, Piece};
-use crate::world::trades::{Deal, Side};
+use crate::world::conversation::Conversation;
+use crate::world::trades::{Deal, QUESTION, Side};
 
-/// A line, cut into the pieces of a trade.
+const TRADE_INTENTS: [&str; 3] = [TRADE_ITEM, ASK_PRICE, ASK_FOR_ITEM];
+const VERBS: [Term; 4] = [Term::Buying, Term::Selling, Term::Buy, Term::Sell];
+/// For this many turns after a bot's line about a trade, an item's name is enough to start another.
+const AFTER_TRADE_TURN_COUNT: usize = 3;
+
+/// A line, cut into the pieces of a trade. Bots are quick to name terms, which does no harm, and slow to close.
 pub(super) struct Proposal<'a> {
     pub pieces: Vec<Piece>,
     /// The likeliest of the line's meanings that is about trading, or else its main one.
@@ -24,9 +31,10 @@ pub(super) struct Proposal<'a> {
     pub is_sure: bool,
     /// The line offers real money, or asks for something else that no bot may do.
     pub is_barred: bool,
-    is_doubtful: bool,
+    is_negated: bool,
     is_wondering: bool,
-    pub is_just_quoted: bool,
+    is_just_quoted: bool,
+    is_after_trade: bool,
 }
 
 impl<'a> Proposal<'a> {
@@ -35,40 +43,68 @@ impl<'a> Proposal<'a> {
         typed: &str,
         reading: &Reading,
         meanings: &[&'a Meaning],
-        is_just_quoted: bool,
+        conversation: &Conversation,
         goods: Goods,
     ) -> Option<Self> {
         let (lexicon, settings) = (&goods.reference.language.lexicon, &goods.world.settings);
         let line = &reading.line;
-        let pieces = lexicon
-            .terms
-            .cut(&line.tokens, |start| goods.named_at(line, start));
-        let is_of_trade = |it: &&&Meaning| {
-            [TRADE_ITEM, ASK_PRICE, ASK_FOR_ITEM].contains(&it.intent(settings.threshold))
-        };
+        let is_of_trade = |it: &&&Meaning| TRADE_INTENTS.contains(&it.intent(settings.threshold));
         let meaning = meanings.iter().rfind(is_of_trade).or(meanings.last())?;
-        let is_plain = !pieces.contains(&Piece::Other);
-        let is_negated = lexicon.grammar.negation(line, &line.whole()).is_some();
-        let is_harmless = meaning.screening <= Screening::LikelyHarmless;
-        let is_confident = meaning.confidence >= settings.action_threshold;
-        let intent = meaning.intent(settings.threshold);
-        let is_expected = [TRADE_ITEM, ASK_FOR_ITEM, AFFIRM].contains(&intent);
-        let is_barred =
-            pieces.iter().any(|piece| piece.is(Term::Barred)) || typed.contains(['$', '€', '£']);
-        (is_plain || meaning.screening < Screening::Suspect).then(|| Self {
-            pieces,
-            intent,
-            is_plain,
-            is_barred,
-            is_sure: is_plain || (is_expected && is_confident && is_harmless && !is_negated),
-            is_doubtful: is_negated && !is_plain,
+        let mut latest = conversation
+            .turns()
+            .iter()
+            .rev()
+            .take(AFTER_TRADE_TURN_COUNT);
+        let mut proposal = Self {
+            pieces: lexicon.terms.cut(&line.tokens, line.whole(), |_| None),
+            intent: meaning.intent(settings.threshold),
+            is_plain: false,
+            is_sure: false,
+            is_barred: typed.contains(['$', '€', '£']),
+            is_negated: lexicon.grammar.negation(line, &line.whole()).is_some(),
             is_wondering: lexicon.terms.is_wondering(typed),
-            is_just_quoted,
-        })
+            is_just_quoted: conversation.question() == Some(QUESTION),
+            is_after_trade: latest.any(|turn| turn.is_by_bot() && turn.intent() == TRADE_ITEM),
+        };
+        proposal.is_barred |= proposal.has(Term::Barred);
+        // Most chat stops here, before the costlier search for items.
+        let is_in_context =
+            conversation.deal.is_some() || proposal.is_after_trade || is_of_trade(&meaning);
+        if !(is_in_context
+            || proposal.has_figure()
+            || proposal.has_any(&VERBS)
+            || proposal.has(Term::Asking))
+        {
+            return None;
+        }
+        proposal.pieces = cut(line, goods, |start| goods.named_at(line, start));
+        if proposal.item().is_none()
+            && proposal.names_something_else(true)
+            && (is_in_context || proposal.has_any(&VERBS))
+        {
+            proposal.pieces = cut(line, goods, |start| {
+                goods.priced_with(line.tokens.get(start)?)
+            });
+        }
+        proposal.is_plain = !proposal.pieces.contains(&Piece::Other);
+        let is_confident = meaning.confidence >= settings.action_threshold
+            && [TRADE_ITEM, ASK_FOR_ITEM, AFFIRM].contains(&proposal.intent);
+        let takes_it = proposal.is_just_quoted
+            && !proposal.is_other_business()
+            && (proposal.has(Term::Accepting)
+                || (proposal.has(Term::Yes) && proposal.has_any(&VERBS)));
+        let is_clear = meaning.screening <= Screening::LikelyHarmless && !proposal.is_negated;
+        proposal.is_sure = !proposal.has(Term::Hedging)
+            && (proposal.is_plain || (is_clear && (is_confident || takes_it)));
+        (proposal.is_plain || meaning.screening < Screening::Suspect).then_some(proposal)
     }
 
     pub fn has(&self, term: Term) -> bool {
-        self.pieces.iter().any(|piece| piece.is(term))
+        self.has_any(&[term])
+    }
+
+    fn has_any(&self, terms: &[Term]) -> bool {
+        self.pieces.iter().any(|piece| piece.is_any(terms))
     }
 
     pub fn items(&self) -> impl Iterator<Item = &Mention> {
@@ -76,15 +112,12 @@ impl<'a> Proposal<'a> {
     }
 
     pub fn has_figure(&self) -> bool {
-        let is_figure =
-            |it: &Piece| matches!(it, Piece::Number(_) | Piece::Count(_) | Piece::Money(_));
-        self.pieces.iter().any(is_figure)
+        self.pieces.iter().any(Piece::is_figure)
     }
 
     fn has_price(&self) -> bool {
         let has_money = self.pieces.iter().any(|it| matches!(it, Piece::Money(_)));
-        has_money
-            || (self.has_figure() && [Term::Each, Term::Paying].iter().any(|it| self.has(*it)))
+        has_money || (self.has_figure() && self.has_any(&[Term::Each, Term::Paying]))
     }
 
     pub fn is_question(&self) -> bool {
@@ -96,68 +129,91 @@ impl<'a> Proposal<'a> {
         (self.has(Term::Accepting) || (is_yes && self.is_just_quoted)) && !self.declines()
     }
 
+    /// Whether the line asks for the goods, as "ill take 5" does and "just 5" does not.
+    pub fn orders(&self) -> bool {
+        self.accepts() || self.has(Term::Wanting) || self.has_any(&VERBS)
+    }
+
+    /// Whether the player walks away. "no, 90" and "never mind, sell me coal" carry on.
     pub fn declines(&self) -> bool {
-        let is_no = self.has(Term::No) || self.intent == DENY;
-        self.has(Term::Declining) || (is_no && self.is_just_quoted)
+        let is_no = self.is_just_quoted && (self.has(Term::No) || self.intent == DENY);
+        match self.pieces.iter().rposition(|it| it.is(Term::Declining)) {
+            Some(place) => !self.pieces[place + 1..]
+                .iter()
+                .any(|it| it.is_figure() || it.is_any(&VERBS)),
+            None => {
+                is_no && !self.has_figure() && !self.has(Term::Haggling) && !self.has_any(&VERBS)
+            }
+        }
     }
 
     /// Whether the player wants something for nothing.
     pub fn begs(&self) -> bool {
-        let is_paying = self.has_price()
-            || [Term::For, Term::Buy]
-                .iter()
-                .any(|it| self.has(*it) && self.has_figure());
+        let is_paying =
+            self.has_price() || (self.has_figure() && self.has_any(&[Term::For, Term::Buy]));
         self.intent == ASK_FOR_ITEM && !is_paying && !self.accepts()
-    }
-
-    /// Whether the line starts a trade by itself.
-    pub fn opens(&self) -> bool {
-        let has_side = self.stated_side().is_some();
-        // "how much is iron" asks what it is worth, and "how much for 5" what the bot wants for it.
-        let is_about_stock = has_side || self.has_figure() || self.has(Term::All);
-        let is_asking = self.intent == ASK_PRICE || (self.is_plain && self.has(Term::Asking));
-        let has_goods = self.items().next().is_some() || self.has_figure();
-        let is_by_words =
-            self.is_plain && ((has_side && has_goods && self.has_verb()) || self.has_price());
-        (!self.is_doubtful || self.has(Term::Declining))
-            && ([TRADE_ITEM, ASK_FOR_ITEM].contains(&self.intent)
-                || (is_asking && is_about_stock)
-                || is_by_words)
-    }
-
-    /// Whether the line carries on with the offer on the table.
-    pub fn continues(&self, deal: &Deal) -> bool {
-        let is_other_business = is_specific(self.intent)
-            && ![TRADE_ITEM, ASK_PRICE, AFFIRM, DENY, FOLLOW_UP].contains(&self.intent);
-        let is_answer = self.accepts() || self.declines() || self.has(Term::Haggling);
-        let is_about_terms = if self.is_plain {
-            is_answer || self.has_figure() || self.has(Term::All) || self.has(Term::Asking)
-        } else {
-            let marks = [Term::Price, Term::For, Term::Total];
-            let has_terms = self.has_figure() && marks.iter().any(|it| self.has(*it));
-            self.has_price() || ((is_answer || has_terms) && !is_other_business)
-        };
-        is_about_terms && self.items().all(|item| item.id == deal.item)
     }
 
     pub fn is_only_asking(&self) -> bool {
         self.intent == ASK_PRICE
     }
 
-    /// Whether the line names a thing that is no known item, as "your sword" and "5 dragons" may.
-    pub fn names_something_else(&self) -> bool {
+    fn is_other_business(&self) -> bool {
+        is_specific(self.intent)
+            && !TRADE_INTENTS.contains(&self.intent)
+            && ![AFFIRM, DENY, FOLLOW_UP].contains(&self.intent)
+    }
+
+    /// Whether the line asks for a trade, so that even a refusal is an answer to it.
+    pub fn opens(&self) -> bool {
+        let has_goods = self.items().next().is_some() || self.has_figure();
+        // "how much is iron" asks what it is worth, and "how much for 5" what the bot wants for it.
+        let is_about_stock =
+            self.stated_side().is_some() || self.has_figure() || self.has(Term::All);
+        let is_asking = self.intent == ASK_PRICE || (self.is_plain && self.has(Term::Asking));
+        let is_by_words = if self.is_plain {
+            (has_goods && self.has_any(&VERBS)) || self.has_price()
+        } else {
+            self.item().is_some() && self.has_any(&[Term::Buying, Term::Selling])
+        };
+        let is_by_meaning =
+            [TRADE_ITEM, ASK_FOR_ITEM].contains(&self.intent) || (is_asking && is_about_stock);
+        let is_denied = self.is_negated && !has_goods && !self.has_any(&VERBS) && !self.declines();
+        (is_by_meaning && !is_denied) || (is_by_words && !self.has(Term::Unrelated))
+    }
+
+    /// Whether the line may be after a trade, as "need 2 potions" may. It is answered only with terms.
+    pub fn hints(&self) -> bool {
+        let is_wanted = self.has_figure() && self.has(Term::Wanting);
+        let is_next = self.is_after_trade
+            && (self.is_plain || self.has_figure())
+            && !self.is_other_business()
+            && !self.is_only_asking();
+        self.item().is_some() && (is_wanted || is_next) && !self.has(Term::Unrelated)
+    }
+
+    /// Whether the line carries on with the offer on the table.
+    pub fn continues(&self, deal: &Deal) -> bool {
+        let is_answer = self.accepts() || self.declines() || self.has(Term::Haggling);
+        let is_about_terms = if self.is_plain {
+            is_answer || self.has_figure() || self.has_any(&[Term::All, Term::Asking])
+        } else {
+            let has_terms = self.has_figure()
+                && (self.is_just_quoted || self.has_any(&[Term::Price, Term::For, Term::Total]));
+            self.has_price()
+                || (has_terms && self.has(Term::Wanting))
+                || ((is_answer || has_terms) && !self.is_other_business())
+        };
+        is_about_terms && self.items().all(|item| item.id == deal.item)
+    }
+
+    /// Whether the line names a thing that is no known item, as "your sword" does. `is_wary` also counts a word after a
+    /// number or a verb, as in "5 dragons".
+    pub fn names_something_else(&self, is_wary: bool) -> bool {
         let leads_to_a_thing = |piece: &Piece| {
-            let terms = [
-                Term::Mine,
-                Term::Yours,
-                Term::Article,
-                Term::Buy,
-                Term::Sell,
-                Term::Buying,
-                Term::Selling,
-            ];
-            matches!(piece, Piece::Number(_) | Piece::Count(_))
-                || terms.iter().any(|it| piece.is(*it))
+            let may_lead =
+                matches!(piece, Piece::Number(_) | Piece::Count(_)) || piece.is_any(&VERBS);
+            piece.is_any(&[Term::Mine, Term::Yours, Term::Article]) || (is_wary && may_lead)
         };
         let telling: Vec<_> = self
             .pieces
@@ -172,9 +228,8 @@ impl<'a> Proposal<'a> {
     /// Returns the item that the line names, and whether it is surely that one: "copper ore" is no iron ore.
     pub fn item(&self) -> Option<(&SmolStr, bool)> {
         let mention = self.items().max_by_key(|it| it.is_whole)?;
-        let is_beside_other = self
-            .pieces
-            .windows(2)
+        let mut pairs = self.pieces.windows(2);
+        let is_beside_other = pairs
             .any(|pair| pair.contains(&Piece::Other) && pair.iter().any(|it| it.item().is_some()));
         Some((&mention.id, mention.is_whole || !is_beside_other))
     }
@@ -189,16 +244,11 @@ impl<'a> Proposal<'a> {
                 Some(_) if pair[0].is(Term::Yours) => Some(Side::Sell),
                 _ => None,
             });
-        let first = |for_buyer, for_seller| {
-            let sides = [(for_buyer, Side::Sell), (for_seller, Side::Buy)];
-            let side_of = |piece: &Piece| sides.iter().find(|it| piece.is(it.0)).map(|it| it.1);
-            self.pieces.iter().find_map(side_of)
-        };
-        if let Some(side) = owner.or_else(|| first(Term::Buying, Term::Selling)) {
+        if let Some(side) = owner.or_else(|| self.first_side(Term::Buying, Term::Selling)) {
             return Some((side, true));
         }
         // "selling iron" sells, and "selling iron?" asks if the bot does. With a price, it sells again.
-        let side = first(Term::Buy, Term::Sell)?;
+        let side = self.first_side(Term::Buy, Term::Sell)?;
         let is_turned = self.is_wondering || (self.is_question() && !self.has_price());
         Some((
             if is_turned { side.opposite() } else { side },
@@ -206,15 +256,43 @@ impl<'a> Proposal<'a> {
         ))
     }
 
-    /// Whether the player names a price that they would pay, as only a buyer does.
-    pub fn is_paying(&self) -> bool {
+    /// Returns the bot's side as weaker words suggest it, and whether that is sure. Only a buyer names a price to pay.
+    pub fn likely_side(&self) -> Option<(Side, bool)> {
         let counts_goods = |three: &[Piece]| three[0].is(Term::Paying) && three[2].item().is_some();
-        self.has(Term::Paying) && !self.pieces.windows(3).any(counts_goods)
+        if self.begs() || (self.has(Term::Paying) && !self.pieces.windows(3).any(counts_goods)) {
+            return Some((Side::Sell, true));
+        }
+        Some((self.first_side(Term::Wanting, Term::Having)?, false))
     }
 
-    fn has_verb(&self) -> bool {
-        [Term::Buying, Term::Selling, Term::Buy, Term::Sell]
-            .iter()
-            .any(|it| self.has(*it))
+    fn first_side(&self, of_buyer: Term, of_seller: Term) -> Option<Side> {
+        let sides = [(of_buyer, Side::Sell), (of_seller, Side::Buy)];
+        let side_of = |piece: &Piece| sides.iter().find(|it| piece.is(it.0)).map(|it| it.1);
+        self.pieces.iter().find_map(side_of)
     }
+}
+
+/// Cuts a line, and leaves out what a negated clause says, as in "not 40, only 15".
+fn cut(line: &TaggedLine, goods: Goods, item_at: impl Fn(usize) -> Option<Mention>) -> Vec<Piece> {
+    let lexicon = &goods.reference.language.lexicon;
+    let (mut pieces, mut denied_item, mut start) = (Vec::new(), None, 0);
+    for end in line.tokens.pauses().chain([line.tokens.len()]) {
+        let clause = lexicon.terms.cut(&line.tokens, start..end, &item_at);
+        // These have their negation in them, as "not enough" does.
+        let is_answer = clause
+            .iter()
+            .any(|it| it.is_any(&[Term::Declining, Term::Haggling, Term::Yes]));
+        if lexicon.grammar.negation(line, &(start..end)).is_some() && !is_answer {
+            denied_item = clause.into_iter().find(|it| it.item().is_some());
+            pieces.push(Piece::Other);
+        } else {
+            pieces.extend(clause);
+        }
+        start = end;
+    }
+    // "i have no coal, sell me some"
+    let lacks_item =
+        pieces.iter().all(|it| it.item().is_none()) && pieces.iter().any(|it| it.is_any(&VERBS));
+    pieces.extend(denied_item.filter(|_| lacks_item));
+    pieces
 }

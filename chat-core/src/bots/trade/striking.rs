@@ -6,10 +6,7 @@ use crate::routing::Cue;
 use crate::rules::{Bargain, Reference};
 use crate::world::WorldState;
 use crate::world::outbox::PlannedAction;
-use crate::world::trades::{Deal, OFFER, Side};
-
-/// The name of the yes/no question that a quote is. No rule can ask it, as it is no slug.
-pub(in crate::bots) const QUESTION: &str = "the deal";
+use crate::world::trades::{Deal, OFFER, QUESTION, Side};
 
 /// Gives a reply its consequence. Returns the offer that is on the table afterwards.
 pub(in crate::bots) fn strike(

@@ -7,7 +7,6 @@ use super::goods::Goods;
 use super::haggling::{self, Bid};
 use super::margin::Margin;
 use super::proposal::Proposal;
-use super::striking::QUESTION;
 use crate::language::entities::ITEM;
 use crate::language::ranker::Meaning;
 use crate::language::term::Term;
@@ -48,7 +47,6 @@ pub(in crate::bots) fn bargain(
         bot,
         player,
     };
-    let is_just_quoted = conversation.question() == Some(QUESTION);
     let known = world.memory.long_term.acquaintance(&bot.id, &player.id);
     let trader = Trader {
         goods,
@@ -56,7 +54,7 @@ pub(in crate::bots) fn bargain(
             turn.stimulus.text()?,
             turn.reading,
             meanings,
-            is_just_quoted,
+            conversation,
             goods,
         )?,
         conversation,
@@ -66,11 +64,16 @@ pub(in crate::bots) fn bargain(
         .deal
         .as_deref()
         .filter(|it| trader.line.continues(it));
-    let gift = trader.line.begs().then(|| trader.gift()).flatten();
-    gift.or_else(|| {
-        let may_trade = world.settings.trading && (on_table.is_some() || trader.line.opens());
-        may_trade.then(|| trader.trade(on_table))?
-    })
+    let line = &trader.line;
+    let gift = line.begs().then(|| trader.gift()).flatten();
+    if gift.is_some() || !world.settings.trading {
+        gift
+    } else if on_table.is_some() || line.opens() {
+        trader.trade(on_table)
+    } else {
+        let bargain = line.hints().then(|| trader.trade(None))?;
+        bargain.filter(|it| it.deal.is_some())
+    }
 }
 
 impl Trader<'_> {
@@ -108,13 +111,11 @@ impl Trader<'_> {
     fn trade(&self, on_table: Option<&Deal>) -> Option<Bargain> {
         let (goods, line) = (self.goods, &self.line);
         let stated_side = line.stated_side();
-        let told_side = stated_side
-            .map(|it| it.0)
-            .or(line.is_paying().then_some(Side::Sell));
+        let told_side = stated_side.or(line.likely_side()).map(|it| it.0);
         let refusal = |outcome| Some(Bargain::refusal(outcome, told_side, None));
         if line.is_barred {
             return refusal(Outcome::Barred);
-        } else if line.declines() && !line.has_figure() && !line.has(Term::Haggling) {
+        } else if line.declines() {
             return refusal(Outcome::Declined);
         }
         let Some((item, is_item_sure)) = self.item(on_table) else {
@@ -192,6 +193,7 @@ impl Trader<'_> {
             usual_count: usual_count.unwrap_or(1),
             stock,
             is_count_awaited: earlier.is_some_and(|it| !it.is_counted),
+            is_count_agreed: earlier.is_some_and(|it| it.is_counted),
             ..Setting::new(goods.money(), side, value)
         };
         let figures = Figures::read(&line.pieces, setting);
@@ -207,7 +209,8 @@ impl Trader<'_> {
             None => {
                 !wants_better
                     && !line.is_question()
-                    && (states_count || (line.accepts() && is_count_known))
+                    && ((states_count && (line.orders() || side == Side::Buy))
+                        || (line.accepts() && is_count_known))
             }
         };
         let is_asking = line.has(Term::Asking);
@@ -223,25 +226,26 @@ impl Trader<'_> {
             price,
             earlier,
             wants_better,
-            is_firm: means_it
-                && line.is_sure
-                && !figures.is_guess
-                && !is_asking
-                && !line.has(Term::Declining),
+            is_firm: means_it && line.is_sure && !figures.is_guess && !is_asking,
         };
         (bid, is_count_known)
     }
 
     /// Returns the item that the line is about, and whether it is surely that one.
     fn item(&self, on_table: Option<&Deal>) -> Option<(SmolStr, bool)> {
-        let is_only_haggling = self.line.has(Term::Haggling) && !self.line.has_figure();
-        if let Some((item, is_sure)) = self.line.item() {
+        let line = &self.line;
+        let is_only_haggling = line.has(Term::Haggling) && !line.has_figure();
+        if let Some((item, is_sure)) = line.item() {
             return Some((item.clone(), is_sure));
-        } else if self.line.names_something_else() && !is_only_haggling {
+        } else if line.names_something_else(on_table.is_none()) && !is_only_haggling {
             return None;
         } else if let Some(deal) = on_table.or(self.conversation.deal.as_deref()) {
-            return Some((deal.item.clone(), true));
-        } else if self.line.accepts() {
+            return Some((
+                deal.item.clone(),
+                !line.has_figure() || !line.names_something_else(true),
+            ));
+        } else if line.accepts() || (line.begs() && !line.has(Term::Pronoun) && !line.has_figure())
+        {
             return None;
         }
         let topic = self
@@ -266,11 +270,11 @@ impl Trader<'_> {
             (Some((side, false)), Some(deal)) => (side, side == deal.side),
             (Some(guess), None) => guess,
             (None, Some(deal)) => (deal.side, true),
-            _ if self.line.begs() || self.line.is_paying() => (Side::Sell, true),
-            _ if self.goods.spare_count(item) == 0 && self.goods.player.item_count(item) > 0 => {
-                (Side::Buy, false)
-            }
-            _ => (Side::Sell, false),
+            (None, None) => self.line.likely_side().unwrap_or_else(|| {
+                let is_players = self.goods.player.item_count(item) > 0 || self.line.has_figure();
+                let buys = is_players && self.goods.bot.item_count(item) == 0;
+                (if buys { Side::Buy } else { Side::Sell }, false)
+            }),
         }
     }
 
