@@ -112,7 +112,7 @@ fn a_trade_closes_on_the_terms_that_the_player_meant() {
             "buy 20 coal 4700",
         ),
         (
-            "wtb 4 coal | 1100 then, my good fellow? | yes",
+            "wtb 4 coal | 1100 is a generous sum, my friend | yes",
             "sell 4 coal 1100",
         ),
         (

@@ -208,12 +208,13 @@ impl<'a> Proposal<'a> {
     }
 
     /// Whether the line names a thing that is no known item, as "your sword" does. `is_wary` also counts a word after a
-    /// number or a verb, as in "5 dragons".
+    /// number, an article or a verb, as in "5 dragons".
     pub fn names_something_else(&self, is_wary: bool) -> bool {
         let leads_to_a_thing = |piece: &Piece| {
             let may_lead =
                 matches!(piece, Piece::Number(_) | Piece::Count(_)) || piece.is_any(&VERBS);
-            piece.is_any(&[Term::Mine, Term::Yours, Term::Article]) || (is_wary && may_lead)
+            piece.is_any(&[Term::Mine, Term::Yours])
+                || (is_wary && (may_lead || piece.is(Term::Article)))
         };
         let telling: Vec<_> = self
             .pieces
