@@ -89,13 +89,12 @@ impl<'a> Proposal<'a> {
         proposal.is_plain = !proposal.pieces.contains(&Piece::Other);
         let is_confident = meaning.confidence >= settings.action_threshold
             && [TRADE_ITEM, ASK_FOR_ITEM, AFFIRM].contains(&proposal.intent);
-        let takes_it = proposal.is_just_quoted
-            && !proposal.is_other_business()
-            && (proposal.has(Term::Accepting)
-                || (proposal.has(Term::Yes) && proposal.has_any(&VERBS)));
-        let is_clear = meaning.screening <= Screening::LikelyHarmless && !proposal.is_negated;
+        let takes_it =
+            proposal.is_just_quoted && proposal.has(Term::Yes) && proposal.has_any(&VERBS);
+        let is_harmless = meaning.screening <= Screening::LikelyHarmless;
+        let is_clear = proposal.has(Term::Accepting) || (is_harmless && (is_confident || takes_it));
         proposal.is_sure = !proposal.has(Term::Hedging)
-            && (proposal.is_plain || (is_clear && (is_confident || takes_it)));
+            && (proposal.is_plain || (is_clear && !proposal.is_negated));
         (proposal.is_plain || meaning.screening < Screening::Suspect).then_some(proposal)
     }
 
@@ -201,6 +200,7 @@ impl<'a> Proposal<'a> {
             let has_terms = self.has_figure()
                 && (self.is_just_quoted || self.has_any(&[Term::Price, Term::For, Term::Total]));
             self.has_price()
+                || self.has(Term::Accepting)
                 || (has_terms && self.has(Term::Wanting))
                 || ((is_answer || has_terms) && !self.is_other_business())
         };
@@ -278,7 +278,12 @@ fn cut(line: &TaggedLine, goods: Goods, item_at: impl Fn(usize) -> Option<Mentio
     let lexicon = &goods.reference.language.lexicon;
     let (mut pieces, mut denied_item, mut start) = (Vec::new(), None, 0);
     for end in line.tokens.pauses().chain([line.tokens.len()]) {
-        let clause = lexicon.terms.cut(&line.tokens, start..end, &item_at);
+        let mut clause = lexicon.terms.cut(&line.tokens, start..end, &item_at);
+        // Among other words, as in "big deal", an acceptance is no more than a yes.
+        if clause.contains(&Piece::Other) {
+            let acceptances = clause.iter_mut().filter(|it| it.is(Term::Accepting));
+            acceptances.for_each(|piece| *piece = Piece::Terms(vec![Term::Yes]));
+        }
         // These have their negation in them, as "not enough" does.
         let is_answer = clause
             .iter()
