@@ -69,7 +69,7 @@ pub mod tooling {
     pub use crate::content::lessons::LESSONS_FILE;
     pub use crate::content::{Corpus, TaggedWord, file_schemas};
     pub use crate::language::Labelled;
-    pub use crate::pack::{fingerprint, is_answer_sheet, read_text};
+    pub use crate::pack::{fingerprint, read_text};
     pub use crate::strays::{first_stray, unknown};
     pub use crate::text::{slug, suggestion};
 }

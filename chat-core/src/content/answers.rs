@@ -1,12 +1,12 @@
 //! Turns each entry of the answer files into the intent and the rule that it is short for.
 
 use ahash::AHashMap;
-use smol_str::SmolStr;
+use smol_str::{SmolStr, format_smolstr};
 use toml::Spanned;
 use toml::de::DeValue;
 
 use crate::pack::answers::{self, AnswerEntry};
-use crate::pack::{Entry, Fault, Lines, Pack, Severity};
+use crate::pack::{Entry, Fault, Lines, Pack, Severity, answer_lists};
 use crate::text::suggestion;
 
 /// Keeps an entry named `wait` or `thanks` apart from the built-in intent.
@@ -27,11 +27,19 @@ pub(super) struct Shorthand {
 pub(super) fn read(packs: &[Pack], faults: &mut Vec<Fault>) -> Vec<Shorthand> {
     let mut shorthands = Vec::new();
     let mut answering_packs = AHashMap::<SmolStr, usize>::new();
+    let mut wordings = AHashMap::new();
     for (pack, written) in packs.iter().enumerate() {
         faults.extend(written.sheet_hints());
         for file in written.files.iter().filter(|file| file.kind == "answers") {
-            let file = answers::read(file, faults);
-            for entry in file.entries {
+            let file = if file.is_toml() {
+                answers::read(file, faults)
+            } else {
+                answer_lists::read(file, faults)
+            };
+            for mut entry in file.entries {
+                if entry.is_unnamed {
+                    keep_apart(&mut entry, &mut wordings);
+                }
                 let earlier_pack = answering_packs.get(&entry.name).copied();
                 if earlier_pack.is_none() {
                     if answering_packs.len() == MAX_ENTRY_COUNT {
@@ -56,6 +64,22 @@ pub(super) fn read(packs: &[Pack], faults: &mut Vec<Fault>) -> Vec<Shorthand> {
         }
     }
     shorthands
+}
+
+/// The questions about `::home` and `/home` make the same name, so the second gets a number. `wordings` holds the
+/// questions that have made each name.
+fn keep_apart(entry: &mut AnswerEntry, wordings: &mut AHashMap<SmolStr, Vec<String>>) {
+    let question = entry.questions.first();
+    let wording = question.map_or(String::new(), |it| answer_lists::wording(it.get_ref()));
+    let earlier = wordings.entry(entry.name.clone()).or_default();
+    let position = earlier.iter().position(|it| *it == wording);
+    let position = position.unwrap_or_else(|| {
+        earlier.push(wording);
+        earlier.len() - 1
+    });
+    if position > 0 {
+        entry.name = format_smolstr!("{}_variant_{}", entry.name, position + 1);
+    }
 }
 
 /// Checks an entry whose name is new. Only a change to an earlier entry may leave out `ask` or `answer`.

@@ -8,7 +8,7 @@ use super::compile::Plan;
 use super::corpus::Corpus;
 use super::digest::Digest;
 use super::sources::Sources;
-use super::{Content, entities, intents, words};
+use super::{Content, entities, everyday_names, intents, words};
 use crate::bots::{Context, Handler};
 use crate::language::Lexicon;
 use crate::pack::{Faults, Origin, Pack};
@@ -95,8 +95,10 @@ impl ContentBuilder {
     pub fn corpus(&self) -> Result<Corpus, Faults> {
         let mut sources = Sources::open(&self.packs);
         let (tables, _) = words::compile(&mut sources);
-        let entities = Arc::new(entities::compile(&mut sources));
+        let entities = entities::compile(&mut sources);
         let declared = intents::compile(&mut sources, &entities);
+        let everyday_names = everyday_names::find(&mut sources, &tables, &entities, &declared);
+        let entities = Arc::new(entities.with_everyday_names(&everyday_names));
         let (_, prepared) = Lexicon::new(&tables, &entities, &declared.examples);
         let examples = intents::keep(
             &intents::distinct(&mut sources, &prepared, &declared),

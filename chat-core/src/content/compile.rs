@@ -64,8 +64,8 @@ impl Plan<'_> {
         let mut cached = self.start_loading_smaller_models(&digest);
         let mut sources = Sources::open(self.packs);
         let (tables, compass) = words::compile(&mut sources);
-        let entities = Arc::new(entities::compile(&mut sources));
-        let lexicon = digest.lexicon(&tables, &entities);
+        let entities = entities::compile(&mut sources);
+        let lexicon = digest.lexicon(&tables, entities);
         let rules = match self.compile_rules(sources, &digest, &lexicon, compass) {
             Ok(rules) => rules,
             Err(faults) => return Some(Err(faults)),
@@ -93,9 +93,9 @@ impl Plan<'_> {
     ) -> Result<Content, Faults> {
         let mut sources = Sources::open(self.packs);
         let (tables, compass) = words::compile(&mut sources);
-        let entities = Arc::new(entities::compile(&mut sources));
+        let entities = entities::compile(&mut sources);
         let earlier_fault_count = sources.faults.len();
-        let (digest, lexicon, sets) = Digest::read(&mut sources, &tables, &entities);
+        let (digest, lexicon, sets) = Digest::read(&mut sources, &tables, entities);
         // A digest holds no faults, so examples that have any must be read every time.
         if let Some(path) = digest_path.filter(|_| sources.faults.len() == earlier_fault_count) {
             // If the cache cannot be written, saving a model warns of it.
@@ -145,7 +145,7 @@ impl Plan<'_> {
         let [(forms, _), ..] = &digest.smaller_models;
         let settings = sources.settings.clone();
         let book = phrases::compile(&mut sources, lexicon);
-        let knowledge = knowledge::compile(&mut sources, &book, compass);
+        let knowledge = knowledge::compile(&mut sources, lexicon, &book, compass);
         let phrase_intents = patterns::compile(&mut sources, &digest.patterns, &book);
         let vocabulary = Vocabulary {
             entities: &lexicon.entities,

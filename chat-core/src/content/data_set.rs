@@ -7,7 +7,7 @@ use super::sources::Sources;
 use crate::language::Labelled;
 use crate::language::entities::Entities;
 use crate::pack::sheet::{self, Layout};
-use crate::pack::{Fault, Faults, Lines, Pack, read_text};
+use crate::pack::{Fault, Faults, Lines, Pack, read_text, with_unix_line_ends};
 use crate::text::slug;
 
 const MAX_FAULT_COUNT: usize = 20;
@@ -45,10 +45,10 @@ pub(super) fn read(path: &Path, entities: &Entities) -> Result<Vec<Labelled>, Fa
 /// A header row has a word from `INTENT_HEADINGS` in one cell, and a word from `TEXT_HEADINGS` in another.
 const LABELLED_LINES: Layout = Layout {
     columns: ["intent", "text"],
-    is_heading: [
-        |cell| is_heading(cell, &INTENT_HEADINGS),
-        |cell| is_heading(cell, &TEXT_HEADINGS),
-    ],
+    headings: |cells| {
+        let first_column = |headings: &[&str]| cells.iter().position(|it| is_heading(it, headings));
+        [&INTENT_HEADINGS[..], &TEXT_HEADINGS].map(|it| Vec::from_iter(first_column(it)))
+    },
     // The size of the file is the limit.
     max_row_count: usize::MAX,
     // Published data sets quote nothing, and a line of chat may start with a quote.
@@ -56,7 +56,7 @@ const LABELLED_LINES: Layout = Layout {
 };
 
 fn read_rows(name: &str, text: &str) -> Result<Vec<Labelled>, Faults> {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = with_unix_line_ends(text);
     let lines = Lines::new(name.into(), &text);
     let mut examples = Vec::new();
     let mut faults = Vec::new();

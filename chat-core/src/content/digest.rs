@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
+use super::everyday_names;
 use super::intents::{self, Written};
 use super::lessons::keep_words_rare;
 use super::manner::{AIMS, FEELINGS, FORMS, Labels, add_meanings, training};
@@ -21,7 +22,7 @@ use super::model_cache::remove_old_files;
 use super::sources::Sources;
 use crate::language::answers::pool;
 use crate::language::catalogue::ExampleHashes;
-use crate::language::entities::Entities;
+use crate::language::entities::{Entities, EverydayName};
 use crate::language::intent::Intents;
 use crate::language::normaliser::Spellings;
 use crate::language::tables::WordTables;
@@ -48,6 +49,7 @@ pub(super) struct Digest {
     pub fingerprint: u64,
     /// For each of the smaller models: its labels, and its fingerprint if it has any examples.
     pub smaller_models: [(Labels, Option<u64>); 3],
+    everyday_names: Vec<EverydayName>,
     spellings: Spellings,
     usages: Vec<(SmolStr, Usage)>,
 }
@@ -63,9 +65,11 @@ impl Digest {
     pub fn read(
         sources: &mut Sources,
         tables: &WordTables,
-        entities: &Arc<Entities>,
+        entities: Entities,
     ) -> (Self, Lexicon, TrainingSets) {
-        let mut declared = intents::compile(sources, entities);
+        let mut declared = intents::compile(sources, &entities);
+        let everyday_names = everyday_names::find(sources, tables, &entities, &declared);
+        let entities = &Arc::new(entities.with_everyday_names(&everyday_names));
         let spellings = spellings(entities, &declared.examples);
         let mut lexicon = Lexicon::before_examples(tables, entities, &spellings);
         let examples = lexicon.learn_words(&declared.examples);
@@ -103,6 +107,7 @@ impl Digest {
             example_hashes: ExampleHashes::of(&sets.intents),
             fingerprint: Training::default().fingerprint(&sets.intents),
             smaller_models,
+            everyday_names,
             spellings,
             usages: lexicon.tagger.usages(),
         };
@@ -110,7 +115,8 @@ impl Digest {
     }
 
     /// The same lexicon as [`read`](Self::read) gave.
-    pub fn lexicon(&self, tables: &WordTables, entities: &Arc<Entities>) -> Lexicon {
+    pub fn lexicon(&self, tables: &WordTables, entities: Entities) -> Lexicon {
+        let entities = &Arc::new(entities.with_everyday_names(&self.everyday_names));
         let mut lexicon = Lexicon::before_examples(tables, entities, &self.spellings);
         lexicon.tagger.restore_usages(&self.usages);
         lexicon

@@ -1,14 +1,17 @@
-//! Compiles `*.entities.toml`.
+//! Compiles `*.entities.toml`, and the rows of `*.entities.csv`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use ahash::AHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
+use super::entity_tables;
 use super::sources::Sources;
+use super::table_knowledge::Columns;
 use crate::language::entities::{Entities, Entity, Kind, NUMBER};
-use crate::pack::Origin;
+use crate::pack::entity_table::EntityRow;
 use crate::pack::files::{EntityEntry, TypeEntry};
+use crate::pack::{Origin, Severity};
 use crate::text::{slug, suggestion};
 
 const MAX_TYPE_COUNT: usize = 64;
@@ -28,9 +31,16 @@ struct Draft {
     by_game_id: AHashMap<u32, SmolStr>,
 }
 
+/// An entity as one TOML entry or one row of a table has it.
+struct Written {
+    pack: usize,
+    is_from_table: bool,
+    row: EntityRow,
+}
+
 pub(super) fn compile(sources: &mut Sources) -> Entities {
     let mut drafts = BTreeMap::<SmolStr, Draft>::new();
-    let mut switched_off = BTreeSet::new();
+    let mut all = Vec::new();
     sources.each_entry("entities", |pack, reader, entry| {
         if entry.id() == "types" {
             for entry in reader.children(entry) {
@@ -56,29 +66,19 @@ pub(super) fn compile(sources: &mut Sources) -> Entities {
         }
         let draft = drafts.entry(entry.id()).or_default();
         draft.first_use.get_or_insert_with(|| entry.origin.clone());
+        let kind = entry.id();
         for entry in reader.children(entry) {
-            let Some(written) = reader.read::<EntityEntry>(&entry) else {
-                continue;
-            };
-            let id = entry.id();
-            let mut names = written
-                .name
-                .iter()
-                .chain(&written.aka.0)
-                .chain(&written.hints.0)
-                .map(String::len)
-                .chain([id.len()]);
-            if id.is_empty() || names.any(|length| length > MAX_NAME_BYTES) {
-                let message = format!(
-                    "an entity needs an id, and its names may have {MAX_NAME_BYTES} bytes at most"
-                );
-                reader.report(entry.origin.error(message));
-            } else if written.enabled == Some(false) {
-                draft.entities.remove(&id);
-                switched_off.insert(id);
-            } else {
-                draft.add(id, written, pack);
-            }
+            all.extend(reader.read(&entry).map(|written| Written {
+                pack,
+                is_from_table: false,
+                row: EntityRow {
+                    kind: kind.clone(),
+                    id: entry.id(),
+                    origin: entry.origin,
+                    entry: written,
+                    columns: Vec::new(),
+                },
+            }));
         }
     });
 
@@ -87,6 +87,17 @@ pub(super) fn compile(sources: &mut Sources) -> Entities {
         .filter(|(_, draft)| draft.declaration.is_some())
         .map(|(name, _)| name.clone())
         .collect();
+    for (pack, file) in sources.sheets("entities") {
+        let rows = entity_tables::read(file, &declared, &mut sources.faults);
+        all.extend(rows.into_iter().map(|row| Written {
+            pack,
+            is_from_table: true,
+            row,
+        }));
+    }
+    // A pack's TOML comes after its tables, so that it can correct what a database gave.
+    all.sort_by_cached_key(|written| (written.pack, !written.is_from_table));
+    let switched_off = add_all(all, &mut drafts, sources);
     let mut kinds = Vec::new();
     for (
         name,
@@ -121,10 +132,66 @@ pub(super) fn compile(sources: &mut Sources) -> Entities {
     }
 }
 
+/// Returns the ids that are switched off.
+fn add_all(
+    all: Vec<Written>,
+    drafts: &mut BTreeMap<SmolStr, Draft>,
+    sources: &mut Sources,
+) -> BTreeSet<SmolStr> {
+    let mut switched_off = BTreeSet::new();
+    for Written {
+        pack,
+        is_from_table,
+        row,
+    } in all
+    {
+        let EntityRow {
+            origin,
+            kind,
+            id,
+            entry,
+            columns,
+        } = row;
+        let draft = drafts.entry(kind.clone()).or_default();
+        let names = entry.name.iter().chain(&entry.aka.0).chain(&entry.hints.0);
+        let mut lengths = names.map(String::len).chain([id.len()]);
+        if id.is_empty() || lengths.any(|length| length > MAX_NAME_BYTES) {
+            let message = format!(
+                "an entity needs an id, and its names may have {MAX_NAME_BYTES} bytes at most"
+            );
+            let severity = if is_from_table {
+                Severity::Mistake
+            } else {
+                Severity::Error
+            };
+            sources.faults.push(origin.fault(severity, message));
+        } else if entry.enabled == Some(false) {
+            draft.entities.remove(&id);
+            switched_off.insert(id);
+        } else {
+            let is_vetted = !is_from_table || entry.tagged.is_some();
+            let entity = draft.add(id, entry, pack);
+            entity.is_unvetted &= !is_vetted;
+            entity.facts.extend(columns.iter().cloned());
+            if !columns.is_empty() {
+                let (id, facts) = (entity.id.clone(), columns);
+                sources.columns.push(Columns {
+                    pack,
+                    origin,
+                    kind,
+                    id,
+                    facts,
+                });
+            }
+        }
+    }
+    switched_off
+}
+
 impl Draft {
     /// Adds an entry. Entries with the same `game_id` merge into one entity. Within a pack, entries with the
     /// same id but different `game_id`s become two entities.
-    fn add(&mut self, mut id: SmolStr, mut written: EntityEntry, pack: usize) {
+    fn add(&mut self, mut id: SmolStr, mut written: EntityEntry, pack: usize) -> &mut Entity {
         if let Some(game_id) = written.game_id {
             let is_same = |other: &&SmolStr| {
                 self.entities
@@ -149,17 +216,23 @@ impl Draft {
             }
             self.by_game_id.insert(game_id, id.clone());
         }
-        merge(&mut self.entities, id, written, pack);
+        merge(&mut self.entities, id, written, pack)
     }
 }
 
-fn merge(entities: &mut BTreeMap<SmolStr, Entity>, id: SmolStr, written: EntityEntry, pack: usize) {
+fn merge(
+    entities: &mut BTreeMap<SmolStr, Entity>,
+    id: SmolStr,
+    written: EntityEntry,
+    pack: usize,
+) -> &mut Entity {
     if written.replace {
         entities.remove(&id);
     }
     let entity = entities.entry(id.clone()).or_insert_with(|| Entity {
         id,
         first_pack: pack,
+        is_unvetted: true,
         ..Entity::default()
     });
     match written.name.as_deref().map(str::trim) {
@@ -190,4 +263,5 @@ fn merge(entities: &mut BTreeMap<SmolStr, Entity>, id: SmolStr, written: EntityE
     );
     entity.is_untagged = written.tagged.map_or(entity.is_untagged, |tagged| !tagged);
     entity.pack = pack;
+    entity
 }

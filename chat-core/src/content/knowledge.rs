@@ -6,6 +6,8 @@ use smol_str::SmolStr;
 
 use super::phrase_checks::check_phrase;
 use super::sources::Sources;
+use super::table_knowledge;
+use crate::language::Lexicon;
 use crate::message::Fact;
 use crate::pack::files::{KnowledgeRow, Text};
 use crate::pack::{Entry, Origin, Reader, Severity};
@@ -13,9 +15,24 @@ use crate::quick_chat::PhraseBook;
 use crate::rules::{Knowledge, Row, Table};
 use crate::text::{slug, suggestion};
 
-pub(super) fn compile(sources: &mut Sources, book: &PhraseBook, compass: Vec<String>) -> Knowledge {
+/// What one pack says in one table about one entity.
+struct Written {
+    pack: usize,
+    table: SmolStr,
+    id: SmolStr,
+    rows: Vec<Row>,
+    keeps_earlier_rows: bool,
+}
+
+pub(super) fn compile(
+    sources: &mut Sources,
+    lexicon: &Lexicon,
+    book: &PhraseBook,
+    compass: Vec<String>,
+) -> Knowledge {
     let entities = &book.entities;
     let mut tables = BTreeMap::new();
+    let mut entries = Vec::new();
     sources.each_entry("knowledge", |pack, reader, entry| {
         let name = entry.id();
         for entry in reader.children(entry) {
@@ -42,12 +59,14 @@ pub(super) fn compile(sources: &mut Sources, book: &PhraseBook, compass: Vec<Str
             }
             for entry in reader.children(entry) {
                 if let Some(entity) = kind.find(&entry.key) {
-                    let rows = table.rows.entry(entity.id.clone()).or_default();
-                    match entry.only_list("add") {
-                        Some(added) => rows.extend(read_rows(reader, &added, book, pack)),
-                        None => *rows = read_rows(reader, &entry, book, pack),
-                    }
-                    rows.sort_by_key(|row| row.level);
+                    let added = entry.only_list("add");
+                    entries.push(Written {
+                        pack,
+                        table: name.clone(),
+                        id: entity.id.clone(),
+                        rows: read_rows(reader, added.as_ref().unwrap_or(&entry), book, pack),
+                        keeps_earlier_rows: added.is_some(),
+                    });
                 } else if !entities.switched_off.contains(&entry.id()) {
                     let hint =
                         suggestion(&entry.key, kind.entities.iter().map(|entity| entity.id()));
@@ -59,7 +78,37 @@ pub(super) fn compile(sources: &mut Sources, book: &PhraseBook, compass: Vec<Str
             }
         }
     });
+    let columns = std::mem::take(&mut sources.columns);
+    let cells = table_knowledge::read(&columns, &tables, lexicon, &mut sources.faults);
+    let cells = cells.into_iter().map(|cell| Written {
+        pack: cell.pack,
+        table: cell.table,
+        id: cell.id,
+        rows: vec![text_row(cell.text)],
+        keeps_earlier_rows: false,
+    });
+    // A pack's TOML stays after its tables of entities, so that it can correct them.
+    let mut all: Vec<_> = cells.chain(entries).collect();
+    all.sort_by_cached_key(|written| written.pack);
+    for written in all {
+        if let Some(table) = tables.get_mut(&written.table) {
+            let rows = table.rows.entry(written.id).or_default();
+            if written.keeps_earlier_rows {
+                rows.extend(written.rows);
+            } else {
+                *rows = written.rows;
+            }
+            rows.sort_by_key(|row| row.level);
+        }
+    }
     Knowledge { tables, compass }
+}
+
+fn text_row(text: Fact) -> Row {
+    Row {
+        level: None,
+        columns: [("text".into(), text)].into(),
+    }
 }
 
 fn read_rows<'a>(
@@ -73,10 +122,7 @@ fn read_rows<'a>(
     } else if entry.is_table() {
         reader.read(entry).into_iter().collect()
     } else {
-        let row = |Text(text)| Row {
-            level: None,
-            columns: [("text".into(), Fact::Text(text))].into(),
-        };
+        let row = |Text(text)| text_row(Fact::Text(text));
         return reader.read(entry).map(row).into_iter().collect();
     };
     let mut rows = Vec::new();

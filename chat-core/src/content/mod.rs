@@ -8,6 +8,8 @@ mod corpus;
 mod data_set;
 mod digest;
 mod entities;
+mod entity_tables;
+mod everyday_names;
 mod intents;
 mod knowledge;
 pub(crate) mod lessons;
@@ -22,6 +24,7 @@ mod rules;
 pub(crate) mod scenes;
 mod schemas;
 mod sources;
+mod table_knowledge;
 mod traits;
 mod words;
 

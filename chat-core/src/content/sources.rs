@@ -1,9 +1,10 @@
 //! Hands each compile step the files of its kind, and gathers the faults that they find.
 
 use super::answers::{self, Shorthand};
+use super::table_knowledge::Columns;
 use crate::message::settings::Settings;
 use crate::pack::manifest::Manifest;
-use crate::pack::{Entry, FILE_KINDS, Fault, Faults, Pack, Reader, Severity};
+use crate::pack::{Entry, FILE_KINDS, Fault, Faults, Pack, PackFile, Reader, Severity};
 use crate::text::{SuggestionLimit, suggestion};
 
 pub(super) struct Sources<'a> {
@@ -11,6 +12,8 @@ pub(super) struct Sources<'a> {
     answers: Vec<Shorthand>,
     /// The default settings, as the packs change them.
     pub settings: Settings,
+    /// What the tables of entities hold for the knowledge tables, which are compiled later.
+    pub columns: Vec<Columns>,
     pub faults: Vec<Fault>,
     _suggestion_limit: SuggestionLimit,
 }
@@ -24,6 +27,7 @@ impl<'a> Sources<'a> {
             packs,
             answers: answers::read(packs, &mut faults),
             settings: Manifest::read(packs, &mut faults).settings,
+            columns: Vec::new(),
             faults,
         };
         for pack in packs {
@@ -49,7 +53,7 @@ impl<'a> Sources<'a> {
                 sources.faults.push(fault.with_severity(Severity::Mistake));
             }
             if pack.files.is_empty() {
-                let fault = Fault::in_file(pack.name(), "the pack has no TOML files");
+                let fault = Fault::in_file(pack.name(), "the pack has no content files");
                 sources.faults.push(fault.with_severity(Severity::Warning));
             }
         }
@@ -74,7 +78,15 @@ impl<'a> Sources<'a> {
         self.packs.len()
     }
 
-    /// Visits every top-level entry of every file of a kind, with its pack's index, in order. A pack's
+    /// The files of a kind that are not TOML, each with its pack's index.
+    pub fn sheets(&self, kind: &'a str) -> impl Iterator<Item = (usize, &'a PackFile)> + use<'a> {
+        let packs = self.packs.iter().enumerate();
+        let files =
+            packs.flat_map(|(index, pack)| pack.files.iter().map(move |file| (index, file)));
+        files.filter(move |(_, file)| file.kind == kind && !file.is_toml())
+    }
+
+    /// Visits every top-level entry of every TOML file of a kind, with its pack's index, in order. A pack's
     /// answers come first, as the intents and rules that they are short for.
     pub fn each_entry(
         &mut self,
@@ -88,7 +100,8 @@ impl<'a> Sources<'a> {
                     visit(index, &mut reader, entry);
                 }
             }
-            for file in pack.files.iter().filter(|file| file.kind == kind) {
+            let files = pack.files.iter();
+            for file in files.filter(|file| file.kind == kind && file.is_toml()) {
                 let (mut reader, entries) = Reader::open(file, &mut self.faults);
                 for entry in entries {
                     visit(index, &mut reader, entry);

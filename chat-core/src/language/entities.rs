@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ahash::AHashMap;
+use serde::{Deserialize, Serialize};
 use smol_str::{SmolStr, format_smolstr};
 
 use crate::message::{Fact, Tile};
@@ -29,6 +30,10 @@ pub struct Entity {
     /// The game's numbers for the same thing in another form, such as a banknote.
     pub(crate) copy_ids: Vec<u32>,
     pub(crate) is_untagged: bool,
+    /// Only a table names it, so nobody may have asked whether its names are everyday words.
+    pub(crate) is_unvetted: bool,
+    /// Those of its names that are not tagged for that reason.
+    pub(crate) everyday_names: Vec<SmolStr>,
     pub(crate) tile: Option<Tile>,
     pub(crate) facts: BTreeMap<SmolStr, Fact>,
     /// The last pack that mentions the entity. When names clash, the later pack wins.
@@ -62,6 +67,10 @@ impl Entity {
     /// One of the `facts` that its pack gives it.
     pub fn fact(&self, key: &str) -> Option<&Fact> {
         self.facts.get(key)
+    }
+
+    pub(crate) fn is_everyday(&self, name: &str) -> bool {
+        self.everyday_names.iter().any(|it| it == name)
     }
 
     /// Returns everything that the entity is called: its name, its id, then its aliases.
@@ -133,7 +142,28 @@ pub(crate) struct Entities {
     pub switched_off: BTreeSet<SmolStr>,
 }
 
+/// A name that chat needs as ordinary words, with its entity's position.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct EverydayName {
+    pub kind: usize,
+    pub entity: usize,
+    pub name: SmolStr,
+    /// The forms of it that are hints instead.
+    pub hints: Vec<SmolStr>,
+}
+
 impl Entities {
+    pub fn with_everyday_names(mut self, names: &[EverydayName]) -> Self {
+        for name in names {
+            let kind = self.kinds.get_mut(name.kind);
+            if let Some(entity) = kind.and_then(|kind| kind.entities.get_mut(name.entity)) {
+                entity.everyday_names.push(name.name.clone());
+                entity.hints.extend_from_slice(&name.hints);
+            }
+        }
+        self
+    }
+
     pub fn kind(&self, name: &str) -> Option<&Kind> {
         self.kinds.iter().find(|kind| kind.name == name)
     }

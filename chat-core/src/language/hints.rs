@@ -24,6 +24,8 @@ impl Hints {
                 hints.extend(entity.hints.iter().map(|hint| (hint.as_str(), meaning())));
             }
         }
+        // Of the hints that start at one word, "iron ore" must come before "iron".
+        hints.sort_by_key(|(hint, _)| std::cmp::Reverse(hint.split(' ').count()));
         Self {
             words: Runs::new(hints, normaliser),
             passing_over: Runs::plain(passing_over, normaliser),

@@ -151,7 +151,10 @@ pub(crate) fn spellings(entities: &Entities, examples: &[Labelled]) -> Spellings
     let all_entities = entities.kinds.iter().flat_map(|kind| &kind.entities);
     let names = all_entities.flat_map(|entity| entity.names());
     let texts = examples.iter().map(|example| example.text.as_str());
-    Spellings::count(texts.chain(names))
+    let meanings = examples
+        .iter()
+        .map(|it| (it.intent.as_str(), it.text.as_str()));
+    Spellings::count(texts.chain(names)).with_commands(meanings)
 }
 
 /// Intents that share a bit pool their words, which only makes fewer of them stray.

@@ -68,6 +68,14 @@ impl Plurals {
         })
     }
 
+    /// Every word that would be read as this one's plural.
+    pub fn of<'a>(&'a self, word: &'a str) -> impl Iterator<Item = String> {
+        let plural =
+            |ending: &Ending| Some([word.strip_suffix(&ending.singular)?, &ending.plural].concat());
+        let plurals = self.endings.iter().filter_map(plural);
+        plurals.filter(|plural| self.is_plural_of(plural, word))
+    }
+
     /// Whether two words are the same, or one is the plural of the other.
     pub fn are_one_word(&self, a: &str, b: &str) -> bool {
         a == b || self.is_plural_of(a, b) || self.is_plural_of(b, a)

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{MAX_FOLDER_ENTRIES, is_answer_sheet};
+use super::MAX_FOLDER_ENTRIES;
+use super::sheet_names::kind_unless_toml;
 
 /// Returns every entry that is not hidden, following symbolic links, sorted by name.
 pub(super) fn walk(folder: &Path) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
@@ -25,7 +26,7 @@ pub(super) fn walk(folder: &Path) -> impl Iterator<Item = walkdir::Result<DirEnt
 pub(super) fn is_content(path: &Path) -> bool {
     path.extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-        || is_answer_sheet(path)
+        || kind_unless_toml(path).is_some()
 }
 
 /// Returns a hash that changes whenever a folder's content files do, including changes behind links and a

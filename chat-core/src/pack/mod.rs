@@ -1,12 +1,19 @@
 //! Packs as text: finding their files and parsing them. The `content` module gives the text its meaning.
 
+pub(crate) mod answer_lists;
 pub(crate) mod answers;
+pub(crate) mod cells;
+pub(crate) mod entity_table;
 mod fault;
 pub(crate) mod files;
 mod folder;
+mod headings;
 pub(crate) mod manifest;
+mod markdown;
 pub(crate) mod npc_files;
 mod reader;
+mod row_faults;
+mod rows;
 pub(crate) mod sheet;
 mod sheet_names;
 
@@ -21,7 +28,9 @@ pub use fault::{Fault, Faults, Severity};
 pub use folder::fingerprint;
 use folder::{is_content, walk};
 pub(crate) use reader::{Entry, Lines, Reader};
-pub use sheet_names::is_answer_sheet;
+pub(crate) use row_faults::RowFaults;
+pub(crate) use rows::with_unix_line_ends;
+use sheet_names::kind_unless_toml;
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
 const MAX_PACK_BYTES: usize = 128 << 20;
@@ -55,8 +64,8 @@ pub struct Pack {
     pub(crate) files: Vec<PackFile>,
     /// Files that were surely meant to be read, such as `pets.intents.toml.txt`.
     pub(crate) misnamed: Vec<String>,
-    /// Files that may have been meant as sheets of answers, such as `faq.csv`.
-    possible_sheets: Vec<String>,
+    /// Files that may have been meant to be read, such as `faq.csv`, each with advice.
+    possible_sheets: Vec<(String, &'static str)>,
 }
 
 #[derive(Debug, Clone)]
@@ -75,12 +84,15 @@ impl PackFile {
             .rsplit(['.', '/', '\\'])
             .next()
             .unwrap_or_default();
-        let is_sheet = is_answer_sheet(Path::new(path));
         Self {
             path: path.into(),
-            kind: if is_sheet { "answers" } else { kind }.into(),
+            kind: kind_unless_toml(Path::new(path)).unwrap_or(kind).into(),
             text,
         }
+    }
+
+    pub fn is_toml(&self) -> bool {
+        kind_unless_toml(Path::new(&*self.path)).is_none()
     }
 }
 
@@ -147,7 +159,7 @@ impl Pack {
         })
     }
 
-    /// Reads every TOML file and sheet of answers in a folder, at any depth, except hidden ones.
+    /// Reads every content file in a folder, at any depth, except hidden ones.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Faults> {
         let folder = folder.as_ref();
         let mut pack = Self::new(folder.display().to_string());
@@ -176,12 +188,11 @@ impl Pack {
                 Ok(entry) if entry.file_type().is_file() && is_misnamed(entry.path()) => {
                     pack.misnamed.push(entry.path().display().to_string())
                 }
-                Ok(entry)
-                    if entry.file_type().is_file()
-                        && sheet_names::resembles_answer_sheet(entry.path()) =>
-                {
+                Ok(entry) if entry.file_type().is_file() => {
+                    let advice = sheet_names::advice_for(entry.path());
+                    let path = entry.path().display().to_string();
                     pack.possible_sheets
-                        .push(entry.path().display().to_string())
+                        .extend(advice.map(|advice| (path, advice)));
                 }
                 Ok(_) => {}
                 Err(error) => faults.push(Fault::in_file(&pack.name, error.to_string())),
@@ -196,7 +207,7 @@ impl Pack {
 
     pub(crate) fn sheet_hints(&self) -> impl Iterator<Item = Fault> {
         let paths = self.possible_sheets.iter();
-        paths.filter_map(|path| sheet_names::hint(path, &self.files))
+        paths.filter_map(|(path, advice)| sheet_names::hint(path, advice, &self.files))
     }
 
     pub(crate) fn has_conversations(&self) -> bool {

@@ -1,22 +1,21 @@
-//! Reads two columns of a CSV or TSV file, as a spreadsheet saves it.
-
-use std::cmp::Reverse;
-use std::ops::Range;
+//! Reads pairs of texts, such as questions and their answers, from a CSV or TSV file.
 
 use toml::Spanned;
 
-use crate::text::slug;
+use super::headings::{is_question, question_and_answer_columns};
+use super::rows::{BadQuote, Dialect, Joint, Row};
 
-const SEPARATORS: [u8; 3] = *b"\t;,";
-/// How many rows are looked at to find the separator and the header.
-const SAMPLE_ROW_COUNT: usize = 50;
+/// More rows of several cells than this above a header are data, and no title.
+const MAX_TITLE_ROW_COUNT: usize = 3;
+/// A row gives every question with every answer, so this bounds the pairs in it.
+const MAX_COLUMNS_OF_A_KIND: usize = 16;
 
-/// The two columns that a kind of sheet has.
+/// The two kinds of column that a kind of sheet has.
 pub(crate) struct Layout {
     /// Their names, in the order of a sheet without a header.
     pub columns: [&'static str; 2],
-    /// For each column, whether a cell is its heading.
-    pub is_heading: [fn(&str) -> bool; 2],
+    /// For each kind, the positions of the cells in a row that are its headings.
+    pub headings: fn(&[String]) -> [Vec<usize>; 2],
     pub max_row_count: usize,
     /// Whether quotes enclose cells in a tab-separated file, as they do in the others.
     pub has_quotes_between_tabs: bool,
@@ -24,20 +23,15 @@ pub(crate) struct Layout {
 
 pub(super) const ANSWERS: Layout = Layout {
     columns: ["question", "answer"],
-    is_heading: [
-        |cell| ["question", "questions", "ask", "q"].contains(&&*slug(cell)),
-        |cell| ["answer", "answers", "reply", "response", "a"].contains(&&*slug(cell)),
-    ],
+    headings: question_and_answer_columns,
     max_row_count: 50_000,
     has_quotes_between_tabs: true,
 };
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum BadRow {
-    #[error("a quote (\") is opened and never closed")]
-    UnclosedQuote,
-    #[error("a space stands before the quote (\") that opens a cell; remove the space")]
-    SpaceBeforeQuote,
+    #[error(transparent)]
+    Quote(#[from] BadQuote),
     #[error("the row needs its {} in one cell and its {} in another", .0[0], .0[1])]
     HalfEmpty([&'static str; 2]),
     #[error(
@@ -47,198 +41,173 @@ pub(crate) enum BadRow {
         advice = .1.map_or(String::new(), |it| format!("put quotes (\") around a text that has `{it}` in it, or "))
     )]
     SpareCell([&'static str; 2], Option<char>),
+    #[error("a text seems to be cut in two before \"{0}\"; put quotes (\") around the whole text")]
+    Cut(String),
+    #[error("the row is not read, as it stands above the header; move it below")]
+    AboveHeader,
     #[error("a sheet may have {0} rows at most")]
     TooMany(usize),
+    #[error("a sheet may have {MAX_COLUMNS_OF_A_KIND} columns of a kind at most")]
+    TooWide,
 }
 
-struct Row {
-    /// The row's cells, trimmed, and without the empty ones at the end.
-    cells: Vec<String>,
-    bytes: Range<usize>,
-    /// A space comes before a cell's opening quote, so the quote would be read as part of the text.
-    has_space_before_quote: bool,
-}
-
-/// The position of the header row, and the columns that it names.
-#[derive(Clone, Copy)]
 struct Header {
-    row: usize,
-    columns: [usize; 2],
-    column_count: usize,
+    row: Row,
+    /// The columns that belong together. There are several groups if tables stand side by side.
+    groups: Vec<[Vec<usize>; 2]>,
 }
 
-/// Returns every non-empty row below the header, with its span. The lines of `text` must end in `\n`.
-pub(crate) fn read(text: &str, layout: &Layout) -> Vec<Spanned<Result<[String; 2], BadRow>>> {
-    let separator = separator(text, layout);
-    let header = header(text, separator, layout);
-    let has_quotes = layout.has_quotes(separator);
-    let read_row = |(index, row): (usize, Row)| {
-        let pair = if index == layout.max_row_count {
-            Err(BadRow::TooMany(index))
-        } else if has_unclosed_quote(&text.as_bytes()[row.bytes.clone()]) {
-            Err(BadRow::UnclosedQuote)
-        } else if has_quotes && row.has_space_before_quote {
-            Err(BadRow::SpaceBeforeQuote)
-        } else {
-            row.pair(header, separator, layout)
+type Pair = [String; 2];
+
+/// Returns every pair, or what is wrong with its row, with the row's span. The lines of `text` must end in `\n`.
+pub(crate) fn read(text: &str, layout: &Layout) -> Vec<Spanned<Result<Pair, BadRow>>> {
+    let (dialect, header) = layout.open(text);
+    let mut rows = dialect.rows(text);
+    let mut found = Vec::new();
+    if let Some(header) = &header {
+        let mut columns = (layout.headings)(&header.row.cells).into_iter();
+        if columns.any(|columns| columns.len() > MAX_COLUMNS_OF_A_KIND) {
+            return vec![Spanned::new(header.row.bytes.clone(), Err(BadRow::TooWide))];
+        }
+        let above = rows
+            .by_ref()
+            .take_while(|row| row.bytes != header.row.bytes);
+        let lost = header.data_among(above).into_iter();
+        found.extend(lost.map(|row| Spanned::new(row.bytes, Err(BadRow::AboveHeader))));
+    }
+    for row in rows {
+        let pairs = match (row.bad_quote, &header) {
+            _ if found.len() >= layout.max_row_count => {
+                let too_many = BadRow::TooMany(layout.max_row_count);
+                found.push(Spanned::new(row.bytes, Err(too_many)));
+                break;
+            }
+            (Some(bad_quote), _) => Err(bad_quote.into()),
+            (None, Some(header)) => header.pairs_in(&row, dialect, layout),
+            (None, None) => only_pair_in(&row, dialect, layout),
         };
-        Spanned::new(row.bytes, pair)
-    };
-    rows(text, separator, layout)
-        .skip(header.map_or(0, |header| header.row + 1))
-        .take(layout.max_row_count.saturating_add(1))
-        .enumerate()
-        .map(read_row)
-        .collect()
+        let pairs: Vec<_> = match pairs {
+            Ok(pairs) => pairs.into_iter().map(Ok).collect(),
+            Err(cause) => vec![Err(cause)],
+        };
+        found.extend(
+            pairs
+                .into_iter()
+                .map(|pair| Spanned::new(row.bytes.clone(), pair)),
+        );
+    }
+    found
 }
 
 pub(super) fn has_header(text: &str, layout: &Layout) -> bool {
-    header(text, separator(text, layout), layout).is_some()
+    layout.open(text).1.is_some()
 }
 
 impl Layout {
-    fn has_quotes(&self, separator: u8) -> bool {
-        self.has_quotes_between_tabs || separator != b'\t'
+    fn open(&self, text: &str) -> (Dialect, Option<Header>) {
+        let is_header = |row: &Row| {
+            let columns = (self.headings)(&row.cells);
+            !columns.iter().any(Vec::is_empty) && columns[0] != columns[1]
+        };
+        let dialect = Dialect::guess(text, self.has_quotes_between_tabs, is_header);
+        let header = dialect.sample(text).find(is_header).map(|row| Header {
+            groups: groups(&(self.headings)(&row.cells)),
+            row,
+        });
+        (dialect, header)
     }
 }
 
-/// Guesses the separator: the one that reveals a header, or else splits the most rows, or else splits them
-/// earliest. The file's name is no guide, as Excel writes semicolons wherever the comma is the decimal mark.
-fn separator(text: &str, layout: &Layout) -> u8 {
-    let fit = |separator: &u8| {
-        let sample = rows(text, *separator, layout).take(SAMPLE_ROW_COUNT);
-        let first_cell_lengths: Vec<_> = sample
-            .filter(|row| row.cells.len() > 1)
-            .map(|row| row.cells[0].len())
-            .collect();
-        (
-            header(text, *separator, layout).is_some(),
-            first_cell_lengths.len(),
-            Reverse(first_cell_lengths.iter().sum::<usize>()),
-        )
-    };
-    SEPARATORS.into_iter().max_by_key(fit).unwrap_or(b',')
+/// Starts a new group wherever both kinds of column come again.
+fn groups(columns: &[Vec<usize>; 2]) -> Vec<[Vec<usize>; 2]> {
+    let placed = |kind: usize| columns[kind].iter().map(move |column| (*column, kind));
+    let mut placed: Vec<_> = placed(0).chain(placed(1)).collect();
+    placed.sort_unstable();
+    let mut groups = Vec::new();
+    let mut group = [Vec::new(), Vec::new()];
+    for &(column, kind) in &placed {
+        let other = &columns[1 - kind];
+        let is_whole = !group[0].is_empty() && !group[1].is_empty();
+        if is_whole && kind == placed[0].1 && other.last() > Some(&column) {
+            groups.push(std::mem::take(&mut group));
+        }
+        group[kind].push(column);
+    }
+    groups.push(group);
+    groups
 }
 
-/// Finds the header row. Titles may come before it, but a row of data may not.
-fn header(text: &str, separator: u8, layout: &Layout) -> Option<Header> {
-    let mut sample = rows(text, separator, layout)
-        .take(SAMPLE_ROW_COUNT)
-        .enumerate();
-    let (index, row) = sample.find(|(_, row)| row.filled_cells().count() > 1)?;
-    let column = |is_heading: fn(&str) -> bool| row.cells.iter().position(|cell| is_heading(cell));
-    let [first, second] = layout.is_heading.map(column);
-    (first != second).then_some(Header {
-        row: index,
-        columns: [first?, second?],
-        column_count: row.cells.len(),
-    })
+fn only_pair_in(row: &Row, dialect: Dialect, layout: &Layout) -> Result<Vec<Pair>, BadRow> {
+    match row.filled_cells().collect::<Vec<_>>()[..] {
+        [first, second] => Ok(vec![[first.into(), second.into()]]),
+        [_] => Err(BadRow::HalfEmpty(layout.columns)),
+        _ => Err(BadRow::SpareCell(layout.columns, dialect.typed_separator())),
+    }
 }
 
-fn rows(text: &str, separator: u8, layout: &Layout) -> impl Iterator<Item = Row> {
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(separator)
-        .quoting(layout.has_quotes(separator))
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
-    let mut record = csv::StringRecord::new();
-    let all = std::iter::from_fn(move || {
-        let start = reader.position().byte() as usize;
-        // Reading cannot fail here, as the text is in memory and rows may have any length.
-        reader.read_record(&mut record).ok()?.then_some(())?;
-        let end = reader.position().byte() as usize;
-        let skipped = text.as_bytes()[start..end].iter();
-        let empty_line_count = skipped.take_while(|byte| **byte == b'\n').count();
-        let mut cells: Vec<_> = record.iter().map(|cell| cell.trim().to_owned()).collect();
-        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-        Some(Row {
-            cells,
-            bytes: start + empty_line_count..end,
-            has_space_before_quote: record.iter().any(|cell| cell.starts_with(" \"")),
-        })
-    });
-    all.filter(|row| !row.cells.is_empty() && !row.is_separator_note())
-}
+impl Header {
+    /// Those of the rows above the header that are no title.
+    fn data_among(&self, above: impl Iterator<Item = Row>) -> Vec<Row> {
+        let mut rows: Vec<_> = above.filter(|row| row.filled_cells().count() > 1).collect();
+        if rows.len() <= MAX_TITLE_ROW_COUNT {
+            rows.retain(|row| is_question(row.cell(self.groups[0][0][0])));
+        }
+        rows
+    }
 
-/// Whether a row has an unclosed quote. The `csv` crate reports no error for one, and reads the following
-/// rows into its cell.
-fn has_unclosed_quote(row: &[u8]) -> bool {
-    let quote_count = row.iter().filter(|byte| **byte == b'"').count();
-    quote_count % 2 == 1 && row.trim_ascii().contains(&b'\n')
-}
-
-impl Row {
-    fn pair(
-        &self,
-        header: Option<Header>,
-        separator: u8,
-        layout: &Layout,
-    ) -> Result<[String; 2], BadRow> {
-        let cell = |index: usize| self.cells.get(index).map_or("", String::as_str);
-        let pair = match (header, &self.filled_cells().collect::<Vec<_>>()[..]) {
-            (Some(header), _) if self.cells.len() <= header.column_count => {
-                header.columns.map(cell)
+    fn pairs_in(&self, row: &Row, dialect: Dialect, layout: &Layout) -> Result<Vec<Pair>, BadRow> {
+        if row.cells == self.row.cells {
+            return Ok(Vec::new());
+        } else if row.cells.len() > self.row.cells.len() {
+            return Err(BadRow::SpareCell(layout.columns, dialect.typed_separator()));
+        } else if let Some(joint) = row.joints.iter().find(|joint| self.is_cut(row, **joint)) {
+            return Err(BadRow::Cut(row.cell(joint.cell).into()));
+        }
+        let mut pairs = Vec::new();
+        for group in &self.groups {
+            let [firsts, seconds] = group.each_ref().map(|columns| {
+                let cells = columns.iter().map(|column| row.cell(*column));
+                cells.filter(|cell| !cell.is_empty()).collect::<Vec<_>>()
+            });
+            if firsts.is_empty() != seconds.is_empty() {
+                return Err(BadRow::HalfEmpty(layout.columns));
             }
-            (None, &[first, second]) => [first, second],
-            (_, [_]) => return Err(BadRow::HalfEmpty(layout.columns)),
-            _ => {
-                let quotable = layout.has_quotes(separator).then_some(separator.into());
-                return Err(BadRow::SpareCell(layout.columns, quotable));
+            for first in firsts {
+                pairs.extend(
+                    seconds
+                        .iter()
+                        .map(|second| [first, second].map(String::from)),
+                );
             }
-        };
-        if pair.contains(&"") {
+        }
+        if pairs.is_empty() {
             return Err(BadRow::HalfEmpty(layout.columns));
         }
-        Ok(pair.map(String::from))
+        Ok(pairs)
     }
 
-    fn filled_cells(&self) -> impl Iterator<Item = &str> {
-        let cells = self.cells.iter().map(String::as_str);
-        cells.filter(|cell| !cell.is_empty())
-    }
-
-    /// Some programs start the file with `sep=;`, for Excel to read.
-    fn is_separator_note(&self) -> bool {
-        self.bytes.start == 0 && self.cells[0].starts_with("sep=")
+    /// Whether a separator looks like a comma of the text. With a third column to spill into, such a comma
+    /// leaves no cell to spare, so only the way that it is typed gives it away.
+    fn is_cut(&self, row: &Row, joint: Joint) -> bool {
+        let (before, after) = (row.cell(joint.cell - 1), row.cell(joint.cell));
+        let mut columns = self.groups.iter().flatten().flatten();
+        let could_spill = row.filled_cells().count() > 2 && columns.any(|it| *it >= joint.cell - 1);
+        let is_punctuation = match (joint.is_spaced, self.row.is_spaced()) {
+            (false, _) => splits_a_number(before, after),
+            (true, false) => true,
+            (true, true) => {
+                let is_unfinished = !is_question(before) && !before.ends_with(['.', '!']);
+                is_unfinished && after.starts_with(char::is_lowercase)
+            }
+        };
+        could_spill && is_punctuation
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::{ProptestConfig, prop_assert, prop_assert_eq, proptest};
-    use proptest::test_runner::RngSeed;
-
-    use super::{ANSWERS, SEPARATORS, read};
-
-    const CELL: &str = "[a-zé\"][a-z ,;\t\n\"]{0,12}[a-z?\"]";
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
-
-        #[test]
-        fn the_rows_of_any_text_lie_within_it_in_order(text in "(sep=|[qa,;\t\n\" é\u{feff}]){0,60}") {
-            let mut end = 0;
-            for row in read(&text, &ANSWERS) {
-                prop_assert!(end <= row.span().start && row.span().end <= text.len());
-                end = row.span().end;
-            }
-        }
-
-        #[test]
-        fn a_saved_sheet_is_read_back(
-            rows in proptest::collection::vec((CELL, CELL), 1..8),
-            separator in proptest::sample::select(&SEPARATORS),
-        ) {
-            let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
-            writer.write_record(["Question", "Answer"]).unwrap();
-            for (question, answer) in &rows {
-                writer.write_record([question, answer]).unwrap();
-            }
-            let text = String::from_utf8(writer.into_inner().unwrap()).unwrap();
-            let found: Vec<_> = read(&text, &ANSWERS).into_iter().map(|row| row.into_inner()).collect();
-            let pairs = rows.into_iter().map(|(question, answer)| Ok([question, answer]));
-            prop_assert_eq!(found, pairs.collect::<Vec<_>>());
-        }
-    }
+/// As in "It costs 1" and "500 gold".
+fn splits_a_number(before: &str, after: &str) -> bool {
+    let digit_count = after.bytes().take_while(u8::is_ascii_digit).count();
+    let is_in_text = before.contains(' ') || after.len() > digit_count || after.starts_with('0');
+    let ends_in_digit = before.ends_with(|letter: char| letter.is_ascii_digit());
+    ends_in_digit && digit_count == 3 && is_in_text && !is_question(before)
 }

@@ -39,16 +39,17 @@ pub(super) fn liking(bot: &Actor, id: &str) -> f64 {
 /// Returns the entity of a type that the bot likes best. It chooses among the bot's own skills and things, if
 /// it has any of the type.
 pub(super) fn favourite<'a>(bot: &Actor, kind: &'a Kind) -> Option<&'a Entity> {
-    let by_liking = |a: &&Entity, b: &&Entity| liking(bot, &a.id).total_cmp(&liking(bot, &b.id));
+    // A liking is never negative, so its bits sort as it does.
+    let by_liking = |entity: &&Entity| liking(bot, &entity.id).to_bits();
     let is_known =
         |entity: &&Entity| bot.level(&entity.id).is_some() || is_its_own(bot, &entity.id);
-    let known = kind.entities.iter().filter(is_known).max_by(by_liking);
-    known.or_else(|| talked_of(kind, PRAISE).max_by(by_liking))
+    let known = kind.entities.iter().filter(is_known).max_by_key(by_liking);
+    known.or_else(|| talked_of(kind, PRAISE).max_by_key(by_liking))
 }
 
 pub(super) fn least_favourite<'a>(bot: &Actor, kind: &'a Kind) -> Option<&'a Entity> {
-    let by_liking = |a: &&Entity, b: &&Entity| liking(bot, &a.id).total_cmp(&liking(bot, &b.id));
-    let least = talked_of(kind, GRIPE).min_by(by_liking)?;
+    let by_liking = |entity: &&Entity| liking(bot, &entity.id).to_bits();
+    let least = talked_of(kind, GRIPE).min_by_key(by_liking)?;
     (liking(bot, &least.id) < 0.5).then_some(least)
 }
 

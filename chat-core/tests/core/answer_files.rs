@@ -5,14 +5,14 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::answers::ask;
-use crate::harness::{MODEL_CACHE, pack};
+use crate::harness::{MODEL_CACHE, builtin_with, pack};
 
-fn alone(name: &str, text: &str) -> ContentBuilder {
+pub fn alone(name: &str, text: &str) -> ContentBuilder {
     let builder = Content::builder().model_cache(format!("{MODEL_CACHE}-of-sheets"));
     builder.pack(pack(&[(name, text)]))
 }
 
-fn faults(builder: &ContentBuilder) -> String {
+pub fn faults(builder: &ContentBuilder) -> String {
     match builder.build() {
         Ok(content) => content
             .warnings()
@@ -121,7 +121,131 @@ fn a_faulty_row_is_named_and_the_others_load() {
     ] {
         assert!(faults.contains(expected), "{expected}\n{faults}");
     }
-    assert_eq!(builder.build().unwrap().intents(), ["answer_how_do_i_vote"]);
+    assert_eq!(
+        builder.build().unwrap().intents(),
+        ["answer_how_do_i_vote", "answer_shop"]
+    );
+}
+
+#[test]
+fn headers_are_found_under_titles_and_in_other_words() {
+    for sheet in [
+        "Server FAQ,2026\nAnswer,Question\nOn the site.,how do i vote\nIt is 5x.,xp rate",
+        "Bot reply,Player says\nOn the site.,how do i vote\nIt is 5x.,xp rate",
+        "Player question,Bot answer\nhow do i vote,On the site.\nxp rate,It is 5x.",
+        "Question ID,Player,Question(s),Answer\n1,Bo,how do i vote,On the site.\n2,Al,xp rate,It is 5x.",
+        "Question,Answer\nhow do i vote,On the site.\nQuestion,Answer\nxp rate,It is 5x.",
+        "Question,Answer,,Question,Answer\nhow do i vote,On the site.,,xp rate,It is 5x.",
+        "Question,Answer,Notes\nhow do i vote,On the site.,\"old, check\"\nxp rate,It is 5x.,120",
+        "Question, Answer, Notes\nhow do i vote, On the site., old\nxp rate, It is 5x.",
+        "| Q | A |\n|---|---|\n| how do i vote | On the site. |\n| xp rate | It is 5x. |",
+    ] {
+        let content = alone("a.answers.csv", sheet).build().unwrap();
+        assert_eq!(content.warnings(), [], "{sheet}");
+        assert_eq!(
+            content.intents(),
+            ["answer_how_do_i_vote", "answer_xp_rate"],
+            "{sheet}"
+        );
+        let content = content.into();
+        assert_eq!(ask(&content, "how do i vote").text, "On the site.");
+        assert_eq!(ask(&content, "xp rate").text, "It is 5x.");
+    }
+}
+
+#[test]
+fn every_column_of_questions_is_read() {
+    let sheet = "Question,Question,Answer,Alt question 2\nvote link,how do i vote,On the site.,where to vote\n,xp rate,5x";
+    let content = alone("a.answers.csv", sheet).build().unwrap();
+    assert_eq!(content.intents(), ["answer_vote_link", "answer_xp_rate"]);
+    let content = content.into();
+    for question in ["vote link", "how do i vote", "where to vote"] {
+        assert_eq!(ask(&content, question).text, "On the site.");
+    }
+}
+
+#[test]
+fn a_row_that_could_be_misread_is_named() {
+    let cut = ":2: mistake: a text seems to be cut in two";
+    let unclear = ":1: error: it is unclear which column holds the questions";
+    for (sheet, expected) in [
+        ("Question,Answer,Notes\nrules,Be kind, and fair\na,b c", cut),
+        ("Question;Answer;Notes\nrules;Be kind; be fair;\na;b c", cut),
+        (
+            "Question,Answer,Notes\nhi, how do i vote,On the site.\na,b c",
+            cut,
+        ),
+        (
+            "Question,Answer,Notes\nmount,It costs 1,500 gold\na,b c",
+            cut,
+        ),
+        (
+            "Question, Answer, Notes\nrules, Be kind, and fair\na, b c",
+            cut,
+        ),
+        (
+            "how do i vote,On the site.\nQuestion,Answer\na,b c",
+            ":1: mistake: the row is not read",
+        ),
+        ("On the site.,How do I vote?\n5x,XP rate?", unclear),
+        ("Answer,Topic\nOn the site.,voting", unclear),
+        (
+            "Frage,Antwort\nwie geht das,So geht es.",
+            ":1: warning: this row is read as a question",
+        ),
+    ] {
+        let faults = faults(&alone("a.answers.csv", sheet));
+        assert!(
+            faults.contains(expected) && faults.lines().count() == 1,
+            "{sheet}\n{faults}"
+        );
+    }
+}
+
+#[test]
+fn each_unclosed_quote_costs_only_its_own_row() {
+    let builder = alone(
+        "a.answers.csv",
+        "bank,\"North\nmap,Press M\nshop,\"South\nxp rate,5x",
+    );
+    let unclosed =
+        |line| format!("a.answers.csv:{line}: mistake: a quote (\") is opened and never closed\n");
+    assert_eq!(faults(&builder), unclosed(1) + &unclosed(3));
+    assert_eq!(
+        builder.build().unwrap().intents(),
+        ["answer_map", "answer_xp_rate"]
+    );
+}
+
+#[test]
+fn commands_that_differ_only_in_their_signs_keep_their_own_answers() {
+    let sheet =
+        "what does ::home do,It takes you to town.\nwhat does /home do,It takes you to your house.";
+    let content = builtin_with(&[
+        ("a.answers.csv", sheet),
+        ("b.answers.md", "# What does `.home` do?\nIt is for staff."),
+    ]);
+    assert_eq!(content.warnings(), []);
+    for (command, answer) in [
+        ("::home", "It takes you to town."),
+        ("/home", "It takes you to your house."),
+        (".home", "It is for staff."),
+    ] {
+        for question in [
+            format!("what does {command} do"),
+            format!("so what does {command} do?"),
+        ] {
+            assert_eq!(ask(&content, &question).text, answer, "{question}");
+        }
+    }
+    let faults = faults(&alone(
+        "a.answers.csv",
+        "is it in c++,Yes it is.\nis it in c#,No.",
+    ));
+    assert!(
+        faults.starts_with("a.answers.csv:2: mistake: \"is it in c#\" is under"),
+        "{faults}"
+    );
 }
 
 #[test]
@@ -179,14 +303,20 @@ fn a_sheet_under_another_name_gets_a_hint() {
         ("a.answers.xlsx", ""),
         ("faq.csv", "Question,Answer\nxp rate,50x"),
         ("prices.csv", "item,price\nlog,5"),
+        ("FAQ.md", ""),
+        ("README.md", ""),
+        ("things.csv", "type,name\nitem,Log"),
     ] {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
     let faults = faults(&Content::builder().pack(Pack::open(folder.path()).unwrap()));
-    assert!(
-        faults.lines().count() == 1 && faults.contains("faq.csv: warning: not read"),
-        "{faults}"
-    );
+    assert_eq!(faults.lines().count(), 3, "{faults}");
+    for name in ["faq.csv", "FAQ.md", "things.csv"] {
+        assert!(
+            faults.contains(&format!("{name}: warning: not read")),
+            "{faults}"
+        );
+    }
 }
 
 proptest! {

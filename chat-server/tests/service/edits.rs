@@ -44,6 +44,18 @@ fn an_edit_reloads_with_conversations_kept_and_a_broken_one_changes_nothing() {
 }
 
 #[test]
+fn a_saved_table_of_entities_is_reloaded() {
+    let home = folder(&[("pack/items.entities.csv", "name,price\nZorbleaf,40")]);
+    let server = Server::start(&home, "--pack pack");
+    let reply = |world, line| server.events(world, &after_scene(&[line]))[0]["text"].to_string();
+    assert!(reply("before", "how much is zorbleaf").contains("40"));
+    let table = "name,price\nZorbleaf,40\nMoonwort,75";
+    std::fs::write(home.path().join("pack/items.entities.csv"), table).unwrap();
+    wait_for_first_reload(&server);
+    assert!(reply("after", "how much is moonwort").contains("75"));
+}
+
+#[test]
 fn a_saved_sheet_of_answers_is_reloaded() {
     let home = folder(&[("pack/faq.answers.csv", "whats the xp rate,It is 5x.")]);
     let server = Server::start(&home, "--pack pack");

@@ -148,7 +148,11 @@ fn the_example_answers_pass_their_test() {
         .iter()
         .map(|block| (file_name(block), block))
         .collect();
+    let faq = blocks("docs/answers.md", "markdown").remove(0);
+    let table = blocks("docs/packs.md", "csv").remove(0);
     files.push(("faq.answers.csv", &sheet));
+    files.push(("faq.answers.md", &faq));
+    files.push(("world.entities.csv", &table));
     let report = run_in(folder(&files), "check --pack .", "").ok();
     assert!(report.contains("no faults, 0 warning(s)"));
 }

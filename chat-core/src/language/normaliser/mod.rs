@@ -1,5 +1,6 @@
 //! Turns what a player typed into plain words: "whats ur lvl?" into `what is your level ?`.
 
+mod commands;
 mod numbers;
 mod stretching;
 mod tokens;
@@ -52,6 +53,13 @@ impl Spellings {
             }
         }
         Self(counts)
+    }
+
+    /// Adds the commands whose signs matter to the examples, each of which is a meaning and a text.
+    pub fn with_commands<'a>(mut self, examples: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
+        let rivals = commands::rivals(examples).into_iter();
+        self.0.extend(rivals.map(|command| (command, 1)));
+        self
     }
 }
 
@@ -128,7 +136,11 @@ impl Normaliser {
             tokens.push(COMMAND);
         }
         while let Some(letter) = rest.chars().next() {
-            let length = if let Some((smiley, meaning)) = self.smiley_at(rest) {
+            let length = if let Some(command) = self.known_command_at(&folded, rest) {
+                // Its name follows as a word, for a player who leaves the signs out.
+                tokens.push(command);
+                command.find(char::is_alphabetic).unwrap_or(command.len())
+            } else if let Some((smiley, meaning)) = self.smiley_at(rest) {
                 for word in words(meaning) {
                     tokens.push(word);
                 }
@@ -147,6 +159,13 @@ impl Normaliser {
             rest = &rest[length..];
         }
         tokens.folded = folded;
+    }
+
+    fn known_command_at<'a>(&self, line: &str, rest: &'a str) -> Option<&'a str> {
+        let command = commands::leading(rest).filter(|it| self.words.contains_key(*it))?;
+        let before = &line[..line.len() - rest.len()];
+        (!before.ends_with(|letter: char| letter.is_alphanumeric() || letter == '.'))
+            .then_some(command)
     }
 
     fn smiley_at(&self, text: &str) -> Option<&(SmolStr, SmolStr)> {

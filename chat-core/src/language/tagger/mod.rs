@@ -108,7 +108,8 @@ impl Tagger {
                 .zip(&of_kind.entities)
                 .filter(|(_, entity)| !entity.is_untagged)
             {
-                for (index, name) in details.names().enumerate() {
+                let names = details.names().enumerate();
+                for (index, name) in names.filter(|(_, name)| !details.is_everyday(name)) {
                     normaliser.normalise(name, &mut tokens);
                     let pack = Reverse(details.pack as u32);
                     let named = Named {
