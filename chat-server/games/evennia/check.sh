@@ -24,5 +24,5 @@ ruff format --no-cache --check
 mypy --strict --cache-dir "$scratch/mypy" evennia_botchat
 
 export BOTCHAT_MODEL_CACHE=${BOTCHAT_MODEL_CACHE:-$scratch/models}
-"$binary" check --builtin base --pack pack
+"$binary" check --pack pack
 pytest -p no:cacheprovider --basetemp "$scratch/tests" --botchat "$binary" tests

@@ -6,7 +6,7 @@ from botchat.messages import ActionOutput, Output, SayOutput
 from evennia.objects.objects import DefaultCharacter
 from evennia.utils import logger
 
-from . import bots, emotes
+from . import bots, emotes, roleplay
 from .actors import Actor, account_of
 from .following import Following
 from .markup import literal
@@ -49,7 +49,7 @@ class Acting:
             if channel and channel.subscriptions.has(bot) and channel.access(bot, "send"):
                 channel.msg(text, senders=bot)
         elif speech := bot.at_pre_say(text):
-            bot.at_say(speech, msg_self=True)
+            roleplay.say(bot, speech)
 
     def _act(self, bot: DefaultCharacter, action: ActionOutput) -> None:
         match action["action"]:
@@ -67,4 +67,4 @@ def _say_privately(bot: DefaultCharacter, player: Actor, text: str, as_page: boo
     if as_page or getattr(player, "location", None) != bot.location:
         page_account(bot, account_of(player), text)
     elif speech := bot.at_pre_say(text, whisper=True, receivers=[player]):
-        bot.at_say(speech, msg_self=True, receivers=[player], whisper=True)
+        bot.at_say(roleplay.words_in(bot, speech), msg_self=True, receivers=[player], whisper=True)

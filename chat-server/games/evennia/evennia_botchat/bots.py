@@ -3,11 +3,14 @@
 import time
 
 from django.conf import settings
+from evennia.accounts.accounts import DefaultAccount
+from evennia.comms.comms import DefaultChannel
 from evennia.comms.models import ChannelDB
 from evennia.objects.objects import DefaultCharacter, DefaultObject
 from evennia.utils.search import search_tag
 
 from . import signals
+from .markup import plain
 
 CATEGORY = "botchat"
 TAG = "bot"
@@ -30,6 +33,21 @@ def bots_in(room: DefaultObject | None) -> list[DefaultCharacter]:
     return [thing for thing in room.contents if is_bot(thing)] if room else []
 
 
+def bots_on(channel: DefaultChannel) -> list[DefaultCharacter]:
+    return [thing for thing in channel.db_object_subscriptions.all() if is_bot(thing)]
+
+
+def find_named(name: str, among: list[DefaultCharacter], searcher: DefaultAccount) -> DefaultCharacter | None:
+    """An account of the same name comes first, so that a bot never gets a page or a ban that was meant for a person."""
+    if searcher.search(name, quiet=True):
+        return None
+    return next((bot for bot in among if plain(bot.key).lower() == name.lower()), None)
+
+
+def can_hear(channel: DefaultChannel) -> bool:
+    return getattr(channel, "is_heard_by_bots", False)
+
+
 def make_bot(character: DefaultCharacter) -> None:
     """The bot joins the channels that a new account would."""
     if not character.location:
@@ -38,7 +56,7 @@ def make_bot(character: DefaultCharacter) -> None:
         character.tags.add(TAG, category=CATEGORY)
         character.attributes.add("since", time.time(), category=CATEGORY)
         for default in settings.DEFAULT_CHANNELS:
-            if channel := ChannelDB.objects.get_channel(default["key"]):
+            if can_hear(channel := ChannelDB.objects.get_channel(default["key"])):
                 channel.connect(character)
     signals.changed.send(character)
 

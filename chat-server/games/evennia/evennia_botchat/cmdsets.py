@@ -2,7 +2,7 @@
 
 from commands.default_cmdsets import AccountCmdSet
 
-from .commands import CmdBot, CmdPage, CmdWho
+from .commands import CmdBot, CmdChannel, CmdPage, CmdWho
 
 
 class BotchatCmdSet(AccountCmdSet):
@@ -10,4 +10,7 @@ class BotchatCmdSet(AccountCmdSet):
 
     def at_cmdset_creation(self) -> None:
         super().at_cmdset_creation()
-        self.add([CmdBot, CmdPage, CmdWho])
+        self.add(CmdBot)
+        # Each replaces only the stock command that it extends, so a game keeps a command of its own.
+        present = {type(command) for command in self.commands}
+        self.add([command for command in (CmdChannel, CmdPage, CmdWho) if command.__base__ in present])

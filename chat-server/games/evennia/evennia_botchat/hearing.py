@@ -40,18 +40,17 @@ class Hearing:
         self._chat(sender, text, [bot], to=actor_id(bot), channel=PAGE_CHANNEL)
 
     def _on_channel(self, sender: Actor, text: str, channel: DefaultChannel, **_: Any) -> None:
-        members = [actor_id(member) for member in channel.subscriptions.all() if bots.is_bot(member)]
-        if heard_by := [member for member in members if self._roster.find(member)]:
+        if heard_by := [actor_id(bot) for bot in bots.bots_on(channel) if self._roster.find(actor_id(bot))]:
             self._chat(as_player(sender), text, [], channel=channel_id(channel), heard_by=heard_by)
 
     def _on_pose(self, sender: DefaultCharacter, text: str, **_: Any) -> None:
         """If a pose names somebody, no other bot answers it."""
-        emote = emote_in(plain(text))
+        pose = plain(text).removeprefix(plain(sender.name))
+        emote = emote_in(pose)
         if not emote or not is_player(sender):
             return
-        words = set(words_of(plain(text)))
         others = [other for other in sender.location.contents_get(content_type="character") if other != sender]
-        named = [other for other in others if words.intersection(words_of(plain(other.key)))]
+        named = [other for other in others if _is_named(other, pose, sender)]
         if listeners := list(filter(bots.is_bot, named or others)):
             self._game_event(sender, "emote", listeners, name=emote)
 
@@ -62,6 +61,8 @@ class Hearing:
             self._game_event(sender, "login", listeners)
 
     def _on_change(self, sender: DefaultCharacter, **_: Any) -> None:
+        # The bot may have joined a channel that was made since the last sweep.
+        self._roster.refresh_channels()
         self._roster.refresh(sender)
 
     def _chat(self, speaker: Actor, text: str, listeners: list[DefaultCharacter], **fields: object) -> None:
@@ -81,3 +82,10 @@ class Hearing:
         """Sends the latest state of these actors, so that a bot knows of an item that it was given a moment ago."""
         for actor in actors:
             self._roster.refresh(actor)
+
+
+def _is_named(character: DefaultCharacter, pose: str, poser: DefaultCharacter) -> bool:
+    """By a word of its name, or by the whole of what the poser sees it as, such as "a tall man"."""
+    words = words_of(pose)
+    seen_as = " ".join(words_of(plain(character.get_display_name(poser))))
+    return f" {seen_as} " in f" {' '.join(words)} " or not set(words).isdisjoint(words_of(plain(character.key)))

@@ -3,10 +3,11 @@
 from typing import Any
 
 from evennia.comms.comms import DefaultChannel
+from evennia.comms.models import SubscriptionHandler
 from evennia.objects.objects import DefaultCharacter, DefaultObject
-from evennia.utils.utils import make_iter
+from evennia.utils.utils import lazy_property, make_iter
 
-from . import signals
+from . import bots, roleplay, signals
 
 
 class HeardCharacter(DefaultCharacter):
@@ -27,24 +28,48 @@ class HeardCharacter(DefaultCharacter):
             msg_receivers=msg_receivers,
             **kwargs,
         )
+        words = roleplay.words_in(self, message)
         if kwargs.get("whisper"):
-            signals.whispered.send(self, text=message, receivers=make_iter(receivers or []))
-        else:
-            signals.said.send(self, text=message)
+            signals.whispered.send(self, text=words, receivers=make_iter(receivers or []))
+        elif not (roleplay.is_roleplayer(self) and msg_self):
+            # A roleplayer who is shown their own line is heard in `at_msg_send`.
+            signals.said.send(self, text=words)
 
     def at_msg_send(self, text: object = None, to_obj: DefaultObject | None = None, **kwargs: Any) -> None:
         super().at_msg_send(text=text, to_obj=to_obj, **kwargs)
-        # A pose has no hook of its own. It is sent to everyone in the room, and so exactly once to the poser.
+        # A pose has no hook of its own, and nor has the rpsystem contrib's `say`.
+        # Each is sent to everyone in the room, and so exactly once to its sender.
         match text:
-            case (str(pose), {"type": "pose"}) if to_obj == self:
-                signals.posed.send(self, text=pose.removeprefix(self.name))
+            case (str(line), {"type": "pose" | "say" as kind}) if to_obj == self:
+                if roleplay.is_roleplayer(self) and (speech := roleplay.speech_in(line, kind)):
+                    signals.said.send(self, text=speech)
+                elif kind == "pose":
+                    signals.posed.send(self, text=line)
 
     def at_post_move(self, source_location: DefaultObject | None, move_type: str = "move", **kwargs: Any) -> None:
         super().at_post_move(source_location, move_type=move_type, **kwargs)
         signals.moved.send(self, source=source_location)
 
 
+class SubscriptionsWithoutBots(SubscriptionHandler):
+    """Evennia takes each listed subscriber for an account, and calls hooks that a character lacks.
+
+    So bots are left out of the list, though `has` still finds them. They hear through `at_post_msg`.
+    """
+
+    def all(self) -> list[Any]:
+        return [subscriber for subscriber in super().all() if not bots.is_bot(subscriber)]
+
+    get = all
+
+
 class HeardChannel(DefaultChannel):
+    is_heard_by_bots = True
+
+    @lazy_property  # type: ignore[untyped-decorator]
+    def subscriptions(self) -> SubscriptionsWithoutBots:
+        return SubscriptionsWithoutBots(self)
+
     def at_post_msg(self, message: str, **kwargs: Any) -> None:
         super().at_post_msg(message, **kwargs)
         is_pose = message.lstrip().startswith((":", ";"))

@@ -5,7 +5,7 @@ from evennia.objects.objects import DefaultCharacter
 from evennia.utils.create import create_message
 
 from .actors import Actor
-from .markup import plain
+from .markup import shown
 
 # A page is sent with this channel. botchat copies it to the answer, which shows that the answer is a page too.
 PAGE_CHANNEL = "page"
@@ -21,4 +21,4 @@ def record_page(sender: Actor, receiver: Actor, text: str) -> None:
 def page_account(bot: DefaultCharacter, account: DefaultAccount, text: str) -> None:
     if account.access(bot, "msg"):
         record_page(bot, account, text)
-        account.msg(f"|wAccount|n |c{plain(bot.key)}|n |wpages:|n {text}")
+        account.msg(f"|wAccount|n |c{shown(bot.key)}|n |wpages:|n {text}")

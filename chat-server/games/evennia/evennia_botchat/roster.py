@@ -8,7 +8,7 @@ from evennia.comms.comms import DefaultChannel
 from evennia.comms.models import ChannelDB
 from evennia.utils import logger
 
-from . import bots
+from . import bots, roleplay
 from .actors import Actor, account_of, actor_id, channel_id, describe_bot, is_player, online_players
 from .markup import label
 
@@ -34,7 +34,7 @@ class Roster:
 
     def sweep(self) -> Iterator[None]:
         """Finds the changes that no hook announces. It yields after each actor, so that the game can run in between."""
-        self._channels = {channel_id(channel): channel for channel in ChannelDB.objects.get_all_channels()}
+        self.refresh_channels()
         for identifier in [known for known in self._actors if not self.find(known)]:
             self._remove(identifier)
         for actor in online_players() + bots.present_bots():
@@ -43,6 +43,9 @@ class Roster:
             except Exception:
                 logger.log_trace(f"botchat: could not describe {actor_id(actor)}")
             yield
+
+    def refresh_channels(self) -> None:
+        self._channels = {channel_id(channel): channel for channel in ChannelDB.objects.get_all_channels()}
 
     def refresh(self, actor: Actor) -> None:
         identifier = actor_id(actor)
@@ -69,6 +72,9 @@ class Roster:
         }
         if bots.is_bot(actor):
             fields |= {"type": "bot"} | describe_bot(actor)
+        elif roleplay.is_roleplayer(actor):
+            # The game keeps this name from other players, so a bot must not say it.
+            del fields["name"]
         if hasattr(actor, "botchat_fields"):
             for key, value in actor.botchat_fields().items():
                 fields[key] = fields.get(key, {}) | value if isinstance(value, dict) else value

@@ -6,6 +6,7 @@ import shlex
 import socket
 import subprocess
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 from telnetlib3.telnetlib import Telnet
@@ -13,6 +14,8 @@ from telnetlib3.telnetlib import Telnet
 ROOT = Path(__file__).resolve().parents[4]
 TIMEOUT_SECONDS = 60
 PASSWORD = "only-for-these-tests-7"
+# The test pack's answer to "what is the magic spell". Evennia or its rpsystem contrib could act on each part.
+SPELL = re.escape(r'Chant a\b \\c \$pad(x,9) $$5 /me and/or @ "d" {#1} ' + "\\")
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -81,6 +84,18 @@ class Game:
         file = self.folder / path
         assert old in file.read_text()
         file.write_text(file.read_text().replace(old, new))
+
+    @contextmanager
+    def edited(self, additions):
+        """Runs the game with these lines added to its files, by path, and then as it was."""
+        originals = {path: (self.folder / path).read_text() for path in additions}
+        for path, lines in additions.items():
+            self.append(path, *lines)
+        self.run("reload")
+        yield
+        for path, text in originals.items():
+            (self.folder / path).write_text(text)
+        self.run("reload")
 
     def run(self, command):
         owner = {"USERNAME": "Owner", "PASSWORD": PASSWORD, "EMAIL": "owner@example.com"}

@@ -5,7 +5,7 @@ import re
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
-from harness import Player, documented
+from harness import SPELL, Player, documented
 
 IVY_SAYS = r'Ivy says, ".*"'
 
@@ -114,6 +114,27 @@ def test_a_bots_text_is_not_markup(wren):
     wren.do("page Ivy = tell me the secret password", shown)
 
 
+def test_backslashes_are_shown_and_escape_nothing(wren):
+    wren.do("say ivy what is the magic spell", f'Ivy says, "{SPELL}"')
+    wren.do("whisper Ivy = tell me the magic spell", f'Ivy whispers: "{SPELL}"')
+    wren.do("page Ivy = whats the magic spell", f"Ivy pages: {SPELL}\n")
+    wren.do("page", f"from Ivy:< {SPELL}\n")
+    wren.do("pub ivy what is the magic spell", f"Ivy: {SPELL}\n")
+    wren.do("channel/history Public", f"Ivy: {SPELL}\n")
+
+
+def test_a_bots_name_is_not_markup(owner, wren):
+    owner.do("create/drop Ash||r$You():characters.Character", "You create")
+    owner.do("bot Ash", "is now a bot")
+    shown = re.escape("Ash¦r$You()")
+    wren.do("who", shown)
+    wren.do("channel/who Public", shown)
+    wren.do("page Ash|r$You() = where are you", f"(?s)You paged {shown} with.*Account {shown} pages")
+    owner.do("channel/boot Public = Ash|r$You()", f"boot {shown} from")
+    owner.do("y", f"Booted {shown}")
+    owner.do("bot/off Ash", "is no longer a bot")
+
+
 def test_long_lines_go_both_ways(wren):
     wren.do("say ivy tell me the long story" + "." * 2000, "and this is its end")
 
@@ -176,11 +197,11 @@ def test_a_game_can_use_its_own_classes(game, owner, wren):
     game.replace("commands/default_cmdsets.py", "class AccountCmdSet(", "class PlainCmdSet(")
     game.append(
         "commands/default_cmdsets.py",
-        "from evennia_botchat.commands import CmdBot, CmdPage, CmdWho",
+        "from evennia_botchat.commands import CmdBot, CmdChannel, CmdPage, CmdWho",
         "class AccountCmdSet(PlainCmdSet):",
         "    def at_cmdset_creation(self):",
         "        super().at_cmdset_creation()",
-        "        self.add([CmdBot, CmdPage, CmdWho])",
+        "        self.add([CmdBot, CmdChannel, CmdPage, CmdWho])",
     )
     game.run("reload")
     owner.await_status("Connected")

@@ -1,7 +1,8 @@
-"""The builder's `bot`, and a `page` and a `who` that know of bots."""
+"""The builder's `bot`, and a `channel`, a `page` and a `who` that know of bots."""
 
 from .bot import CmdBot
+from .channel import CmdChannel
 from .page import CmdPage
 from .who import CmdWho
 
-__all__ = ["CmdBot", "CmdPage", "CmdWho"]
+__all__ = ["CmdBot", "CmdChannel", "CmdPage", "CmdWho"]

@@ -79,6 +79,8 @@ class CmdBot(MuxCommand):
         # Otherwise a builder could put a bot where they may not go themselves.
         if not channel or not channel.access(self.caller, "listen"):
             raise Refusal(f"You know of no channel called '{self.rhs}'.")
+        if joining and not bots.can_hear(channel):
+            raise Refusal(f"Bots cannot hear {plain(channel.key)}, as its typeclass lacks the mixin HeardChannel.")
         if not (channel.connect(bot) if joining else channel.disconnect(bot)):
             raise Refusal(f"{plain(channel.key)} does not allow that for {plain(bot.key)}.")
         signals.changed.send(bot)

@@ -5,7 +5,7 @@ from evennia.comms.models import Msg
 from evennia.objects.objects import DefaultCharacter
 
 from .. import bots, signals
-from ..markup import plain
+from ..markup import shown
 from ..pages import record_page
 
 
@@ -47,12 +47,9 @@ class CmdPage(comms.CmdPage):
         return False
 
     def _bot_named(self, name: str) -> DefaultCharacter | None:
-        """An account of the same name comes first, so that a bot never gets a page that was meant for a person."""
-        if self.caller.search(name, quiet=True):
-            return None
-        return next((bot for bot in bots.present_bots() if plain(bot.key).lower() == name.lower()), None)
+        return bots.find_named(name, bots.present_bots(), self.caller)
 
     def _page_bot(self, bot: DefaultCharacter, text: str) -> None:
         record_page(self.caller, bot, text)
-        self.msg(f"You paged |c{plain(bot.key)}|n with: '{text}'.")
+        self.msg(f"You paged |c{shown(bot.key)}|n with: '{text}'.")
         signals.paged.send(self.session.puppet or self.caller, text=text, bot=bot)

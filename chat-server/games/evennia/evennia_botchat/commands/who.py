@@ -8,7 +8,7 @@ from evennia.objects.objects import DefaultCharacter
 from evennia.utils.utils import crop, time_format
 
 from .. import bots
-from ..markup import plain
+from ..markup import plain, shown
 
 # Nobody stays logged in for weeks, so the time that a bot seems to have been online restarts after this long.
 LONGEST_VISIT_SECONDS = 6 * 60 * 60
@@ -41,4 +41,4 @@ class CmdWho(account.CmdWho):
 def _row_of(bot: DefaultCharacter, now: float) -> tuple[str, float, float]:
     on_for = bots.seconds_as_bot(bot) % LONGEST_VISIT_SECONDS
     idle = min(on_for, now - (bot.ndb.botchat_spoke_at or 0))
-    return f"|c{plain(bot.key)}|n", on_for, idle
+    return f"|c{shown(bot.key)}|n", on_for, idle
