@@ -61,7 +61,7 @@ fn the_space_game_is_the_one_in_the_tutorial_and_passes_its_tests() {
             block
         );
     }
-    run("check --builtin base --pack docs/examples/space", "").ok();
+    run("check --pack docs/examples/space", "").ok();
 }
 
 #[test]
@@ -125,19 +125,38 @@ fn the_settings_page_shows_every_setting_at_its_default() {
 }
 
 #[test]
-fn the_first_pack_passes_its_test() {
-    let blocks = blocks("docs/first-pack.md", "toml");
-    let folder = folder(
-        &blocks
-            .iter()
-            .map(|block| (file_name(block), block))
-            .collect::<Vec<_>>(),
-    );
-    assert!(
-        run_in(&folder, "check --pack .", "")
-            .ok()
-            .contains("no faults, 0 warning(s)")
-    );
+fn the_tutorial_gives_bots_that_know_the_game() {
+    const PAGE: &str = "docs/tutorial.md";
+    let home = tempfile::tempdir().unwrap();
+    let commands = blocks(PAGE, "sh");
+    let run = |step: usize, input: &str| {
+        let arguments = commands[step].trim().strip_prefix("botchat ").unwrap();
+        run_in(&home, arguments, input).ok()
+    };
+    let save = |name: &str, text: &str| {
+        std::fs::write(home.path().join("my-game").join(name), text).unwrap();
+    };
+    run(0, "");
+    save("faq.answers.md", &blocks(PAGE, "markdown")[0]);
+    save("things.entities.csv", &blocks(PAGE, "csv")[0]);
+    let text = page(PAGE);
+    let rows = text.lines().filter_map(|row| row.strip_prefix("| `"));
+    let (lines, answers): (Vec<_>, Vec<_>) = rows.filter_map(|row| row.split_once("` | ")).unzip();
+    let talk = run(1, &lines.join("\n")).to_lowercase();
+    assert_eq!(talk.lines().count(), 4, "{talk}");
+    for (said, answer) in talk.lines().zip(answers) {
+        let answer = answer.trim_end_matches(" |").to_lowercase();
+        assert!(said.contains(&answer), "{said}");
+    }
+    for block in blocks(PAGE, "toml") {
+        save(file_name(&block), &block);
+    }
+    assert!(run(2, "").contains("no faults, 0 warning(s)"));
+    let events = commands[4].split('\'').nth(1).unwrap();
+    let events: Vec<serde_json::Value> = serde_json::from_str(events).unwrap();
+    let events: Vec<_> = events.iter().map(ToString::to_string).collect();
+    let replay = run_in(&home, "replay - --strict --pack my-game", events.join("\n"));
+    assert!(replay.ok().contains("06:00"));
 }
 
 #[test]
