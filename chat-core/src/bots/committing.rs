@@ -168,6 +168,7 @@ impl Bots<'_> {
             trade::keep_word(action, cue, self.reference, world);
         }
         let intents = &self.reference.language.intents;
+        let bot = world.roster.still_on(&cue.bot);
         Waiting {
             hold: None,
             is_continuation: false,
@@ -177,6 +178,7 @@ impl Bots<'_> {
             channel: heard.channel.map(String::from),
             forum: cue.venue.forum.clone(),
             is_private: cue.venue.is_private,
+            is_as_member: bot.is_some_and(|bot| cue.venue.forum.has_member(bot)),
             is_filler: chosen.is_filler,
             is_for_bot: false,
             emote: chosen.emote.take().filter(|_| cue.venue.is_in_sight()),

@@ -16,6 +16,9 @@ pub(crate) fn say(reply: Waiting, world: &mut WorldState, outputs: &mut Vec<Outp
     let Some(bot) = world.roster.still_on(&reply.bot).filter(|bot| bot.is_bot()) else {
         return false;
     };
+    if reply.is_as_member && !reply.forum.has_member(bot) {
+        return false;
+    }
     let is_listening = |visit| {
         world.roster.still_on(visit).is_some_and(|actor| {
             actor.is_bot() == reply.is_for_bot && !world.memory.are_estranged(bot, actor)

@@ -59,6 +59,7 @@ pub(crate) fn speak(
         channel: event.channel.clone(),
         forum: venue.forum.clone(),
         is_private: event.private,
+        is_as_member: venue.forum.has_member(bot),
         is_filler: false,
         is_for_bot: addressee.is_some_and(Actor::is_bot),
         emote: None,

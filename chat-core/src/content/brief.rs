@@ -14,9 +14,8 @@ use crate::language::runs::Runs;
 use crate::message::Fact;
 use crate::message::settings::LlmMode;
 use crate::ordered::OrderedMap;
-use crate::pack::Pack;
 use crate::pack::files::Texts;
-use crate::rules::Condition;
+use crate::pack::{Origin, Pack};
 
 const MAX_PART_COUNT: usize = 200;
 
@@ -83,6 +82,8 @@ pub(super) fn compile(sources: &mut Sources, compiler: Compiler) -> Brief {
     if !sources.has_builtin("base") {
         let base = Vec::from_iter(Pack::builtin("base"));
         let (own_parts, own_checks) = (parts, checks);
+        let mut compiler = compiler;
+        compiler.vocabulary.is_out_of_reach = true;
         (parts, checks) = read(&mut Sources::open(&base), compiler);
         parts.extend(own_parts);
         checks.extend(own_checks);
@@ -100,11 +101,16 @@ fn read(
 ) -> (OrderedMap<SmolStr, Option<BriefPart>>, Vec<ChecksEntry>) {
     let mut parts = OrderedMap::default();
     let mut checks = Vec::new();
-    sources.each_entry("brief", |_, reader, entry| {
+    let compilers = compiler.for_each_pack(sources);
+    sources.each_entry("brief", |pack, reader, entry| {
+        let compiler = compilers[pack];
         if entry.id() == "checks" {
             return checks.extend(reader.read(&entry));
         }
-        match reader.read(&entry).map(|written| part(written, compiler)) {
+        match reader
+            .read(&entry)
+            .map(|written| part(written, compiler, &entry.origin))
+        {
             _ if parts.len() == MAX_PART_COUNT => {
                 let message = format!("a brief may have {MAX_PART_COUNT} parts at most");
                 reader.report(entry.origin.error(message));
@@ -117,17 +123,20 @@ fn read(
     (parts, checks)
 }
 
-fn part(written: PartEntry, compiler: Compiler) -> Result<Option<BriefPart>, String> {
+fn part(
+    written: PartEntry,
+    compiler: Compiler,
+    origin: &Origin,
+) -> Result<Option<BriefPart>, String> {
     if written.enabled == Some(false) {
         return Ok(None);
     } else if written.text.trim().is_empty() {
         return Err("a part of a brief needs a `text`".into());
     }
-    let normaliser = &compiler.lexicon.normaliser;
-    let condition = |text: &String| Condition::parse(text, compiler.vocabulary, normaliser);
+    let condition = |text: &String| compiler.condition(text, origin);
     let action = written
         .then
-        .map(|then| compiler.request(then, written.errand));
+        .map(|then| compiler.request(then, written.errand, origin));
     Ok(Some(BriefPart {
         conditions: written
             .when
@@ -136,7 +145,7 @@ fn part(written: PartEntry, compiler: Compiler) -> Result<Option<BriefPart>, Str
             .map(condition)
             .collect::<Result<_, _>>()?,
         mode: written.mode,
-        text: compiler.template(&written.text)?,
+        text: compiler.template(&written.text, origin)?,
         list: written.list,
         action: action.transpose()?,
     }))

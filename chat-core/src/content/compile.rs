@@ -10,6 +10,7 @@ use smol_str::SmolStr;
 use super::digest::{Digest, SMALLER_MODELS};
 use super::manner::{AIMS, training};
 use super::model_cache::{CachedModel, load_or_train};
+use super::recalls::Recalls;
 use super::sources::Sources;
 use super::{
     Content, brief, entities, knowledge, npcs, patterns, phrases, rules, scenes, traits, words,
@@ -156,22 +157,29 @@ impl Plan<'_> {
             is_out_of_reach: false,
             is_for_npc: false,
         };
-        let traits = traits::compile(&mut sources, lexicon, vocabulary);
-        let vocabulary = Vocabulary {
-            traits: &traits,
-            ..vocabulary
-        };
+        let recalls = Recalls::default();
         let compiler = rules::Compiler {
             vocabulary,
             book: &book,
             lexicon,
             settings: &settings,
             disabled_intents: &digest.disabled_intents,
+            recalls: &recalls,
+        };
+        let traits = traits::compile(&mut sources, compiler);
+        let vocabulary = Vocabulary {
+            traits: &traits,
+            ..vocabulary
+        };
+        let compiler = rules::Compiler {
+            vocabulary,
+            ..compiler
         };
         let (triggers, chatter) = compiler.compile(&mut sources, self.handlers);
         let brief = brief::compile(&mut sources, compiler);
-        let script = npcs::compile(&mut sources, lexicon, vocabulary);
+        let script = npcs::compile(&mut sources, lexicon, vocabulary, &recalls);
         let scenes = scenes::compile(&mut sources);
+        recalls.check(&mut sources.faults);
         Ok(Rules {
             warnings: sources.finish()?,
             book,

@@ -20,6 +20,7 @@ mod patterns;
 mod phrase_checks;
 mod phrases;
 mod question_words;
+mod recalls;
 mod rules;
 pub(crate) mod scenes;
 mod schemas;

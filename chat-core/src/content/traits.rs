@@ -1,16 +1,16 @@
 //! Compiles `*.self.toml`.
 
+use super::rules::Compiler;
 use super::sources::Sources;
-use crate::language::Lexicon;
+use crate::pack::Origin;
 use crate::pack::files::{TraitEntry, TraitOptionEntry};
-use crate::rules::{Condition, Template, TraitOption, Traits, Vocabulary};
+use crate::rules::{TraitOption, Traits};
 
-const MAX_TEXT_BYTES: usize = 4000;
-
-/// Compiles the traits. `vocabulary` has no traits yet, so no trait can depend on another or on itself.
-pub(super) fn compile(sources: &mut Sources, lexicon: &Lexicon, vocabulary: Vocabulary) -> Traits {
+/// Compiles the traits. The compiler knows of none yet, so no trait can depend on another or on itself.
+pub(super) fn compile(sources: &mut Sources, compiler: Compiler) -> Traits {
     let mut traits = Traits::new();
-    sources.each_entry("self", |_, reader, entry| {
+    let compilers = compiler.for_each_pack(sources);
+    sources.each_entry("self", |pack, reader, entry| {
         let written: TraitEntry = reader.read(&entry).unwrap_or_default();
         let options = traits.entry(entry.id()).or_default();
         if written.replace {
@@ -18,7 +18,7 @@ pub(super) fn compile(sources: &mut Sources, lexicon: &Lexicon, vocabulary: Voca
         }
         for option in written.options {
             let origin = reader.origin(option.span());
-            match compile_option(option.into_inner(), lexicon, vocabulary) {
+            match compile_option(option.into_inner(), compilers[pack], &origin) {
                 Ok(option) => options.push(option),
                 Err(cause) => reader.report(origin.error(cause)),
             }
@@ -29,15 +29,12 @@ pub(super) fn compile(sources: &mut Sources, lexicon: &Lexicon, vocabulary: Voca
 
 fn compile_option(
     written: TraitOptionEntry,
-    lexicon: &Lexicon,
-    vocabulary: Vocabulary,
+    compiler: Compiler,
+    origin: &Origin,
 ) -> Result<TraitOption, String> {
-    let template = |text: &str| match text.len() {
-        0..=MAX_TEXT_BYTES => Template::parse(text.trim(), vocabulary),
-        _ => Err(format!("a text may have {MAX_TEXT_BYTES} bytes at most")),
-    };
+    let template = |text: &str| compiler.template(text, origin);
     let conditions = written.when.0.iter();
-    let conditions = conditions.map(|text| Condition::parse(text, vocabulary, &lexicon.normaliser));
+    let conditions = conditions.map(|text| compiler.condition(text, origin));
     Ok(TraitOption {
         conditions: conditions.collect::<Result<_, _>>()?,
         text: template(&written.text.0)?,

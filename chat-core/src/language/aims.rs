@@ -28,6 +28,15 @@ pub(crate) enum Aim {
     Yes,
     No,
     Retry,
+    /// The player offers help, or asks what the NPC wants.
+    Task,
+    /// The player wants to know more of what the NPC has just said.
+    FollowUp,
+    /// The player asks the NPC outright whether it is guilty.
+    Challenge,
+    /// The player wants to read their clues again.
+    Clues,
+    Thanks,
     /// The line is meant for other players.
     Crowd,
     #[default]
@@ -50,7 +59,7 @@ pub(crate) struct Guess {
 }
 
 impl Aim {
-    pub const BY_NAME: [(&str, Self); 12] = [
+    pub const BY_NAME: [(&str, Self); 17] = [
         ("give", Self::Give),
         ("keep", Self::Keep),
         ("accuse", Self::Accuse),
@@ -61,6 +70,11 @@ impl Aim {
         ("yes", Self::Yes),
         ("no", Self::No),
         ("retry", Self::Retry),
+        ("task", Self::Task),
+        ("follow_up", Self::FollowUp),
+        ("challenge", Self::Challenge),
+        ("clues", Self::Clues),
+        ("thanks", Self::Thanks),
         ("crowd", Self::Crowd),
         ("other", Self::Other),
     ];
@@ -125,15 +139,26 @@ impl Aims {
             threshold: LIKELY_CONFIDENCE,
             ..Evidence::default()
         };
+        let guess_among = |spans| {
+            let meaning = ranker.rank_among(&reading, spans, evidence);
+            Guess {
+                aim: Aim::named(&meaning.name).unwrap_or_default(),
+                confidence: meaning.confidence,
+            }
+        };
         // A deed cannot be undone, so the whole line must speak for it, and not just one clause.
-        let meaning = ranker.rank_among(
-            &reading,
-            reading.spans().get(..1).unwrap_or_default(),
-            evidence,
-        );
-        Guess {
-            aim: Aim::named(&meaning.name).unwrap_or_default(),
-            confidence: meaning.confidence,
-        }
+        let whole = guess_among(reading.spans().get(..1).unwrap_or_default());
+        let is_settled = whole.aim != Aim::Other && whole.confidence >= LIKELY_CONFIDENCE;
+        let clauses = reading.clauses().chunks(1).filter(|_| !is_settled);
+        let harmless = clauses.map(guess_among).filter(|guess| {
+            matches!(
+                guess.aim,
+                Aim::Task | Aim::FollowUp | Aim::Goodbye | Aim::No
+            )
+        });
+        let surest = harmless.max_by(|a, b| a.confidence.total_cmp(&b.confidence));
+        surest
+            .filter(|guess| guess.confidence >= LIKELY_CONFIDENCE)
+            .unwrap_or(whole)
     }
 }

@@ -8,7 +8,7 @@ use super::normaliser::Tokens;
 use crate::text::one_typo_apart;
 
 /// The lists in `[commands]`.
-pub(crate) const COMMANDS: [&str; 25] = [
+pub(crate) const COMMANDS: [&str; 28] = [
     "talk",
     "hello",
     "about",
@@ -22,6 +22,9 @@ pub(crate) const COMMANDS: [&str; 25] = [
     "yes",
     "no",
     "retry",
+    "clues",
+    "pause",
+    "asking",
     "more",
     "previous",
     "questions",
@@ -164,6 +167,11 @@ impl<'a> Matcher<'a> {
         self.split(words, "negation").is_some()
     }
 
+    /// Whether the player asks for time, as in "just a second".
+    pub fn is_pause(&self, words: &[String]) -> bool {
+        self.split(words, "pause").is_some()
+    }
+
     pub fn after_filler<'t>(&self, typed: &'t [String]) -> &'t [String] {
         let filler = typed.iter().take_while(|word| self.is_filler(word));
         &typed[filler.count()..]
@@ -191,6 +199,7 @@ impl<'a> Matcher<'a> {
                 .or(listed("last", word).map(|_| count))
         };
         match &self.gist(typed)[..] {
+            _ if self.is_pause(typed) => None,
             [word] => word
                 .parse()
                 .ok()

@@ -17,20 +17,19 @@ impl<'a> Reading<'_, 'a> {
         let talk = self.encounter.talk.as_ref().filter(|_| self.may_answer())?;
         let proposal = talk.proposal.clone()?;
         let matcher = self.encounter.matcher;
-        let says = |command, aim| {
-            matcher.is_command(&self.line, command) || self.paraphrase().is_surely(aim)
-        };
-        let is_refused = says("no", Aim::No) || self.paraphrase().is_surely(Aim::Keep);
+        let says = |command| matcher.is_command(&self.line, command);
         let line = self.paraphrase();
+        let is_refused = says("no") || line.is_likely(Aim::No) || line.is_likely(Aim::Keep);
         let named = line.suspect().map(|suspect| &suspect.id);
         let proposed = match &proposal {
             Proposal::Accuse { suspect } => Some(suspect),
             Proposal::Give { .. } => None,
         };
-        let is_doubtful = line.has_question_mark() || (named.is_some() && named != proposed);
+        let is_doubtful = line.is_question || (named.is_some() && named != proposed);
         // Repeating the accusation counts as a yes.
         let repeats_it = named.is_some() && line.is_surely(Aim::Accuse);
-        let is_confirmed = !is_refused && !is_doubtful && (says("yes", Aim::Yes) || repeats_it);
+        let agrees = says("yes") || line.is_surely(Aim::Yes) || repeats_it;
+        let is_confirmed = agrees && !is_refused && !is_doubtful;
         (is_confirmed || is_refused).then_some(Wish::Settle {
             npc: self.current?,
             proposal,
@@ -43,15 +42,24 @@ impl<'a> Reading<'_, 'a> {
     pub fn answer_to_accusation(&self) -> Option<Wish<'a>> {
         let encounter = self.encounter;
         let case = encounter.awaited_case().filter(|_| self.may_answer())?;
-        let suspect = encounter.suspect_in(case, &self.line)?;
         let matcher = encounter.matcher;
+        if matcher.is_pause(&self.line) {
+            return Some(Wish::Accuse {
+                npc: self.current,
+                suspect: Vec::new(),
+            });
+        }
+        let suspect = encounter.suspect_in(case, &self.line)?;
         let is_name = |word| matcher.names_only(std::slice::from_ref(word), &suspect.wordings);
-        let suspect_count = case.suspects().count();
-        let is_number = matcher.number(&self.line, suspect_count).is_some();
+        // Among other words, "one" and "second" need not be numbers.
+        let is_number = matcher
+            .number(&self.line, case.suspects().count())
+            .is_some()
+            && (self.line.len() == 1 || self.line.iter().any(|word| word.parse::<u8>().is_ok()));
         let is_bare =
             is_number || suspect.wordings.contains(&self.line) || self.line.iter().all(is_name);
         let line = self.paraphrase();
-        if (is_bare || line.is_surely(Aim::Accuse)) && !line.has_question_mark() {
+        if (is_bare || line.is_surely(Aim::Accuse)) && !line.is_question {
             return Some(Wish::Accuse {
                 npc: self.current,
                 suspect: self.line.clone(),

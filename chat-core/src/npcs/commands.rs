@@ -7,6 +7,7 @@ use super::requests::Wish;
 use super::script::Part;
 use crate::language::names::{NameFit, TypedName};
 use crate::message::Verb;
+use crate::world::npc_state::Proposal;
 
 /// With more NPCs near than this, a name is compared only with a shortlist.
 const MAX_COMPARED_COUNT: usize = 50;
@@ -251,9 +252,24 @@ impl<'a> Reading<'_, 'a> {
             Some(judge) => hears(judge, self.offered, encounter),
             None => npc.is_some() || self.offered.envelope.heard_by.is_none(),
         };
-        is_heard.then(|| Wish::Accuse {
-            npc,
-            suspect: suspect.to_vec(),
+        // Only a plain statement that names nobody but the suspect is final.
+        let (line, named) = (self.paraphrase(), encounter.suspect_in(case, suspect));
+        let is_final = named.is_some() && !line.is_question;
+        is_heard.then(|| match npc.zip(named.or(line.suspect())) {
+            Some((npc, named)) if !is_final => Wish::Propose {
+                npc,
+                proposal: Proposal::Accuse {
+                    suspect: named.id.clone(),
+                },
+            },
+            _ => Wish::Accuse {
+                npc,
+                suspect: if is_final {
+                    suspect.to_vec()
+                } else {
+                    Vec::new()
+                },
+            },
         })
     }
 }

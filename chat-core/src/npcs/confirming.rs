@@ -13,7 +13,7 @@ impl<'a> Encounter<'a> {
             Proposal::Give { item } => {
                 self.turn_to(npc);
                 self.answer_as(Some(npc), "confirm");
-                let item = self.item_name(item);
+                let item = self.gift_name(npc, item);
                 self.tell("confirm_gift", &[("npc", &npc.name), ("item", &item)]);
             }
             Proposal::Accuse { suspect } => {

@@ -37,7 +37,10 @@ impl<'a> Encounter<'a> {
         if !line.is_empty() && (self.choose_by_words(npc, line) || self.ask_for_alibi(npc, line)) {
             return;
         }
-        if has_greeted {
+        if has_greeted && self.open_questions(npc, &START, true).is_empty() && starts_over {
+            // The talk stays open, as the player may have come to examine or confront.
+            return self.tell_of("told_everything", npc);
+        } else if has_greeted {
             return self.return_to_questions(npc);
         }
         if let Some(node) = npc.nodes.get(&START) {
@@ -88,15 +91,20 @@ impl<'a> Encounter<'a> {
         if self.choose_by_words(npc, line) || self.ask_for_alibi(npc, line) {
             return;
         }
+        let count = self.visible(npc, &node).len();
         let numbers: Vec<_> = line
             .iter()
-            .filter(|word| word.parse::<usize>().is_ok())
+            .filter(|word| word.parse().is_ok_and(|number: usize| number <= count))
             .collect();
         match numbers[..] {
             [number] if !self.matcher.has_negation(line) => self.press(number),
             _ if self.topic_in(npc, line).is_some() => self.talk_about(npc, line),
             _ => {
-                self.tell_of("in_conversation", npc);
+                match self.render(&npc.default) {
+                    _ if self.matcher.is_pause(line) => self.tell_of("waits", npc),
+                    Some(text) => self.say_aloud(npc, &text),
+                    None => self.tell_of("in_conversation", npc),
+                }
                 self.show_page(npc);
             }
         }
@@ -170,6 +178,7 @@ impl<'a> Encounter<'a> {
         {
             self.reveal(clue);
             self.tell("clue_found", &[("clue", &self.script.clue_name(clue))]);
+            self.name_who_can_be_asked(npc, clue);
         }
         if let Some(reward) = &question.reward {
             let source = |mark: &String| format!("{}/{mark}", npc.key);

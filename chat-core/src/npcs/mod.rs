@@ -5,6 +5,7 @@
 mod answers;
 mod cases;
 mod choosing;
+mod clues;
 mod commands;
 mod confirming;
 mod directory;

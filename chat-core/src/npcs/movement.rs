@@ -7,7 +7,7 @@ use super::{Npc, Npcs};
 use crate::message::{Action, NpcLine, Output, Say};
 use crate::rules::{Alternatives, Situation};
 use crate::world::WorldState;
-use crate::world::npc_state::Place;
+use crate::world::npc_state::{Place, Talk};
 use crate::world::roster::Actor;
 
 /// One NPC's move to a room, whose outputs are due on `tick`.
@@ -91,7 +91,8 @@ impl<'a> Npcs<'a> {
         npcs.filter_map(|npc| Some((npc, npc.movement.as_ref()?)))
     }
 
-    /// Counts one turn of an NPC's patrol. Returns the next room if it is time to move on.
+    /// Counts one turn of an NPC's patrol. Returns the next room if it is time to move on, and no player is
+    /// talking with it.
     fn advance_patrol(
         self,
         npc: &Npc,
@@ -111,8 +112,10 @@ impl<'a> Npcs<'a> {
         let is_occupied = |room: &SmolStr| {
             !players_at(&self.script.place(Some(room.clone()), None), world).is_empty()
         };
-        let goes_on =
-            turns > steps[current].duration && !steps[next].blocking_rooms.iter().any(is_occupied);
+        let keeps_it = |talk: &Talk| talk.npc == npc.key && talk.is_lively(world);
+        let goes_on = turns > steps[current].duration
+            && !steps[next].blocking_rooms.iter().any(is_occupied)
+            && (npc.is_creature || !world.npcs.talks.values().any(keeps_it));
         let progress = if goes_on { (next, 1) } else { (index, turns) };
         world.npcs.patrols.insert(npc.key.clone(), progress);
         goes_on.then_some(&steps[next].room)

@@ -2,11 +2,11 @@
 
 use smol_str::SmolStr;
 
-use super::Npc;
 use super::mentions::{Mention, Subject};
 use super::reading::Reading;
 use super::requests::Wish;
-use super::script::Character;
+use super::script::{Character, Topic};
+use super::{Encounter, Npc};
 use crate::language::aims::{self, Aim, Guess, LIKELY_CONFIDENCE};
 use crate::message::Verb;
 use crate::world::npc_state::Proposal;
@@ -25,6 +25,8 @@ pub(super) struct Paraphrase<'a> {
     tokens: Vec<String>,
     mentions: Vec<Mention<'a>>,
     guess: Guess,
+    /// A question is never a deed, though the player may be asked to confirm one.
+    pub is_question: bool,
 }
 
 impl<'a> Paraphrase<'a> {
@@ -34,10 +36,6 @@ impl<'a> Paraphrase<'a> {
 
     pub fn is_surely(&self, aim: Aim) -> bool {
         self.guess.aim == aim && self.guess.confidence >= SURE_CONFIDENCE
-    }
-
-    pub fn has_question_mark(&self) -> bool {
-        self.tokens.iter().any(|token| token == "?")
     }
 
     /// Returns the suspect that the line names, or `None` if it names none or several.
@@ -83,6 +81,8 @@ impl<'a> Reading<'_, 'a> {
                 .map(|mention| (mention.tokens.clone(), mention.subject.mark()));
             let guess = encounter.script.aims.guess(text, marks, matcher.lexicon);
             Paraphrase {
+                is_question: tokens.iter().any(|token| token == "?")
+                    || matcher.split(&tokens, "asking").is_some(),
                 tokens,
                 mentions,
                 guess,
@@ -100,17 +100,24 @@ impl<'a> Reading<'_, 'a> {
         if self.offered.has_other_partner && self.offered.envelope.to.is_none() && !names_an_npc {
             return None;
         }
-        // A line that names nothing needs a confident aim, and must be said to the NPC.
-        let is_believed = if line.mentions.is_empty() {
-            line.is_surely(line.guess.aim) && self.takes_any_line()
-        } else {
-            line.is_likely(line.guess.aim)
+        // A line that names nothing must be said to the NPC. It needs a confident aim, unless the worst
+        // outcome is that the NPC talks of its own business.
+        let aim = line.guess.aim;
+        let is_believed = match aim {
+            _ if !line.mentions.is_empty() => line.is_likely(aim),
+            Aim::Task | Aim::FollowUp => line.is_likely(aim) && self.takes_any_line(),
+            _ => line.is_surely(aim) && self.takes_any_line(),
         };
-        match line.guess.aim {
+        match aim {
             _ if !is_believed => None,
             Aim::Give => self.paraphrased_gift(self.recipient()?),
             Aim::Accuse => self.paraphrased_accusation(),
+            Aim::Clues if !self.encounter.progress.clues.is_empty() => Some(Wish::ReadClues),
+            Aim::Challenge if line.is_surely(aim) && !self.holds_a_question() => self.challenge(),
             _ if self.is_question_or_topic() => None,
+            Aim::Task => self.topic_wish(Encounter::task_topic),
+            Aim::FollowUp => self.topic_wish(Encounter::next_topic),
+            Aim::Thanks => Some(Wish::React(self.current?, "thanked")),
             Aim::Confront => self.paraphrased_confrontation(),
             Aim::Examine => Some(Wish::bare(Verb::Examine, self.listener()?)),
             Aim::Goodbye => Some(Wish::bare(Verb::Leave, self.current?)),
@@ -120,12 +127,30 @@ impl<'a> Reading<'_, 'a> {
         }
     }
 
+    fn topic_wish(
+        &self,
+        pick: fn(&Encounter<'a>, &'a Npc) -> Option<&'a Topic>,
+    ) -> Option<Wish<'a>> {
+        let npc = self.current.or(self.listener())?;
+        Some(Wish::Hear(npc, pick(self.encounter, npc)?))
+    }
+
+    fn challenge(&self) -> Option<Wish<'a>> {
+        let npc = self.current.filter(|npc| npc.case.is_some())?;
+        Some(Wish::React(npc, "denial"))
+    }
+
+    fn holds_a_question(&self) -> bool {
+        self.is_interviewing() && self.encounter.holds_a_question(&self.line)
+    }
+
     /// Reads a line that starts with a verb such as "give". `value` is the words where the item should be.
     pub fn gift(&self, npc: &'a Npc, value: &[String]) -> Option<Wish<'a>> {
         let line = self.paraphrase();
         let matcher = self.encounter.matcher;
         // "give me the hammer" and "how do i give the hammer" hand nothing over.
-        if line.is_surely(Aim::Other) || line.is_surely(Aim::Keep) {
+        let other_aims = [Aim::Other, Aim::Keep, Aim::Task, Aim::FollowUp];
+        if other_aims.into_iter().any(|aim| line.is_surely(aim)) {
             return None;
         }
         let as_typed = Wish::Do {
@@ -134,7 +159,7 @@ impl<'a> Reading<'_, 'a> {
             value: value.to_vec(),
         };
         let names_just_an_item = !self.encounter.carried_items_named(value).is_empty();
-        if names_just_an_item && !line.has_question_mark() {
+        if names_just_an_item && !line.is_question {
             return Some(as_typed);
         }
         let is_only_handing =
@@ -165,6 +190,7 @@ impl<'a> Reading<'_, 'a> {
         let is_beyond_doubt = named.is_some_and(|(_, mention)| mention.is_whole)
             && line.guess.aim == Aim::Give
             && line.guess.confidence >= CERTAIN_CONFIDENCE
+            && !line.is_question
             && self.only_speaks_of_giving();
         Some(if is_beyond_doubt || !encounter.would_trade(npc, &item) {
             Wish::Give { npc, item }

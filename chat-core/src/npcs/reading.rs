@@ -96,7 +96,8 @@ impl<'a> Reading<'_, 'a> {
             .or_else(|| self.exact_question())
             .or_else(|| self.command())
             .or_else(|| self.glance())
-            .or_else(|| self.plain_retry());
+            .or_else(|| self.plain_retry())
+            .or_else(|| self.look_at_clues());
         let calls_another = self.offered.called_name.is_some() && self.current.is_some();
         if explicit.is_some() || calls_another {
             return explicit;
@@ -121,6 +122,14 @@ impl<'a> Reading<'_, 'a> {
         let is_asked =
             !self.near.is_empty() && self.encounter.matcher.is_command(&self.line, "retry");
         is_asked.then(|| self.retry())?
+    }
+
+    /// A player can read their clues anywhere.
+    fn look_at_clues(&self) -> Option<Wish<'a>> {
+        let encounter = self.encounter;
+        let is_asked = !encounter.progress.clues.is_empty()
+            && encounter.matcher.is_command(&self.line, "clues");
+        is_asked.then_some(Wish::ReadClues)
     }
 
     /// Matches a line that is exactly one of a question's wordings. This takes precedence over any command

@@ -2,7 +2,7 @@
 
 use super::cases::RETRY;
 use super::confirming::{NO, YES};
-use super::script::Question;
+use super::script::{Question, Topic};
 use super::{Encounter, Npc};
 use crate::language::matching::Words;
 use crate::message::{Interact, Verb};
@@ -40,6 +40,10 @@ pub(super) enum Wish<'a> {
         is_confirmed: bool,
     },
     Retry(&'a Npc),
+    Hear(&'a Npc, &'a Topic),
+    /// The NPC answers with this system message, and nothing changes.
+    React(&'a Npc, &'static str),
+    ReadClues,
     Choose {
         npc: &'a Npc,
         node: SmolStr,
@@ -91,6 +95,12 @@ impl<'a> Encounter<'a> {
                 is_confirmed,
             } => self.settle(npc, proposal, is_confirmed),
             Wish::Retry(npc) => self.retry(npc),
+            Wish::Hear(npc, topic) => self.speak_of(npc, topic),
+            Wish::React(npc, message) => {
+                self.answer_as(Some(npc), "react");
+                self.tell_of(message, npc);
+            }
+            Wish::ReadClues => self.read_clues(),
             Wish::Choose {
                 npc,
                 node,
@@ -130,12 +140,11 @@ impl<'a> Encounter<'a> {
 
     /// Handles a player who has just joined, or has moved to another square or room.
     pub(super) fn arrive(&mut self) {
-        if self.is_interviewing() {
-            self.end_talk();
-        }
         for npc in self.script.npcs_near(self.player, 0, &self.world.npcs) {
             let place = npc.place(&self.world.npcs);
-            if npc.has_interview() && (place.room.is_some() || place.tile.is_some()) {
+            let is_placed = place.room.is_some() || place.tile.is_some();
+            let is_partner = self.talk.as_ref().is_some_and(|talk| talk.npc == npc.key);
+            if npc.has_interview() && is_placed && !is_partner {
                 let has_met = self.dealings(npc).is_some_and(|past| past.is_interviewed);
                 self.answer_as(Some(npc), "presence");
                 self.tell_of(

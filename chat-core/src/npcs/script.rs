@@ -104,6 +104,7 @@ pub(crate) struct Topic {
 pub(crate) struct Trade {
     /// The item that the NPC wants, as the pack names it.
     pub takes: SmolStr,
+    pub count: u32,
     pub gives: Option<SmolStr>,
     pub conditions: Vec<Condition>,
     pub text: Alternatives,

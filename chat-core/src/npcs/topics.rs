@@ -9,8 +9,9 @@ use crate::language::matching::Words;
 /// How well a keyword fits a line. A greater value is a better fit.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct KeywordFit {
+    /// How much of the line it covers.
     length: usize,
-    /// A keyword typed as it is beats one of the same length that needs a typo.
+    /// A keyword typed as it is beats one that needs a typo or another ending.
     is_exact: bool,
 }
 
@@ -32,8 +33,10 @@ impl<'a> Encounter<'a> {
 
     /// Answers on the topic that the line asks about, or greets the player if the line is empty.
     pub(super) fn talk_about(&mut self, npc: &'a Npc, line: &[String]) {
-        let topic = self.topic_in(npc, line);
-        let is_greeting = topic.is_none() && self.matcher.gist(line).is_empty();
+        if let Some(topic) = self.topic_in(npc, line).filter(|_| !npc.is_creature) {
+            return self.speak_of(npc, topic);
+        }
+        let is_greeting = self.matcher.gist(line).is_empty();
         self.turn_to(npc);
         self.answer_as(Some(npc), if is_greeting { "greet" } else { "topic" });
         if npc.is_creature {
@@ -42,13 +45,50 @@ impl<'a> Encounter<'a> {
                 None => self.tell_of("no_dialogue", npc),
             };
         }
-        match topic {
-            Some(topic) if self.is_unlocked(npc, topic) => self.explain(npc, topic),
-            Some(topic) => self.say_or_default(npc, self.render(&topic.locked_text)),
-            None if is_greeting => self.greet(npc),
-            None => self.say_or_default(npc, None),
+        if is_greeting {
+            self.greet(npc);
+        } else {
+            self.say_or_default(npc, None);
         }
         self.offer_topics(npc);
+    }
+
+    pub(super) fn speak_of(&mut self, npc: &'a Npc, topic: &Topic) {
+        self.turn_to(npc);
+        self.answer_as(Some(npc), "topic");
+        if self.is_unlocked(npc, topic) {
+            self.explain(npc, topic);
+        } else {
+            self.say_or_default(npc, self.render(&topic.locked_text));
+        }
+        self.offer_topics(npc);
+    }
+
+    /// Returns the topic with which the NPC's business starts: the first that moves the story on, and that no
+    /// other leads to. Of several, one that the player can hear and has not yet heard comes first.
+    pub(super) fn task_topic(&self, npc: &'a Npc) -> Option<&'a Topic> {
+        let is_a_start = |topic: &&Topic| {
+            let moves_on = !topic.leads_to.is_empty() || topic.sets_flag.is_some();
+            (moves_on || npc.topics.len() == 1) && topic.ways_in.is_empty()
+        };
+        let starts = npc.topics.iter().filter(is_a_start);
+        starts.min_by_key(|topic| {
+            (
+                !self.is_unlocked(npc, topic),
+                self.has_heard(npc, &topic.id),
+            )
+        })
+    }
+
+    /// Returns the topic that says more: the first that is newly opened, or else the last that was heard.
+    pub(super) fn next_topic(&self, npc: &'a Npc) -> Option<&'a Topic> {
+        let is_heard = |topic: &&Topic| self.has_heard(npc, &topic.id);
+        let is_new = |topic: &&Topic| {
+            !topic.ways_in.is_empty() && !is_heard(topic) && self.is_unlocked(npc, topic)
+        };
+        let mut topics = npc.topics.iter();
+        let next = topics.clone().find(is_new).or(topics.rfind(is_heard));
+        next.or_else(|| self.task_topic(npc))
     }
 
     pub(super) fn offer_topics(&mut self, npc: &Npc) {
@@ -92,9 +132,10 @@ impl<'a> Encounter<'a> {
     pub(super) fn topic_in(&self, npc: &'a Npc, line: &[String]) -> Option<&'a Topic> {
         let fit = |keyword: &Words| {
             let start = self.matcher.position(line, keyword)?;
+            let typed = &line[start..][..keyword.len()];
             Some(KeywordFit {
-                length: keyword.join(" ").len(),
-                is_exact: line[start..].starts_with(keyword),
+                length: typed.join(" ").len(),
+                is_exact: typed == keyword,
             })
         };
         let with_fit =

@@ -28,6 +28,7 @@ impl<'a> Encounter<'a> {
         match npc.trade.as_ref().filter(|_| is_wanted) {
             _ if !self.carries(item) => self.tell_of("item_missing", npc),
             Some(trade) if self.would_trade(npc, item) => self.trade(npc, trade, item),
+            Some(trade) if self.is_open(npc, trade) => self.ask_for_more(npc, trade, item),
             trade => match trade.and_then(|trade| self.render(&trade.refusal)) {
                 Some(refusal) => self.say(refusal),
                 None => self.tell_of("item_refused", npc),
@@ -40,12 +41,35 @@ impl<'a> Encounter<'a> {
     }
 
     pub(super) fn would_trade(&self, npc: &Npc, item: &SmolStr) -> bool {
+        let is_met =
+            |trade: &Trade| self.is_open(npc, trade) && self.held_count(item) >= trade.count;
+        self.wanted_item(npc).as_ref() == Some(item) && npc.trade.as_ref().is_some_and(is_met)
+    }
+
+    fn is_open(&self, npc: &Npc, trade: &Trade) -> bool {
         let has_traded = self.dealings(npc).is_some_and(|past| past.trade_count > 0);
-        let is_open =
-            |trade: &Trade| !(trade.is_once && has_traded) && self.holds(&trade.conditions);
-        self.carries(item)
-            && self.wanted_item(npc).as_ref() == Some(item)
-            && npc.trade.as_ref().is_some_and(is_open)
+        !(trade.is_once && has_traded) && self.holds(&trade.conditions)
+    }
+
+    fn ask_for_more(&mut self, npc: &Npc, trade: &Trade, item: &SmolStr) {
+        let arguments = [
+            ("npc", npc.name.as_str()),
+            ("item", &self.item_name(item)),
+            ("count", &self.held_count(item).to_string()),
+            ("needed", &trade.count.to_string()),
+        ];
+        self.tell("too_few_items", &arguments);
+    }
+
+    /// The name of what a gift hands over, with its count if the NPC takes several.
+    pub(super) fn gift_name(&self, npc: &Npc, item: &str) -> String {
+        let name = self.item_name(item);
+        match npc.trade.as_ref().map(|trade| trade.count) {
+            Some(count @ 2..) => {
+                self.message("items", &[("item", &name), ("count", &count.to_string())])
+            }
+            _ => name,
+        }
     }
 
     fn trade(&mut self, npc: &Npc, trade: &Trade, item: &SmolStr) {
@@ -53,10 +77,13 @@ impl<'a> Encounter<'a> {
             Some(text) => self.say(text),
             None => self.tell(
                 "item_accepted",
-                &[("npc", &npc.name), ("item", &self.item_name(item))],
+                &[("npc", &npc.name), ("item", &self.gift_name(npc, item))],
             ),
         }
         let mut args = Reward::from([("take".into(), item.as_str().into())]);
+        if trade.count > 1 {
+            args.insert("count".into(), i64::from(trade.count).into());
+        }
         if let Some(gift) = &trade.gives {
             self.tell("item_received", &[("item", &self.item_name(gift))]);
             args.insert("give".into(), gift.as_str().into());
@@ -71,7 +98,11 @@ impl<'a> Encounter<'a> {
     }
 
     fn carries(&self, item: &str) -> bool {
-        self.world.held_count(self.player, &self.item_id(item)) > 0
+        self.held_count(item) > 0
+    }
+
+    fn held_count(&self, item: &str) -> u32 {
+        self.world.held_count(self.player, &self.item_id(item))
     }
 
     pub(super) fn carried_items(&self) -> impl Iterator<Item = &'a SmolStr> {

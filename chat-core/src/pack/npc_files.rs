@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::num::NonZeroU32;
 use std::ops::Deref;
 
 use hashlink::LinkedHashMap;
@@ -148,6 +149,8 @@ pub(crate) struct NpcEntry {
     pub movement: Option<Spanned<Movement>>,
     /// The item that it takes in a trade.
     pub accepts_item: Option<Id>,
+    /// How many of that item it takes. The default is 1.
+    pub accepts_count: Option<NonZeroU32>,
     /// Conditions that must hold for the trade.
     #[schemars(with = "Vec<String>")]
     pub accepts_when: Vec<Spanned<String>>,

@@ -2,7 +2,7 @@
 
 use smol_str::SmolStr;
 
-use super::path::{ActorField, Detail, Path, Plain};
+use super::path::{ActorField, Detail, Path, Plain, Store};
 use super::value::Value;
 use super::{Situation, Vocabulary};
 use crate::language::entities::NUMBER;
@@ -124,6 +124,23 @@ impl Condition {
             }
         };
         Ok(Self { negated, test })
+    }
+
+    /// The stored names that the condition reads.
+    pub fn recalls(&self) -> impl Iterator<Item = (Store, &SmolStr)> {
+        let (first, second, operands) = match &self.test {
+            Test::Present(path) => (Some(path), None, &[][..]),
+            Test::Equals(path, operands) => (Some(path), None, &operands[..]),
+            Test::Compares(path, _, operand) => (Some(path), None, std::slice::from_ref(operand)),
+            Test::Mentions(whole, part) => (Some(whole), Some(part), &[][..]),
+            Test::HasWords(_) => (None, None, &[][..]),
+        };
+        let values = operands.iter().filter_map(|operand| match operand {
+            Operand::Value(path) => Some(path),
+            _ => None,
+        });
+        let paths = first.into_iter().chain(second).chain(values);
+        paths.filter_map(Path::recall)
     }
 
     pub fn has_flag(flag: SmolStr) -> Self {

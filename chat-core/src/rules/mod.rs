@@ -20,7 +20,7 @@ pub(crate) use bargain::{Bargain, Outcome};
 pub(crate) use condition::{Condition, StoryTest};
 pub(crate) use filling::Filler;
 pub(crate) use knowledge::{Knowledge, Row, Table};
-pub(crate) use path::{Scope, Vocabulary};
+pub(crate) use path::{Scope, Store, Vocabulary};
 pub(crate) use prices::PRICE;
 pub use situation::Addressed;
 pub(crate) use situation::{Exchange, Reference, Situation};

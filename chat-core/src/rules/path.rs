@@ -24,6 +24,15 @@ pub(crate) struct Vocabulary<'a> {
     pub is_for_npc: bool,
 }
 
+/// Where a name is kept that one part of a pack sets and another reads.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Store {
+    Notes,
+    Flags,
+    Clues,
+    Cases,
+}
+
 #[derive(Debug, Clone)]
 pub(super) enum Path {
     Entity {
@@ -251,6 +260,16 @@ impl Path {
             ));
         }
         Ok(path)
+    }
+
+    pub fn recall(&self) -> Option<(Store, &SmolStr)> {
+        match self {
+            Self::Note(name) => Some((Store::Notes, name)),
+            Self::Flag(name) => Some((Store::Flags, name)),
+            Self::Clue(name) => Some((Store::Clues, name)),
+            Self::Case(name) => Some((Store::Cases, name)),
+            _ => None,
+        }
     }
 
     pub fn starts_like_an_npcs(text: &str) -> bool {

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::path::Path;
+use smol_str::SmolStr;
+
+use super::path::{Path, Store};
 use super::value::Value;
 use super::{Situation, Vocabulary};
 
@@ -96,6 +98,14 @@ impl Template {
             },
             slips,
         )
+    }
+
+    /// The stored names that the text reads.
+    pub fn recalls(&self) -> impl Iterator<Item = (Store, &SmolStr)> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Value(path) => path.recall(),
+            _ => None,
+        })
     }
 
     pub fn is_literal(&self) -> bool {

@@ -39,6 +39,13 @@ impl Debt {
             _ => None,
         }
     }
+
+    pub fn taken_count(&self) -> u32 {
+        match self.payment.args.get("count") {
+            Some(Fact::Integer(count)) => u32::try_from(*count).unwrap_or(u32::MAX),
+            _ => 1,
+        }
+    }
 }
 
 impl Delivery {

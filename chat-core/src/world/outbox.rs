@@ -46,6 +46,9 @@ pub(crate) struct Waiting {
     pub forum: Forum,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_private: bool,
+    /// The bot was a member of the reply's channel, and was not just listed as a hearer.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_as_member: bool,
     /// The reply is a stock one, which a `speak` event from the host replaces.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_filler: bool,

@@ -35,7 +35,9 @@ impl WorldState {
     pub fn held_count(&self, actor: &Actor, item: &str) -> u32 {
         let debts = self.memory.long_term.ledger.of(&actor.id);
         let taken = debts.filter(|debt| !debt.is_deducted && debt.taken_item() == Some(item));
-        actor.item_count(item).saturating_sub(taken.count() as u32)
+        taken
+            .map(Debt::taken_count)
+            .fold(actor.item_count(item), u32::saturating_sub)
     }
 
     /// Enters a payment that is in the outbox in the ledger, and takes the item that it costs.
@@ -46,7 +48,7 @@ impl WorldState {
             delivery: Delivery::Queued,
         };
         if let Some(item) = debt.taken_item() {
-            self.roster.take_item(&payment.to, item);
+            self.roster.take_item(&payment.to, item, debt.taken_count());
         }
         self.memory.long_term.note_change(&payment.to);
         self.memory.long_term.ledger.add(debt);

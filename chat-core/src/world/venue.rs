@@ -45,6 +45,11 @@ impl Forum {
         *self == Self::Nearby
     }
 
+    /// Whether it is a channel that the actor is in.
+    pub fn has_member(&self, actor: &Actor) -> bool {
+        matches!(self, Self::Channel(name) if actor.channels.contains(name))
+    }
+
     /// Whether what was learnt in `origin` may be used here: it was public, or here is at least as private.
     pub fn may_use(&self, origin: &Self) -> bool {
         origin.is_nearby() || self == origin || *self == Self::Whispers

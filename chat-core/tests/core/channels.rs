@@ -200,3 +200,14 @@ fn npcs_do_not_hear_a_channel() {
     assert!(!is_npcs(tell(&mut world, "guild", "talk to jenkins")));
     assert!(is_npcs(tell(&mut world, "only a label", "talk to jenkins")));
 }
+
+#[test]
+fn a_bot_that_has_left_a_channel_does_not_say_its_waiting_reply() {
+    for (channels, reply_count) in [(json!(["guild", "party"]), 1), (json!(["party"]), 0)] {
+        let mut world = World::with_guild(&CONTENT, 1, FAR);
+        let line = "ivy whats ur mining lvl";
+        world.send(json!({"type": "chat", "from": "p", "text": line, "channel": "guild"}));
+        world.update("ivy", json!({"channels": channels}));
+        assert_eq!(world.settle().len(), reply_count);
+    }
+}

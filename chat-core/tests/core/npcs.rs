@@ -236,10 +236,10 @@ fn an_interview_pages_goes_back_and_names_what_is_left() {
             "4: I know nothing. 5: goodbye. Say 'previous'",
         ),
         ("next", "already on the last page. 4:"),
-        ("no", "You are currently in conversation with Jenkins."),
-        ("not the red key", "currently in conversation"),
-        ("2 or 1", "currently in conversation"),
-        ("run that by me again", "currently in conversation"),
+        ("no", "Jenkins gives you a puzzled look."),
+        ("not the red key", "puzzled look"),
+        ("2 or 1", "puzzled look"),
+        ("run that by me again", "puzzled look"),
         ("9", "not one of the options"),
         ("previous", "1: the victim"),
         (
@@ -284,10 +284,7 @@ fn gates_open_later_and_a_reward_is_paid_once_across_reloads_restores_and_resets
         (game.other("kind"), game.other("action")),
         (vec!["interview"], vec!["navigate"])
     );
-    game.play(&[
-        ("talk", "Jenkins waits."),
-        ("the letter", "currently in conversation"),
-    ]);
+    game.play(&[("talk", "Jenkins waits."), ("the letter", "puzzled look")]);
     assert_eq!(
         game.send(json!({"type": "player", "id": "p", "room": "attic"})),
         ""

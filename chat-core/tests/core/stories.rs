@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::harness::{World, builtin, builtin_with};
 
-static DEMO: LazyLock<Arc<Content>> = LazyLock::new(|| {
+pub static DEMO: LazyLock<Arc<Content>> = LazyLock::new(|| {
     let demo = Pack::builtin("demo").unwrap();
     builtin().pack(demo).build().unwrap().into()
 });
@@ -24,7 +24,7 @@ fn talking_to(npc: &str) -> World {
     world
 }
 
-fn visit(world: &mut World, npc: &str) -> Say {
+pub fn visit(world: &mut World, npc: &str) -> Say {
     let tile = world.engine.npc_place(npc).unwrap().1.unwrap();
     world.send(json!({"type": "player", "id": "p", "tile": {"x": tile.x, "y": tile.y - 1.0}}));
     world.update("ivy", json!({"tile": {"x": tile.x, "y": tile.y - 2.0}}));
@@ -304,5 +304,152 @@ fn every_quest_in_a_slot_is_an_entity() {
         let trace = json!(trace);
         assert_eq!(trace["entities"].as_array().unwrap().len(), 1, "{name}");
         assert_eq!(trace["entities"][0]["type"], "quest", "{name}: {reply:?}");
+    }
+}
+
+fn alone_with(npcs: &str) -> World {
+    World::empty(&builtin_with(&[("ned.npcs.toml", npcs)]), 1)
+}
+
+#[test]
+fn a_patrol_waits_until_the_talk_has_ended() {
+    let mut world = alone_with(
+        "[room]\ngate = {}\nwall = {}\n[npc.ned]\ndialogue.default = \"Halt.\"\nmovement = { type = \"patrol\", \
+         schedule = [{ room = \"gate\", duration = 2 }, { room = \"wall\", duration = 9 }] }",
+    );
+    world.send(json!({"type": "player", "id": "p", "room": "gate"}));
+    for line in ["hi ned", "the gate", "the wall", "the king", "the weather"] {
+        assert_eq!(world.text(line), "Halt.");
+    }
+    world.chat("p", "goodbye");
+    world.settle();
+    assert_eq!(world.engine.npc_place("ned").unwrap().0.unwrap(), "wall");
+}
+
+#[test]
+fn a_keyword_fits_its_plural_unless_another_is_exact() {
+    let mut world = alone_with(
+        "[npc.ned.dialogue.topics]\nspirit.text = \"A ghost.\"\nspirits.text = \"Gin.\"\n\
+         children.text = \"Six.\"\ngoose.text = \"Honk.\"",
+    );
+    world.say("hi ned");
+    for (line, answer) in [
+        ("spirit", "A ghost."),
+        ("the spirits", "Gin."),
+        ("your child", "Six."),
+        ("the geese", "Honk."),
+    ] {
+        assert_eq!(world.text(line), answer);
+    }
+}
+
+#[test]
+fn a_hand_in_takes_its_whole_count_or_nothing() {
+    let mut world = alone_with("[npc.ned]\naccepts_item = \"coal\"\naccepts_count = 5");
+    world.send(json!({"type": "player", "id": "p", "items": {"coal": 9}}));
+    let question = world.text("give 3 coal to ned").to_lowercase();
+    assert!(question.contains("coal x5 to"), "{question}");
+    world.say("yes");
+    assert_eq!(
+        json!(world.actions[0].args),
+        json!({"take": "coal", "count": 5})
+    );
+    assert!(
+        world
+            .text("give coal to ned")
+            .contains("5 of those, and you have 4")
+    );
+    // The game has not taken the five yet.
+    world.send(json!({"type": "player", "id": "p", "items": {"coal": 9}}));
+    assert!(world.text("give coal to ned").contains("you have 4"));
+}
+
+#[test]
+fn check_finds_a_name_that_is_read_but_never_set() {
+    let replies = "[pet]\non = \"greet\"\nremember = { pet = \"cat\" }\nwhen = [\"flags.met\", \"not flags.mett\"]\n\
+        replies = [{ type = \"How is your {memory.pet}?\" },\n{ type = \"And your {memory.pett}?\" }]";
+    let npcs = "[npc.ned.dialogue]\nsets_flag = \"met\"\ngreeting = [{ when = [\"cases.pie = solved\"], text = \"Hi.\" }]";
+    let content = builtin_with(&[("a.replies.toml", replies), ("a.npcs.toml", npcs)]);
+    let found: Vec<_> = content.warnings().iter().map(ToString::to_string).collect();
+    assert_eq!(found.len(), 3, "{found:?}");
+    for wanted in [
+        "a.npcs.toml:3: mistake: unknown case `pie`",
+        "a.replies.toml:4: mistake: flag `mett` is never set",
+        "a.replies.toml:6: mistake: `memory.pett` is never set",
+    ] {
+        assert!(found.join("\n").contains(wanted), "{found:?}");
+    }
+}
+
+#[test]
+fn a_question_or_a_pause_accuses_nobody() {
+    for (before, line) in [
+        ("hi", "can I accuse Osric?"),
+        ("hi", "could i accuse osric"),
+        ("hi", "accuse osric?"),
+        ("accuse", "just a second"),
+        ("accuse", "one sec"),
+        ("accuse", "is it 2"),
+        ("accuse", "just one"),
+    ] {
+        let mut world = talking_to("hesper");
+        world.say(before);
+        assert!(world.text(line).contains("ou accuse"), "{line}");
+        assert!(world.text("accuse jethro").contains("are right"), "{line}");
+    }
+    let mut world = talking_to("brannoch");
+    let asked = world.say("can i give you the hammer").unwrap();
+    assert_eq!(keys(&asked), ["yes", "no"]);
+}
+
+#[test]
+fn an_interview_lasts_while_the_player_is_within_reach() {
+    let mut world = talking_to("ludmila");
+    let tile = world.engine.npc_place("ludmila").unwrap().1.unwrap();
+    world.send(json!({"type": "player", "id": "p", "tile": tile}));
+    assert_eq!(world.settle(), []);
+    assert!(
+        click(&mut world, "ludmila", "choose", "2")
+            .text
+            .contains("kneading")
+    );
+}
+
+#[test]
+fn a_suspect_with_nothing_left_to_tell_stays_open_to_clicks() {
+    let mut world = alone_with(
+        "[npc.ned.nodes]\nstart.options = [{ text = \"the pie\", next = \"pie\" }]\npie.text = \"Gone.\"",
+    );
+    world.say("talk to ned");
+    assert!(!world.say("1").unwrap().npc.unwrap().open);
+    let again = click(&mut world, "ned", "talk", "");
+    assert_eq!(keys(&again), ["1", "goodbye"]);
+    assert!(again.npc.unwrap().open);
+}
+
+#[test]
+fn a_clue_says_whom_to_ask_and_can_be_read_again_anywhere() {
+    let mut world = World::with_ivy(&DEMO, 1);
+    visit(&mut world, "ludmila");
+    let found = world.text("what did you hear");
+    assert!(
+        found.contains("You have a new question for Osric."),
+        "{found}"
+    );
+    world.send(json!({"type": "player", "id": "p", "tile": {"x": 1, "y": 1}}));
+    assert_eq!(world.text("my clues"), "Your clues: midnight splat.");
+}
+
+#[test]
+fn a_suspect_answers_in_character_what_is_not_on_the_menu() {
+    for (line, reply) in [
+        ("did you do it?", "Jethro denies it."),
+        ("thanks", "Jethro nods."),
+        ("do you like turnips", "I don't know anything about that."),
+    ] {
+        let mut world = World::with_ivy(&DEMO, 1);
+        visit(&mut world, "jethro");
+        assert!(world.text(line).starts_with(reply), "{line}");
+        assert_eq!(world.engine.clues("p"), []);
     }
 }

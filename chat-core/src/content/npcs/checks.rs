@@ -6,15 +6,18 @@ use smol_str::SmolStr;
 use toml::Spanned;
 
 use super::draft::{Draft, Source};
+use crate::content::recalls::Recalls;
 use crate::language::entities::{Entities, ITEM};
 use crate::npcs::script::{MAX_DEPTH, START};
 use crate::pack::npc_files::{Case, CharacterRole, Id, MovementType, NpcEntry};
 use crate::pack::{Fault, Origin, Severity};
+use crate::rules::Store;
 use crate::text::{slug, suggestion};
 
 struct Checker<'a> {
     draft: &'a Draft,
     entities: &'a Entities,
+    recalls: &'a Recalls,
     faults: &'a mut Vec<Fault>,
     host_flags: BTreeSet<&'a Id>,
     host_items: BTreeSet<&'a Id>,
@@ -27,7 +30,12 @@ struct Checker<'a> {
     nodes: Vec<BTreeMap<SmolStr, usize>>,
 }
 
-pub(super) fn check(draft: &Draft, entities: &Entities, faults: &mut Vec<Fault>) {
+pub(super) fn check(
+    draft: &Draft,
+    entities: &Entities,
+    recalls: &Recalls,
+    faults: &mut Vec<Fault>,
+) {
     let set_freely = draft.npcs.values().flat_map(|npc| {
         let npc = &npc.entry;
         let by_trade = npc.sets_flag.iter().filter(|_| npc.accepts_item.is_some());
@@ -36,6 +44,7 @@ pub(super) fn check(draft: &Draft, entities: &Entities, faults: &mut Vec<Fault>)
     let mut checker = Checker {
         draft,
         entities,
+        recalls,
         faults,
         host_flags: draft.grants.flags.iter().collect(),
         host_items: draft.grants.items.iter().collect(),
@@ -45,6 +54,9 @@ pub(super) fn check(draft: &Draft, entities: &Entities, faults: &mut Vec<Fault>)
         nodes: vec![BTreeMap::new(); draft.npcs.len()],
     };
     checker.explore_everything();
+    recalls.note_set(Store::Flags, checker.flags.iter().map(|flag| &flag.0));
+    recalls.note_set(Store::Clues, checker.clues.iter().map(|clue| &clue.0));
+    recalls.note_set(Store::Cases, draft.cases.keys());
     if let Some(first) = draft
         .npcs
         .values()
@@ -149,10 +161,13 @@ impl<'a> Checker<'a> {
             self.faults
                 .push(origin.error(format!("unknown case `{}`", case.0)));
         }
-        if npc.accepts_item.is_none() && (npc.gives_item.is_some() || npc.sets_flag.is_some()) {
+        let has_terms =
+            npc.accepts_count.is_some() || npc.gives_item.is_some() || npc.sets_flag.is_some();
+        if npc.accepts_item.is_none() && has_terms {
             self.mistake(
                 origin,
-                "`gives_item` and the NPC's `sets_flag` need an `accepts_item`".into(),
+                "`accepts_count`, `gives_item` and the NPC's `sets_flag` need an `accepts_item`"
+                    .into(),
             );
         }
         let Some(movement) = &npc.movement else {
@@ -168,7 +183,7 @@ impl<'a> Checker<'a> {
             self.need_room(room, origin);
         }
         if let Some(flag) = &movement.trigger_flag {
-            self.need_flag(flag, origin);
+            self.need(Store::Flags, flag, origin);
             self.check_move_spoils_nothing(npc, flag, origin);
         }
         let is_whole = match movement.r#type {
@@ -206,7 +221,7 @@ impl<'a> Checker<'a> {
                 self.need_item(item, origin);
             }
             for flag in topic.requires_flag.iter().chain(&topic.opened_by) {
-                self.need_flag(flag, origin);
+                self.need(Store::Flags, flag, origin);
             }
             for next in topic
                 .leads_to
@@ -290,7 +305,7 @@ impl<'a> Checker<'a> {
                     )));
                 }
                 for clue in &question.requires {
-                    self.need_clue(clue, origin);
+                    self.need(Store::Clues, clue, origin);
                 }
                 if let Some(clue) = question
                     .reveals
@@ -305,7 +320,7 @@ impl<'a> Checker<'a> {
 
     fn check_case(&mut self, case: &Case, source: &Source) {
         for (id, clue) in &case.clues {
-            self.need_clue(id, &source.at(clue.span()));
+            self.need(Store::Clues, id, &source.at(clue.span()));
             if let Some(other) = clue.get_ref().points_at.as_ref().filter(|id| {
                 !case.characters.contains_key(*id) && !self.draft.npcs.contains_key(&id.0)
             }) {
@@ -365,28 +380,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn need_flag(&mut self, flag: &Id, origin: &Origin) {
-        if !self.flags.contains(flag) {
-            self.mistake(
-                origin,
-                format!(
-                    "flag `{}` is never set; if the game sets it, add it to [host] flags",
-                    flag.0
-                ),
-            );
-        }
-    }
-
-    fn need_clue(&mut self, clue: &Id, origin: &Origin) {
-        if !self.clues.contains(clue) {
-            self.mistake(
-                origin,
-                format!(
-                    "clue `{}` is never revealed; if the game reveals it, add it to [host] clues",
-                    clue.0
-                ),
-            );
-        }
+    fn need(&self, store: Store, name: &Id, origin: &Origin) {
+        let names = std::iter::once((store, &name.0));
+        self.recalls.note_read(names, origin);
     }
 
     fn mistake(&mut self, origin: &Origin, message: String) {

@@ -4,6 +4,7 @@ use smol_str::SmolStr;
 use toml::Spanned;
 
 use super::draft::{Draft, Source, Written};
+use crate::content::recalls::Recalls;
 use crate::language::Lexicon;
 use crate::language::entities::ITEM;
 use crate::language::matching::{Commands, Matcher, Words};
@@ -23,6 +24,7 @@ const DEFAULT_CLUES_NEEDED: usize = 3;
 struct Compiler<'a> {
     matcher: Matcher<'a>,
     vocabulary: Vocabulary<'a>,
+    recalls: &'a Recalls,
     source: &'a Source,
     faults: &'a mut Vec<Fault>,
 }
@@ -31,6 +33,7 @@ pub(super) fn compile(
     draft: &Draft,
     lexicon: &Lexicon,
     vocabulary: Vocabulary,
+    recalls: &Recalls,
     faults: &mut Vec<Fault>,
 ) -> Script {
     let commands = commands(draft, lexicon);
@@ -48,6 +51,7 @@ pub(super) fn compile(
         let message = Compiler {
             matcher,
             vocabulary,
+            recalls,
             source,
             faults,
         }
@@ -60,6 +64,7 @@ pub(super) fn compile(
         let npc = Compiler {
             matcher,
             vocabulary,
+            recalls,
             source,
             faults,
         }
@@ -90,6 +95,7 @@ pub(super) fn compile(
         let case = Compiler {
             matcher,
             vocabulary,
+            recalls,
             source,
             faults,
         }
@@ -212,6 +218,7 @@ impl Compiler<'_> {
     fn trade(&mut self, npc: &NpcEntry) -> Option<Trade> {
         Some(Trade {
             takes: id_of(&npc.accepts_item)?,
+            count: npc.accepts_count.map_or(1, u32::from),
             gives: id_of(&npc.gives_item),
             conditions: self.conditions(&npc.accepts_when),
             text: self.text(&npc.accept_message),
@@ -354,6 +361,8 @@ impl Compiler<'_> {
                 self.faults
                     .push(self.source.origin.fault(Severity::Warning, message));
             }
+            self.recalls
+                .note_read(template.recalls(), &self.source.origin);
             alternatives.push(Alternative {
                 conditions: self.conditions(&written.when),
                 template,
@@ -371,13 +380,14 @@ impl Compiler<'_> {
     fn conditions(&mut self, when: &[Spanned<String>]) -> Vec<Condition> {
         let mut conditions = Vec::new();
         for text in when {
-            match Condition::parse(
-                text.get_ref(),
-                self.vocabulary,
-                &self.matcher.lexicon.normaliser,
-            ) {
-                Ok(condition) => conditions.push(condition),
-                Err(cause) => self.faults.push(self.source.at(text.span()).error(cause)),
+            let origin = self.source.at(text.span());
+            let normaliser = &self.matcher.lexicon.normaliser;
+            match Condition::parse(text.get_ref(), self.vocabulary, normaliser) {
+                Ok(condition) => {
+                    self.recalls.note_read(condition.recalls(), &origin);
+                    conditions.push(condition);
+                }
+                Err(cause) => self.faults.push(origin.error(cause)),
             }
         }
         conditions

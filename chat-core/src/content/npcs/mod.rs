@@ -7,19 +7,25 @@ mod dead_ends;
 mod draft;
 mod steps;
 
+use super::recalls::Recalls;
 use super::sources::Sources;
 use crate::language::Lexicon;
 use crate::npcs::script::Script;
 use crate::rules::Vocabulary;
 
-pub(super) fn compile(sources: &mut Sources, lexicon: &Lexicon, vocabulary: Vocabulary) -> Script {
+pub(super) fn compile(
+    sources: &mut Sources,
+    lexicon: &Lexicon,
+    vocabulary: Vocabulary,
+    recalls: &Recalls,
+) -> Script {
     let draft = draft::Draft::read(sources);
-    checks::check(&draft, &lexicon.entities, &mut sources.faults);
+    checks::check(&draft, &lexicon.entities, recalls, &mut sources.faults);
     let vocabulary = Vocabulary {
         is_for_npc: true,
         ..vocabulary
     };
-    let script = compiler::compile(&draft, lexicon, vocabulary, &mut sources.faults);
+    let script = compiler::compile(&draft, lexicon, vocabulary, recalls, &mut sources.faults);
     dead_ends::check(&draft, &script, &mut sources.faults);
     script
 }

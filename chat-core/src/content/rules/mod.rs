@@ -13,6 +13,7 @@ use toml::Spanned;
 use self::rejoinders::Rejoinders;
 use super::intents::meaning_name;
 use super::phrase_checks::unknown_phrase;
+use super::recalls::Recalls;
 use super::sources::Sources;
 use crate::bots::{EVERY_LINE, Handler, Note, Reply, Rule, Scripts, Triggers};
 use crate::language::Lexicon;
@@ -24,7 +25,7 @@ use crate::ordered::OrderedMap;
 use crate::pack::files::RuleEntry;
 use crate::pack::{Fault, Origin, Reader, Severity};
 use crate::quick_chat::PhraseBook;
-use crate::rules::{Condition, Outcome, Template, Vocabulary};
+use crate::rules::{Condition, Outcome, Store, Template, Vocabulary};
 use crate::text::{slug, suggestion};
 
 #[derive(Clone, Copy)]
@@ -34,6 +35,7 @@ pub(super) struct Compiler<'a> {
     pub lexicon: &'a Lexicon,
     pub settings: &'a Settings,
     pub disabled_intents: &'a BTreeSet<SmolStr>,
+    pub recalls: &'a Recalls,
 }
 
 #[derive(Default)]
@@ -85,6 +87,16 @@ impl Draft {
 }
 
 impl Compiler<'_> {
+    /// Returns a compiler for each pack, which knows whether the owner can edit it.
+    pub fn for_each_pack(self, sources: &Sources) -> Vec<Self> {
+        let for_pack = |pack| {
+            let mut compiler = self;
+            compiler.vocabulary.is_out_of_reach |= sources.is_out_of_reach(pack);
+            compiler
+        };
+        (0..sources.pack_count()).map(for_pack).collect()
+    }
+
     pub fn compile(
         &self,
         sources: &mut Sources,
@@ -92,8 +104,8 @@ impl Compiler<'_> {
     ) -> (Triggers, Scripts) {
         let mut drafts = OrderedMap::<SmolStr, (On, Draft)>::default();
         let packs = 0..sources.pack_count();
-        let built_in: Vec<_> = packs.clone().map(|pack| sources.is_builtin(pack)).collect();
-        let out_of_reach: Vec<_> = packs.map(|pack| sources.is_out_of_reach(pack)).collect();
+        let built_in: Vec<_> = packs.map(|pack| sources.is_builtin(pack)).collect();
+        let compilers = self.for_each_pack(sources);
         sources.each_entry("replies", |pack, reader, entry| {
             let (name, Some(mut written)) = (entry.id(), reader.read::<RuleEntry>(&entry)) else {
                 return;
@@ -116,9 +128,7 @@ impl Compiler<'_> {
                 *on = (written.get_ref().0.clone(), reader.origin(written.span()));
             }
             draft.is_owners |= !built_in[pack];
-            let mut compiler = *self;
-            compiler.vocabulary.is_out_of_reach = out_of_reach[pack];
-            compiler.merge(draft, written, pack, reader);
+            compilers[pack].merge(draft, written, pack, reader);
         });
 
         let mut triggers = Triggers::default();
@@ -130,6 +140,8 @@ impl Compiler<'_> {
             let is_owners = draft.is_owners;
             let rule = Arc::new(draft.into_rule(&name, &mut triggers));
             questions.extend(rule.replies.iter().filter_map(asked));
+            let notes = rule.notes.iter().map(|note| &note.name);
+            self.recalls.note_set(Store::Notes, notes);
             for trigger in on
                 .iter()
                 .filter_map(|text| self.trigger(text, &origin, &mut sources.faults))
@@ -175,7 +187,7 @@ impl Compiler<'_> {
         if let Some(notes) = written.remember {
             let origin = reader.origin(notes.span());
             for (name, value) in notes.into_inner() {
-                match self.note(value) {
+                match self.note(value, &origin) {
                     Ok(value) => drop(draft.notes.insert(slug(&name), value)),
                     Err(cause) => faults.push(origin.error(cause)),
                 }
@@ -202,17 +214,30 @@ impl Compiler<'_> {
     fn conditions(&self, written: Vec<Spanned<String>>, reader: &mut Reader) -> Vec<Condition> {
         let mut conditions = Vec::new();
         for text in written {
-            match Condition::parse(text.get_ref(), self.vocabulary, &self.lexicon.normaliser) {
+            let origin = reader.origin(text.span());
+            match self.condition(text.get_ref(), &origin) {
                 Ok(condition) => conditions.push(condition),
-                Err(cause) => reader.report(reader.origin(text.span()).error(cause)),
+                Err(cause) => reader.report(origin.error(cause)),
             }
         }
         conditions
     }
 
-    fn note(&self, value: Fact) -> Result<Template, String> {
+    pub fn condition(&self, text: &str, origin: &Origin) -> Result<Condition, String> {
+        let condition = Condition::parse(text, self.vocabulary, &self.lexicon.normaliser)?;
+        self.note_read(condition.recalls(), origin);
+        Ok(condition)
+    }
+
+    fn note_read<'n>(&self, names: impl Iterator<Item = (Store, &'n SmolStr)>, origin: &Origin) {
+        if !self.vocabulary.is_out_of_reach {
+            self.recalls.note_read(names, origin);
+        }
+    }
+
+    fn note(&self, value: Fact, origin: &Origin) -> Result<Template, String> {
         match value {
-            Fact::Text(text) => self.template(&text),
+            Fact::Text(text) => self.template(&text, origin),
             Fact::Flag(flag) => Ok(Template::literal(flag.to_string())),
             Fact::Integer(number) => Ok(Template::literal(number.to_string())),
             Fact::Number(number) => Ok(Template::literal(number.to_string())),

@@ -33,7 +33,7 @@ impl Compiler<'_> {
             }
             let replies = rejoinders.entry(key).or_default();
             for text in texts {
-                match self.template(&text) {
+                match self.template(&text, origin) {
                     Ok(text) => replies.push(Reply::new(Kind::Typed(text), origin.clone())),
                     Err(cause) => faults.push(origin.error(cause)),
                 }

@@ -32,7 +32,7 @@ impl Compiler<'_> {
             .with
             .0
             .iter()
-            .map(|text| self.template(text))
+            .map(|text| self.template(text, origin))
             .collect::<Result<Vec<_>, _>>());
         let style = reported.ok(written.style.as_deref().map_or(Ok(Style::Neutral), style));
         let follow_up = reported.ok(written
@@ -40,7 +40,9 @@ impl Compiler<'_> {
             .map_or(Ok(None), |intent| self.intent(&intent)));
         let expects = written.expects.0.iter().map(|intent| self.intent(intent));
         let expects = reported.ok(expects.collect::<Result<Vec<_>, _>>());
-        let request = written.then.map(|then| self.request(then, written.errand));
+        let request = written
+            .then
+            .map(|then| self.request(then, written.errand, origin));
         let request = reported.ok(request.transpose());
         let weight = reported.ok(match written.weight.unwrap_or(1.0) {
             weight @ 0.0..=1e9 => Ok(weight),
@@ -48,8 +50,10 @@ impl Compiler<'_> {
         });
         let kind = reported.ok(
             match (written.say, written.r#type, written.silence, written.repeat) {
-                (Some(text), None, false, false) => self.template(&text.0).map(Kind::Phrase),
-                (None, Some(text), false, false) => self.template(&text).map(Kind::Typed),
+                (Some(text), None, false, false) => {
+                    self.template(&text.0, origin).map(Kind::Phrase)
+                }
+                (None, Some(text), false, false) => self.template(&text, origin).map(Kind::Typed),
                 (None, None, true, false) => Ok(Kind::Silence),
                 (None, None, false, true) => Ok(Kind::Repeat),
                 _ => {
@@ -103,17 +107,20 @@ impl Compiler<'_> {
         })
     }
 
-    pub fn template(&self, text: &str) -> Result<Template, String> {
-        match text.len() {
-            0..=MAX_TEXT_BYTES => Template::parse(text.trim(), self.vocabulary),
-            _ => Err(format!("a text may have {MAX_TEXT_BYTES} bytes at most")),
+    pub fn template(&self, text: &str, origin: &Origin) -> Result<Template, String> {
+        if text.len() > MAX_TEXT_BYTES {
+            return Err(format!("a text may have {MAX_TEXT_BYTES} bytes at most"));
         }
+        let template = Template::parse(text.trim(), self.vocabulary)?;
+        self.note_read(template.recalls(), origin);
+        Ok(template)
     }
 
     pub fn request(
         &self,
         mut args: BTreeMap<String, Fact>,
         is_errand: Option<bool>,
+        origin: &Origin,
     ) -> Result<ActionTemplate, String> {
         let Some((_, Fact::Text(action))) =
             args.extract_if(.., |key, _| slug(key) == "action").next()
@@ -128,7 +135,7 @@ impl Compiler<'_> {
         };
         for (key, value) in args {
             match value {
-                Fact::Text(text) => request.computed.push((key, self.template(&text)?)),
+                Fact::Text(text) => request.computed.push((key, self.template(&text, origin)?)),
                 _ => {
                     request.fixed.insert(key, value);
                 }

@@ -34,8 +34,7 @@ impl Compiler<'_> {
     /// Compiles the scripts, and registers their lines' rejoinders in `triggers`.
     pub(super) fn scripts(&self, sources: &mut Sources, triggers: &mut Triggers) -> Scripts {
         let mut by_name = OrderedMap::<SmolStr, (Vec<SmolStr>, Script)>::default();
-        let packs = 0..sources.pack_count();
-        let out_of_reach: Vec<_> = packs.map(|pack| sources.is_out_of_reach(pack)).collect();
+        let compilers = self.for_each_pack(sources);
         sources.each_entry("chatter", |pack, reader, entry| {
             let (name, Some(written)) = (entry.id(), reader.read::<ScriptEntry>(&entry)) else {
                 return;
@@ -48,10 +47,8 @@ impl Compiler<'_> {
                 }
                 return;
             }
-            let mut compiler = *self;
-            compiler.vocabulary.is_out_of_reach = out_of_reach[pack];
             let compiler = ScriptCompiler {
-                compiler,
+                compiler: compilers[pack],
                 name: name.clone(),
                 pack,
                 roles: Vec::new(),
@@ -119,9 +116,10 @@ impl ScriptCompiler<'_> {
         }
         let mut about = Vec::new();
         for (kind, value) in &written.about {
-            match self.subject(kind, value.get_ref()) {
+            let origin = reader.origin(value.span());
+            match self.subject(kind, value.get_ref(), &origin) {
                 Ok(subject) => about.push(subject),
-                Err(cause) => reader.report(reader.origin(value.span()).error(cause)),
+                Err(cause) => reader.report(origin.error(cause)),
             }
         }
         Ok(Script {
@@ -215,14 +213,14 @@ impl ScriptCompiler<'_> {
             })
     }
 
-    fn subject(&self, kind: &str, value: &str) -> Result<Subject, String> {
+    fn subject(&self, kind: &str, value: &str, origin: &Origin) -> Result<Subject, String> {
         let entities = self.compiler.vocabulary.entities;
         let kind = slug(kind);
         if !entities.has_kind(&kind) {
             let hint = suggestion(&kind, entities.kind_names());
             return Err(format!("unknown entity type `{kind}`{hint}"));
         }
-        let value = (value.trim() != ANY).then(|| self.compiler.template(value));
+        let value = (value.trim() != ANY).then(|| self.compiler.template(value, origin));
         Ok(Subject {
             kind,
             value: value.transpose()?,

@@ -276,12 +276,12 @@ impl Roster {
         }
     }
 
-    pub fn take_item(&mut self, id: &str, item: &str) {
+    pub fn take_item(&mut self, id: &str, item: &str, taken: u32) {
         let actor = self
             .slot(id)
             .and_then(|slot| self.actors[slot as usize].as_mut());
         if let Some(count) = actor.and_then(|actor| actor.items.get_mut(item)) {
-            *count = count.saturating_sub(1);
+            *count = count.saturating_sub(taken);
         }
     }
 

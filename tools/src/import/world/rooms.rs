@@ -5,11 +5,12 @@ use serde_json::{Value, json};
 use super::Adventure;
 use crate::import::json::{entries, gather, list, one_or_more, pick, text};
 
-const NPC_KEYS: [&str; 8] = [
+const NPC_KEYS: [&str; 9] = [
     "name",
     "description",
     "keywords",
     "accepts_item",
+    "accepts_count",
     "gives_item",
     "accept_message",
     "sets_flag",
