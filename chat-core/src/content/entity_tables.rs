@@ -29,6 +29,10 @@ pub(super) fn read(
             return Vec::new();
         }
     };
+    if table.rows.is_empty() && table.faults.is_empty() {
+        let fault = Fault::at_line(&file.path, 1, "the table has no rows");
+        faults.push(fault.with_severity(Severity::Warning));
+    }
     settle_types(&mut table, declared);
     faults.extend(settle_repeats(&mut table));
     faults.extend(table.faults.into_faults(!table.rows.is_empty()));

@@ -15,6 +15,7 @@ use crate::language::feeling::Feeling;
 use crate::language::forms::Forms;
 use crate::language::intent::Intents;
 use crate::language::line::TaggedLine;
+use crate::language::tagger::Tag;
 use crate::pack::files::MannerEntry;
 
 pub(super) const FORMS: &str = "forms";
@@ -64,7 +65,7 @@ impl Labels {
                 } else {
                     lexicon.read_example(text.get_ref(), false, &mut line);
                 }
-                examples.extend(example(kind, &label, &line, lexicon));
+                examples.extend(example(kind, &label, &mut line, lexicon));
             }
         });
         labels.names = by_label.keys().cloned().collect();
@@ -108,13 +109,19 @@ pub(super) fn add_meanings(declared: &Declared, examples: &mut Vec<Example>, lex
         let intent = declared.intents.get(&written.intent);
         if *pack == 0 && !(intent.rude || intent.sombre || intent.guarded) {
             lexicon.read_example(&written.text, false, &mut line);
-            let example = example(FEELINGS, intent.feeling.name(), &line, lexicon);
+            let example = example(FEELINGS, intent.feeling.name(), &mut line, lexicon);
             examples.extend(example.filter(|new| known.insert(new.tokens.clone())));
         }
     }
 }
 
-fn example(kind: &str, label: &str, line: &TaggedLine, lexicon: &Lexicon) -> Option<Example> {
+fn example(kind: &str, label: &str, line: &mut TaggedLine, lexicon: &Lexicon) -> Option<Example> {
+    if kind == FEELINGS {
+        // The screen learns the same whatever a game's database holds.
+        let entity = |tag: &Tag| lexicon.entities.find(&tag.kind, &tag.id);
+        line.tags
+            .retain(|tag| entity(tag).is_none_or(|entity| !entity.is_unvetted));
+    }
     let tokens: Vec<_> = match kind {
         FORMS => Forms::features(line, lexicon).collect(),
         FEELINGS => line.with_bias(line.whole()).collect(),

@@ -31,6 +31,13 @@ pub(crate) fn read(file: &PackFile, faults: &mut Vec<Fault>) -> AnswerFile {
     } else {
         read_sheet(&text, &lines, &mut left_out, faults)
     };
+    if entries.is_empty() && left_out.is_empty() {
+        faults.push(
+            lines
+                .origin(0..0)
+                .fault(Severity::Warning, "the sheet has no rows"),
+        );
+    }
     faults.extend(left_out.into_faults(!entries.is_empty()));
     AnswerFile { lines, entries }
 }

@@ -66,10 +66,18 @@ pub(crate) fn whole_number(cell: &str) -> Option<u64> {
     (groups.len() == 1 || is_grouped).then(|| groups.concat().parse().ok())?
 }
 
-/// Reads "2.5" and "2,5". "1,250" could be either of two numbers, and so is neither.
+/// Reads "2.5", "2,5" and "1,200.5". "1,250" could be either of two numbers, and so is neither.
 pub(crate) fn decimal(cell: &str) -> Option<f64> {
-    let is_ambiguous = (cell.split_once(','))
-        .is_some_and(|(whole, rest)| whole.trim_start_matches('-').len() <= 3 && rest.len() == 3);
-    let number = cell.replace(',', ".").parse().ok();
-    number.filter(|it: &f64| it.is_finite() && !is_ambiguous)
+    let sign = if cell.starts_with('-') { -1.0 } else { 1.0 };
+    let digits = cell.strip_prefix('-').unwrap_or(cell);
+    let (whole, fraction) = digits.rsplit_once(['.', ',']).unwrap_or((digits, "0"));
+    let is_ambiguous = whole.len() <= 3 && fraction.len() == 3 && digits.contains(',');
+    // The mark that groups digits is never the decimal mark too.
+    let has_mark_twice = ['.', ',']
+        .iter()
+        .any(|mark| whole.contains(*mark) && digits[whole.len()..].starts_with(*mark));
+    let number: f64 = format!("{}.{fraction}", whole_number(whole)?)
+        .parse()
+        .ok()?;
+    (number.is_finite() && !is_ambiguous && !has_mark_twice).then_some(sign * number)
 }

@@ -24,6 +24,11 @@ impl RowFaults {
         }
     }
 
+    /// Whether no row is left out.
+    pub fn is_empty(&self) -> bool {
+        self.shown.is_empty()
+    }
+
     /// A file with no good row was saved wrongly. That is an error, so that a running service keeps what it has.
     pub fn into_faults(self, has_good_row: bool) -> impl Iterator<Item = Fault> {
         let severity = if has_good_row {

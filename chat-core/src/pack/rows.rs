@@ -171,11 +171,13 @@ impl Row {
         self.joints.iter().any(|joint| joint.is_spaced)
     }
 
-    /// Some programs start the file with `sep=;` for Excel to read, and some draw lines such as `+---+`.
+    /// Some programs start the file with `sep=;` for Excel to read, and some draw lines such as `+---+`. A table
+    /// that is copied from a chat or a page may keep its fence.
     fn is_decoration(&self) -> bool {
         let is_line = |cell: &str| cell.contains("--") && cell.chars().all(|it| "-+:".contains(it));
         (self.bytes.start == 0 && self.cells[0].starts_with("sep="))
             || self.filled_cells().all(is_line)
+            || (self.cells.len() == 1 && self.cells[0].starts_with("```"))
     }
 }
 

@@ -107,7 +107,7 @@ fn a_files_name_gives_the_type_unless_the_rows_have_several() {
 
 #[test]
 fn a_text_is_the_entitys_id_and_a_place_has_its_tile() {
-    let table = "type;id;name;x;y\nzones;SW;Zorbwind;-8913,5;554.25\nplace;;Zorbholm;;";
+    let table = "type;id;name;x;y\nzones;SW;Zorbwind;-8.913,5;554.25\nplace;;Zorbholm;;";
     let content = on_little(&[(FILE, table)]).build().unwrap();
     let city = content.entity("location", "zorbwind").unwrap();
     assert_eq!(
@@ -124,6 +124,7 @@ fn a_price_is_said_in_the_games_coins() {
         ("price", "25,000", "it is 2g 50s"),
         ("price", "25.000", "it is 2g 50s"),
         ("price", "25000.00", "it is 2g 50s"),
+        ("price (g)", "1,000.5", "it is 1000g 50s"),
         ("price", "3 gold", "it is 3 gold"),
         ("Price (gold)", "2,5", "it is 2g 50s"),
         ("Price in silver", "250", "it is 2g 50s"),
@@ -313,6 +314,30 @@ fn names_that_are_everyday_words_leave_small_talk_and_the_screen_alone() {
         assert_eq!(utterance.first("item").map(|tag| tag.id()), item, "{line}");
     }
     assert_eq!(utterance.feeling(), "despair");
+}
+
+#[test]
+fn a_table_does_not_change_what_the_screen_learns() {
+    let cache = tempfile::tempdir().unwrap();
+    let feelings = "plain.examples = ['my yarb broke']\ngood.examples = ['yay']";
+    for name in ["Zorb", "Yarb"] {
+        let table = format!("type,name\nitem,{name}");
+        let builder = on_little(&[("a.feelings.toml", feelings), (FILE, &table)]);
+        builder.model_cache(cache.path()).build().unwrap();
+    }
+    let models = std::fs::read_dir(cache.path().join("feelings")).unwrap();
+    assert_eq!(models.count(), 1);
+}
+
+#[test]
+fn an_export_with_no_rows_gets_a_warning() {
+    for (name, text) in [(FILE, "```csv\ntype,name\n```"), ("a.answers.csv", "")] {
+        let faults = faults(&on_little(&[(name, text)]));
+        assert!(
+            faults.contains(":1: warning: the") && faults.ends_with("has no rows\n"),
+            "{faults}"
+        );
+    }
 }
 
 #[test]
