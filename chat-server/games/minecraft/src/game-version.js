@@ -10,27 +10,31 @@ const PING_TIMEOUT_MS = 30_000;
 
 /**
  * Returns the game's data for the chosen version, or else for the one that the server reports.
+ * Releases that share a protocol, such as 26.1 and 26.1.2, are the same to a client, so only the protocol's number counts.
  * @param {{ host: string, port: number }} server
  * @param {string | undefined} chosenVersion
  */
 export async function loadGameData(server, chosenVersion) {
-  const version = chosenVersion ?? (await askVersion(server));
-  const game = minecraftData(version);
+  const wanted = chosenVersion === undefined ? await askVersion(server) : { name: chosenVersion, protocol: protocolOf(chosenVersion) };
   const newest = mineflayer.latestSupportedVersion;
-  if (game?.type !== "pc" || game.version["<"](OLDEST_VERSION) || game.version[">"](newest)) {
-    throw new OwnerError(`Minecraft ${version} is not supported: the bots play Java Edition ${OLDEST_VERSION} to ${newest}`);
+  const isInRange = wanted.protocol >= protocolOf(OLDEST_VERSION) && wanted.protocol <= protocolOf(newest);
+  const releases = minecraftData.supportedVersions.pc.filter((name) => /^[\d.]+$/.test(name) && protocolOf(name) === wanted.protocol);
+  const release = releases.includes(wanted.name) ? wanted.name : releases.at(-1);
+  if (!isInRange || release === undefined) {
+    throw new OwnerError(`Minecraft ${wanted.name} is not supported: the bots play Java Edition ${OLDEST_VERSION} to ${newest}`);
   }
-  return game;
+  return minecraftData(release);
+}
+
+/** @param {string} version */
+function protocolOf(version) {
+  return minecraftData.versionsByMinecraftVersion.pc[version]?.version ?? NaN;
 }
 
 /** @param {{ host: string, port: number }} server */
 async function askVersion({ host, port }) {
-  const status = await protocol.ping({ host, port, closeTimeout: PING_TIMEOUT_MS }).catch((error) => {
+  const { version } = await protocol.ping({ host, port, closeTimeout: PING_TIMEOUT_MS }).catch((error) => {
     throw new OwnerError(`no Minecraft server answers at ${host}:${port} (${error.code ?? error.message})`);
   });
-  if (typeof status.version !== "object") return String(status.version);
-  // The name is free text, such as "Paper 1.21.4", so the protocol's number decides.
-  const versions = [minecraftData.postNettyVersionsByProtocolVersion.pc[status.version.protocol] ?? []].flat();
-  const release = versions.find((version) => /^[\d.]+$/.test(version.minecraftVersion ?? ""));
-  return release?.minecraftVersion ?? status.version.name;
+  return typeof version === "object" ? version : { name: String(version), protocol: NaN };
 }
