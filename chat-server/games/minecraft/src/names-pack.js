@@ -5,7 +5,7 @@ import { join } from "node:path";
 import minecraftData from "minecraft-data";
 import { stringify } from "smol-toml";
 import { describeRecipe } from "./recipes.js";
-import { listOf, nameOf, pluralOf } from "./wording.js";
+import { listOf, nameOf, pluralOf, singularOf } from "./wording.js";
 
 /** @typedef {import("minecraft-data").IndexedData} Game */
 
@@ -54,6 +54,7 @@ function itemFacts(game, item) {
     .filter((loot) => loot.drops.some((drop) => drop.item === item.name))
     .flatMap((loot) => game.entitiesByName[loot.entity] ?? []);
   return {
+    singular: singularOf(nameOf(item)),
     plural: pluralOf(nameOf(item)),
     recipe: describeRecipe(game, item),
     dropped_by: listOf(droppers.slice(0, MAX_LISTED).map(nameOf), "or"),

@@ -1,6 +1,6 @@
 // Puts a crafting recipe into words.
 
-import { listOf, nameOf, pluralOf } from "./wording.js";
+import { listOf, nameOf, pluralOf, singularOf } from "./wording.js";
 
 /** When a recipe accepts any of several materials, these are the ones that players would name. */
 const EVERYDAY_MATERIALS = new Set(["coal", "cobblestone", "egg", "oak_log", "oak_planks", "oak_slab", "sand", "stick"]);
@@ -20,7 +20,7 @@ export function describeRecipe(game, item) {
   const parts = [...new Set(usualWay)].map((id) => {
     const count = usualWay.filter((other) => other === id).length;
     const name = takesAnyWood && game.items[id].name.endsWith("_planks") ? "planks" : nameOf(game.items[id]);
-    return `${count} ${count > 1 ? pluralOf(name) : name.replace(/planks$/, "plank")}`;
+    return `${count} ${count > 1 ? pluralOf(name) : singularOf(name)}`;
   });
   return listOf(parts, "and");
 }

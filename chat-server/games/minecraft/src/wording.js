@@ -1,11 +1,26 @@
 // Writes the names of things as players do.
 
-// Most things in Minecraft are not counted with an "s": "8 cobblestone", "3 wheat".
-const COUNTED_NOUNS = new Set(
-  `apple arrow axe ball bed block boat bone book bottle bow bowl brick bucket carrot chest cookie diamond door egg emerald
-  eye feather fence furnace hoe ingot ladder lantern log membrane mushroom nugget pearl pickaxe pumpkin rail rod sapling
-  scrap shard shell shovel slab slimeball snowball stick sword tear`.split(/\s+/),
+/** The last words of names that take no ending after a number: "8 cobblestone", "3 wheat", "2 salmon". */
+const UNCOUNTED_NOUNS = new Set(
+  `air amethyst andesite armor bamboo basalt bedrock beef blackstone bread breath calcite cane charcoal chicken clay coal
+  cobblestone cod concrete copper coral cream debris deepslate diorite dirt dripstone dust dye elytra farmland fish flesh flint
+  frogspawn fruit glass glowstone gold granite grass gravel gunpowder honeycomb hyphae ice iron kelp lazuli leather lichen litter
+  meal mosaic moss mud mutton mycelium netherrack nylium obsidian ore paper podzol powder prismarine pufferfish quartz rabbit
+  salmon sand sandstone scaffolding sculk seagrass snow soil steel stone string sugar terracotta tnt tuff wart wheat wood wool`.split(
+    /\s+/,
+  ),
 );
+const IRREGULAR_PLURALS = new Map([
+  ["bookshelf", "bookshelves"],
+  ["cactus", "cacti"],
+  ["dripleaf", "dripleaves"],
+  ["foot", "feet"],
+  ["fungus", "fungi"],
+  ["potato", "potatoes"],
+  ["shelf", "shelves"],
+]);
+/** The word that takes the ending: the last, or the one before "of" as in "eyes of ender". */
+const HEAD_WORD = /[a-z']+(?= (?:of|on|with|and) |$)/;
 
 /** @param {{ displayName: string }} thing */
 export function nameOf(thing) {
@@ -14,10 +29,22 @@ export function nameOf(thing) {
 
 /** @param {string} name */
 export function pluralOf(name) {
-  const lastWord = name.slice(name.lastIndexOf(" ") + 1);
-  if (name.includes(" of ")) return name.replace(/^(block|eye) of /, "$1s of ");
-  if (lastWord === "torch" || lastWord === "potato") return `${name}es`;
-  return COUNTED_NOUNS.has(lastWord) ? `${name}s` : name;
+  return name.replace(HEAD_WORD, (word) => {
+    if (UNCOUNTED_NOUNS.has(word)) return word;
+    const irregular = IRREGULAR_PLURALS.get(word);
+    if (irregular) return irregular;
+    if (/(ss|x|ch|sh)$/.test(word)) return `${word}es`;
+    return word.endsWith("s") ? word : `${word.replace(/(?<![aeiou])y$/, "ie")}s`;
+  });
+}
+
+/**
+ * Returns the name for one of a thing, as some names are plural already: "oak planks", "sweet berries".
+ * @param {string} name
+ */
+export function singularOf(name) {
+  if (/\b(boots|leggings|pants|shears)$/.test(name)) return `pair of ${name}`;
+  return name.replace(/berries$/, "berry").replace(/\b(bean|brick|crystal|petal|plank|seed|tile|vine)s$/, "$1");
 }
 
 /**
