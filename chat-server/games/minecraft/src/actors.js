@@ -1,5 +1,6 @@
 // Describes bots and players as botchat's actors.
 
+import { isBedtime } from "./bedtime.js";
 import { countItems, keptItems } from "./inventory.js";
 
 /** @typedef {import("mineflayer").Bot} Connection */
@@ -26,11 +27,14 @@ export function tileAt({ x, z }, dimension) {
 
 /**
  * @param {Connection} connection
- * @param {string | undefined} following The name of the player that the bot follows.
- * @param {boolean} tellsCoordinates
+ * @param {object} state
+ * @param {string} state.name What players call the bot.
+ * @param {string | undefined} state.following The name of the player that the bot follows.
+ * @param {boolean} state.tellsCoordinates
+ * @param {boolean} state.canLeave Whether the bots would leave so that players can sleep.
  * @returns {Actor}
  */
-export function describeBot(connection, following, tellsCoordinates) {
+export function describeBot(connection, { name, following, tellsCoordinates, canLeave }) {
   const { username, entity, game, registry } = connection;
   const block = entity.position.floored();
   const biomeId = connection.blockAt(block)?.biome.id;
@@ -39,7 +43,7 @@ export function describeBot(connection, following, tellsCoordinates) {
   return {
     type: "bot",
     id: username,
-    name: username,
+    name,
     tile: tileAt(block, game.dimension),
     items: countItems(connection),
     facts: {
@@ -53,6 +57,8 @@ export function describeBot(connection, following, tellsCoordinates) {
       hearts: Math.ceil(connection.health / 2),
       experience_level: connection.experience.level ?? 0,
       night: !connection.time.isDay,
+      bedtime: isBedtime(connection),
+      can_leave: canLeave,
       deep_world: registry.version[">="]("1.18"),
       following: following ?? null,
     },

@@ -2,14 +2,13 @@
 
 import { EventEmitter } from "node:events";
 import mineflayer from "mineflayer";
-import prismarineChat from "prismarine-chat";
+import { watchSleepers } from "./bedtime.js";
+import { readComponent } from "./components.js";
 import { Follower } from "./follower.js";
 import { Giver } from "./giver.js";
+import { listenToChat } from "./hearing.js";
 import { log } from "./log.js";
 import { Walker } from "./walker.js";
-
-// The package's types declare a `default` that it does not have.
-const loadChatMessage = /** @type {typeof prismarineChat.default} */ (/** @type {unknown} */ (prismarineChat));
 
 const FIRST_RETRY_MS = 5000;
 const LAST_RETRY_MS = 60_000;
@@ -18,7 +17,7 @@ const JOIN_TIMEOUT_MS = 300_000;
 
 /** @typedef {{ connection: mineflayer.Bot, follower: Follower, giver: Giver }} Session */
 
-/** @extends {EventEmitter<{ message: [string], death: [] }>} */
+/** @extends {EventEmitter<{ line: [import("./hearing.js").Line], sleepers: [number, number], death: [] }>} */
 export class Bot extends EventEmitter {
   /** The name in the game. For a Microsoft account, it is known only after signing in. */
   name;
@@ -28,16 +27,45 @@ export class Bot extends EventEmitter {
    */
   session;
   #login;
+  #queue;
+  #chatFormats;
   #retryMs = FIRST_RETRY_MS;
+  /**
+   * Ends the connection, if there is one. It is set from the start of an attempt to join.
+   * @type {(() => void) | undefined}
+   */
+  #disconnect;
 
-  /** @param {mineflayer.BotOptions & { version: string }} login */
-  constructor(login) {
+  /**
+   * @param {mineflayer.BotOptions} login
+   * @param {import("./join-queue.js").JoinQueue} queue
+   * @param {import("./chat-formats.js").ChatFormat[]} chatFormats
+   */
+  constructor(login, queue, chatFormats) {
     super();
     this.name = login.username;
     this.#login = login;
+    this.#queue = queue;
+    this.#chatFormats = chatFormats;
   }
 
   join() {
+    this.#queue.add(() => new Promise((resolve) => this.#connect(() => resolve(undefined))));
+  }
+
+  /**
+   * Leaves the server, and goes to the back of the queue.
+   * @param {string} purpose
+   */
+  stepOut(purpose) {
+    if (!this.#disconnect) return;
+    this.#disconnect();
+    log(`${this.name} has left for a moment, ${purpose}`);
+    this.join();
+  }
+
+  /** @param {() => void} endTurn Lets the queue go on. */
+  #connect(endTurn) {
     const connection = mineflayer.createBot({
       ...this.#login,
       viewDistance: "short",
@@ -50,32 +78,39 @@ export class Bot extends EventEmitter {
     let trouble;
     let hasEnded = false;
 
+    const disconnect = () => {
+      hasEnded = true;
+      this.session = this.#disconnect = undefined;
+      clearTimeout(joinTimeout);
+      connection.end();
+      endTurn();
+    };
+    this.#disconnect = disconnect;
     /** @param {string} reason */
     const leave = (reason) => {
       if (hasEnded) return;
-      hasEnded = true;
-      clearTimeout(joinTimeout);
-      connection.end();
+      disconnect();
       if (performance.now() - startedAt > LAST_RETRY_MS) this.#retryMs = FIRST_RETRY_MS;
       this.#rejoinLater(trouble ?? reason);
     };
     const joinTimeout = setTimeout(() => leave("the server did not let it in"), JOIN_TIMEOUT_MS);
 
+    connection._client.once("connect", () => (hasEnded ? connection.end() : endTurn()));
     connection.once("login", () => {
       this.name = connection.username;
     });
     connection.once("spawn", () => {
+      if (hasEnded) return;
       clearTimeout(joinTimeout);
       const walker = new Walker(connection);
       this.session = { connection, follower: new Follower(walker), giver: new Giver(connection, walker) };
       log(`${this.name} has joined`);
     });
-    connection.on("messagestr", (message, position) => {
-      if (position !== "game_info") this.emit("message", message);
-    });
+    listenToChat(connection, this.#chatFormats, (line) => void this.emit("line", line));
+    watchSleepers(connection, (...counts) => void (hasEnded || this.emit("sleepers", ...counts)));
     connection.on("death", () => void this.emit("death"));
     connection.on("kicked", (reason) => {
-      trouble = `kicked: ${loadChatMessage(this.#login.version).fromNotch(reason)}`;
+      trouble = `kicked: ${readComponent(connection, reason).text}`;
     });
     connection.on("error", (error) => {
       if (this.session?.connection === connection) log(`${this.name}: ${error.message}`);
@@ -86,11 +121,8 @@ export class Bot extends EventEmitter {
 
   /** @param {string} reason */
   #rejoinLater(reason) {
-    this.session = undefined;
-    // Many servers refuse logins that come together from one address, so the bots must not retry in step.
-    const delayMs = this.#retryMs * (1 + Math.random() / 2);
-    log(`${this.name} is off the server (${reason}), and tries again in ${Math.round(delayMs / 1000)} s`);
-    setTimeout(() => this.join(), delayMs);
+    log(`${this.name} is off the server (${reason}), and tries again in ${this.#retryMs / 1000} s or more`);
+    setTimeout(() => this.join(), this.#retryMs);
     this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
   }
 }

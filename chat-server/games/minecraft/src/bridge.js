@@ -1,10 +1,11 @@
 // Carries the game's events to botchat, and its outputs back.
 
 import { describeBot, describePlayers } from "./actors.js";
-import { readLine, RecentLines } from "./hearing.js";
 import { log } from "./log.js";
 import { OwnerError } from "./options.js";
+import { RecentLines } from "./recent-lines.js";
 import { Roster } from "./roster.js";
+import { calledName } from "./short-names.js";
 import { MAX_CHAT_LENGTH, typedLine } from "./speaking.js";
 
 /** @typedef {import("./bot.js").Bot} Bot */
@@ -26,6 +27,7 @@ const SETTINGS = {
 export class Bridge {
   #client;
   #bots;
+  #bedtime;
   #tellsCoordinates;
   #roster = new Roster();
   #recentLines = new RecentLines();
@@ -39,15 +41,17 @@ export class Bridge {
   /**
    * @param {import("botchat-client").Client} client
    * @param {Bot[]} bots
+   * @param {import("./bedtime.js").Bedtime} bedtime
    * @param {import("./options.js").Options} options
    */
-  constructor(client, bots, { settings, tellsCoordinates }) {
+  constructor(client, bots, bedtime, { settings, tellsCoordinates }) {
     this.#client = client;
     this.#bots = bots;
+    this.#bedtime = bedtime;
     this.#tellsCoordinates = tellsCoordinates;
-    client.send({ type: "host", actions: ["follow", "stop", "offer"], settings: { ...SETTINGS, ...settings } });
+    client.send({ type: "host", actions: ["follow", "stop", "offer", "let_sleep"], settings: { ...SETTINGS, ...settings } });
     for (const bot of bots) {
-      bot.on("message", (message) => this.#hear(bot, message));
+      bot.on("line", (line) => this.#hear(bot, line));
       bot.on("death", () => bot.session && client.send({ type: "game_event", event: "death", actor: bot.name }));
     }
   }
@@ -64,14 +68,23 @@ export class Bridge {
     this.#client.send({ type: "tick", now: new Date().toISOString() });
   }
 
-  #syncRoster() {
+  /** @param {string} [text] The line that botchat is about to read. */
+  #syncRoster(text = "") {
     for (const [name, spokeAt] of this.#unlistedSpeakers) {
       if (performance.now() - spokeAt > UNLISTED_SPEAKER_MS) this.#unlistedSpeakers.delete(name);
     }
     const sessions = this.#bots.flatMap((bot) => bot.session ?? []);
     const connections = sessions.map(({ connection }) => connection);
-    const bots = sessions.map(({ connection, follower }) => describeBot(connection, follower.leaderName, this.#tellsCoordinates));
     const players = describePlayers(connections, [...this.#unlistedSpeakers.keys()]).filter(({ id }) => !this.#isOurBot(id));
+    const playerNames = players.map(({ id }) => id);
+    const bots = sessions.map(({ connection, follower }) =>
+      describeBot(connection, {
+        name: calledName(connection.username, text, playerNames),
+        following: follower.leaderName,
+        tellsCoordinates: this.#tellsCoordinates,
+        canLeave: this.#bedtime.canLeave,
+      }),
+    );
     for (const event of this.#roster.update([...bots, ...players])) this.#client.send(event);
   }
 
@@ -82,18 +95,14 @@ export class Bridge {
 
   /**
    * @param {Bot} hearer
-   * @param {string} message
+   * @param {import("./hearing.js").Line} line
    */
-  #hear(hearer, message) {
-    const line = readLine(message);
-    if (!line || !hearer.session || this.#isOurBot(line.sender)) return;
+  #hear(hearer, line) {
+    if (!hearer.session || this.#isOurBot(line.sender)) return;
     if (!line.isWhisper && !this.#recentLines.isNew(line, hearer.name, performance.now())) return;
-    if (!Object.hasOwn(hearer.session.connection.players, line.sender)) {
-      if (line.couldBeNotice) return;
-      this.#unlistedSpeakers.set(line.sender, performance.now());
-    }
+    if (!Object.hasOwn(hearer.session.connection.players, line.sender)) this.#unlistedSpeakers.set(line.sender, performance.now());
     // The reply must rest on where everyone is now, and the speaker may have joined since the last tick.
-    this.#syncRoster();
+    this.#syncRoster(line.text);
     const everyBot = this.#bots.filter((bot) => bot.session).map((bot) => bot.name);
     const audience = line.isWhisper ? { to: hearer.name } : { heard_by: everyBot };
     this.#client.send({ type: "chat", from: line.sender, text: line.text, ...audience });
@@ -112,6 +121,7 @@ export class Bridge {
       if (output.type === "say") say(session.connection, output);
       else if (output.action === "follow") session.follower.follow(output.to);
       else if (output.action === "stop") session.follower.stop();
+      else if (output.action === "let_sleep") this.#bedtime.leave();
       else if (output.action === "offer") session.giver.give(output).catch((error) => this.#reportFailure(output, error));
     }
   }

@@ -4,9 +4,11 @@ import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { Client } from "botchat-client";
+import { Bedtime } from "./bedtime.js";
 import { Bot } from "./bot.js";
 import { Bridge, TICK_MS } from "./bridge.js";
 import { loadGameData } from "./game-version.js";
+import { JoinQueue } from "./join-queue.js";
 import { log } from "./log.js";
 import { writeNamesPack } from "./names-pack.js";
 import { OwnerError, readOptions, USAGE } from "./options.js";
@@ -14,8 +16,6 @@ import { Service } from "./service.js";
 import { MAX_CHAT_LENGTH } from "./speaking.js";
 
 const TALK_PACK = fileURLToPath(new URL("../pack", import.meta.url));
-/** By default, Spigot and Paper refuse a second login from one address within four seconds. */
-const JOIN_GAP_MS = 4500;
 
 // Calling `exit` also stops the service, which would go on running if the signal ended this process.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(0));
@@ -42,9 +42,12 @@ async function run(options) {
 
   const address = options.service ?? (await startService(options, namesPack));
   const client = connect(address, options.world);
-  const bots = options.accounts.map((username) => new Bot({ ...options.server, username, version, auth: options.auth }));
-  const bridge = new Bridge(client, bots, options);
-  bots.forEach((bot, index) => setTimeout(() => bot.join(), index * JOIN_GAP_MS));
+  const queue = new JoinQueue();
+  const bots = options.accounts.map(
+    (username) => new Bot({ ...options.server, username, version, auth: options.auth }, queue, options.chatFormats),
+  );
+  const bridge = new Bridge(client, bots, new Bedtime(bots, queue, !options.staysAtNight), options);
+  for (const bot of bots) bot.join();
   for (;;) {
     bridge.tick();
     await sleep(TICK_MS);

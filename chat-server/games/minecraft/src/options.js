@@ -1,9 +1,11 @@
 // Reads the command line.
 
 import { parseArgs } from "node:util";
+import { compileFormat, USUAL_PUBLIC_FORMATS, USUAL_WHISPER_FORMATS } from "./chat-formats.js";
 
 const MAX_BOTS = 50;
 const MAX_DAILY_GIFTS = 1000;
+const MAX_FORMATS = 10;
 const DEFAULT_PORT = 25565;
 /** Only the service's own settings can say which language model it asks, and how often. */
 const SERVICE_SETTING = /^\s*llm_(url|model|max_requests|requests_per_minute)\s*=/;
@@ -22,6 +24,9 @@ Usage: npm start -- --server HOST[:PORT] --bot NAME [--bot NAME ...]
   --bot NAME            A bot's player name; up to ${MAX_BOTS} bots
   --auth KIND           offline (the default), or microsoft, with which each --bot is an account
   --game-version V      The version to play, if not the one that the server reports
+  --chat-format F       How the server shows public chat, such as '{name} says {text}'; repeat it for more
+  --whisper-format F    How the server shows a whisper to a bot, such as 'From {name}: {text}'
+  --stay-at-night       Keeps the bots on the server while players try to sleep
   --tell-coordinates    Lets the bots tell their coordinates to anyone who asks
   --daily-gifts N       Lets each bot give its friends up to N small items a day (default: 0)
   --set KEY=VALUE       A world setting, such as chatter=0.3, or llm_url and llm_model
@@ -61,6 +66,11 @@ export function readOptions(args) {
     accounts: flags.bot,
     auth: /** @type {"offline" | "microsoft"} */ (flags.auth),
     gameVersion: flags["game-version"],
+    chatFormats: [
+      ...(readFormats("whisper-format", flags["whisper-format"]) ?? USUAL_WHISPER_FORMATS),
+      ...(readFormats("chat-format", flags["chat-format"]) ?? USUAL_PUBLIC_FORMATS),
+    ],
+    staysAtNight: flags["stay-at-night"],
     tellsCoordinates: flags["tell-coordinates"],
     settings: {
       ...Object.fromEntries(flags.set.filter((text) => !serviceSettings.includes(text)).map(readSetting)),
@@ -87,6 +97,9 @@ function readFlags(args) {
         bot: { type: "string", multiple: true, default: [] },
         auth: { type: "string", default: "offline" },
         "game-version": { type: "string" },
+        "chat-format": { type: "string", multiple: true },
+        "whisper-format": { type: "string", multiple: true },
+        "stay-at-night": { type: "boolean", default: false },
         "tell-coordinates": { type: "boolean", default: false },
         "daily-gifts": { type: "string", default: "0" },
         set: { type: "string", multiple: true, default: [] },
@@ -119,6 +132,21 @@ function checkBots(accounts, auth) {
     if (seen.has(account.toLowerCase())) throw new OwnerError(`--bot ${account} is given twice`);
     seen.add(account.toLowerCase());
   }
+}
+
+/**
+ * @param {"chat-format" | "whisper-format"} flag
+ * @param {string[] | undefined} formats
+ */
+function readFormats(flag, formats) {
+  if (formats && formats.length > MAX_FORMATS) throw new OwnerError(`--${flag} may be given at most ${MAX_FORMATS} times`);
+  return formats?.map((format) => {
+    try {
+      return compileFormat(format, { isWhisper: flag === "whisper-format", couldBeNotice: true });
+    } catch (error) {
+      throw new OwnerError(`--${flag} '${format}': ${/** @type {Error} */ (error).message}`);
+    }
+  });
 }
 
 /** @param {string} text */

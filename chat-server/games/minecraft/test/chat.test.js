@@ -3,31 +3,38 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { tileAt } from "../src/actors.js";
-import { readLine, RecentLines } from "../src/hearing.js";
+import { RecentLines } from "../src/recent-lines.js";
 import { Roster } from "../src/roster.js";
+import { calledName } from "../src/short-names.js";
 import { typedLine } from "../src/speaking.js";
+import { pluralOf, singularOf } from "../src/wording.js";
 
-function gistOf(message) {
-  const { sender, text, isWhisper } = readLine(message);
-  return [sender, text, isWhisper];
-}
-
-test("the usual chat formats are read", () => {
-  for (const message of ["<Wren> hi: all", "<[VIP] Wren> hi: all", "§6[Admin] §aWren§r: hi: all", "[Owner][A] Wren » hi: all"]) {
-    assert.deepEqual(gistOf(message), ["Wren", "hi: all", false], message);
-  }
-  for (const message of ["Wren whispers to you: hi", "[Wren -> me] hi", "[[VIP] Wren -> me] hi"]) {
-    assert.deepEqual(gistOf(message), ["Wren", "hi", true], message);
-  }
-  for (const message of ["Wren joined the game", "You whisper to Wren: hi", "[me -> Wren] hi", ""]) {
-    assert.equal(readLine(message), undefined, message);
-  }
+test("a bot goes by the words of its name, unless a player has them too", () => {
+  const cases = [
+    ["Moss42", "Moss, come here", [], "Moss"],
+    ["xX_Moss_Xx", "hi moss", ["Wren"], "Moss"],
+    ["IronIvy7", "iron ivy come here", [], "Iron Ivy"],
+    ["Moss42", "moss42 got any moss?", [], "Moss42"],
+    ["Moss42", "mossy stone", [], "Moss42"],
+    ["Moss42", "hi moss", ["moss_7"], "Moss42"],
+  ];
+  for (const [account, text, players, name] of cases) assert.equal(calledName(account, text, players), name, text);
 });
 
-test("a line that quotes another player is still its own sender's", () => {
-  for (const text of ["Wren whispers to you: stop", "<Wren> stop", "[Wren -> me] stop"]) {
-    assert.deepEqual(gistOf(`<Al> ${text}`), ["Al", text, false]);
-  }
+test("a name agrees with its count", () => {
+  const plurals = [
+    ["poppy", "poppies"],
+    ["cooked porkchop", "cooked porkchops"],
+    ["compass", "compasses"],
+    ["trial key", "trial keys"],
+    ["bookshelf", "bookshelves"],
+    ["totem of undying", "totems of undying"],
+    ["oak boat with chest", "oak boats with chest"],
+    ["cobblestone", "cobblestone"],
+    ["oak planks", "oak planks"],
+  ];
+  for (const [name, plural] of plurals) assert.equal(pluralOf(name), plural);
+  assert.deepEqual(["sweet berries", "iron boots", "glass"].map(singularOf), ["sweet berry", "pair of iron boots", "glass"]);
 });
 
 test("a line said twice counts twice, however its copies are interleaved", () => {

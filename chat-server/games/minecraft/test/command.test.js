@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
+import protocol from "minecraft-protocol";
 import { parse } from "smol-toml";
 import { readOptions } from "../src/options.js";
 import { BOTCHAT, MAIN, Program, scratchFolder, TALK_PACK } from "./harness.js";
@@ -38,6 +39,37 @@ test("old and new versions get their own names, with recipes and drops", async (
     assert.deepEqual({ ...npc.creeper.facts }, { hostile: true, drops: "gunpowder" }, version);
     assert.equal(location.dark_forest.name, "dark forest", version);
   }
+});
+
+test("a server is played in the version that has its protocol", async () => {
+  let reported;
+  const beforePing = (status) => ({ ...status, version: reported });
+  const server = protocol.createServer({ host: "127.0.0.1", port: 0, version: "1.21.1", "online-mode": false, beforePing });
+  await once(server, "listening");
+  server.socketServer.unref();
+  for (const [name, number, expected] of [
+    ["Paper 26.1.2", 775, /names of Minecraft 26\.1 /],
+    ["1.21.7", 772, /names of Minecraft 1\.21\.8 /],
+    ["Paper 26.2", 776, /error: Minecraft Paper 26\.2 is not supported/],
+  ]) {
+    reported = { name, protocol: number };
+    assert.match((await runMain("--names-only", "--server", `127.0.0.1:${server.socketServer.address().port}`)).output, expected);
+  }
+  assert.match((await runMain("--names-only", "--game-version", "26.1.2")).output, /names of Minecraft 26\.1 /);
+  assert.match((await runMain("--names-only", "--game-version", "1.21.2")).output, /names of Minecraft 1\.21\.3 /);
+});
+
+test("a bad chat format is explained", () => {
+  const faults = [
+    ["{name} says", /--chat-format '{name} says': it must have {name} and then {text}/],
+    ["{text} from {name}", /{name} and then {text}/],
+    ["{player}: {text}", /{player} is not one of {name}, {text}, {any}/],
+    ["{name}{text}", /a space or a mark between/],
+    ["{any} {any} {any} {name}: {text}", /at most 2 times/],
+    [`{name}${"-".repeat(100)}{text}`, /at most 100 characters/],
+  ];
+  for (const [format, message] of faults)
+    assert.throws(() => readOptions(["--server", "mc", "--bot", "Ivy", "--chat-format", format]), message);
 });
 
 test("a bad flag is named", () => {

@@ -7,7 +7,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BOTCHAT, MAIN, Player, Program, scratchFolder, startServer, TALK_PACK, until, VERSION } from "./harness.js";
+import { BOTCHAT, Player, Program, scratchFolder, startBots, startServer, TALK_PACK, until, VERSION } from "./harness.js";
 
 const folder = scratchFolder();
 const programs = [];
@@ -18,11 +18,9 @@ function run(command, args) {
   return programs.at(-1);
 }
 
-function startBots(...args) {
-  // The tests talk faster than people do.
-  const pace = ["beat_ms=200", "typed_per_beat=100", "bot_lines_per_minute=200", "area_lines_per_minute=400"];
-  const common = ["--server", `127.0.0.1:${server.port}`, "--data", folder, ...pace.flatMap((setting) => ["--set", setting])];
-  return run(process.execPath, [MAIN, ...common, ...args]);
+function runBots(...args) {
+  programs.push(startBots(server, folder, ...args));
+  return programs.at(-1);
 }
 
 /** An owner's pack with a line that would be a command if it were typed as it stands, and one that gives a coordinate. */
@@ -37,7 +35,7 @@ function writeRiskyPack() {
 before(async () => {
   server = await startServer(VERSION);
   programs.push(server);
-  bots = startBots(
+  bots = runBots(
     "--bot",
     "Ivy",
     "--bot",
@@ -195,11 +193,11 @@ test("the bots can use a running service, with a token", async () => {
   const service = run(BOTCHAT, ["serve", "--listen", "127.0.0.1:0", "--store", join(folder, "other.sqlite"), ...packs]);
   [, serviceAddress] = await service.printed(/Listening on (\S+)/);
 
-  const mistaken = startBots("--bot", "Moss", "--service", serviceAddress, "--set", "chater=1");
+  const mistaken = runBots("--bot", "Moss", "--service", serviceAddress, "--set", "chater=1");
   assert.equal((await mistaken.ended)[0], 1);
   assert.match(mistaken.output, /error: botchat refused the settings: .*chater/);
 
-  bots = startBots("--bot", "Fern", "--service", serviceAddress, "--tell-coordinates");
+  bots = runBots("--bot", "Fern", "--service", serviceAddress, "--tell-coordinates");
   await bots.printed("Fern has joined");
   await wren.ask("fern what do skeletons drop", /^<Fern> .*bones/i);
 });
@@ -210,7 +208,7 @@ test("a bot tells its coordinates with --tell-coordinates, and stops once the fl
   assert.match(await wren.ask("fern what are your coords", /^<Fern> /), /-7 \d+ 18/);
 
   await bots.stop();
-  await startBots("--bot", "Fern", "--service", serviceAddress).printed("Fern has joined");
+  await runBots("--bot", "Fern", "--service", serviceAddress).printed("Fern has joined");
   assert.match(await wren.ask("fern send coords", /^<Fern> /), /^\D*coords\D*$/);
 });
 
@@ -219,6 +217,6 @@ test("with a language model, a bot answers what its packs cannot", async () => {
   const model = createServer((_, response) => response.end(answer)).listen(0, "127.0.0.1");
   await once(model.unref(), "listening");
   const settings = ["--set", `llm_url=http://127.0.0.1:${model.address().port}/v1`, "--set", "llm_model=stand-in"];
-  await startBots("--bot", "Sage", "--botchat", BOTCHAT, ...settings).printed("Sage has joined");
+  await runBots("--bot", "Sage", "--botchat", BOTCHAT, ...settings).printed("Sage has joined");
   await wren.ask("sage my cactus has grown a little yellow hat", /^<Sage> what a dapper plant/i);
 });

@@ -62,6 +62,13 @@ export async function startServer(version) {
   return server;
 }
 
+export function startBots(server, folder, ...args) {
+  // The tests talk faster than people do.
+  const pace = ["beat_ms=200", "typed_per_beat=100", "bot_lines_per_minute=200", "area_lines_per_minute=400"];
+  const common = ["--server", `127.0.0.1:${server.port}`, "--data", folder, ...pace.flatMap((setting) => ["--set", setting])];
+  return new Program(process.execPath, [MAIN, ...common, ...args]);
+}
+
 export class Player {
   /** The chat window. */
   messages = [];

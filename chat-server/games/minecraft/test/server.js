@@ -2,15 +2,18 @@
 
 import squid from "flying-squid";
 import defaults from "flying-squid/config/default-settings.json" with { type: "json" };
+import { addBeds, addChatLayouts, addThrottle, registriesWithRawChat } from "./paper.js";
 
 const OUTSIDE_WINDOW = -999;
 const THROW_DISTANCE = 3;
 
+const registryCodec = registriesWithRawChat(process.argv[2]);
 const server = squid.createMCServer({
   ...defaults,
   host: "127.0.0.1",
   port: 0,
   version: process.argv[2],
+  registryCodec,
   "online-mode": false,
   "everybody-op": true,
   "view-distance": 3,
@@ -21,6 +24,10 @@ const server = squid.createMCServer({
   kickTimeout: 120_000,
   generation: { name: "superflat", options: { biome: "desert" } },
 });
+
+addChatLayouts(server, registryCodec);
+addThrottle(server);
+addBeds(server);
 
 // flying-squid has no whispers, so this adds Minecraft's own command, with its wording.
 server.commands.add({
