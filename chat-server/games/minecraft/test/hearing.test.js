@@ -91,8 +91,12 @@ describe("on 1.16.5", () => {
   const hear = useServer("1.16.5");
 
   test("the UUID names the speaker of a whole line", async () => {
-    for (const layout of ["player <Ash> TEXT", "player [VIP] ~Birdie: TEXT"]) {
+    for (const layout of ["player <Ash> TEXT", "player [VIP] ~Birdie: TEXT", "chat.type.text Sir Birdie"]) {
       for (const text of ["hi", ...SPOOFS]) assert.deepEqual(await hear(layout, text), fromWren(text), layout);
     }
+  });
+
+  test("the game's own whisper is read", async () => {
+    assert.deepEqual(await hear("commands.message.display.incoming Ash", "hi"), fromWren("hi", true));
   });
 });

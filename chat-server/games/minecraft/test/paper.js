@@ -23,7 +23,7 @@ function addCommand(server, base, action) {
 
 /**
  * `/layout KIND FORMAT` sets how chat is sent. In FORMAT, NAME and TEXT stand for the speaker and their line.
- * KIND is `system`, or a chat type. Before 1.19, `player` sends the whole line with the speaker's UUID.
+ * KIND is `system`, or a chat type. Before 1.19 it is a translation key, or `player` for a whole line with a UUID.
  */
 export function addChatLayouts(server, registries) {
   let layout;
@@ -36,8 +36,10 @@ export function addChatLayouts(server, registries) {
   function send(hearer, speaker, text) {
     const shown = layout.format.replace("NAME", speaker.username).replace("TEXT", text);
     if (layout.kind === "system") return hearer.chat(shown);
-    if (layout.kind === "player") {
-      return hearer._client.write("chat", { message: JSON.stringify({ text: shown }), position: 0, sender: speaker.uuid });
+    if (!server.supportFeature("signedChat")) {
+      const message = layout.kind === "player" ? { text: shown } : { translate: layout.kind, with: [shown, text] };
+      const position = layout.kind.startsWith("commands.") ? 1 : 0;
+      return hearer._client.write("chat", { message: JSON.stringify(message), position, sender: speaker.uuid });
     }
     const isRaw = layout.kind === RAW_TYPE;
     hearer._client.write("player_chat", {
