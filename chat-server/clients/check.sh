@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the Java, Python and JavaScript clients, and their pages' examples, against the real service.
+# Checks the Java, Python and JavaScript clients, and the manual's examples, against the real service.
 set -euo pipefail
 BINARY=$(realpath -e "${1:?usage: check.sh BOTCHAT_BINARY}")
 cd "$(dirname "$0")"
@@ -38,9 +38,9 @@ start_service() {
     export BOTCHAT_ADDRESS=${ready#Listening on }
 }
 
-# Prints the code in a page's blocks of one language.
+# Prints the code in one language's blocks on the clients' page.
 code_in() {
-    sed -n "/^\`\`\`$2\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$root/docs/$1"
+    sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$root/docs/clients.md"
 }
 
 gives_the_answer() {
@@ -53,9 +53,9 @@ pytest() {
 
 check_java() {
     local classes=$scratch/classes:$gson excerpt sources
-    excerpt=$(code_in java.md java)
+    excerpt=$(code_in java)
     if [[ -z $excerpt || $(<java/src/example/java/GameLoop.java) != *"$excerpt"* ]]; then
-        echo "The Java block in docs/java.md is not an excerpt of GameLoop.java"
+        echo "The Java block in docs/clients.md is not an excerpt of GameLoop.java"
         return 1
     fi
     mapfile -t sources < <(find java/src cases/drivers -name '*.java')
@@ -74,7 +74,7 @@ check_python() {
     # The rest uses the package as a game gets it.
     "$tools/pip" install --quiet --disable-pip-version-check --target "$scratch/site-packages" ./python
     export PYTHONPATH=$scratch/site-packages
-    code_in python.md python >"$scratch/game.py"
+    code_in python >"$scratch/game.py"
     "$tools/mypy" --strict --cache-dir "$scratch/mypy" "$scratch/game.py"
     gives_the_answer python3 "$scratch/game.py"
     pytest python/tests
@@ -89,7 +89,7 @@ check_javascript() {
     # The rest uses the package as a game gets it.
     mkdir "$game"
     cp cases/drivers/driver.mjs "$game"
-    code_in javascript.md js | tee "$game/game.mjs" >"$game/typed.mts"
+    code_in js | tee "$game/game.mjs" >"$game/typed.mts"
     npm pack --silent --pack-destination "$game" ./javascript >/dev/null
     npm install --silent --prefix "$game" "$game"/botchat-client-*.tgz
     "$modules/.bin/tsc" --strict --noEmit --skipLibCheck --module nodenext --typeRoots "$modules/@types" --types node "$game/typed.mts"

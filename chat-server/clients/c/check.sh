@@ -16,7 +16,11 @@ fi
 
 # The backticks are Markdown's.
 # shellcheck disable=SC2016
-sed -n '/^```cpp$/,/^```$/{/^```/!p}' "$here/../../../docs/c.md" | diff - "$here/example.cpp"
+excerpt=$(sed -n '/^```cpp$/,/^```$/{/^```/!p}' "$here/../../../docs/embedding.md")
+if [[ -z $excerpt || $(<"$here/example.cpp") != *"$excerpt"* ]]; then
+    echo "The C++ block in docs/embedding.md is not an excerpt of example.cpp"
+    exit 1
+fi
 
 strict=(-Wall -Wextra -Wpedantic -Werror)
 compile=(g++ -std=c++17 "${strict[@]}" -g -fsanitize=address -I "$here")

@@ -1,4 +1,4 @@
-//! The botchat engine as a C library, with JSON in and out. `docs/c.md` shows how to use it.
+//! The botchat engine as a C library, with JSON in and out. `docs/embedding.md` shows how to use it.
 
 // C hands over raw pointers, so this crate alone may use `unsafe`.
 #![allow(unsafe_code)]
