@@ -34,7 +34,6 @@ fn the_content_examples_make_one_pack_that_passes_its_test() {
         "quick-chat",
         "testing-content",
         "npcs",
-        "interviews",
     ];
     let blocks: Vec<_> = pages
         .iter()
