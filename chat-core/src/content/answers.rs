@@ -117,6 +117,13 @@ impl Shorthand {
         })
     }
 
+    /// Returns the entry's intent and its answers as one text, if it has any.
+    pub fn answer_text(&self) -> Option<(SmolStr, String)> {
+        let texts = Vec::from_iter(self.entry.answers.iter().map(|it| it.get_ref().as_str()));
+        let intent = format!("{NAME_PREFIX}{}", self.entry.name);
+        (!texts.is_empty()).then(|| (intent.into(), texts.join(" ")))
+    }
+
     fn intent(&self) -> Keys {
         let entry = &self.entry;
         let examples = list(&entry.questions, |text| {

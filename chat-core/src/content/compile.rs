@@ -247,7 +247,13 @@ fn assemble(
         .collect();
     let catalogue = Catalogue::new(models.intents, &digest.intents, &digest.example_hashes);
     let language = Language {
-        answers: Answers::new(&questions, &tables.questions, &lexicon, &catalogue),
+        answers: Answers::new(
+            &questions,
+            &digest.surroundings,
+            &tables.questions,
+            &lexicon,
+            &catalogue,
+        ),
         lexicon,
         screen: Screen::new(feelings_model),
         catalogue,

@@ -102,7 +102,13 @@ impl Corpus {
         let model = Model::train(&prepared, &Training::default(), progress)?;
         let catalogue = Catalogue::new(model, &intents, &ExampleHashes::of(&prepared));
         let language = Language {
-            answers: Answers::new(train, &self.tables.questions, &lexicon, &catalogue),
+            answers: Answers::new(
+                train,
+                &Default::default(),
+                &self.tables.questions,
+                &lexicon,
+                &catalogue,
+            ),
             lexicon,
             screen: Default::default(),
             catalogue,

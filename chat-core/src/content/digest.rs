@@ -15,15 +15,16 @@ use smol_str::SmolStr;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::everyday_names;
-use super::intents::{self, Written};
+use super::intents::{self, Declared, Written};
 use super::lessons::keep_words_rare;
 use super::manner::{AIMS, FEELINGS, FORMS, Labels, add_meanings, training};
 use super::model_cache::remove_old_files;
 use super::sources::Sources;
-use crate::language::answers::pool;
+use crate::language::answers::{Surroundings, pool};
 use crate::language::catalogue::ExampleHashes;
 use crate::language::entities::{Entities, EverydayName};
 use crate::language::intent::Intents;
+use crate::language::line::hash_of;
 use crate::language::normaliser::Spellings;
 use crate::language::tables::WordTables;
 use crate::language::tagger::Usage;
@@ -43,6 +44,7 @@ pub(super) struct Digest {
     pub patterns: Vec<(SmolStr, Written)>,
     /// The examples of strict intents, each with its intent.
     pub questions: Vec<(SmolStr, String)>,
+    pub surroundings: Surroundings,
     pub example_count: usize,
     pub example_hashes: ExampleHashes,
     /// This names the model of intents in the cache.
@@ -74,6 +76,10 @@ impl Digest {
         let mut lexicon = Lexicon::before_examples(tables, entities, &spellings);
         let examples = lexicon.learn_words(&declared.examples);
         keep_words_rare(&mut lexicon, &examples, &declared.origins);
+        let surroundings = Surroundings {
+            answers: sources.answer_texts(),
+            firm_examples: firm_examples(&examples, &declared),
+        };
         let kept = intents::distinct(sources, &examples, &declared);
         let examples = intents::keep(&kept, examples);
         intents::count_questions(&examples, &lexicon, &mut declared.intents);
@@ -100,6 +106,7 @@ impl Digest {
             questions: questions
                 .map(|question| (question.intent, question.text))
                 .collect(),
+            surroundings,
             intents: declared.intents,
             disabled_intents: declared.disabled,
             patterns: declared.patterns,
@@ -160,4 +167,14 @@ impl Digest {
         file.write_all(&json)?;
         remove_old_files(folder, SUFFIX)
     }
+}
+
+fn firm_examples(examples: &[Example], declared: &Declared) -> Vec<u64> {
+    let is_strict = |example: &Example| declared.intents.get(&example.label).strict;
+    let with_packs = || examples.iter().zip(declared.origins.iter().map(|it| it.0));
+    let questions = with_packs().filter(|(example, _)| is_strict(example));
+    let first_pack = questions.map(|(_, pack)| pack).min().unwrap_or(usize::MAX);
+    let firm = with_packs().filter(|(example, pack)| *pack >= first_pack && !is_strict(example));
+    firm.map(|(example, _)| hash_of(example.tokens.split(' ')))
+        .collect()
 }

@@ -1,5 +1,9 @@
 //! Hands each compile step the files of its kind, and gathers the faults that they find.
 
+use std::collections::BTreeMap;
+
+use smol_str::SmolStr;
+
 use super::answers::{self, Shorthand};
 use super::table_knowledge::Columns;
 use crate::message::settings::Settings;
@@ -72,6 +76,14 @@ impl<'a> Sources<'a> {
     pub fn has_builtin(&self, name: &str) -> bool {
         let mut packs = self.packs.iter();
         packs.any(|pack| pack.is_builtin && pack.name() == name)
+    }
+
+    /// The answers of each entry of the answer files as one text, by the entry's intent.
+    pub fn answer_texts(&self) -> BTreeMap<SmolStr, String> {
+        self.answers
+            .iter()
+            .filter_map(Shorthand::answer_text)
+            .collect()
     }
 
     pub fn pack_count(&self) -> usize {

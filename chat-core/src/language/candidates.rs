@@ -68,7 +68,12 @@ impl<'a> Ranker<'a> {
         let heir = self.heir(reading, whole, evidence);
         let opening_answer = self.opening_answer(reading, whole, evidence);
         let is_line = whole.tokens == reading.line.whole();
-        let answer = reading.answer.filter(|_| is_line);
+        // "are you botting" must get the truth, and not the server's rule on bots.
+        let is_guarded = || {
+            let mut labels = whole.odds.labels_from(CLEAR_ODDS);
+            labels.any(|label| entries[label].traits.guarded)
+        };
+        let answer = (reading.answer).filter(|it| is_line && (it.is_plain() || !is_guarded()));
         let is_likely_in = |spans: &[Span], index| {
             spans
                 .iter()
@@ -94,7 +99,9 @@ impl<'a> Ranker<'a> {
         let example = reading
             .example
             .filter(|index| is_line && entries[*index].name != UNKNOWN);
-        let written = answer.filter(|answer| answer.is_exact || example.is_none());
+        let written = answer.filter(|answer| {
+            answer.is_exact || example.is_none() || (answer.is_sure() && !reading.is_firm_example)
+        });
         let mut replaced = None;
         if let Some(answer) = written {
             let candidate = self.written_candidate(answer, reading, whole);
@@ -150,18 +157,19 @@ impl<'a> Ranker<'a> {
     where
         'a: 'r,
     {
+        let entry = &self.catalogue.entries()[answer.entry];
+        let question_share = entry.traits.question_share.unwrap_or(1.0);
         let written = WrittenSigns {
             is_written: true,
-            overlap: answer.overlap,
-            lead: answer.lead,
+            fit: answer.fit,
+            is_personal: answer.is_personal,
             is_thin: answer.is_thin,
-            pooled: self.odds(reading, whole, self.catalogue.find(UNKNOWN)),
-            is_question: reading.has_question(),
+            statement: f32::from(!reading.has_question()) * question_share,
             model_rival: self.request_odds(whole, answer.general_entry),
         };
         Candidate {
             index: answer.entry,
-            entry: &self.catalogue.entries()[answer.entry],
+            entry,
             signs: Signs {
                 written,
                 is_example: answer.is_exact,

@@ -96,6 +96,6 @@ impl TaggedLine {
     }
 }
 
-pub(super) fn hash_of<'a>(words: impl Iterator<Item = &'a str>) -> u64 {
+pub(crate) fn hash_of<'a>(words: impl Iterator<Item = &'a str>) -> u64 {
     words.fold(0, |hash, word| xxh3_64_with_seed(word.as_bytes(), hash))
 }

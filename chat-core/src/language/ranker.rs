@@ -13,6 +13,8 @@ use super::screen::Screening;
 const SCREENED_CONFIDENCE: f32 = 0.7;
 /// The confidence that a line is abusive at which no other meaning is considered.
 const MIN_RUDENESS: f32 = 0.5;
+/// The confidence at which a written answer beats every other meaning.
+const FITTING_CONFIDENCE: f32 = 0.5;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Meaning {
@@ -83,7 +85,15 @@ impl Ranker<'_> {
         let mut best: Option<(Candidate, f32)> = None;
         self.each_candidate(reading, spans, evidence, |candidate| {
             let confidence = candidate.signs.confidence();
-            let is_better = best.as_ref().is_none_or(|(_, best)| confidence > *best);
+            // The owner knows the server better than a built-in intent does, however sure that is.
+            let rank = |candidate: &Candidate, confidence: f32| {
+                let written = &candidate.signs.written;
+                let fits =
+                    written.is_written && !written.is_thin && confidence >= FITTING_CONFIDENCE;
+                (fits, confidence)
+            };
+            let is_better = (best.as_ref())
+                .is_none_or(|(best, its)| rank(&candidate, confidence) > rank(best, *its));
             if is_better && passes(screening, &candidate, confidence, evidence) {
                 best = Some((candidate, confidence));
             }

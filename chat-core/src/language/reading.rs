@@ -23,6 +23,8 @@ pub(crate) struct Reading {
     span_count: usize,
     /// The entry that has this very line as an example.
     pub(super) example: Option<usize>,
+    /// That example was written beside the written questions or after them, so none of them can take the line.
+    pub(super) is_firm_example: bool,
     /// The written question that is most like the line.
     pub(super) answer: Option<Match>,
     /// Where the words after an "i meant" start.

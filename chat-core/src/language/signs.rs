@@ -1,7 +1,7 @@
 //! The evidence for one meaning of a line, and how much each piece of it counts.
 //!
 //! The weights are those of a logistic regression, so their sum gives the chance that the meaning is right. The
-//! test `ranker_fit::the_weights_are_the_best_fit` prints new ones.
+//! test `ranker_fit::the_weights_are_the_best_fit` prints new ones, but for those of written answers.
 
 const EXAMPLE_CONFIDENCE: f32 = 0.98;
 
@@ -50,13 +50,13 @@ pub(super) struct Signs {
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct WrittenSigns {
     pub is_written: bool,
-    /// How well the words match, from 0 to about 3, and by how much less the next best answer's do.
-    pub overlap: f32,
-    pub lead: f32,
-    /// The model's confidence that the line is some written question.
-    pub pooled: f32,
-    pub is_question: bool,
-    /// The line has only one word that is not filler.
+    /// The log odds that the line asks for this answer, by its words alone.
+    pub fit: f32,
+    /// The line says "you", and the written question does not.
+    pub is_personal: bool,
+    /// For a line that is no question, the share of the entry's wordings that are.
+    pub statement: f32,
+    /// One word is all that ties the line to the written question.
     pub is_thin: bool,
     /// The model's confidence in a meaning of its own, other than the general one that this answer is a case of.
     pub model_rival: f32,
@@ -127,17 +127,25 @@ impl Signs {
             ("corrected_to", -0.91, self.is_corrected_to.into()),
             ("any_overlap", 0.08, self.has_rival.into()),
             ("rival_overlap", -1.96, self.rival_overlap),
-            ("written", -10.92, written.is_written.into()),
-            ("overlap", 4.86, written.overlap),
-            ("lead", 0.79, written.lead),
-            ("pooled", 0.09, written.pooled),
-            ("written_question", 1.82, written.is_question.into()),
+            ("written", -0.15, written.is_written.into()),
+            ("fit", 1.0, written.fit),
+            (
+                "personal_rival",
+                -1.39,
+                f32::from(written.is_personal) * written.model_rival,
+            ),
+            ("statement", -1.00, written.statement),
+            (
+                "statement_rival",
+                -1.00,
+                written.statement * written.model_rival,
+            ),
             (
                 "thin_rival",
-                -0.88,
+                -0.40,
                 f32::from(written.is_thin) * written.model_rival,
             ),
-            ("model_rival", -0.80, written.model_rival),
+            ("model_rival", -0.40, written.model_rival),
         ]
     }
 }

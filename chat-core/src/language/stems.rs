@@ -2,19 +2,24 @@
 
 use std::collections::BTreeSet;
 
+use ahash::AHashSet;
+
 const MIN_STEM_LENGTH: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Stemmer {
     /// The endings to strip, longest first.
     endings: Vec<String>,
+    /// Words that only seem to have an ending: a "cape" is no "cap".
+    roots: AHashSet<String>,
 }
 
 impl Stemmer {
-    pub fn new(endings: &BTreeSet<String>) -> Self {
+    pub fn new(endings: &BTreeSet<String>, roots: &[String]) -> Self {
         let mut endings = Vec::from_iter(endings.iter().cloned());
         endings.sort_by_key(|ending| std::cmp::Reverse(ending.len()));
-        Self { endings }
+        let roots = roots.iter().cloned().collect();
+        Self { endings, roots }
     }
 
     /// Returns the word without its endings, and without a doubled last letter: "banned" becomes "ban".
@@ -25,6 +30,9 @@ impl Stemmer {
             stems.flatten().find(is_long_enough)
         };
         while let Some(stem) = shorter(word) {
+            if self.roots.contains(word) {
+                return word;
+            }
             word = stem;
         }
         let undoubled = word.chars().next_back().and_then(|last| {

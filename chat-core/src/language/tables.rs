@@ -31,9 +31,14 @@ pub(crate) struct WordTables {
 #[derive(Debug, Default)]
 pub(crate) struct QuestionWords {
     pub endings: BTreeSet<String>,
+    pub roots: Vec<String>,
     pub fillers: Vec<String>,
+    pub hearer: Vec<String>,
+    pub vague: Vec<String>,
+    pub asking: Vec<String>,
     pub openers: Vec<String>,
     pub synonyms: Vec<Vec<String>>,
+    pub contrasts: Vec<Vec<String>>,
 }
 
 /// The `[grammar]` table of the packs' words.

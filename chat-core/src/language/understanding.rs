@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use super::answers::Answers;
+use super::answers::{Answers, Match};
 use super::candidates::{Evidence, Ranker};
 use super::catalogue::Catalogue;
 use super::feeling::Feeling;
@@ -64,6 +64,8 @@ impl Language {
             self.answers
                 .nearest(&reading.line, questions, &self.lexicon, &mut scratch);
         reading.answers_scratch = scratch;
+        reading.is_firm_example =
+            reading.example.is_some() && self.answers.gives_way_on(&reading.line);
     }
 
     /// Weighs a line whose intent the packs give, as they do for a Quick Chat phrase.
@@ -170,6 +172,8 @@ impl Language {
         let is_like_one = is_near || pooled >= Some(POOLED_ODDS);
         utterance.is_near_answer =
             traits.strict || (is_like_one && !meaning.is_understood(threshold));
+        utterance.has_written_rival =
+            !traits.strict && reading.answer.is_some_and(Match::is_plausible);
         utterance.meaning = meaning;
     }
 
@@ -223,16 +227,13 @@ impl Language {
         names.filter(|name| is_specific(name))
     }
 
-    /// The written answers that share the most words with a line, each with its first question.
+    /// The written answers that share the most words with a line, each with its nearest question.
     pub fn nearest_questions(
         &self,
         reading: &Reading,
         count: usize,
     ) -> impl Iterator<Item = (&SmolStr, &str)> + use<'_> {
-        let nearest = self
-            .answers
-            .shortlist(&reading.line, &self.lexicon)
-            .take(count);
+        let nearest = self.answers.shortlist(&reading.line, count, &self.lexicon);
         nearest.map(|(entry, question)| (&self.catalogue.entries()[entry].name, question))
     }
 

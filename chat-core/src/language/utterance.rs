@@ -16,6 +16,8 @@ pub struct Utterance {
     pub(crate) form: Form,
     /// The line is like the questions of the answer files, whether or not one of them fits.
     pub(crate) is_near_answer: bool,
+    /// The line has another meaning, but could well ask for a written answer.
+    pub(crate) has_written_rival: bool,
     /// Working space for [`Content::understand`](crate::Content::understand).
     pub(crate) reading: Option<Box<Reading>>,
 }

@@ -6,26 +6,32 @@ use std::sync::{Arc, LazyLock};
 
 use botchat_core::tooling::Labelled;
 use botchat_core::{Content, Utterance};
+use serde::Deserialize;
 use serde_json::json;
 
 use crate::answers::says_it_does_not_know;
 use crate::harness::{CONTENT, World, builtin, builtin_with};
 
-/// Each entry's questions, by its intent.
-pub type Entries = BTreeMap<String, Vec<String>>;
+#[derive(Clone, Default, Deserialize)]
+pub struct Entry {
+    ask: Vec<String>,
+    answer: String,
+}
 
-pub static ENTRIES: LazyLock<Entries> = LazyLock::new(|| {
-    let file: toml::Table = include_str!("../answers/server.answers.toml")
-        .parse()
-        .unwrap();
-    let entry = |(name, keys): (String, toml::Value)| {
-        (
-            format!("answer_{name}"),
-            keys["ask"].clone().try_into().unwrap(),
-        )
-    };
-    file.into_iter().map(entry).collect()
-});
+/// The entries of an answer file, by their intents.
+pub type Entries = BTreeMap<String, Entry>;
+
+pub static ENTRIES: LazyLock<Entries> =
+    LazyLock::new(|| entries_of(include_str!("../answers/server.answers.toml")));
+/// Another server's entries, with one question each, as a FAQ page has them.
+pub static FAQ_ENTRIES: LazyLock<Entries> =
+    LazyLock::new(|| entries_of(include_str!("../faq/page.answers.toml")));
+
+fn entries_of(file: &str) -> Entries {
+    let entries = toml::from_str::<Entries>(file).unwrap().into_iter();
+    let named = entries.map(|(name, entry)| (format!("answer_{name}"), entry));
+    named.collect()
+}
 
 /// What a bot did with some lines, in per cent.
 #[derive(Debug, Default)]
@@ -45,11 +51,12 @@ pub fn read(path: impl AsRef<Path>) -> Vec<Labelled> {
 }
 
 pub fn content_of(entries: &Entries) -> Arc<Content> {
-    let table = |(intent, questions): (&String, &Vec<String>)| {
+    let table = |(intent, Entry { ask, answer }): (&String, &Entry)| {
         let name = intent.strip_prefix("answer_").unwrap();
         format!(
-            "[{name}]\nask = {}\nanswer = \"See {name}.\"\n",
-            json!(questions)
+            "[{name}]\nask = {}\nanswer = {}\n",
+            json!(ask),
+            json!(answer)
         )
     };
     builtin_with(&[(
@@ -71,15 +78,19 @@ fn measure(title: &str, entries: &Entries, lines: &[Labelled]) -> Figures {
                 .map(String::from),
         )
     };
-    let written: Vec<_> = entries.values().flatten().map(|text| words(text)).collect();
+    let written: Vec<_> = entries
+        .values()
+        .flat_map(|it| &it.ask)
+        .map(|text| words(text))
+        .collect();
     let fresh = lines
         .iter()
         .filter(|line| !written.contains(&words(&line.text)));
     let (with_entry, without_entry): (Vec<_>, Vec<_>) =
         fresh.partition(|line| entries.contains_key(line.intent.as_str()));
     let figures = Figures {
-        with_entry: ask(&content, &with_entry),
-        without_entry: ask(&content, &without_entry),
+        with_entry: ask(&content, entries, &with_entry),
+        without_entry: ask(&content, entries, &without_entry),
     };
     println!(
         "{title}, {} with an entry: {:.1?}",
@@ -94,14 +105,15 @@ fn measure(title: &str, entries: &Entries, lines: &[Labelled]) -> Figures {
     figures
 }
 
-fn ask(content: &Arc<Content>, lines: &[&Labelled]) -> Outcomes {
+fn ask(content: &Arc<Content>, entries: &Entries, lines: &[&Labelled]) -> Outcomes {
     let mut outcomes = Outcomes::default();
     for (seed, line) in (0..).zip(lines) {
         let mut world = World::with_ivy(content, seed);
         world.settings(json!({"max_chat_length": 1000}));
         world.send(json!({"type": "chat", "from": "p", "to": "ivy", "text": line.text}));
+        let answer = entries.get(&*line.intent).map(|entry| &entry.answer);
         let outcome = match world.settle().pop() {
-            Some(say) if say.intent == line.intent && say.text.starts_with("See ") => {
+            Some(say) if say.intent == line.intent && Some(&say.text) == answer => {
                 &mut outcomes.right_entry
             }
             Some(say) if say.intent.starts_with("answer_") => &mut outcomes.wrong_entry,
@@ -117,7 +129,7 @@ pub fn with_first_questions(count: usize) -> Entries {
     let mut entries = ENTRIES.clone();
     entries
         .values_mut()
-        .for_each(|questions| questions.truncate(count));
+        .for_each(|entry| entry.ask.truncate(count));
     entries
 }
 
@@ -128,13 +140,14 @@ fn keeps_its_figures(file: &str) {
     let one = measure("one question", &with_first_questions(1), &lines);
     let every_twentieth = ENTRIES.clone().into_iter().step_by(20).collect();
     let few = measure("ten entries", &every_twentieth, &lines);
-    assert!(four.with_entry.right_entry >= 68.0);
-    assert!(four.without_entry.does_not_know >= 65.0);
-    assert!(one.with_entry.right_entry >= 22.0);
-    assert!(few.with_entry.right_entry >= 70.0);
+    assert!(four.with_entry.right_entry >= 79.0);
+    assert!(four.without_entry.does_not_know >= 69.0);
+    assert!(four.without_entry.wrong_entry <= 3.0);
+    assert!(one.with_entry.right_entry >= 45.0);
+    assert!(few.with_entry.right_entry >= 85.0);
     for figures in [four, one, few] {
-        assert!(figures.with_entry.wrong_entry <= 3.0);
-        assert!(figures.without_entry.wrong_entry <= 8.0);
+        assert!(figures.with_entry.wrong_entry <= 2.0);
+        assert!(figures.without_entry.wrong_entry <= 4.0);
     }
 }
 
@@ -146,6 +159,20 @@ fn the_validation_wordings_keep_their_figures() {
 #[test]
 fn the_test_wordings_keep_their_figures() {
     keeps_its_figures("tests/answers/test.tsv");
+}
+
+#[test]
+fn the_harder_tuning_wordings_keep_their_figures() {
+    let hard = measure("harder", &ENTRIES, &read("tests/answers/tuning.tsv"));
+    assert!(hard.with_entry.right_entry >= 74.0);
+    assert!(hard.with_entry.wrong_entry <= 2.0 && hard.without_entry.wrong_entry <= 8.0);
+}
+
+#[test]
+fn a_page_with_one_question_an_entry_keeps_its_figures() {
+    let page = measure("a page", &FAQ_ENTRIES, &read("tests/faq/validation.tsv"));
+    assert!(page.with_entry.right_entry >= 65.0);
+    assert!(page.with_entry.wrong_entry <= 1.0 && page.without_entry.wrong_entry <= 4.0);
 }
 
 #[test]
@@ -184,12 +211,15 @@ fn outside_questions_seldom_get_a_wrong_answer() {
     };
     let mut entries = Entries::new();
     for Labelled { intent, text, .. } in read_part("train.tsv") {
-        let questions = entries.entry(intent.into()).or_default();
-        if questions.len() < 5 && text.len() <= 200 {
-            questions.push(text);
+        let entry = entries.entry(intent.into()).or_default();
+        // The data sets have no answers, and an intent's name would give its words away.
+        entry.answer = "Yes.".into();
+        if entry.ask.len() < 5 && text.len() <= 200 {
+            entry.ask.push(text);
         }
     }
     let entries = entries.into_iter().step_by(2).collect();
     let figures = measure(&folder, &entries, &read_part("test.tsv"));
+    assert!(figures.with_entry.right_entry >= 30.0);
     assert!(figures.with_entry.wrong_entry <= 5.0 && figures.without_entry.wrong_entry <= 10.0);
 }

@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
 
+use crate::answer_accuracy::{FAQ_ENTRIES, content_of};
 use crate::harness::{World, builtin, builtin_with, pack};
 
 const FAQ: &str = r#"
@@ -44,6 +45,8 @@ const VOTE: &str = "Type ::vote, or see Example.org/Vote {daily}!";
 
 static WITH_FAQ: LazyLock<Arc<Content>> =
     LazyLock::new(|| builtin_with(&[("a.answers.toml", FAQ)]));
+
+static WITH_PAGE: LazyLock<Arc<Content>> = LazyLock::new(|| content_of(&FAQ_ENTRIES));
 
 pub fn says_it_does_not_know(say: &Say) -> bool {
     let text = say.text.to_lowercase().replace('\'', "");
@@ -118,6 +121,75 @@ fn an_entry_for_one_place_leaves_other_places_and_other_chat_alone() {
         assert_eq!(ask(&WITH_FAQ, line).intent, intent, "{line}");
     }
     assert_eq!(WITH_FAQ.warnings(), []);
+}
+
+#[test]
+fn a_word_that_the_entry_lacks_makes_a_different_question() {
+    for (question, intent) in [
+        ("when do the raids reset", "answer_raid_reset"),
+        ("can i sell a boost for irl money", "answer_boosts"),
+    ] {
+        assert_eq!(ask(&WITH_PAGE, question).intent, intent, "{question}");
+    }
+    for question in [
+        "when do dailies reset",
+        "when do the quests reset",
+        "can i sell boosts for gold",
+        "can i buy boosts for real money",
+        "when does the arena season start",
+    ] {
+        let reply = ask(&WITH_PAGE, question);
+        assert!(
+            !reply.intent.starts_with("answer_"),
+            "{question}: {reply:?}"
+        );
+    }
+}
+
+#[test]
+fn the_words_of_an_answer_help_to_find_it() {
+    for (question, intent) in [
+        ("when does the nether reset", "answer_end"),
+        ("how do i earn vote points", "answer_vote"),
+        ("are macros allowed", "answer_botting"),
+    ] {
+        assert_eq!(ask(&WITH_PAGE, question).intent, intent, "{question}");
+    }
+    assert!(
+        !ask(&WITH_PAGE, "is it wednesday")
+            .intent
+            .starts_with("answer_")
+    );
+}
+
+#[test]
+fn an_answer_that_fits_beats_a_built_in_intent_but_not_a_question_about_the_bot() {
+    let sheet = "Are bots allowed?,No.\nCan I use a macro?,No.\n";
+    let content = builtin_with(&[("a.answers.csv", sheet)]);
+    for line in [
+        "is botting allowed",
+        "is botting against the rules",
+        "can i bot here",
+        "is it ok to use a macro",
+    ] {
+        assert_eq!(ask(&content, line).text, "No.", "{line}");
+    }
+    for line in [
+        "are you botting",
+        "r u a bot",
+        "bot?",
+        "is anyone here not a bot",
+    ] {
+        assert_eq!(ask(&content, line).intent, "are_you_bot", "{line}");
+    }
+}
+
+#[test]
+fn an_owners_example_keeps_a_line_from_an_answer_that_fits() {
+    let line = "how can i create a guild";
+    let content = stacked(&[("b.intents.toml", &format!("ask_help.examples = [{line:?}]"))]);
+    assert_eq!(ask(&WITH_FAQ, line).intent, "answer_clan");
+    assert_eq!(ask(&content, line).intent, "ask_help");
 }
 
 #[test]

@@ -8,6 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
+use crate::answer_accuracy::{ENTRIES, content_of};
 use crate::harness::{CONTENT, World, builtin_with};
 
 pub const ODD: &str = "ivy my cactus has grown a little yellow hat";
@@ -60,6 +61,16 @@ impl World {
 pub fn text_of(line: &Unanswered) -> String {
     let contents: Vec<_> = line.brief.iter().map(|it| &*it.content).collect();
     contents.join("\n")
+}
+
+#[test]
+fn a_model_can_give_a_written_answer_that_the_packs_took_for_something_else() {
+    let mut world = waiting(World::with_ivy(&content_of(&ENTRIES), 1));
+    let line = world.refer("ivy how do i get to jad").unwrap();
+    let answer = "Beat the ten waves of the Fight Caves.";
+    assert!(text_of(&line).contains(&format!("-> {answer}")));
+    let said = world.answer(&line, answer).unwrap();
+    assert_eq!((&*said.intent, &*said.text), ("answer_fire_cape", answer));
 }
 
 #[test]

@@ -15,9 +15,6 @@ const STEP_COUNT: usize = 4000;
 /// How firmly each weight is held near 0, for signs that the lines seldom show.
 const PENALTY: f32 = 0.3;
 
-/// A wrong written answer states a false fact, so it counts for more than a missed one.
-const WRONG_ANSWER_COST: f32 = 2.5;
-
 /// A line of `CHAT_FILE` lists only one meaning, though others may be acceptable. So being unlisted counts for less.
 const UNLISTED_SHARE: f32 = 0.2;
 
@@ -68,8 +65,7 @@ fn single_cases(
                 .filter(|it| is_judged(&it.name, &line.intent))
             {
                 let is_right = rival.name == line.intent;
-                let is_doubtful =
-                    !is_right && file == CHAT_FILE && !rival.name.starts_with("answer_");
+                let is_doubtful = !is_right && file == CHAT_FILE;
                 let share = if is_doubtful { UNLISTED_SHARE } else { 1.0 };
                 cases.push((rival, is_right, weight * share));
             }
@@ -78,7 +74,7 @@ fn single_cases(
     cases
 }
 
-/// Whether the candidate is a written answer, or has one for a rival.
+/// Whether the candidate has a written answer for a rival.
 fn has_overlap(rival: &Rival) -> bool {
     let mut terms = rival.terms.iter();
     terms.any(|(name, _, value)| name.contains("overlap") && *value > 0.0)
@@ -118,12 +114,9 @@ fn the_weights_are_the_best_fit() {
     let every_twentieth = ENTRIES.clone().into_iter().step_by(20).collect();
     for entries in [&*ENTRIES, &with_first_questions(1), &every_twentieth] {
         let content = content_of(entries);
-        let mut chat = single_cases(
-            &content,
-            "tests/answers/validation.tsv",
-            0.5,
-            |name, right| name.starts_with("answer_") || entries.contains_key(right),
-        );
+        let mut chat = single_cases(&content, "tests/answers/validation.tsv", 0.5, |_, right| {
+            entries.contains_key(right)
+        });
         chat.extend(live_cases(&content, 0.3));
         chat.extend(single_cases(&content, CHAT_FILE, 0.5, |name, _| {
             !name.contains(':')
@@ -133,13 +126,11 @@ fn the_weights_are_the_best_fit() {
     }
     // A line that is an example needs no weights.
     cases.retain(|(rival, ..)| rival.confidence != 0.98);
-    for (rival, is_right, weight) in &mut cases {
-        if rival.name.starts_with("answer_") && !*is_right {
-            *weight *= WRONG_ANSWER_COST;
-        }
-    }
+    // The weights of written answers, which come last, are fitted with those of `answers/comparison.rs`.
+    cases.retain(|(rival, ..)| !rival.name.starts_with("answer_"));
     let terms = &cases[0].0.terms;
-    let mut weights: Vec<_> = terms.iter().map(|term| term.1).collect();
+    let learnt = terms.iter().take_while(|term| term.0 != "written");
+    let mut weights: Vec<_> = learnt.map(|term| term.1).collect();
     let (loss_before, _) = loss_and_slopes(&weights, &cases);
     // RMSProp, as the signs differ greatly in how often they occur.
     let mut squares = vec![1.0; weights.len()];

@@ -20,7 +20,8 @@ use crate::world::pacing::NearbyLines;
 
 /// How many of a line's likeliest meanings each offer a written reply.
 const RIVAL_COUNT: usize = 4;
-const ANSWER_COUNT: usize = 3;
+/// How many of the nearest written answers are offered.
+const ANSWER_COUNT: usize = 6;
 
 pub(super) struct Choices {
     pub lines: Vec<Answer>,
@@ -74,6 +75,11 @@ impl Bots<'_> {
         lines.retain(|choice| {
             room = room.saturating_sub(choice.line.text.chars().count());
             room > 0 && seen.insert(choice.line.text.clone())
+        });
+        let mut room = MAX_LIST_CHARS;
+        answers.retain(|answer| {
+            room = room.saturating_sub(answer.chars().count());
+            room > 0
         });
         Choices { lines, answers }
     }

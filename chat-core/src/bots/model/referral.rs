@@ -65,7 +65,9 @@ pub(in crate::bots) fn is_for_model(
     let is_adrift = leans && last_said.is_some_and(|turn| turn.intent() == SPEAK);
     let is_guarded = traits.guarded && meaning.confidence >= settings.action_threshold;
     let is_theirs = exchange.intent == ANNOYED || is_guarded;
-    !is_theirs && (is_stumped || is_adrift || meaning.confidence < settings.llm_threshold)
+    let is_unsure =
+        meaning.confidence < settings.llm_threshold || exchange.utterance.has_written_rival;
+    !is_theirs && (is_stumped || is_adrift || is_unsure)
 }
 
 /// Holds a reply that would be said on `due`, and puts out the report that asks a model for a better one.

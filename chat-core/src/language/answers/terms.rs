@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 use smol_str::SmolStr;
 
 use crate::language::lexicon::Lexicon;
@@ -21,12 +21,33 @@ const SYNONYM_LIKENESS: f32 = 0.8;
 /// others.
 const MIN_TYPO_LENGTH: usize = 5;
 
-/// A word of a line, or two that are also written as one.
+/// The most tokens that count as one word. "irl money" has four once its slang is spelt out.
+const MAX_PHRASE_LENGTH: usize = 4;
+/// A line with more tokens than this is too long to be a written question.
+pub(super) const MAX_TOKEN_COUNT: usize = 60;
+
+/// What a word does in a question. The packs list the words of each role but the first.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(super) enum Role {
+    #[default]
+    Telling,
+    Vague,
+    Asking,
+    Filler,
+    /// A filler that means the one who is spoken to.
+    Hearer,
+}
+
+/// A word of a line, or several that are also written as one.
 #[derive(Debug, Clone)]
 pub(super) struct Term {
-    /// The word's number in the `Vocabulary`, or `None` if no question or list has the word.
+    /// The word's number in the `Vocabulary`, or `None` if no entry or list has the word.
     word: Option<usize>,
-    pub is_filler: bool,
+    pub role: Role,
+    /// 1 until an index says how many of its entries have the word.
+    pub rarity: f32,
+    /// A bit for each list of contrasts that holds the word.
+    pub contrasts: u128,
     /// The entity whose name this word is part of.
     pub tag: Option<Tag>,
     /// The word number of that entity's placeholder, such as `{item}`, if some question has the placeholder.
@@ -41,13 +62,13 @@ pub(super) enum Key {
     Entity(SmolStr),
 }
 
-/// Working space that is reused from line to line.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Scratch {
-    pub(super) terms: Vec<Term>,
-    joined: String,
-    /// Entries, each with a weight of words that it shares with the line.
-    pub(super) candidates: Vec<(usize, f32)>,
+/// What the packs' lists say of a word.
+#[derive(Default)]
+struct Word {
+    role: Role,
+    /// The lists of synonyms that hold the word, in ascending order.
+    synonym_lists: Vec<usize>,
+    contrasts: u128,
 }
 
 #[derive(Default)]
@@ -56,8 +77,9 @@ pub(super) struct Vocabulary {
     /// Word numbers. `fillers` is keyed by the whole word, and `stems` by the stem of any other word.
     fillers: AHashMap<SmolStr, usize>,
     stems: AHashMap<SmolStr, usize>,
-    /// For each word number, the lists of synonyms that hold the word, in ascending order.
-    synonym_lists: Vec<Vec<usize>>,
+    words: Vec<Word>,
+    /// The first tokens of the listed phrases that have more than two.
+    long_phrase_starts: AHashSet<SmolStr>,
     /// The questions' words that are long enough for typo correction, grouped by first letter.
     spellings: AHashMap<char, BTreeSet<SmolStr>>,
 }
@@ -75,17 +97,49 @@ impl Vocabulary {
     }
 
     fn add_lists(&mut self, words: &QuestionWords, lexicon: &Lexicon) {
-        self.stemmer = Stemmer::new(&words.endings);
-        for filler in &words.fillers {
-            self.fillers.insert(filler.into(), self.synonym_lists.len());
-            self.synonym_lists.push(Vec::new());
+        self.stemmer = Stemmer::new(&words.endings, &words.roots);
+        for (fillers, role) in [
+            (&words.fillers, Role::Filler),
+            (&words.hearer, Role::Hearer),
+        ] {
+            for filler in fillers {
+                self.fillers.insert(filler.into(), self.words.len());
+                self.words.push(Word {
+                    role,
+                    ..Word::default()
+                });
+            }
         }
-        let mut tokens = Tokens::default();
+        for (phrases, role) in [(&words.vague, Role::Vague), (&words.asking, Role::Asking)] {
+            for phrase in phrases {
+                self.add_phrase(phrase, lexicon).role = role;
+            }
+        }
         for (list, synonyms) in words.synonyms.iter().enumerate() {
             for synonym in synonyms {
-                lexicon.normaliser.normalise(synonym, &mut tokens);
-                let word = self.add_stem(&String::from_iter(tokens.iter()));
-                self.synonym_lists[word].push(list);
+                self.add_phrase(synonym, lexicon).synonym_lists.push(list);
+            }
+        }
+        for (list, contrasts) in (0..u128::BITS).zip(&words.contrasts) {
+            for contrast in contrasts {
+                self.add_phrase(contrast, lexicon).contrasts |= 1 << list;
+            }
+        }
+    }
+
+    fn add_phrase(&mut self, phrase: &str, lexicon: &Lexicon) -> &mut Word {
+        let mut tokens = Tokens::default();
+        lexicon.normaliser.normalise(phrase, &mut tokens);
+        let start = tokens.get(0).filter(|_| tokens.len() > 2);
+        self.long_phrase_starts.extend(start.map(SmolStr::from));
+        let word = self.add_stem(&String::from_iter(tokens.iter()));
+        &mut self.words[word]
+    }
+
+    pub fn add_answer(&mut self, answer: &TaggedLine) {
+        for word in answer.words().take(MAX_TOKEN_COUNT) {
+            if !self.fillers.contains_key(word) {
+                self.add_stem(word);
             }
         }
     }
@@ -102,38 +156,51 @@ impl Vocabulary {
     fn add_stem(&mut self, word: &str) -> usize {
         let stem = self.stemmer.stem(word).into();
         *self.stems.entry(stem).or_insert_with(|| {
-            self.synonym_lists.push(Vec::new());
-            self.synonym_lists.len() - 1
+            self.words.push(Word::default());
+            self.words.len() - 1
         })
     }
 
-    /// Replaces `scratch.terms` with the terms of the tokens in `range`.
+    /// Returns the terms of a text, or of its start if it is long.
+    pub fn terms(&self, line: &TaggedLine, lexicon: &Lexicon) -> Vec<Term> {
+        let (mut terms, tokens) = (Vec::new(), 0..line.tokens.len().min(MAX_TOKEN_COUNT));
+        self.read(line, tokens, lexicon, &mut terms, &mut String::new());
+        terms
+    }
+
+    /// Replaces `terms` with those of the tokens in `range`. `joined` is working space.
     pub fn read(
         &self,
         line: &TaggedLine,
         mut range: Range<usize>,
         lexicon: &Lexicon,
-        scratch: &mut Scratch,
+        terms: &mut Vec<Term>,
+        joined: &mut String,
     ) {
         let TaggedLine { tokens, tags } = line;
-        scratch.terms.clear();
+        terms.clear();
         while let Some(index) = range.next() {
             let Some(token) = tokens.get(index).filter(|token| *token != "?") else {
                 continue;
             };
-            let next = tokens.get(index + 1).filter(|_| !range.is_empty());
-            let compound = next.and_then(|next| self.compound(token, next, &mut scratch.joined));
-            range.start += usize::from(compound.is_some());
-            let filler = self.fillers.get(token).filter(|_| compound.is_none());
-            let word = (compound.or(filler.copied()))
+            let compound = self.compound(tokens, index..range.end, joined);
+            range.start = compound.map_or(range.start, |(_, end)| end);
+            let word = (compound.map(|(word, _)| word))
+                .or_else(|| self.fillers.get(token).copied())
                 .or_else(|| self.word(token))
                 .or_else(|| self.mistyped_word(token, lexicon));
             let tag = tags.iter().find(|tag| tag.tokens.contains(&index));
-            let is_repeat = word.is_some() && scratch.terms.iter().any(|term| term.word == word);
+            let is_repeat = word.is_some() && terms.iter().any(|term| term.word == word);
             if !is_repeat {
-                scratch.terms.push(Term {
+                let listed = word.map(|word| &self.words[word]);
+                terms.push(Term {
                     word,
-                    is_filler: filler.is_some(),
+                    role: match listed.map_or(Role::Telling, |it| it.role) {
+                        Role::Vague if tag.is_some() => Role::Telling,
+                        role => role,
+                    },
+                    rarity: 1.0,
+                    contrasts: listed.map_or(0, |it| it.contrasts),
                     tag: tag.cloned(),
                     placeholder: tag.and_then(|tag| self.word(&tag.placeholder)),
                 });
@@ -145,14 +212,30 @@ impl Vocabulary {
         self.stems.get(self.stemmer.stem(text)).copied()
     }
 
-    /// Returns the number of the word that two tokens make together, if it is known: "log in" is "login", and
-    /// "turn off" is one word if a list of synonyms has it.
-    fn compound(&self, first: &str, second: &str, joined: &mut String) -> Option<usize> {
-        joined.clear();
-        joined.extend([first, second]);
-        let stem = self.stemmer.stem(joined);
-        let has_both_parts = first.len() > 1 && stem.len() > first.len() + 1;
-        self.stems.get(stem).copied().filter(|_| has_both_parts)
+    /// Returns the known word that the first few of some tokens make together, and where it ends: "log in" is
+    /// "login", and "turn off" is one word if a list has it.
+    fn compound(
+        &self,
+        tokens: &Tokens,
+        range: Range<usize>,
+        joined: &mut String,
+    ) -> Option<(usize, usize)> {
+        let first = tokens.get(range.start)?;
+        let may_be_long = self.long_phrase_starts.contains(first);
+        let most = if may_be_long { MAX_PHRASE_LENGTH } else { 2 };
+        // The normaliser splits "2fa" and "2x".
+        let is_split = first.starts_with(char::is_numeric);
+        let mut longest = None;
+        first.clone_into(joined);
+        for index in range.take(most).skip(1) {
+            let length_before = joined.len();
+            joined.push_str(tokens.get(index)?);
+            let stem = self.stemmer.stem(joined);
+            let has_all_parts = is_split || (first.len() > 1 && stem.len() > length_before + 1);
+            let word = self.stems.get(stem).filter(|_| has_all_parts);
+            longest = word.map(|word| (*word, index + 1)).or(longest);
+        }
+        longest
     }
 
     fn mistyped_word(&self, text: &str, lexicon: &Lexicon) -> Option<usize> {
@@ -169,7 +252,7 @@ impl Vocabulary {
             (self.lists_of(said).iter()).any(|list| lists.binary_search(list).is_ok())
         };
         match (&said.tag, &written.tag) {
-            _ if said.is_filler != written.is_filler => 0.0,
+            _ if said.is_filler() != written.is_filler() => 0.0,
             (Some(said), Some(written)) if said.kind == written.kind => {
                 f32::from(said.id == written.id)
             }
@@ -184,15 +267,39 @@ impl Vocabulary {
         let words = term.word.into_iter().chain(term.placeholder).map(Key::Word);
         let lists = self.lists_of(term).iter().copied().map(Key::Synonyms);
         let entity = term.tag.iter().map(|tag| Key::Entity(tag.id.clone()));
-        words.chain(lists).chain(entity).filter(|_| !term.is_filler)
+        words
+            .chain(lists)
+            .chain(entity)
+            .filter(|_| !term.is_filler())
     }
 
     fn lists_of(&self, term: &Term) -> &[usize] {
-        term.word.map_or(&[], |word| &self.synonym_lists[word])
+        term.word
+            .map_or(&[], |word| &self.words[word].synonym_lists)
+    }
+}
+
+impl Role {
+    /// How much a word counts, where a telling one counts 1.
+    pub fn weight(self) -> f32 {
+        match self {
+            Self::Telling => 1.0,
+            Self::Vague | Self::Asking => 0.6,
+            Self::Filler | Self::Hearer => 0.0,
+        }
     }
 }
 
 impl Term {
+    pub fn is_filler(&self) -> bool {
+        matches!(self.role, Role::Filler | Role::Hearer)
+    }
+
+    /// How much the term says of what is asked, or `None` for a filler.
+    pub fn weight(&self) -> Option<f32> {
+        (!self.is_filler()).then(|| self.role.weight() * self.rarity)
+    }
+
     pub fn word_key(&self) -> Option<Key> {
         self.word.map(Key::Word)
     }
