@@ -66,10 +66,13 @@ pub use world::roster::Actor;
 /// What the other botchat crates need. Like everything hidden from these docs, it may change in any release.
 #[doc(hidden)]
 pub mod tooling {
-    pub use crate::content::lessons::LESSONS_FILE;
+    pub use crate::bots::{SURE_CONFIDENCE, request_about};
+    pub use crate::content::lessons::{ANSWERS_FILE, IntentSummary, LESSONS_FILE};
     pub use crate::content::{Corpus, TaggedWord, file_schemas};
+    pub use crate::engine::{Heard, HeardLine, Verdict};
     pub use crate::language::Labelled;
     pub use crate::pack::{fingerprint, read_text};
+    pub use crate::routing::PLAYER_MARK;
     pub use crate::strays::{first_stray, unknown};
     pub use crate::text::{slug, suggestion};
 }

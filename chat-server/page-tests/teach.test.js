@@ -34,9 +34,9 @@ after(async () => {
 
 const shows = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
 const storedLessons = () => readFileSync(join(server.pack, LESSONS), "utf8");
-const listedLines = () => page.locator("#groups input").evaluateAll((boxes) => boxes.map(({ value }) => value));
+const listedLines = () => page.locator("#groups .wording").evaluateAll((boxes) => boxes.map(({ value }) => value));
 const cardOf = (text) => page.locator(`#groups .group:has(input[value="${text}"])`);
-const remove = (text) => page.locator(".lesson", { hasText: text }).getByRole("button").click();
+const remove = (text) => page.locator(".lesson", { hasText: text }).getByRole("button", { name: "Remove" }).click();
 
 /** Ivy is asked by a new player, whom she cannot be tired of. Gives the intent, and checks any `answer`. */
 async function askIvy(line, answer) {
@@ -52,9 +52,9 @@ async function askIvy(line, answer) {
 }
 
 async function teach(text, intent) {
-  await page.locator("#own-line input").fill(text);
+  await page.locator("#own-line .wording").fill(text);
   await page.locator("#own-line select").selectOption(intent);
-  await page.locator("#own-line input").press("Enter");
+  await page.locator("#own-line .wording").press("Enter");
 }
 
 test("only lines that a bot did not understand are listed, without its name", async () => {
@@ -78,16 +78,16 @@ test("Enter teaches a listed line, and the bot answers as the page says", async 
 
 test("a name that is typed into a lesson is left out", async () => {
   await teach("Ivy, quoxle <b>", "hail");
-  await shows("#teach-result", "Taught “quoxle <b>” as hail");
+  await shows("#teach-result", "Taught “quoxle <b>” as: Says something like “vrook");
   await shows(".lesson", "quoxle <b>");
   assert.doesNotMatch(storedLessons(), /ivy/i);
   await askIvy("quoxle <b>", "Hail!");
-  assert.equal(await page.locator("#own-line input").inputValue(), "");
+  assert.equal(await page.locator("#own-line .wording").inputValue(), "");
 });
 
 test("a line that is taught again moves", async () => {
   await teach("zibwop", "hail");
-  await shows("#teach-result", "moved from part");
+  await shows("#teach-result", "moved from: Says something like “skibbet");
   await shows("#teach-result .good", "Hail!");
   assert.equal(storedLessons().match(/zibwop/g).length, 1);
   await askIvy("zibwop", "Hail!");
@@ -95,7 +95,7 @@ test("a line that is taught again moves", async () => {
 
 test("a lesson that no bot answers is not green", async () => {
   await teach("frazzum", "mute");
-  await shows("#teach-result .doubtful", "reads as mute");
+  await shows("#teach-result .doubtful", "reply rules of mute");
   assert.equal(await page.locator("#teach-result .good").count(), 0);
   assert.deepEqual(faults, []);
 });
@@ -115,12 +115,47 @@ test("a removal that fails says why, and loses nothing", async () => {
 test("each lesson has its own Remove, and the file ends as it began", async () => {
   for (const text of ["zibwop", "frazzum", "quoxle"]) {
     await remove(text);
-    await shows("#teach-result", `Removed “${text}`);
+    await shows("#teach-result", new RegExp(`Removed the lesson.*“${text}`));
     await page.locator(".lesson", { hasText: text }).waitFor({ state: "detached" });
   }
   assert.equal(storedLessons(), FILES[LESSONS]);
-  assert.deepEqual(await page.locator(".lesson > span").allTextContents(), ["vrook indeed"]);
+  assert.deepEqual(await page.locator(".lesson span").allTextContents(), ["vrook indeed"]);
   assert.notEqual(await askIvy("zibwop"), "hail");
+});
+
+test("any line of the log can be given an answer, which can be edited, removed and brought back", async () => {
+  await say("ivy whats the discord");
+  await until(() => seen.trace?.text === "ivy whats the discord" && seen.say?.line === seen.trace.line);
+  await page.locator("#log .line", { hasText: "Iron Ivy" }).last().click();
+  await page.getByRole("button", { name: "Teach a better answer" }).click();
+  await page.keyboard.type("::discord\n");
+  await shows("#teach-result .bad", "command_prefixes");
+  await page.locator("#own-line .answer").fill("Type ::discord, <b>friend");
+  await page.keyboard.press("Enter");
+  await shows("#teach-result .good", "Type ::discord, <b>friend");
+  await askIvy("whats the discord", "Type ::discord, <b>friend");
+
+  await page.getByRole("button", { name: "Edit “whats the discord”" }).click();
+  await page.locator("#own-line .answer").fill("Type ::invite.");
+  await page.keyboard.press("Enter");
+  await shows("#teach-result .good", "Type ::invite.");
+  await remove("Type ::invite.");
+  await shows("#teach-result", "Removed the answer");
+  assert.doesNotMatch(await askIvy("whats the discord"), /^answer_/);
+  await page.getByRole("button", { name: "Undo" }).click();
+  await shows("#teach-result", "Undone");
+  await askIvy("whats the discord", "Type ::invite.");
+});
+
+test("a reload shows what check would report, and brings in a new village", async () => {
+  const [answers, scene] = ["faq.answers.toml", "own.conversations.toml"].map((name) => join(server.pack, name));
+  writeFileSync(answers, 'home = { ask = "how do i get home", answer = "::home" }');
+  writeFileSync(scene, 'scene.village.bots = [{ id = "pickles", name = "Gherkin", tile = { x = 3281, y = 3361 } }]');
+  await shows("#findings", "faq.answers.toml:1: mistake: this answer is never said");
+  await page.locator("#ground .name", { hasText: "Gherkin" }).waitFor({ state: "attached" });
+  assert.equal(await page.locator(".figure.bot").count(), 4);
+  rmSync(answers);
+  await page.locator("#findings").waitFor({ state: "hidden" });
 });
 
 test("new intents and phrases appear without reloading the page", async () => {

@@ -5,6 +5,7 @@ import { startBelongings } from "./belongings.js";
 import { startChat } from "./chat.js";
 import { startDialogue } from "./dialogue.js";
 import { byId, inputById, setText } from "./dom.js";
+import { watchFindings } from "./findings.js";
 import { startGroup } from "./group.js";
 import { startLog } from "./log.js";
 import { startMap } from "./map.js";
@@ -73,6 +74,7 @@ try {
   /** @type {Review} */
   const { has_world } = await request("/v1/teach");
   startTeach();
+  watchFindings();
   if (has_world) {
     joinWorld();
   } else {

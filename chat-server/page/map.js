@@ -63,20 +63,23 @@ export function startMap({ bounds, places, tick_ms }, onPick) {
     walkTo(tile);
   });
 
+  /** @param {string} id */
+  function remove(id) {
+    for (const part of figures.get(id)?.parts ?? []) part.remove();
+    figures.delete(id);
+  }
   on("frame", ({ actors }) => {
     for (const actor of actors) {
       const at = project(bounds, actor);
+      // A reload may give a bot another name.
+      if (figures.get(actor.id)?.actor.name !== actor.name) remove(actor.id);
       const figure = figures.get(actor.id) ?? new Figure(actor, at);
       if (!figures.has(actor.id)) ground.append(...figure.parts);
       figures.set(actor.id, figure);
       figure.update(actor, at);
       figure.element.classList.toggle("afloat", isWater(places, actor));
     }
-    for (const [id, figure] of figures) {
-      if (world.actors.has(id)) continue;
-      for (const part of figure.parts) part.remove();
-      figures.delete(id);
-    }
+    for (const id of figures.keys()) if (!world.actors.has(id)) remove(id);
   });
   /** @param {{channel?: string, private?: boolean}} line */
   const isAloud = (line) => !line.channel && !line.private;

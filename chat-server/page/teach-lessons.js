@@ -1,24 +1,44 @@
-// The list of the lessons in the file.
-/** @import {Lesson} from "./types.js" */
+// The list of the answers and the lessons that have been taught.
+/** @import {Entry, Lesson} from "./types.js" */
 import { button, byId, el, setText } from "./dom.js";
 import { Pager } from "./pager.js";
 
+/**
+ * @typedef {object} ListActions
+ * @property {(lesson: Lesson) => void} removeLesson
+ * @property {(entry: Entry) => void} removeAnswer
+ * @property {(entry: Entry) => void} editAnswer
+ * @property {(intent: string) => string} describe
+ */
+/** @typedef {{texts: string[], meaning: string, actions: [string, () => void][]}} Row */
+
 export class LessonList {
   #pager = new Pager(byId("lesson-pages"), () => this.#render());
-  /** @type {Lesson[] | undefined} */
-  #lessons;
+  /** @type {Row[] | undefined} */
+  #rows;
   #search = "";
-  #remove;
+  #actions;
 
-  /** @param {(lesson: Lesson) => void} remove */
-  constructor(remove) {
-    this.#remove = remove;
+  /** @param {ListActions} actions */
+  constructor(actions) {
+    this.#actions = actions;
   }
 
-  /** @param {Lesson[]} lessons */
-  update(lessons) {
-    if (JSON.stringify(lessons) === JSON.stringify(this.#lessons)) return;
-    this.#lessons = lessons;
+  /** @param {Entry[]} answers @param {Lesson[]} lessons */
+  update(answers, lessons) {
+    const { removeLesson, removeAnswer, editAnswer, describe } = this.#actions;
+    /** @param {Entry} entry @returns {Row} */
+    const answerRow = (entry) => {
+      /** @type {Row["actions"]} */
+      const actions = [["Edit", () => editAnswer(entry)], ["Remove", () => removeAnswer(entry)]];
+      // The form holds one answer, so it would lose the others.
+      return { texts: entry.questions, meaning: `“${entry.answers.join("” or “")}”`, actions: actions.slice(entry.answers.length === 1 ? 0 : 1) };
+    };
+    /** @param {Lesson} lesson @returns {Row} */
+    const lessonRow = (lesson) => ({ texts: [lesson.text], meaning: describe(lesson.intent), actions: [["Remove", () => removeLesson(lesson)]] });
+    const rows = [...answers.map(answerRow), ...lessons.map(lessonRow)];
+    if (JSON.stringify(rows) === JSON.stringify(this.#rows)) return;
+    this.#rows = rows;
     this.#render();
   }
 
@@ -30,17 +50,17 @@ export class LessonList {
   }
 
   #render() {
-    const found = (this.#lessons ?? []).filter(({ text, intent }) => `${text}\n${intent}`.toLowerCase().includes(this.#search));
-    const rows = this.#pager.pageOf(found).map((lesson) => this.#row(lesson));
-    const empty = el("p", "empty", this.#search ? "No lesson has that text." : "Nothing has been taught yet.");
+    const found = (this.#rows ?? []).filter(({ texts, meaning }) => [...texts, meaning].join("\n").toLowerCase().includes(this.#search));
+    const rows = this.#pager.pageOf(found).map(showRow);
+    const empty = el("p", "empty", this.#search ? "Nothing that was taught has that text." : "Nothing has been taught yet.");
     setText(byId("lesson-count"), String(found.length));
     byId("lessons").replaceChildren(...(rows.length ? rows : [empty]));
   }
+}
 
-  /** @param {Lesson} lesson */
-  #row(lesson) {
-    const remove = button("Remove", () => this.#remove(lesson));
-    remove.ariaLabel = `Remove “${lesson.text}” from ${lesson.intent}`;
-    return el("div", "row lesson", [el("span", "", lesson.text), el("code", "", lesson.intent), remove]);
-  }
+/** @param {Row} row */
+function showRow({ texts: [first = "", ...others], meaning, actions }) {
+  const buttons = actions.map(([label, act]) => Object.assign(button(label, act), { ariaLabel: `${label} “${first}”` }));
+  const more = others.length ? [el("small", "", ` and ${others.length} more`)] : [];
+  return el("div", "row lesson", [el("div", "", [el("span", "", first), ...more, el("p", "note", meaning)]), ...buttons]);
 }

@@ -1,6 +1,6 @@
-// The list of lines that were not understood.
+// The list of talk that went badly.
 /** @import {CardActions} from "./teach-card.js" */
-/** @import {Group} from "./types.js" */
+/** @import {Choice, Group} from "./types.js" */
 import { byId, el, setText, updateChildren } from "./dom.js";
 import { Pager } from "./pager.js";
 import { Card } from "./teach-card.js";
@@ -13,8 +13,9 @@ export class LineList {
   #pager = new Pager(byId("group-pages"), () => this.#turnPage());
   /** @type {Row[]} */
   #rows = [];
-  /** @type {string[]} */
-  #intents = [];
+  /** @type {Choice[]} */
+  #choices = [];
+  #hasModel = false;
   #search = "";
   #actions;
 
@@ -23,14 +24,15 @@ export class LineList {
     this.#actions = actions;
   }
 
-  /** @param {Group[]} groups the most frequent first @param {string[]} intents */
-  update(groups, intents) {
+  /** @param {Group[]} groups the most frequent first @param {Choice[]} choices @param {boolean} hasModel */
+  update(groups, choices, hasModel) {
     const rows = this.#rowsFor(groups);
     // Nothing may move under the pointer or the caret, so arrivals then wait at the end.
     const isInUse = this.#list.matches(":hover, :focus-within") || this.#rows.some(({ card }) => card?.isEdited);
     const staying = isInUse ? this.#rows.filter((row) => rows.includes(row) || row.card?.isEdited) : [];
     this.#rows = [...new Set([...staying, ...rows])];
-    this.#intents = intents;
+    this.#choices = choices;
+    this.#hasModel = hasModel;
     this.#render();
   }
 
@@ -62,12 +64,12 @@ export class LineList {
     const found = this.#rows.filter(({ group }) => group.lines.some(({ text }) => text.toLowerCase().includes(this.#search)));
     const forms = this.#pager.pageOf(found).map((row) => {
       row.card ??= new Card(this.#actions);
-      row.card.offer(this.#intents);
-      row.card.show(row.group);
+      row.card.offer(this.#choices);
+      row.card.show(row.group, this.#hasModel);
       return row.card.form;
     });
     setText(byId("group-count"), String(found.length));
-    setText(this.#empty, this.#search ? "No line has that text." : "Nothing yet. Lines that puzzle the bots gather here.");
+    setText(this.#empty, this.#search ? "No line has that text." : "Nothing yet. Lines that puzzle the bots, or that they get wrong, gather here.");
     updateChildren(this.#list, forms.length ? forms : [this.#empty]);
   }
 }

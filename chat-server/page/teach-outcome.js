@@ -4,12 +4,16 @@ import { el } from "./dom.js";
 
 const MAX_UNFOLDED_CHANGES = 3;
 
-/** Only a bot's real answer makes it green. @param {Outcome} outcome */
-function verdict({ lesson, intent, answer, answers_as_taught }) {
+/** @typedef {(intent: string) => string} Describe */
+
+/** Only a bot's real answer makes it green. @param {Outcome} outcome @param {Describe} describe */
+function verdict({ lesson, intent, answer, answers_as_taught, failed_questions }, describe) {
   if (intent === "other" && lesson.intent === "other") return el("p", "", "Bots now take it for chat that they have no answer to.");
+  if (answers_as_taught && failed_questions.length) return el("p", "doubtful", `A bot now answers it, but not “${failed_questions.join("” or “")}”.`);
   if (answers_as_taught) return el("p", "good", `A bot now answers: “${answer}”`);
-  if (intent !== lesson.intent) return el("p", "bad", `It still reads as ${intent}. Teach a few more lines like it.`);
-  return el("p", "doubtful", `It now reads as ${intent}, but a bot that was told just this line gave no answer to that intent. Look at its reply rules.`);
+  if (intent !== lesson.intent) return el("p", "bad", `It still reads as: ${describe(intent)}. Teach a few more lines like it.`);
+  const reply = answer ? `said “${answer}”` : "had no reply for it";
+  return el("p", "doubtful", `It now reads as you taught, but a bot that was told just this line ${reply}. Look at the reply rules of ${intent}.`);
 }
 
 /** @param {Change} change */
@@ -35,18 +39,17 @@ function sideEffects({ changes, unrelated_changes }) {
   return [changes.count ? related : none, ...(unrelated_changes.count ? [unrelated] : [])];
 }
 
-/** @param {Outcome} outcome @param {string} typed */
-export function describeLesson(outcome, typed) {
+/** @param {string} opening @param {Outcome} outcome @param {string} typed @param {Describe} describe */
+export function describeAddition(opening, outcome, typed, describe) {
   const { lesson, replaced } = outcome;
-  const sentences = [`Taught “${lesson.text}” as ${lesson.intent}.`];
-  if (replaced.length) sentences.push(`It has moved from ${replaced.map(({ intent }) => intent).join(" and ")}.`);
-  if (lesson.text !== typed.trim()) sentences.push(`You typed “${typed.trim()}”, but a lesson holds no names or braces.`);
-  return [el("p", "", sentences.join(" ")), verdict(outcome), ...sideEffects(outcome)];
+  const sentences = [opening, ...replaced.map(({ text, intent }) => `“${text}” has moved from: ${describe(intent)}.`)];
+  if (lesson.text !== typed.trim()) sentences.push(`You typed “${typed.trim()}”, but bots read a line without braces or the name that calls them.`);
+  return [el("p", "", sentences.join(" ")), verdict(outcome, describe), ...sideEffects(outcome)];
 }
 
-/** @param {Outcome} outcome */
-export function describeRemoval(outcome) {
-  const { lesson, intent } = outcome;
-  const reading = intent === lesson.intent ? `Other examples still make it read as ${intent}.` : `It now reads as ${intent}.`;
-  return [el("p", "", `Removed “${lesson.text}” from ${lesson.intent}. ${reading}`), ...sideEffects(outcome)];
+/** @param {string} opening @param {Outcome} outcome */
+export function describeRemoval(opening, outcome) {
+  const { lesson, answer } = outcome;
+  const reply = answer ? `A bot now answers “${lesson.text}” with “${answer}”` : `A bot now has no answer to “${lesson.text}”.`;
+  return [el("p", "", `${opening} ${reply}`), ...sideEffects(outcome)];
 }

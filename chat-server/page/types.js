@@ -33,14 +33,20 @@
  * @typedef {{number: number, trade: Trade, is_near: boolean}} Offer
  * @typedef {{tick: number, actors: Actor[], in_reach: string[], items: Record<string, number>,
  *   purse: Goods, earnings: Record<string, number>, group: string[], offer: Offer | null, trouble: string | null}} Frame
- * @typedef {{count: number, lines: {text: string, count: number}[], suggestions: Weighted[]}} Group
+ * @typedef {{by: string, text: string}} Said
+ * @typedef {{count: number, lines: {text: string, count: number}[], causes: string[], talks: Said[][],
+ *   suggestions: Weighted[], nearest_answer: string | null, can_draft: boolean}} Group
  * @typedef {{text: string, intent: string}} Lesson
- * @typedef {{has_world: boolean, file: string | null, intents: string[], groups: Group[], lessons: Lesson[],
- *   faults: string[]}} Review
+ * @typedef {{name: string, questions: string[], answers: string[]}} Entry
+ * @typedef {{questions: string[], answer: string, edits?: string}} WantedAnswer
+ * @typedef {{questions: string[], answer: string | null}} Draft
+ * @typedef {{name: string, description: string, reply: string | null, is_answer: boolean}} Choice
+ * @typedef {{has_world: boolean, has_model: boolean, pack: string | null, kept_days: number | null, intents: Choice[],
+ *   groups: Group[], lessons: Lesson[], answers: Entry[], faults: string[], store_trouble: string | null}} Review
  * @typedef {{text: string, intent: string, before: string, after: string}} Change
  * @typedef {{count: number, shown: Change[]}} Changes
- * @typedef {{lesson: Lesson, replaced: Lesson[], intent: string, confidence: number, answer: string | null,
- *   answers_as_taught: boolean, changes: Changes, unrelated_changes: Changes}} Outcome
+ * @typedef {{change: number, lesson: Lesson, replaced: Lesson[], intent: string, confidence: number, answer: string | null,
+ *   answers_as_taught: boolean, failed_questions: string[], changes: Changes, unrelated_changes: Changes}} Outcome
  * @typedef {object} Messages
  * @property {Welcome} welcome
  * @property {{phrases: Phrase[]}} phrases

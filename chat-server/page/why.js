@@ -1,9 +1,10 @@
 // The Why view: shows the selected line or bot.
 /** @import {Line} from "./types.js" */
-import { byId, el } from "./dom.js";
+import { button, byId, el } from "./dom.js";
 import { botSheet, quickChatBytes, traceSteps } from "./explain.js";
+import { teachLine } from "./teach.js";
 import { followTraces, traces } from "./traces.js";
-import { nameOf, on, send } from "./world.js";
+import { kindOf, nameOf, on, send } from "./world.js";
 
 /** @type {{line?: Line, bot?: string}} */
 let selected = {};
@@ -26,7 +27,10 @@ export function explainLine(line) {
   selected = { line };
   const traced = traces.get(line.line);
   const { from, text } = traced?.trace ?? line;
-  byId("why").replaceChildren(quote(from, text), ...(traced ? [traceSteps(traced)] : withoutTrace(line)));
+  // A line that answers nothing leaves the question for the owner to type.
+  const asked = ["you", "player"].includes(kindOf(from)) ? text : "";
+  const teach = button("Teach a better answer", () => teachLine(asked), "option mend");
+  byId("why").replaceChildren(quote(from, text), teach, ...(traced ? [traceSteps(traced)] : withoutTrace(line)));
 }
 
 /** @param {string} id */

@@ -104,6 +104,10 @@ pub(crate) struct Health {
     pub content: Vec<String>,
     /// Why the last request to the language model failed, if it did.
     pub llm: Option<String>,
+    /// How many faults and warnings `botchat check` would report in the live packs. They leave `status` alone.
+    pub finding_count: usize,
+    /// The first 100 of them.
+    pub findings: Vec<String>,
 }
 
 /// A request that is refused whole.

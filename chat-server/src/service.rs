@@ -15,7 +15,7 @@ use crate::play::Playground;
 use crate::reload::{ContentSource, Reloader};
 use crate::settings::ServiceSettings;
 use crate::store::{Store, StoreError};
-use crate::teach::Teacher;
+use crate::teach::{Review, Teacher};
 use crate::world::{Commons, Worlds};
 
 /// Many worlds behind one address.
@@ -72,22 +72,20 @@ impl Service {
         }
         let metrics = Arc::new(Metrics::new());
         let own_pack = source.own_pack.clone();
-        let teacher = settings.collect_unknown.then(|| {
-            Teacher::new(
-                own_pack.as_deref(),
-                world_settings.clone(),
-                settings.collect_whispers,
-            )
-            .into()
-        });
-        let reloader = Reloader::start(source, metrics.clone()).map_err(ServiceError::Content)?;
+        let new_teacher = || Teacher::new(own_pack.as_deref(), world_settings.clone()).into();
+        let teacher = settings.collect_unknown.then(new_teacher);
+        let reloader = Reloader::start(source, &world_settings, metrics.clone())
+            .map_err(ServiceError::Content)?;
         let open = |path: &PathBuf| {
-            let store = Store::open(path, settings.max_stored_players, metrics.clone());
+            let store = Store::open(path, &settings, metrics.clone());
             store
                 .map(Arc::new)
                 .map_err(|error| ServiceError::Store(path.clone(), error))
         };
         let store = settings.store.as_ref().map(open).transpose()?;
+        let review = Review::new(store.clone(), settings.retention());
+        let review =
+            Arc::new(review.map_err(|error| ServiceError::Store("in memory".into(), error))?);
         let listener = TcpListener::bind(&addresses[..])
             .await
             .map_err(cannot_listen)?;
@@ -101,7 +99,7 @@ impl Service {
             content: reloader.content.clone(),
             store: store.clone(),
             metrics: metrics.clone(),
-            teacher: teacher.clone(),
+            review: review.clone(),
             model: model.clone(),
         });
         let app = App {
@@ -112,6 +110,7 @@ impl Service {
             store,
             metrics,
             teacher,
+            review,
             model,
             playground: None,
         };
@@ -127,17 +126,12 @@ impl Service {
     /// Also runs the demo world, for the page, with settings of its own. The content must include the
     /// built-in `demo` pack.
     pub fn with_playground(mut self, settings: Settings) -> Result<Self, ServiceError> {
-        let teacher = self.app.teacher.get_or_insert_with(|| {
-            Teacher::new(
-                self.own_pack.as_deref(),
-                self.world_settings.clone(),
-                self.app.settings.collect_whispers,
-            )
-            .into()
-        });
+        let new_teacher =
+            || Teacher::new(self.own_pack.as_deref(), self.world_settings.clone()).into();
+        self.app.teacher.get_or_insert_with(new_teacher);
         let desk = Desk::new(self.app.model.clone(), "the playground");
         let playground =
-            Playground::start(&self.app.reloader, settings, teacher.unknowns.clone(), desk);
+            Playground::start(&self.app.reloader, settings, self.app.review.clone(), desk);
         self.app.playground = Some(playground.map_err(ServiceError::Setting)?);
         Ok(self)
     }

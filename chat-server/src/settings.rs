@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::store::misses::Retention;
+
 const MIN_TOKEN_LENGTH: usize = 16;
 const MAX_COUNT: usize = 1 << 28;
 
@@ -25,10 +27,12 @@ pub struct ServiceSettings {
     pub allowed_hosts: Vec<String>,
     /// Whether to log what players and bots say.
     pub log_chat: bool,
-    /// Whether to keep lines that are not understood, for review in the page.
+    /// Whether to keep talk that went badly, for review in the page.
     pub collect_unknown: bool,
-    /// Whether those lines include whispers.
+    /// Whether that talk includes whispers.
     pub collect_whispers: bool,
+    /// How many days that talk is kept.
+    pub collect_days: u32,
     /// How `botchat serve` writes its log.
     pub log_format: LogFormat,
     /// The most bytes in a request or a WebSocket message.
@@ -72,6 +76,7 @@ impl Default for ServiceSettings {
             log_chat: false,
             collect_unknown: false,
             collect_whispers: false,
+            collect_days: 7,
             log_format: LogFormat::Text,
             max_body_bytes: 8 << 20,
             max_worlds: 100,
@@ -89,6 +94,7 @@ impl ServiceSettings {
     pub(crate) fn validate(&self) -> Result<(), String> {
         let counts = [
             ("max_body_bytes", self.max_body_bytes),
+            ("collect_days", self.collect_days as usize),
             ("max_worlds", self.max_worlds),
             ("max_connections", self.max_connections),
             ("max_queued_batches", self.max_queued_batches),
@@ -114,6 +120,13 @@ impl ServiceSettings {
             ));
         }
         Ok(())
+    }
+
+    pub(crate) fn retention(&self) -> Retention {
+        Retention {
+            day_count: self.collect_days,
+            keeps_whispers: self.collect_whispers,
+        }
     }
 
     pub(crate) fn client_timeout(&self) -> Duration {

@@ -14,15 +14,27 @@ use crate::world::outbox::Waiting;
 use crate::world::pacing::Booking;
 use crate::world::shares::Taken;
 
+/// A line whose meaning has less confidence than this is worth the owner's review.
+pub const SURE_CONFIDENCE: f32 = 0.7;
+
 /// What came of a bot's turn.
 pub(crate) struct Answered {
     pub reason: Reason,
     /// How many replies the bot dropped.
     pub dropped_count: usize,
+    /// What the bot made of the line, if it was for the bot or the bot joined in.
+    pub grasp: Option<Grasp>,
     /// The tick at which the bot's last reply is due, if it has one.
     pub(super) due: Option<u64>,
     /// What a language model was asked, if the reply waits for one.
     pub(super) referred: Option<TracedModel>,
+}
+
+/// How a line went, for the owner to review.
+pub(crate) struct Grasp {
+    /// The bot had no real answer, doubted the meaning, or asked a language model.
+    pub is_unsure: bool,
+    pub is_complaint: bool,
 }
 
 impl Answered {
@@ -30,6 +42,7 @@ impl Answered {
         Self {
             reason,
             dropped_count: 0,
+            grasp: None,
             due: None,
             referred: None,
         }
@@ -37,6 +50,7 @@ impl Answered {
 
     pub(super) fn add(&mut self, next: Self) {
         self.dropped_count += next.dropped_count;
+        self.grasp = next.grasp.or(self.grasp.take());
         self.due = next.due.or(self.due);
         self.referred = next.referred.or(self.referred.take());
         if !matches!(self.reason, Reason::BotAnswers(_)) {
@@ -104,6 +118,13 @@ impl Bots<'_> {
                 .turn_to(bot, is_by_name, *tick);
         }
         let due = reply.as_ref().ok().map(|scheduled| scheduled.due);
+        let meaning = &heard.utterance.meaning;
+        let is_doubtful = meaning.confidence < SURE_CONFIDENCE && heard.bargain.is_none();
+        let traits = self.reference.language.intents.get(&meaning.name);
+        let grasp = (due.is_some() || cue.addressed != Addressed::Nearby).then_some(Grasp {
+            is_unsure: is_stumped || is_doubtful || briefing.is_some(),
+            is_complaint: traits.complaint && meaning.is_understood(settings.threshold),
+        });
         let mut referred = None;
         let reason = match reply {
             Ok(mut scheduled) => {
@@ -123,6 +144,7 @@ impl Bots<'_> {
         Answered {
             reason,
             dropped_count,
+            grasp,
             due,
             referred,
         }

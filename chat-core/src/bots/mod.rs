@@ -24,9 +24,12 @@ mod unanswered;
 mod wording;
 
 pub(crate) use chatter::{Addressee, Script, ScriptLine, Scripts, Subject, perform};
+pub(crate) use committing::Grasp;
+pub use committing::SURE_CONFIDENCE;
 pub use context::Context;
 pub(crate) use errands::{arrivals, end_pointless_errands};
-pub(crate) use model::{Brief, BriefPart, Checks, List, trace_of_timeout};
+pub use model::request_about;
+pub(crate) use model::{Brief, BriefPart, Checks, List, has_contact_details, trace_of_timeout};
 pub(crate) use repertoire::Bots;
 pub use reply::Reply;
 pub(crate) use reply::{ActionTemplate, Kind};

@@ -28,15 +28,18 @@ impl CheckReport {
             .all(|fault| fault.severity == Severity::Warning)
     }
 
-    fn play_tests(&mut self, content: Content, builder: &ContentBuilder, settings: &Settings) {
-        let settings = if builder.ends_with_builtin_pack() {
-            &Settings::default()
-        } else {
-            settings
-        };
+    fn play_tests(
+        &mut self,
+        content: &Arc<Content>,
+        builder: &ContentBuilder,
+        settings: &Settings,
+    ) {
+        let defaults = Settings::default();
+        let is_builtin = builder.ends_with_builtin_pack();
+        let settings = if is_builtin { &defaults } else { settings };
         self.test_count += content.scenes.tests.len();
         self.faults
-            .extend(conversations::failures(&Arc::new(content), settings));
+            .extend(conversations::failures(content, settings));
     }
 }
 
@@ -45,27 +48,42 @@ impl ContentBuilder {
     /// tests of your own packs start with `settings`, and only the last pack's tests run with your Rust
     /// handlers.
     pub fn check(&self, settings: &Settings) -> CheckReport {
-        let whole = match self.build() {
-            Ok(content) => content,
-            Err(faults) => {
-                return CheckReport {
-                    test_count: 0,
-                    faults: faults.0,
-                };
-            }
-        };
+        match self.build() {
+            Ok(whole) => self.check_stacks(&whole.into(), settings, |_| true),
+            Err(faults) => CheckReport {
+                test_count: 0,
+                faults: faults.0,
+            },
+        }
+    }
+
+    /// Like [`check`](Self::check), for content that this builder has built. It skips the tests of the
+    /// built-in packs, which nothing of an owner's can change.
+    #[doc(hidden)]
+    pub fn check_built(&self, whole: &Arc<Content>, settings: &Settings) -> CheckReport {
+        self.check_stacks(whole, settings, |stack| !stack.ends_with_builtin_pack())
+    }
+
+    fn check_stacks(
+        &self,
+        whole: &Arc<Content>,
+        settings: &Settings,
+        is_tested: fn(&Self) -> bool,
+    ) -> CheckReport {
         let mut report = CheckReport {
             test_count: 0,
             faults: whole.warnings().to_vec(),
         };
-        report.faults.extend(facts::never_said(&whole, settings));
-        for earlier in self.earlier_tested_stacks() {
+        report.faults.extend(facts::never_said(whole, settings));
+        for earlier in self.earlier_tested_stacks().filter(is_tested) {
             match earlier.build() {
-                Ok(content) => report.play_tests(content, &earlier, settings),
+                Ok(content) => report.play_tests(&content.into(), &earlier, settings),
                 Err(faults) => report.faults.extend(faults.0),
             }
         }
-        report.play_tests(whole, self, settings);
+        if is_tested(self) {
+            report.play_tests(whole, self, settings);
+        }
         report
     }
 }

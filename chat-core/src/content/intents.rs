@@ -117,6 +117,8 @@ pub(super) fn compile(sources: &mut Sources, entities: &Entities) -> Declared {
         }
     }
     for (name, mut draft) in drafts {
+        let sample = draft.examples.iter().find(|it| !it.text.contains('{'));
+        draft.intent.sample = sample.map(|example| example.text.as_str().into());
         for Written { text, pack, origin } in draft.examples {
             declared.examples.push(Labelled {
                 intent: name.clone(),
@@ -188,6 +190,10 @@ impl Draft {
         if let Some(gist) = written.gist {
             intent.gist = Some(gist.trim().into());
         }
+        if let Some(description) = written.description {
+            intent.description = Some(description.trim().into());
+        }
+        intent.complaint = written.complaint.unwrap_or(intent.complaint);
         let lists = [
             (written.follow_ups, &mut intent.follow_ups),
             (written.expects, &mut intent.expects),

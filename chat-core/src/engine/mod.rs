@@ -17,6 +17,7 @@ use rand_chacha::ChaCha8Rng;
 
 pub use snapshot::SnapshotError;
 pub use stats::Stats;
+pub use teaching::{Heard, HeardLine, Verdict};
 
 use crate::content::Content;
 use crate::message::settings::{Settings, SettingsError};
@@ -39,8 +40,8 @@ pub struct Engine {
     ceiling: Settings,
     stats: Stats,
     buffers: Buffers,
-    /// The lines that were not understood, or `None` unless the service has asked for them to be kept.
-    unknown_lines: Option<Vec<teaching::UnknownLine>>,
+    /// The lines that bots have heard, or `None` unless the service has asked for them to be kept.
+    heard_lines: Option<Vec<HeardLine>>,
 }
 
 impl Engine {
@@ -207,7 +208,7 @@ impl Engine {
             random,
             stats: Stats::default(),
             buffers: Buffers::default(),
-            unknown_lines: None,
+            heard_lines: None,
         }
     }
 }

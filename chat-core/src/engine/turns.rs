@@ -127,7 +127,7 @@ fn take_turn(
         random,
         stats,
         buffers,
-        unknown_lines,
+        heard_lines,
         ..
     } = engine;
     let reference = content.reference();
@@ -160,7 +160,7 @@ fn take_turn(
     if is_classified {
         let is_understood = turn.reading.is_weighed() || turn.guess.name != UNKNOWN;
         stats.count_message(is_understood.then(|| turn.guess.intent(threshold)));
-        if is_traced || unknown_lines.is_some() {
+        if is_traced || heard_lines.is_some() {
             turn.weigh_anyway(reference.language, threshold);
         }
     }
@@ -179,20 +179,19 @@ fn take_turn(
     let changes = encounter.map(Encounter::finish);
     let outcome = changes.map_or(Ok(()), |changes| npcs.commit(changes, world));
     overheard.record(world);
-    let reason = match cue {
+    let (reason, grasp) = match cue {
         Ok(cue) => {
             let answered = content
                 .bots()
                 .answer(&turn, cue, world, random, trace.as_mut());
             stats.count_dropped(answered.dropped_count);
-            answered.reason
+            (answered.reason, answered.grasp)
         }
-        Err(reason) => reason,
+        Err(reason) => (reason, None),
     };
-    if let Some(lines) = unknown_lines {
-        lines.extend(teaching::unknown_line(
-            &turn, &venue, &reason, content, world,
-        ));
+    if let Some(lines) = heard_lines {
+        let ending = (&reason, grasp);
+        lines.extend(teaching::heard_line(&turn, &venue, ending, content, world));
     }
     if let Some(trace) = trace {
         tracing::finish(trace, &reason, world);

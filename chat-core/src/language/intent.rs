@@ -41,6 +41,12 @@ pub(crate) struct Intent {
     pub negated: Option<SmolStr>,
     /// The words in which a bot reminds the player that they said this intent.
     pub gist: Option<SmolStr>,
+    /// What such a line does, for an owner who is choosing among intents.
+    pub description: Option<SmolStr>,
+    /// Its first example that has no placeholder.
+    pub sample: Option<SmolStr>,
+    /// The line finds fault with what the bot has just said.
+    pub complaint: bool,
     /// A line with this intent may be grave, so its examples do not teach the screen what is harmless.
     pub sombre: bool,
     /// The intent's replies suit even a harmful line, so the screen lets it through.

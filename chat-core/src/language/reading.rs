@@ -48,6 +48,11 @@ impl Reading {
         self.span_count > 0
     }
 
+    /// Whether this very line is an example or a written question.
+    pub fn is_written(&self) -> bool {
+        self.example.is_some() || self.answer.is_some_and(|answer| answer.is_exact)
+    }
+
     pub fn has_question(&self) -> bool {
         self.spans().iter().any(|span| span.is_question)
     }

@@ -44,6 +44,10 @@ pub(crate) struct IntentEntry {
     pub negated: Option<Spanned<String>>,
     /// How a bot says what the line was.
     pub gist: Option<String>,
+    /// What such a line does, as the Teach tab shows it.
+    pub description: Option<String>,
+    /// It finds fault with the bot's last reply, so the line before it is listed for review.
+    pub complaint: Option<bool>,
     /// Its examples may be grave, so they are not taken as examples of ordinary talk.
     pub sombre: Option<bool>,
     /// Its replies suit even a harmful line.

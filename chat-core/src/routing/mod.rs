@@ -23,6 +23,7 @@ pub(crate) use calls::Call;
 use chorus::Chorus;
 use company::Companion;
 pub(crate) use nameless::NameRemover;
+pub use nameless::PLAYER_MARK;
 pub(crate) use overheard::Overheard;
 pub(crate) use reach::venue;
 pub(crate) use reason::Reason;

@@ -129,7 +129,11 @@ impl Reader<'_> {
             if !self.may_be_address(&mention, &cut) {
                 continue;
             } else if self.is_plain_name(cut.name) {
-                self.language.read(&cut.without_name(), reading);
+                if self.is_bot(&mention) && self.is_written_whole(&cut, spare) {
+                    self.language.read(self.line, reading);
+                } else {
+                    self.language.read(&cut.without_name(), reading);
+                }
             } else {
                 let (whole, rest) = (
                     self.weigh(self.line, spare),
@@ -181,6 +185,16 @@ impl Reader<'_> {
             name: self.cut(mention).name.into(),
             is_heard: false,
         })
+    }
+
+    /// Whether the packs have this very line, with the name in it, as they may have "do you sell pickles".
+    fn is_written_whole(&self, cut: &Cut, spare: &mut Reading) -> bool {
+        let is_known = |word| self.language.lexicon.tagger.knows(word);
+        if (cut.is_first() && cut.is_last()) || !words(cut.name).all(is_known) {
+            return false;
+        }
+        self.weigh(self.line, spare);
+        spare.is_written()
     }
 
     /// Whether only a word such as "hey" comes before the name.

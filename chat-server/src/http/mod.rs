@@ -17,7 +17,7 @@ use axum::body::{Body, Bytes};
 use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
+use axum::routing::get;
 use axum::{Json, Router, middleware};
 pub(crate) use connection::accept;
 
@@ -28,7 +28,7 @@ use crate::protocol::{Batch, Health, HttpError};
 use crate::reload::Reloader;
 use crate::settings::ServiceSettings;
 use crate::store::Store;
-use crate::teach::Teacher;
+use crate::teach::{Review, Teacher};
 use crate::world::Worlds;
 
 /// What every route can reach.
@@ -40,6 +40,7 @@ pub(crate) struct App {
     pub store: Option<Arc<Store>>,
     pub metrics: Arc<Metrics>,
     pub teacher: Option<Arc<Teacher>>,
+    pub review: Arc<Review>,
     pub model: Option<Arc<LanguageModel>>,
     pub playground: Option<Playground>,
 }
@@ -58,10 +59,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/", get(page::index))
         .route("/page/{name}", get(page::file))
         .route("/play/socket", get(visitor::upgrade))
-        .route("/v1/teach", get(teaching::review))
-        .route("/v1/teach/add", post(teaching::add))
-        .route("/v1/teach/remove", post(teaching::remove))
-        .route("/v1/teach/dismiss", post(teaching::dismiss))
+        .merge(teaching::routes())
         .fallback(async || HttpError::not_found("no such route; see /v1/openapi.json"))
         .layer(middleware::map_response(refusals::in_our_form))
         .layer(middleware::from_fn_with_state(app.clone(), guard::check))
@@ -110,14 +108,15 @@ async fn health(State(app): State<Arc<App>>, headers: header::HeaderMap) -> Json
     let store = app.store.as_ref().and_then(|store| store.trouble());
     let content = app.reloader.trouble();
     let llm = app.model.as_ref().and_then(|model| model.trouble());
+    let (finding_count, findings) = app.reloader.checker.findings();
     let status = if store.is_none() && llm.is_none() && content.is_empty() {
         "ok"
     } else {
         "degraded"
     };
     // Anyone may call this route, but the details name the owner's files, so they need the token.
-    let (store, content, llm) = if guard::has_token(&app.settings, &headers) {
-        (store, content, llm)
+    let (store, content, llm, findings) = if guard::has_token(&app.settings, &headers) {
+        (store, content, llm, findings)
     } else {
         Default::default()
     };
@@ -126,6 +125,8 @@ async fn health(State(app): State<Arc<App>>, headers: header::HeaderMap) -> Json
         store,
         content,
         llm,
+        finding_count,
+        findings,
     })
 }
 

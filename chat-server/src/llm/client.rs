@@ -66,10 +66,17 @@ impl Client {
     }
 
     /// Asks again for as long as a failure teaches something new about the server.
-    pub async fn complete(&self, messages: &[BriefMessage]) -> Result<Completion, Failure> {
+    pub async fn complete(
+        &self,
+        messages: &[BriefMessage],
+        max_tokens: u32,
+    ) -> Result<Completion, Failure> {
         let mut dialect = *self.dialect.lock();
         loop {
-            let failure = match self.post(&dialect.request(&self.model, messages)).await {
+            let failure = match self
+                .post(&dialect.request(&self.model, messages, max_tokens))
+                .await
+            {
                 Ok(completion) => {
                     *self.dialect.lock() = dialect;
                     return Ok(completion);

@@ -3,8 +3,6 @@
 use botchat_core::message::BriefMessage;
 use serde_json::{Value, json};
 
-/// Enough for a line of chat in any script.
-const LINE_TOKENS: u32 = 60;
 /// For a model whose thoughts count towards the limit, and cannot be turned off.
 const THINKING_TOKENS: u32 = 2000;
 const TEMPERATURE: f64 = 0.4;
@@ -21,7 +19,7 @@ pub(super) struct Dialect {
 }
 
 impl Dialect {
-    pub fn request(self, model: &str, messages: &[BriefMessage]) -> Value {
+    pub fn request(self, model: &str, messages: &[BriefMessage], max_tokens: u32) -> Value {
         let mut request = json!({ "model": model, "messages": messages, "stream": false });
         let limit = if self.refuses_max_tokens {
             "max_completion_tokens"
@@ -31,7 +29,7 @@ impl Dialect {
         request[limit] = if self.thinks {
             THINKING_TOKENS
         } else {
-            LINE_TOKENS
+            max_tokens
         }
         .into();
         if !self.refuses_temperature {

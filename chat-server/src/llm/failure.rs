@@ -8,6 +8,8 @@ pub(crate) enum Failure {
     Unreachable(String),
     #[error("the model is too slow: it took more than the {} ms of llm_timeout_ms", .0.as_millis())]
     TooSlow(Duration),
+    #[error("the model wrote no draft within {} seconds", .0.as_secs())]
+    NoDraftInTime(Duration),
     #[error("the model's server answered {status}: {message}")]
     Refused {
         status: u16,
@@ -32,7 +34,7 @@ impl Failure {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Unreachable(_) => "unreachable",
-            Self::TooSlow(_) => "too_slow",
+            Self::TooSlow(_) | Self::NoDraftInTime(_) => "too_slow",
             Self::Refused { .. } | Self::Malformed | Self::Unfinished => "failed",
             Self::Resting(_) | Self::Busy | Self::OverShare => "not_sent",
         }

@@ -8,4 +8,5 @@ mod model;
 mod rationing;
 
 pub(crate) use desk::Desk;
+pub(crate) use failure::Failure;
 pub(crate) use model::LanguageModel;

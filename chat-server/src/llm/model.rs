@@ -20,6 +20,10 @@ const MAX_REST: Duration = Duration::from_secs(60);
 const MAX_RETRY_AFTER: Duration = Duration::from_secs(600);
 /// How long a model may take to load.
 const MAX_WARM_UP: Duration = Duration::from_secs(120);
+/// Enough for a line of chat in any script.
+const LINE_TOKENS: u32 = 60;
+const DRAFT_TOKENS: u32 = 400;
+const DRAFT_PATIENCE: Duration = Duration::from_secs(60);
 
 pub(crate) struct LanguageModel {
     client: Client,
@@ -77,7 +81,7 @@ impl LanguageModel {
             if !self.ration.lock().take(player, Instant::now()) {
                 return Err(Failure::OverShare);
             }
-            let answer = timeout_at(asked_at + wait, self.complete(brief)).await;
+            let answer = timeout_at(asked_at + wait, self.complete(brief, LINE_TOKENS)).await;
             let answer = answer.unwrap_or(Err(Failure::TooSlow(wait)));
             if let Err(failure) = &answer {
                 self.note(failure, brief);
@@ -98,8 +102,18 @@ impl LanguageModel {
         answer
     }
 
-    async fn complete(&self, brief: &[BriefMessage]) -> Result<String, Failure> {
-        let completion = self.client.complete(brief).await?;
+    /// Asks for a longer text than a line, for the owner. It waits its turn, and its failure rests no bot.
+    pub async fn draft(&self, request: &[BriefMessage]) -> Result<String, Failure> {
+        let draft = async {
+            let _slot = self.slots.acquire().await;
+            self.complete(request, DRAFT_TOKENS).await
+        };
+        let draft = timeout(DRAFT_PATIENCE, draft).await;
+        draft.unwrap_or(Err(Failure::NoDraftInTime(DRAFT_PATIENCE)))
+    }
+
+    async fn complete(&self, brief: &[BriefMessage], max_tokens: u32) -> Result<String, Failure> {
+        let completion = self.client.complete(brief, max_tokens).await?;
         self.metrics
             .llm_prompt_tokens
             .inc_by(completion.usage.prompt_tokens);
@@ -141,7 +155,7 @@ impl LanguageModel {
     /// A server that has unloaded its model gives up loading it when a request is cancelled, so one request
     /// must be patient. It also has the server cache the instructions.
     async fn warm_up(self: Arc<Self>, brief: Vec<BriefMessage>) {
-        let _ = timeout(MAX_WARM_UP, self.complete(&brief)).await;
+        let _ = timeout(MAX_WARM_UP, self.complete(&brief, LINE_TOKENS)).await;
         self.health.lock().is_warming_up = false;
     }
 }

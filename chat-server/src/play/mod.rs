@@ -19,7 +19,7 @@ pub use trade::{Goods, Shortfall, Trade};
 use crate::clock::Clock;
 use crate::llm::Desk;
 use crate::reload::Reloader;
-use crate::teach::Unknowns;
+use crate::teach::Review;
 
 const QUEUE_LENGTH: usize = 256;
 
@@ -77,19 +77,19 @@ pub(crate) struct Playground(mpsc::Sender<Request>);
 enum Request {
     Join(u64, mpsc::Sender<String>),
     Do(u64, Command),
-    RemoveNames(String, oneshot::Sender<String>),
+    RemoveAddress(String, oneshot::Sender<String>),
 }
 
 impl Playground {
     pub fn start(
         reloader: &Reloader,
         settings: Settings,
-        unknowns: Arc<Unknowns>,
+        review: Arc<Review>,
         mut desk: Desk,
     ) -> Result<Self, String> {
         let mut content = reloader.content.clone();
         let trouble = reloader.trouble.clone();
-        let mut game = Game::new(content.borrow_and_update().clone(), settings, unknowns)?;
+        let mut game = Game::new(content.borrow_and_update().clone(), settings, review)?;
         let (requests, mut queue) = mpsc::channel(QUEUE_LENGTH);
         tokio::spawn(async move {
             let mut clock = Clock::start();
@@ -108,8 +108,8 @@ impl Playground {
                 match request {
                     Some(Request::Join(number, screen)) => game.join(number, screen),
                     Some(Request::Do(number, command)) => game.obey(number, command),
-                    Some(Request::RemoveNames(text, reply)) => {
-                        drop(reply.send(game.engine.without_names(&text)))
+                    Some(Request::RemoveAddress(text, reply)) => {
+                        drop(reply.send(game.engine.without_address(&text)))
                     }
                     None => game.tick(&trouble.borrow(), &mut desk),
                 }
@@ -129,10 +129,13 @@ impl Playground {
         let _ = self.0.send(Request::Do(number, command)).await;
     }
 
-    /// The text without the name of anybody in the demo world.
-    pub async fn without_names(&self, text: String) -> String {
+    /// The line without the name by which it calls one of the demo's bots.
+    pub async fn without_address(&self, text: String) -> String {
         let (reply, answer) = oneshot::channel();
-        let _ = self.0.send(Request::RemoveNames(text.clone(), reply)).await;
+        let _ = self
+            .0
+            .send(Request::RemoveAddress(text.clone(), reply))
+            .await;
         answer.await.unwrap_or(text)
     }
 }

@@ -1,13 +1,16 @@
 //! Rebuilds the content in the background, on a request or when a file changes.
 
+mod background;
+mod checker;
 mod source;
 mod watcher;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use botchat_core::{Content, Fault, Faults};
+use background::{catch_panic, spawn_in_background};
+use botchat_core::{Content, ContentBuilder, Fault, Faults, Settings};
+use checker::Checker;
 use schemars::JsonSchema;
 use serde::Serialize;
 pub use source::ContentSource;
@@ -40,29 +43,31 @@ pub(crate) struct Reloader {
     requests: mpsc::SyncSender<Request>,
     /// The faults of the last reload, if it failed.
     pub trouble: watch::Receiver<Vec<String>>,
+    pub checker: Arc<Checker>,
     _watcher: watcher::Watcher,
 }
 
 impl Reloader {
-    pub fn start(source: ContentSource, metrics: Arc<Metrics>) -> Result<Self, Faults> {
+    /// The packs are checked under `settings`.
+    pub fn start(
+        source: ContentSource,
+        settings: &Settings,
+        metrics: Arc<Metrics>,
+    ) -> Result<Self, Faults> {
         let (requests, queue) = mpsc::sync_channel(QUEUE_LENGTH);
         let changes = requests.clone();
         let watcher = watcher::start(source.folders.clone(), move || _ = changes.try_send(None));
-        let first = (source.read)()?.build()?;
+        let (builder, first) = build(&source)?;
         let read = source.read.clone();
-        for warning in first.warnings() {
-            tracing::warn!(%warning);
-        }
-        let (publisher, content) = watch::channel(Arc::new(first));
+        let checker = Arc::new(Checker::start(settings.clone()));
+        checker.check(builder, first.clone());
+        let (publisher, content) = watch::channel(first);
         let (last_faults, trouble) = watch::channel(Vec::new());
-        std::thread::spawn(move || {
-            // Lowers this thread's priority, so that training does not delay ticks. Only on Linux does `nice`
-            // apply to a single thread.
-            #[cfg(target_os = "linux")]
-            let _ = rustix::process::nice(19);
+        let for_reloads = checker.clone();
+        spawn_in_background(move || {
             while let Ok(first) = queue.recv() {
                 let waiting = gather(first, &queue);
-                let result = reload(&source, &publisher, &metrics);
+                let result = reload(&source, &publisher, &for_reloads, &metrics);
                 last_faults.send_replace(if result.reloaded {
                     Vec::new()
                 } else {
@@ -78,6 +83,7 @@ impl Reloader {
             read,
             requests,
             trouble,
+            checker,
             _watcher: watcher,
         })
     }
@@ -113,13 +119,16 @@ fn gather(first: Request, queue: &mpsc::Receiver<Request>) -> Vec<oneshot::Sende
 fn reload(
     source: &ContentSource,
     publisher: &watch::Sender<Arc<Content>>,
+    checker: &Checker,
     metrics: &Metrics,
 ) -> Reloaded {
-    match build(source) {
-        Ok(content) => {
+    let built = catch_panic(|| build(source).map_err(|faults| lines(faults.as_slice())));
+    match built.unwrap_or_else(|panic| Err(vec![panic])) {
+        Ok((builder, content)) => {
             let faults = lines(content.warnings());
-            tracing::info!(warnings = ?faults, "reloaded the packs");
-            publisher.send_replace(content.into());
+            tracing::info!("reloaded the packs");
+            publisher.send_replace(content.clone());
+            checker.check(builder, content);
             metrics.reloads.inc();
             Reloaded {
                 reloaded: true,
@@ -137,20 +146,10 @@ fn reload(
     }
 }
 
-/// Builds the content, and reports a panic as a fault so that the next reload still runs. A panic leaves
-/// nothing half changed, as each build starts from the files.
-fn build(source: &ContentSource) -> Result<Content, Vec<String>> {
-    match catch_unwind(AssertUnwindSafe(|| (source.read)()?.build())) {
-        Ok(built) => built.map_err(|faults| lines(faults.as_slice())),
-        Err(panic) => {
-            let cause = (panic.downcast_ref::<&str>().copied())
-                .or(panic.downcast_ref::<String>().map(String::as_str))
-                .unwrap_or("no message");
-            Err(vec![format!(
-                "the reload panicked, which is a bug: {cause}"
-            )])
-        }
-    }
+fn build(source: &ContentSource) -> Result<(ContentBuilder, Arc<Content>), Faults> {
+    let builder = (source.read)()?;
+    let content = builder.build()?;
+    Ok((builder, content.into()))
 }
 
 fn lines(faults: &[Fault]) -> Vec<String> {

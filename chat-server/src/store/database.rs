@@ -1,4 +1,4 @@
-//! The SQLite file: one row of JSON for each player in each world.
+//! The SQLite file: one row of JSON for each player in each world, and the tables of `misses`.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -8,6 +8,7 @@ use botchat_core::PlayerMemory;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 
 use super::error::StoreError;
+use super::misses::{self, Miss, MissChange, Retention};
 
 /// The bytes "bchs", which tell our files from other SQLite files.
 const APPLICATION_ID: i32 = 0x6263_6873;
@@ -77,7 +78,11 @@ impl Database {
     }
 
     /// Writes all the changes or none. `None` erases a record.
-    pub fn write(&mut self, changes: &[(Key, Option<PlayerMemory>)]) -> Result<(), StoreError> {
+    pub fn write(
+        &mut self,
+        changes: &[(Key, Option<PlayerMemory>)],
+        miss_changes: &[MissChange],
+    ) -> Result<(), StoreError> {
         let transaction = self
             .connection
             .transaction_with_behavior(TransactionBehavior::Immediate)?;
@@ -93,8 +98,18 @@ impl Database {
                 )?,
             };
         }
+        let has_erased = misses::apply(&transaction, miss_changes)?;
         transaction.commit()?;
-        self.has_stale_log |= changes.iter().any(|(_, memory)| memory.is_none());
+        self.has_stale_log |= has_erased || changes.iter().any(|(_, memory)| memory.is_none());
+        Ok(())
+    }
+
+    pub fn misses(&self, retention: Retention) -> Result<Vec<Miss>, StoreError> {
+        misses::list(&self.connection, retention)
+    }
+
+    pub fn expire_misses(&mut self, retention: Retention) -> Result<(), StoreError> {
+        self.has_stale_log |= misses::expire(&self.connection, retention)?;
         Ok(())
     }
 

@@ -4,6 +4,7 @@
 mod claims;
 mod database;
 mod error;
+pub(crate) mod misses;
 mod reader;
 mod shared;
 mod writer;
@@ -13,6 +14,7 @@ use std::path::Path;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use botchat_core::PlayerMemory;
 pub(crate) use claims::Claim;
@@ -20,6 +22,7 @@ use claims::Claims;
 use database::Database;
 pub(crate) use database::Key;
 pub use error::StoreError;
+use misses::{Miss, MissChange};
 use parking_lot::Mutex;
 use reader::Load;
 pub(crate) use reader::Loaded;
@@ -28,10 +31,15 @@ use tokio::sync::oneshot;
 use writer::Writer;
 
 use crate::metrics::Metrics;
+use crate::settings::ServiceSettings;
 
 /// The most records that may wait to be written. Beyond it, new records of small talk are dropped, so that a
 /// failing disk cannot fill the memory.
 const MAX_UNWRITTEN_COUNT: usize = 200_000;
+/// The same for talk that went badly. An erasure is always queued.
+const MAX_UNWRITTEN_MISS_COUNT: usize = 20_000;
+/// How long a reading of that talk waits for the changes before it.
+const READ_PATIENCE: Duration = Duration::from_secs(5);
 
 type WriterThread = JoinHandle<Result<(), StoreError>>;
 
@@ -45,7 +53,11 @@ pub(crate) struct Store {
 impl Store {
     /// Opens the store. A locked file or a full or failing disk may recover, so those are retried later and
     /// do not stop the service from starting.
-    pub fn open(path: &Path, max_count: u32, metrics: Arc<Metrics>) -> Result<Self, StoreError> {
+    pub fn open(
+        path: &Path,
+        settings: &ServiceSettings,
+        metrics: Arc<Metrics>,
+    ) -> Result<Self, StoreError> {
         let opened = match Database::open(path) {
             Err(error @ (StoreError::Locked | StoreError::Full | StoreError::Disk(_))) => {
                 Err(error)
@@ -55,6 +67,8 @@ impl Store {
         let shared = Arc::new(Shared {
             path: path.into(),
             unwritten: Mutex::default(),
+            unwritten_misses: Mutex::default(),
+            retention: settings.retention(),
             queued_count: 0.into(),
             written_count: 0.into(),
             trouble: Mutex::default(),
@@ -64,7 +78,7 @@ impl Store {
         let database = shared.report(Job::Write, opened).ok();
         let (stop, stopped) = mpsc::channel();
         let (loads, requests) = mpsc::channel();
-        let writer = Writer::new(shared.clone(), database, max_count);
+        let writer = Writer::new(shared.clone(), database, settings.max_stored_players);
         let writer = std::thread::spawn(move || writer.run(&stopped));
         let for_reader = shared.clone();
         std::thread::spawn(move || reader::run(&for_reader, &requests));
@@ -100,6 +114,32 @@ impl Store {
         } else {
             self.shared.metrics.store_errors.inc();
         }
+    }
+
+    /// Queues a change to the talk that went badly.
+    pub fn change_misses(&self, change: MissChange) {
+        let mut unwritten = self.shared.unwritten_misses.lock();
+        if unwritten.len() < MAX_UNWRITTEN_MISS_COUNT || matches!(change, MissChange::Forget { .. })
+        {
+            unwritten.push(change);
+            self.shared.queued_count.fetch_add(1, SeqCst);
+        }
+    }
+
+    /// Reads the talk that went badly. It blocks until the queued changes are written, so it never gives what
+    /// has been forgotten.
+    pub fn misses(&self) -> Result<Vec<Miss>, StoreError> {
+        let (mark, start) = (self.mark(), Instant::now());
+        self.hurry();
+        while !self.has_written(mark) {
+            if self.trouble().is_some() || start.elapsed() > READ_PATIENCE {
+                return Err(self
+                    .trouble()
+                    .map_or(StoreError::Locked, StoreError::Database));
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        Database::open(&self.shared.path)?.misses(self.shared.retention)
     }
 
     /// Stands for all that has been queued so far, for `has_written`.

@@ -11,12 +11,16 @@ use parking_lot::Mutex;
 use super::claims::Claims;
 use super::database::{Database, Key};
 use super::error::StoreError;
+use super::misses::{MissChange, Retention};
 use crate::metrics::Metrics;
 
 pub(super) struct Shared {
     pub path: PathBuf,
     /// The newest state of each record that is not yet on disk. `None` is an erasure.
     pub unwritten: Mutex<HashMap<Key, Option<PlayerMemory>>>,
+    /// The changes to the talk that went badly, in order.
+    pub unwritten_misses: Mutex<Vec<MissChange>>,
+    pub retention: Retention,
     /// How many changes have ever been queued, and how many of the first of them are on disk.
     pub queued_count: AtomicU64,
     pub written_count: AtomicU64,

@@ -20,6 +20,7 @@ pub(super) struct Writer {
     database: Option<Database>,
     max_count: u32,
     tidied_at: Option<Instant>,
+    expired_at: Option<Instant>,
     checkpoint_blocked_at: Option<Instant>,
 }
 
@@ -30,6 +31,7 @@ impl Writer {
             database,
             max_count,
             tidied_at: None,
+            expired_at: None,
             checkpoint_blocked_at: None,
         }
     }
@@ -55,6 +57,13 @@ impl Writer {
         if has_written && self.tidied_at.is_none_or(|at| at.elapsed() > TIDY_INTERVAL) {
             self.tidied_at = Some(Instant::now());
             database.tidy(self.max_count)?;
+        }
+        if self
+            .expired_at
+            .is_none_or(|at| at.elapsed() > TIDY_INTERVAL)
+        {
+            database.expire_misses(self.shared.retention)?;
+            self.expired_at = Some(Instant::now());
         }
         let may_try = self
             .checkpoint_blocked_at
@@ -100,9 +109,15 @@ impl Writer {
     fn write(&mut self) -> Result<bool, StoreError> {
         let queued_count = self.shared.queued_count.load(SeqCst);
         let changes: Vec<_> = self.shared.unwritten.lock().clone().into_iter().collect();
-        if !changes.is_empty() {
-            self.shared.connect(&mut self.database)?.write(&changes)?;
+        let miss_changes = self.shared.unwritten_misses.lock().clone();
+        if !changes.is_empty() || !miss_changes.is_empty() {
+            let database = self.shared.connect(&mut self.database)?;
+            database.write(&changes, &miss_changes)?;
         }
+        self.shared
+            .unwritten_misses
+            .lock()
+            .drain(..miss_changes.len());
         self.shared.written_count.store(queued_count, SeqCst);
         let mut unwritten = self.shared.unwritten.lock();
         for (key, memory) in &changes {

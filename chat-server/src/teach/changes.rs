@@ -33,9 +33,9 @@ struct Change {
 }
 
 impl Comparison {
-    pub fn of(
+    pub fn of<'a>(
         taught: &str,
-        examples: &[Labelled],
+        examples: impl Iterator<Item = &'a Labelled>,
         before: &Content,
         after: &Content,
         threshold: f32,
@@ -46,7 +46,7 @@ impl Comparison {
         let (mut old, mut new) = (Utterance::default(), Utterance::default());
         let (mut related, mut unrelated) = (Vec::new(), Vec::new());
         let mut seen = HashSet::from([taught]);
-        for example in examples.iter().filter(|example| seen.insert(&example.text)) {
+        for example in examples.filter(|example| seen.insert(&example.text)) {
             before.understand_example(&example.text, &mut old);
             after.understand_example(&example.text, &mut new);
             let old_intent = old.intent(threshold);

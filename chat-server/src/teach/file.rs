@@ -1,30 +1,30 @@
-//! The lessons file on disk.
+//! The lessons file or the answers file, on disk.
 
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use botchat_core::tooling::read_text;
 
 use super::TeachError;
 
-/// The first line of a new lessons file. A file that is left with nothing else in it is deleted.
+/// The first line of a new file. A file that is left with nothing else in it is deleted.
 const HEADER: &str = "# Lines taught in the playground. Edit them as you like.\n";
 
 /// The file as it was found.
-pub(super) struct LessonsFile<'a> {
-    path: &'a Path,
+pub(super) struct TaughtFile {
+    path: PathBuf,
     pub text: String,
     /// The file's first three bytes, which are enough to hold a byte-order mark.
     first_bytes: Vec<u8>,
 }
 
-impl<'a> LessonsFile<'a> {
-    pub fn open(path: &'a Path) -> Result<Self, TeachError> {
+impl TaughtFile {
+    pub fn open(path: PathBuf) -> Result<Self, TeachError> {
         let mut text = HEADER.into();
         let mut first_bytes = Vec::new();
         if path.exists() {
-            text = read_text(path)?;
-            let file = std::fs::File::open(path)?;
+            text = read_text(&path)?;
+            let file = std::fs::File::open(&path)?;
             file.take(3).read_to_end(&mut first_bytes)?;
         }
         Ok(Self {
@@ -38,7 +38,7 @@ impl<'a> LessonsFile<'a> {
     /// pack is written.
     pub fn save(&self, text: &str) -> io::Result<()> {
         if text == HEADER {
-            return std::fs::remove_file(self.path);
+            return std::fs::remove_file(&self.path);
         }
         let folder = self.path.parent().unwrap_or(Path::new("."));
         std::fs::create_dir_all(folder)?;
@@ -50,7 +50,7 @@ impl<'a> LessonsFile<'a> {
         ));
         let mut file = builder.tempfile_in(folder)?;
         file.write_all(&self.encoded_as_before(text))?;
-        Ok(file.persist(self.path).map(drop)?)
+        Ok(file.persist(&self.path).map(drop)?)
     }
 
     fn encoded_as_before(&self, text: &str) -> Vec<u8> {

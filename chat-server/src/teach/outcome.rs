@@ -1,104 +1,95 @@
-//! Finds out what a change to the lessons has done.
+//! Finds out what a change to the lessons or the answers has done.
 
 use std::sync::Arc;
 
-use botchat_core::tooling::Labelled;
-use botchat_core::{
-    ActorUpdate, Chat, Content, Engine, Event, Host, Output, Settings, Tick, Utterance,
-};
+use botchat_core::tooling::{Labelled, slug};
+use botchat_core::{Content, Settings, Utterance};
 use serde::Serialize;
 
+use super::Lesson;
 use super::changes::Comparison;
-use super::{Lesson, MAX_TEXT_LENGTH};
+use super::trial::{self, Reply};
 
-/// How many seeds are tried to get an answer from a bot, since a rule may draw silence.
-const ATTEMPT_COUNT: u64 = 16;
-/// How many ticks to wait for the reply. It is longer than any reply takes to type.
-const WAIT_TICKS: u64 = 1000;
+/// What a change is about.
+pub(super) struct Subject {
+    /// The lesson, or an answer's first question with the answer's intent.
+    pub lesson: Lesson,
+    pub other_questions: Vec<String>,
+    /// The answer that the owner typed.
+    pub wanted: Option<String>,
+    pub replaced: Vec<Lesson>,
+}
 
 #[derive(Serialize)]
 pub(crate) struct Outcome {
-    /// The lesson as it is written in the file, or was before its removal.
+    /// The number by which the change can be reverted.
+    change: u64,
+    /// The line as it is written in the file, or was before its removal.
     lesson: Lesson,
-    /// The earlier lessons for the same line, which this one replaced.
-    pub replaced: Vec<Lesson>,
+    /// The earlier lessons and questions for the same line, which this change replaced.
+    replaced: Vec<Lesson>,
     /// How the line is understood now.
     intent: String,
     confidence: f32,
     /// What a bot says or does when it hears the line.
     answer: Option<String>,
     answers_as_taught: bool,
+    /// Those of an answer's other questions that do not get it.
+    failed_questions: Vec<String>,
     #[serde(flatten)]
     other_examples: Comparison,
 }
 
-struct Answer {
-    /// The intent that the bot answered.
-    intent: String,
-    text: String,
+impl From<Lesson> for Subject {
+    fn from(lesson: Lesson) -> Self {
+        Self {
+            lesson,
+            other_questions: Vec::new(),
+            wanted: None,
+            replaced: Vec::new(),
+        }
+    }
 }
 
 impl Outcome {
-    pub fn of(
-        lesson: Lesson,
+    pub(super) fn of(
+        change: u64,
+        subject: Subject,
         examples: &[Labelled],
-        before: &Content,
-        after: &Arc<Content>,
+        [before, after]: [&Arc<Content>; 2],
         settings: &Settings,
     ) -> Self {
+        let Subject {
+            lesson,
+            mut other_questions,
+            wanted,
+            replaced,
+        } = subject;
+        let is_subject = |it: &&Labelled| wanted.is_some() && it.intent == lesson.intent;
+        let examples = examples.iter().filter(|it| !is_subject(it));
         let other_examples =
             Comparison::of(&lesson.text, examples, before, after, settings.threshold);
         let mut utterance = Utterance::default();
         after.understand(&lesson.text, &mut utterance);
-        let intent = utterance.intent(settings.threshold).to_owned();
-        let answer = (0..ATTEMPT_COUNT).find_map(|seed| ask(&lesson.text, after, settings, seed));
+        let is_as_taught = |reply: &Reply| {
+            reply.intent == lesson.intent
+                && wanted
+                    .as_ref()
+                    .is_none_or(|it| slug(it) == slug(&reply.text))
+        };
+        let ask = |text: &str| trial::ask(text, after, settings);
+        other_questions.retain(|question| !ask(question).as_ref().is_some_and(is_as_taught));
+        let reply = ask(&lesson.text);
         Self {
-            answers_as_taught: answer.as_ref().is_some_and(|it| it.intent == lesson.intent),
+            change,
+            answers_as_taught: reply.as_ref().is_some_and(is_as_taught),
+            failed_questions: other_questions,
             lesson,
-            replaced: Vec::new(),
-            intent,
+            replaced,
+            intent: utterance.intent(settings.threshold).into(),
             confidence: utterance.confidence(),
-            answer: answer.map(|answer| answer.text),
+            answer: reply.map(|reply| reply.text),
             other_examples,
         }
     }
-}
-
-/// Says the line to a bot in a world of its own, so that no player sees it.
-fn ask(text: &str, content: &Arc<Content>, settings: &Settings, seed: u64) -> Option<Answer> {
-    let mut settings = settings.clone();
-    settings.muted = false;
-    settings.max_chat_length = MAX_TEXT_LENGTH;
-    let mut engine = Engine::with_settings(content.clone(), seed, settings).ok()?;
-    let (bot, player) = ("testbot", "testplayer");
-    let mut chat = Chat::new(player, text);
-    chat.to = Some(bot.into());
-    chat.trace = true;
-    let mut host = Host::default();
-    host.actions = Some(content.actions().into_iter().map(Into::into).collect());
-    let events = [
-        host.into(),
-        Event::Bot(ActorUpdate::new(bot)),
-        Event::Player(ActorUpdate::new(player)),
-        chat.into(),
-        Tick::new(WAIT_TICKS).into(),
-    ];
-    let (mut intent, mut said, mut done) = (None, None, None);
-    for event in events {
-        for output in engine.handle(event).ok()? {
-            match output {
-                Output::Trace(trace) => intent = Some(trace.intent),
-                // A vague reply is not an answer to the intent.
-                Output::Say(say) if say.from == bot && say.intent != "unknown" => {
-                    said = said.or(Some(say.text))
-                }
-                Output::Action(it) if it.from == bot => done = Some(format!("({})", it.action)),
-                _ => {}
-            }
-        }
-    }
-    Some(Answer {
-        intent: intent?,
-        text: said.or(done)?,
-    })
 }

@@ -26,7 +26,7 @@ use crate::metrics::Metrics;
 use crate::protocol::{self, Batch, HttpError, NumberedOutputs, Sequence};
 use crate::settings::ServiceSettings;
 use crate::store::Store;
-use crate::teach::Teacher;
+use crate::teach::{Listener, Review};
 
 const MAX_OUTPUT_COUNT: usize = 250_000;
 /// A long batch lets other worlds run after each tick, and after this many events.
@@ -46,8 +46,8 @@ enum Command {
     Batch(Batch, oneshot::Sender<Result<String, HttpError>>),
     /// Has the service tick the world, and push the outputs to this sender.
     KeepTime(mpsc::Sender<String>),
-    /// Takes the names of this world's actors out of a text.
-    RemoveNames(String, oneshot::Sender<String>),
+    /// Takes out of a line the name by which it calls one of this world's bots.
+    RemoveAddress(String, oneshot::Sender<String>),
     Close,
 }
 
@@ -58,7 +58,7 @@ pub(crate) struct Commons {
     pub content: watch::Receiver<Arc<Content>>,
     pub store: Option<Arc<Store>>,
     pub metrics: Arc<Metrics>,
-    pub teacher: Option<Arc<Teacher>>,
+    pub review: Arc<Review>,
     pub model: Option<Arc<LanguageModel>>,
 }
 
@@ -78,6 +78,8 @@ struct WorldTask {
     has_confirmed: bool,
     allowance: Allowance,
     desk: Desk,
+    /// This is `None` without the setting `collect_unknown`.
+    listener: Option<Listener>,
     reported_actor_count: usize,
 }
 
@@ -97,9 +99,8 @@ impl WorldTask {
         engine
             .handle(Host::default().key_scope(&opening))
             .map_err(|error| failure(error.to_string()))?;
-        if commons.teacher.is_some() {
-            engine.keep_unknown_lines();
-        }
+        let listen = || Listener::new(commons.review.clone(), name.clone(), &mut engine);
+        let listener = commons.settings.collect_unknown.then(listen);
         let open = |store| Memories::new(name.clone(), store, &mut engine);
         let memories = commons.store.clone().map(open).transpose();
         let memories = memories.map_err(|error| {
@@ -109,6 +110,7 @@ impl WorldTask {
             keeper: memories.map(Keeper::new),
             allowance: Allowance::new(commons.settings.max_messages_per_second),
             desk: Desk::new(commons.model.clone(), &name),
+            listener,
             name,
             opening,
             engine,
@@ -135,9 +137,9 @@ impl WorldTask {
                 command = commands.recv() => match command {
                     Some(Command::Batch(batch, reply)) => drop(reply.send(self.apply(batch).await)),
                     Some(Command::KeepTime(pushes)) => self.clock = Some((Clock::start(), pushes)),
-                    Some(Command::RemoveNames(text, reply)) => {
+                    Some(Command::RemoveAddress(text, reply)) => {
                         self.begin();
-                        drop(reply.send(self.engine.without_names(&text)));
+                        drop(reply.send(self.engine.without_address(&text)));
                     }
                     Some(Command::Close) | None => break,
                 },
@@ -251,11 +253,13 @@ impl WorldTask {
         if let Some(Chat { from, text, .. }) = logged {
             tracing::info!(world = &*self.name, ?from, ?text, "heard");
         }
-        if let Some(teacher) = &self.commons.teacher {
-            teacher.unknowns.collect(&self.name, &mut self.engine);
-            if let Some(player) = forgotten {
-                teacher.unknowns.forget(&self.name, &player);
-            }
+        if let Some(listener) = &mut self.listener {
+            listener.follow(&mut self.engine, &outputs);
+            forgotten.iter().for_each(|player| listener.forget(player));
+        }
+        // An earlier run may have collected talk, even if this one does not.
+        if let Some(player) = forgotten {
+            self.commons.review.forget(&self.name, &player);
         }
         Ok(outputs)
     }
@@ -308,6 +312,9 @@ impl WorldTask {
             .engine
             .handle(Tick::new(1).at(chrono::Local::now().to_rfc3339()))
             .unwrap_or_default();
+        if let Some(listener) = &mut self.listener {
+            listener.follow(&mut self.engine, &outputs);
+        }
         self.finish(Some(&mut outputs)).await;
         // If the client reads too slowly, the service stops ticking for it, which closes its socket.
         self.clock.take_if(|(_, pushes)| {

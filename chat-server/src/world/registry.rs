@@ -67,8 +67,8 @@ impl Worlds {
         Ok(handle)
     }
 
-    /// The text without the name of any actor in any world.
-    pub async fn without_names(&self, mut text: String) -> String {
+    /// The line without the name by which it calls a bot of any world.
+    pub async fn without_address(&self, text: String) -> String {
         let handles: Vec<_> = {
             let live = self.live.lock();
             let worlds = live.iter().flat_map(HashMap::values);
@@ -77,9 +77,11 @@ impl Worlds {
         for Handle(commands) in handles {
             let (reply, answer) = oneshot::channel();
             let _ = commands
-                .send(Command::RemoveNames(text.clone(), reply))
+                .send(Command::RemoveAddress(text.clone(), reply))
                 .await;
-            text = answer.await.unwrap_or(text);
+            if let Some(rest) = answer.await.ok().filter(|rest| *rest != text) {
+                return rest;
+            }
         }
         text
     }

@@ -301,3 +301,29 @@ fn a_bot_at_work_gathers_until_its_stock_is_full() {
     assert!(stocks[0] < stocks[1] && stocks[1] < 60, "{stocks:?}");
     assert_eq!(stocks[2..], [60, 60]);
 }
+
+#[test]
+fn a_new_village_loads_live_and_a_faulty_one_keeps_the_old() {
+    let (server, home) = start();
+    let mut wren = Visitor::join(&server);
+    let write = |bot: &str| {
+        let scene = format!("scene.village.bots = [{{ {bot}, tile = {{ x = 3281, y = 3361 }} }}]");
+        std::fs::write(home.path().join("pack/own.conversations.toml"), scene).unwrap();
+        assert_eq!(server.request("POST /v1/reload", "", "").0, 200);
+    };
+    let has = |visitor: &Visitor, name: &str| visitor.frame["actors"].to_string().contains(name);
+    assert!(has(&wren, "Fennick"));
+    write("id = 'gherkin', name = 'Gherkin'");
+    wren.until(|it| has(it, "Gherkin"));
+    assert!(has(&wren, "Iron Ivy") && !has(&wren, "Fennick"));
+    wren.send(json!({"type": "chat", "text": "hello", "to": "gherkin"}));
+    wren.until(|it| {
+        it.seen
+            .iter()
+            .any(|it| it["type"] == "say" && it["from"] == "gherkin")
+    });
+
+    write(&format!("id = '{}'", "x".repeat(500)));
+    wren.until(|it| it.frame["trouble"].is_string());
+    assert!(has(&wren, "Gherkin"));
+}

@@ -6,11 +6,11 @@ use tempfile::TempDir;
 use crate::harness::{folder, run_in};
 use crate::server::Server;
 
-const FLAGS: &str = "--pack pack --set collect_unknown=true";
+pub const FLAGS: &str = "--pack pack --set collect_unknown=true";
 const LESSONS: &str = "pack/taught.intents.toml";
 
 /// The intents `hail` and `part` have one reply each, and `mute` has none.
-fn home() -> TempDir {
+pub fn home() -> TempDir {
     let intents = r#"
         hail.examples = ["vrook vrook", "vrook to thee"]
         part.examples = ["skibbet skibbet", "skibbet to thee"]
@@ -31,7 +31,7 @@ fn home() -> TempDir {
     ])
 }
 
-fn actors() -> Value {
+pub fn actors() -> Value {
     json!([
         {"type": "bot", "id": "ivy", "name": "Iron Ivy", "room": "forge"},
         {"type": "bot", "id": "shark", "name": "Shark", "room": "forge"},
@@ -62,21 +62,21 @@ pub fn answer_to(server: &Server, text: &str) -> Value {
     outputs.find(|it| it["type"] == "say").unwrap_or_default()
 }
 
-fn post(server: &Server, action: &str, body: Value) -> Value {
+pub fn post(server: &Server, action: &str, body: Value) -> Value {
     let route = format!("POST /v1/teach/{action}");
     let (_, answer) = server.request(&route, "", &body.to_string());
     answer.parse().unwrap()
 }
 
-fn lesson(text: &str, intent: &str) -> Value {
+pub fn lesson(text: &str, intent: &str) -> Value {
     json!({ "text": text, "intent": intent })
 }
 
-fn review(server: &Server) -> Value {
+pub fn review(server: &Server) -> Value {
     server.request("GET /v1/teach", "", "").1.parse().unwrap()
 }
 
-fn unknown_lines(server: &Server) -> Vec<String> {
+pub fn unknown_lines(server: &Server) -> Vec<String> {
     let review = review(server);
     let groups = review["groups"].as_array().unwrap().iter();
     let lines = groups.flat_map(|group| group["lines"].as_array().unwrap());
@@ -88,17 +88,16 @@ fn unknown_lines(server: &Server) -> Vec<String> {
 }
 
 #[test]
-fn no_name_enters_a_lesson_and_the_bot_answers_as_taught() {
+fn a_lesson_loses_only_the_name_by_which_it_calls_a_bot() {
     let home = home();
     let server = Server::start(&home, FLAGS);
     assert_ne!(answer_to(&server, "ivy zibwop")["text"], "Part!");
     for (typed, stored) in [
         ("ivy zibwop", "zibwop"),
         ("Quoxle, IRON IVY", "quoxle"),
-        ("@Ivy: glurp zedrick and Brannoch's wren", "glurp and"),
+        ("@Ivy: glurp Brannoch's wren", "glurp brannochs wren"),
         ("shark, frazzum", "frazzum"),
-        ("plonk mumph king", "plonk"),
-        ("dweezil mumph yarp", "dweezil mumph yarp"),
+        ("plonk mumph king", "plonk mumph king"),
     ] {
         let outcome = post(&server, "add", lesson(typed, "part"));
         assert_eq!(outcome["lesson"]["text"], stored, "{outcome}");
@@ -148,18 +147,21 @@ fn the_list_holds_only_what_bots_did_not_understand() {
     ]);
     server.events("cellar", &actors());
     server.events("cellar", &far_from_bots);
-    assert_eq!(unknown_lines(&server), ["blorf", "yoxxim qwup"]);
+    assert_eq!(unknown_lines(&server), ["blorf", "yoxxim [player] qwup"]);
 
     post(&server, "dismiss", json!({"texts": ["blorf"]}));
     answer_to(&server, "ivy BLORF");
-    assert_eq!(unknown_lines(&server), ["yoxxim qwup"]);
-    post(&server, "add", lesson("yoxxim qwup", "other"));
-    assert_eq!(unknown_lines(&server), [""; 0]);
+    assert_eq!(unknown_lines(&server), ["yoxxim [player] qwup"]);
+    post(&server, "restore", json!({"texts": ["blorf"]}));
+    assert_eq!(unknown_lines(&server).len(), 2);
+    post(&server, "add", lesson("blorf", "other"));
+    assert_eq!(unknown_lines(&server), ["yoxxim [player] qwup"]);
+    let marked = post(&server, "add", lesson("yoxxim [player] qwup", "hail"));
+    assert_eq!(marked["code"], "invalid");
 }
 
 #[test]
 fn whispers_are_kept_only_if_the_owner_asks_and_forget_erases_a_players_lines() {
-    let home = home();
     let lines = json!([
         {"type": "chat", "from": "wren", "text": "yoxxim qwup", "to": "ivy"},
         {"type": "chat", "from": "wren", "text": "iron ivy krandle"},
@@ -173,6 +175,7 @@ fn whispers_are_kept_only_if_the_owner_asks_and_forget_erases_a_players_lines() 
             &["blorf", "krandle", "yoxxim qwup"],
         ),
     ] {
+        let home = home();
         let server = Server::start(&home, &format!("{FLAGS}{flags}"));
         server.events("main", &actors());
         server.events("main", &lines);
@@ -195,6 +198,92 @@ fn a_line_taught_again_moves() {
     assert_eq!(answer_to(&server, "ivy q7x")["text"], "Part!");
     let checked = run_in(&home, "check --pack pack", "");
     assert!(!checked.stdout.contains("is under") && !checked.stderr.contains("is under"));
+
+    let change = json!({"change": outcome["change"]});
+    post(&server, "revert", change.clone());
+    assert_eq!(review(&server)["lessons"], json!([lesson("q7x", "hail")]));
+    assert_eq!(answer_to(&server, "ivy q7x")["text"], "Hail!");
+    assert_eq!(post(&server, "revert", change)["code"], "invalid");
+}
+
+#[test]
+fn a_name_that_a_line_is_about_stays_in_the_list_and_in_the_lesson() {
+    let home = home();
+    let server = Server::start(&home, FLAGS);
+    let says = |player: &str, text: &str| {
+        let events = json!([
+            {"type": "bot", "id": "ivy", "name": "Ivy"}, {"type": "bot", "id": "f", "name": "Fennick"},
+            {"type": "bot", "id": "p", "name": "Pickles"}, {"type": "player", "id": player},
+            {"type": "chat", "from": player, "text": text}, {"type": "tick", "count": 100},
+        ]);
+        server.events("village", &events)[0]["text"].clone()
+    };
+    let lines = ["do you sell pickles", "is fennick a mod"];
+    for line in lines {
+        says("p1", line);
+    }
+    assert_eq!(unknown_lines(&server), lines);
+    for line in lines {
+        let outcome = post(&server, "add", lesson(line, "hail"));
+        assert_eq!(outcome["lesson"]["text"], line);
+        assert_eq!(outcome["answers_as_taught"], true);
+        assert_eq!(says(&format!("{line} 2").replace(' ', "_"), line), "Hail!");
+        assert_eq!(
+            says(&line.replace(' ', "_"), &format!("ivy {line}")),
+            "Hail!"
+        );
+    }
+    let exact = json!({"text": "pickles are tasty", "intent": "part", "is_exact": true});
+    assert_eq!(
+        post(&server, "add", exact)["lesson"]["text"],
+        "pickles are tasty"
+    );
+}
+
+#[test]
+fn a_lesson_about_one_item_never_displaces_one_about_another() {
+    let home = home();
+    let server = Server::start(&home, FLAGS);
+    let (lobster, coal) = (lesson("lobster plox", "hail"), lesson("coal plox", "hail"));
+    post(&server, "add", lobster.clone());
+    let refusal = post(&server, "add", lesson("coal plox", "part"));
+    assert!(
+        refusal["message"]
+            .as_str()
+            .unwrap()
+            .contains("lobster plox"),
+        "{refusal}"
+    );
+    post(&server, "add", coal.clone());
+    assert_eq!(review(&server)["lessons"], json!([lobster, coal]));
+    post(&server, "remove", coal);
+    assert_eq!(answer_to(&server, "ivy lobster plox")["text"], "Hail!");
+}
+
+#[test]
+fn nothing_is_taught_that_check_would_then_report() {
+    let home = home();
+    let write =
+        |name: &str, text: &str| std::fs::write(home.path().join("pack").join(name), text).unwrap();
+    write("shop.intents.toml", "hail.examples = ['lobster plox']");
+    write(
+        "own.conversations.toml",
+        "scene.inn = { bots = [{ id = 'b' }], players = [{ id = 'p' }] }\n\
+         test.hails = { scene = 'inn', steps = [{ say = 'vrook vrook vrook', to = 'b', intent = 'hail' }] }",
+    );
+    let server = Server::start(&home, FLAGS);
+    for (line, place) in [
+        ("coal plox", "shop.intents.toml:1"),
+        ("vrook vrook vrook", "own.conversations.toml:2"),
+    ] {
+        let refusal = post(&server, "add", lesson(line, "part"));
+        assert!(
+            refusal["message"].as_str().unwrap().contains(place),
+            "{refusal}"
+        );
+        assert!(!home.path().join(LESSONS).exists());
+        assert_eq!(answer_to(&server, &format!("ivy {line}"))["text"], "Hail!");
+    }
 }
 
 #[test]

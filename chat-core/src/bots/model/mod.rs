@@ -13,5 +13,7 @@ mod vetting;
 
 pub(crate) use brief::{Brief, BriefPart, Checks, List};
 pub(super) use briefing::Briefing;
+pub use referral::request_about;
 pub(super) use referral::{Standing, is_for_model, note_line, note_remark, refer, trace_wait};
 pub(crate) use settling::trace_of_timeout;
+pub(crate) use shape::has_contact_details;

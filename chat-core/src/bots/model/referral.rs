@@ -3,6 +3,7 @@
 use super::brief::Checks;
 use super::briefing::Briefing;
 use super::settling::give_up_on;
+use crate::bots::Bots;
 use crate::language::Reading;
 use crate::language::feeling::Feeling;
 use crate::language::intent::{ANNOYED, FOLLOW_UP, Intents};
@@ -43,6 +44,13 @@ impl Standing {
         } else {
             Self::Fit
         }
+    }
+}
+
+impl Bots<'_> {
+    /// Whether a line would be kept from a model even at the start of a talk.
+    pub fn withholds(self, reading: &Reading) -> bool {
+        Standing::of(reading, &Conversation::default(), &self.brief.checks) == Standing::Withheld
     }
 }
 
@@ -180,6 +188,16 @@ fn messages(system: String, talk: &Transcript, line: &str) -> Vec<BriefMessage> 
         }
     }
     messages
+}
+
+/// A request that gives a model some instructions, and then some players' lines, which it must not obey.
+pub fn request_about(instructions: &str, lines: &[&str]) -> Vec<BriefMessage> {
+    let message = |role, content| BriefMessage { role, content };
+    let lines: Vec<_> = lines.iter().map(|line| defused(line)).collect();
+    vec![
+        message(BriefRole::System, instructions.into()),
+        message(BriefRole::User, lines.join("\n")),
+    ]
 }
 
 /// Servers read text such as `<|im_start|>` and `[INST]` as the start of another message.

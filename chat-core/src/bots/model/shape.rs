@@ -110,6 +110,12 @@ fn is_link_or_command(word: &str) -> bool {
     has_domain || is_command || word.contains(":/")
 }
 
+/// Whether a line has what may be a telephone number or an email address.
+pub(crate) fn has_contact_details(text: &str) -> bool {
+    let mut hosts = text.split(' ').filter_map(|word| word.split_once('@'));
+    has_long_number(text) || hosts.any(|(_, host)| is_link_or_command(host))
+}
+
 fn has_long_number(text: &str) -> bool {
     let runs = text.split(|letter: char| !letter.is_numeric() && !" -.()+".contains(letter));
     runs.map(|run| run.matches(char::is_numeric).count())

@@ -3,6 +3,7 @@
 mod bots;
 mod groups;
 mod numbering;
+mod scenes;
 mod trading;
 mod visitors;
 
@@ -10,26 +11,25 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use botchat_core::message::{Milestone, MilestoneKind};
-use botchat_core::{
-    Actor, ActorUpdate, Content, Engine, Event, Host, Output, Settings, Tick, Tile,
-};
+use botchat_core::{Actor, ActorUpdate, Content, Engine, Event, Output, Settings, Tick, Tile};
 use numbering::Numbering;
 use serde_json::{Value, json};
 use trading::Offer;
 use visitors::Visitor;
 
+use super::catalogue;
 use super::map::Map;
 use super::walker::Walker;
-use super::{catalogue, levels};
 use crate::llm::Desk;
-use crate::teach::Unknowns;
-
-/// The scene that `botchat chat` uses, and the one that fills out the rest of the map.
-const SCENES: [&str; 2] = ["demo", "village"];
+use crate::teach::{Listener, Review};
 
 pub(super) struct Game {
     pub engine: Engine,
     map: Map,
+    /// The events of the scenes that the world was filled from.
+    scene: Vec<Event>,
+    /// Why the content's own scenes are not those, if they are not.
+    scene_trouble: Option<String>,
     bots: BTreeMap<String, Walker>,
     /// For each bot, the `activity` that it has while it is at work.
     jobs: BTreeMap<String, ActorUpdate>,
@@ -43,74 +43,37 @@ pub(super) struct Game {
     offers: BTreeMap<String, Offer>,
     offer_count: u64,
     numbering: Numbering,
-    unknowns: Arc<Unknowns>,
+    listener: Listener,
 }
 
 impl Game {
     pub fn new(
         content: Arc<Content>,
         mut settings: Settings,
-        unknowns: Arc<Unknowns>,
+        review: Arc<Review>,
     ) -> Result<Self, String> {
         settings.trace_chatter = true;
         let seed = chrono::Local::now().timestamp_micros() as u64;
         let mut engine = Engine::with_settings(content.clone(), seed, settings)
             .map_err(|error| error.to_string())?;
-        engine.keep_unknown_lines();
-        let map = Map::of(&content);
-        let mut bots = BTreeMap::new();
-        let mut jobs = BTreeMap::new();
-        let mut newcomer = None;
-        for event in SCENES.iter().flat_map(|name| content.scene(name)).flatten() {
-            if let Event::Player(player) = event {
-                newcomer.get_or_insert(player.clone());
-                continue;
-            }
-            engine
-                .handle(event.clone())
-                .map_err(|error| format!("in the demo's scene: {error}"))?;
-            if let Event::Bot(update) = event
-                && let Some(bot) = engine.actor(&update.id)
-                && let Some(home) = bot.tile()
-            {
-                // The first bot is the one that a newcomer meets, so it stays at its work the longest.
-                let offset = if bots.is_empty() {
-                    1000
-                } else {
-                    11 * bots.len() as u32
-                };
-                bots.insert(
-                    bot.id().to_owned(),
-                    Walker::new(home, bot.activity("skill").map(String::from), offset),
-                );
-                let mut job = ActorUpdate::new(bot.id());
-                job.activity = update.activity.clone();
-                jobs.insert(bot.id().to_owned(), job);
-                let levels = levels::missing(bot, &content);
-                engine
-                    .handle(Event::Bot(levels))
-                    .map_err(|error| error.to_string())?;
-            }
-        }
-        let mut host = Host::with_actions(bots::ACTIONS).acks();
-        host.places = Some(map.place_ids());
-        engine.handle(host).map_err(|error| error.to_string())?;
-        let newcomer =
-            newcomer.ok_or("the playground needs the `demo` pack's scene, with a player")?;
-        Ok(Self {
+        let mut game = Self {
+            listener: Listener::new(review, "".into(), &mut engine),
             engine,
-            map,
-            bots,
-            jobs,
+            map: Map::of(&content),
+            scene: Vec::new(),
+            scene_trouble: None,
+            bots: BTreeMap::new(),
+            jobs: BTreeMap::new(),
             spoke_at: BTreeMap::new(),
-            newcomer,
+            newcomer: ActorUpdate::new(""),
             visitors: BTreeMap::new(),
             groups: BTreeMap::new(),
             offers: BTreeMap::new(),
             offer_count: 0,
             numbering: Numbering::default(),
-            unknowns,
-        })
+        };
+        game.load_scenes()?;
+        Ok(game)
     }
 
     pub fn set_content(&mut self, content: Arc<Content>) {
@@ -119,6 +82,10 @@ impl Game {
             self.show(None, &json!({ "type": "phrases", "phrases": phrases }));
         }
         self.engine.set_content(content);
+        self.scene_trouble = self.load_scenes().err();
+        if let Some(trouble) = &self.scene_trouble {
+            tracing::error!(?trouble, "the playground keeps its old bots");
+        }
     }
 
     /// Runs one tick of the game. `trouble` holds the faults of the last reload, if it failed.
@@ -138,6 +105,7 @@ impl Game {
         desk.deliver(&mut self.engine);
         let tick = Tick::new(1).at(chrono::Local::now().to_rfc3339());
         let mut outputs = self.engine.handle(tick).unwrap_or_default();
+        self.listener.follow(&mut self.engine, &outputs);
         desk.ask(&mut outputs, &self.engine);
         for output in outputs {
             self.deliver(&output);
@@ -159,6 +127,7 @@ impl Game {
         };
         actors.extend(self.engine.content().npcs().filter_map(npc));
         let trouble = (!trouble.is_empty()).then(|| trouble.join("\n"));
+        let trouble = trouble.or(self.scene_trouble.clone());
         for (id, visitor) in &self.visitors {
             let carried = self.engine.actor(id).into_iter().flat_map(Actor::items);
             let mut items: BTreeMap<_, _> = carried.filter(|(_, count)| *count > 0).collect();

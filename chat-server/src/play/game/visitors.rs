@@ -144,7 +144,7 @@ impl Game {
         self.engine
             .handle(event)
             .map_err(|error| error.to_string())?;
-        self.unknowns.collect("", &mut self.engine);
+        self.listener.follow(&mut self.engine, &[]);
         let is_private = to.is_some();
         let line = self.numbering.add_visitors_line(is_private).to_string();
         let heard = json!({
