@@ -1,7 +1,7 @@
 // Two players in one guild, one of whom whispers.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { joinAsPlayer, startBrowser, startServer } from "./harness.js";
+import { joinAsPlayer, startBrowser, startServer, until } from "./harness.js";
 
 let server, browser, wren, guest;
 
@@ -37,4 +37,21 @@ test("a distant guild member answers, for the whole guild to read", async () => 
   await wren.say("nettle whats ur fishing lvl");
   await guest.line(/guild.*Nettle.*90/).waitFor();
   assert.deepEqual([...wren.faults, ...guest.faults], []);
+});
+
+test("Why ticks each bot's own answer to a group", async () => {
+  const { page, says, say, ticks, line, shows, actor } = wren;
+  let replies = [];
+  await until(async () => {
+    const earlierCount = says.length;
+    await say("hi everyone");
+    await ticks(40);
+    replies = says.slice(earlierCount).filter(({ to, channel }) => to === wren.you().id && channel);
+    return replies.length > 1;
+  });
+  const { from, text } = replies[1];
+  await line(actor(from).name + text).click();
+  await shows("#why h2", "hi everyone");
+  assert.deepEqual(await page.locator("#why .chosen b").allTextContents(), [`✓ ${text}`]);
+  await shows("#why .note", `${actor(from).name} answered too.`);
 });

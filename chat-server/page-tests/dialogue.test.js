@@ -55,7 +55,7 @@ test("a step out of reach ends the conversation, Nearby agrees, and a greeting w
   await page.locator("#dialogue").waitFor({ state: "hidden" });
   await shows("#npcs button", /Hesper\d tile/);
   await say("hi hesper");
-  await line("beckons you closer").waitFor();
+  await shows("#log .event", "You walk over to Hesper.");
   await shows("#partner", "Hesper");
   await shows("#npcs button", "Hesperbeside you");
   await click("#leave");

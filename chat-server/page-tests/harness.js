@@ -4,9 +4,10 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 export async function until(condition) {
@@ -16,10 +17,10 @@ export async function until(condition) {
 }
 
 /** `files` go into a pack of its own, by name. Bots do not speak first unless asked to. */
-export async function startServer(binary, files = {}, command = ["play"], { chatter = 0, listen = "127.0.0.1:0" } = {}) {
+export async function startServer(binary, files = {}, command = ["play"], { chatter = 0, tickMs = 100, listen = "127.0.0.1:0" } = {}) {
   const pack = mkdtempSync(join(tmpdir(), "botchat-page-"));
   for (const [name, text] of Object.entries(files)) writeFileSync(join(pack, name), text);
-  const args = [...command, "--listen", listen, "--pack", pack, "--set", "tick_ms=100", "--set", "beat_ms=100", "--set", `chatter=${chatter}`];
+  const args = [...command, "--listen", listen, "--pack", pack, "--set", `tick_ms=${tickMs}`, "--set", "beat_ms=100", "--set", `chatter=${chatter}`];
   const child = spawn(binary, args, { cwd: pack, stdio: ["ignore", "pipe", "inherit"], env: { RUST_LOG: "warn", ...process.env } });
   const exited = once(child, "exit");
   const [first] = await Promise.race([once(createInterface(child.stdout), "line"), exited]);
@@ -43,6 +44,12 @@ export const startBrowser = () =>
 const DESKTOP = { viewport: { width: 1366, height: 820 } };
 export const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
 
+/** Saves building the binary again after each change to a script or a style. */
+function serveFromDisk(route) {
+  const name = basename(new URL(route.request().url()).pathname);
+  return route.fulfill({ path: fileURLToPath(new URL(`../page/${name}`, import.meta.url)) });
+}
+
 /** Opens a tab. `seen` has the latest message of each type, `says` every say, and `faults` the page's errors. */
 export async function openTab(browser, url, device = DESKTOP) {
   const page = await browser.newPage(device);
@@ -59,6 +66,7 @@ export async function openTab(browser, url, device = DESKTOP) {
       if (message.type === "say") says.push(message);
     }),
   );
+  if (process.env.PAGE_FROM_DISK) await page.route("**/page/*", serveFromDisk);
   await page.goto(url);
   async function say(text) {
     await page.locator("#text").fill(text);

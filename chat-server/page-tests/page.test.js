@@ -122,6 +122,8 @@ test("a second tab is a second player, and markup stays text", async () => {
   const other = await joinAsPlayer(browser, server.url, PHONE);
   assert.notEqual(other.seen.welcome.you, seen.welcome.you);
   await page.locator(".figure.player").waitFor({ state: "attached" });
+  await press("#bots button", other.you().name);
+  await until(() => Math.abs(you().x - other.you().x) <= 1);
   await other.say(markup);
   await line(markup).press("Enter");
   await shows("#why h2", markup);

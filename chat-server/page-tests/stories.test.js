@@ -1,4 +1,4 @@
-// Two players play both stories at once: one only types, and the other only clicks.
+// Two players play both stories at once: one only types, and the other clicks all but one "yes".
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { joinAsPlayer, startBrowser, startServer, until } from "./harness.js";
@@ -133,11 +133,12 @@ async function clickTheMystery() {
   await clickTheClues();
   await visit("Hesper");
   await click(/^accuse/i, /Who do you accuse/);
-  await clicker.find("#options button", "Jethro").click();
-  await clicker.find("#options button", "Not yet").click();
-  await clicker.find("#options button", "Ludmila").dblclick();
-  await click("Yes, accuse Ludmila", /you are wrong/);
-  await click(/again/i);
+  await click("Jethro", /Do you accuse Jethro/);
+  await click(/^No$/, /think better/);
+  await click(/^accuse/i, /Who do you accuse/);
+  await expectAnswer(clicker, () => clicker.find("#options button", "Ludmila").dblclick(), /Do you accuse Ludmila/);
+  await expectAnswer(clicker, () => clicker.say("yes"), /you are wrong/);
+  await click("Try again");
   assert.ok(await clicker.find("#confront").isHidden());
 
   await clickTheClues();
@@ -152,8 +153,8 @@ async function clickTheMystery() {
   await click("Confront", /goes pale/);
   await visit("Hesper");
   await click(/^accuse/i, /Who do you accuse/);
-  await clicker.find("#options button", "Jethro").click();
-  await click("Yes, accuse Jethro", /Jethro confesses/);
+  await click("Jethro", /Do you accuse Jethro/);
+  await click(/^Yes$/, /Jethro confesses/);
 }
 
 test("both finish the quest, and Tobrik stays at the mine", async () => {
@@ -175,4 +176,9 @@ test("both accuse wrongly, try again, solve the mystery, and are paid once", asy
     assert.deepEqual(rewards, ["You earn 25 experience.", "You earn 100 coins."]);
     assert.deepEqual(faults, []);
   }
+});
+
+test("neither has seen what the other said to a character", async () => {
+  assert.doesNotMatch(await clicker.page.locator("#log").textContent(), /it was osric|jethro did it/);
+  assert.equal(await typist.page.locator("#log .line b.player").count(), 0);
 });

@@ -1,10 +1,7 @@
-// What you carry, have earned and have found out, and the line on the map that shows it.
+// What you carry and have earned, and the line on the map that shows it.
 /** @import {Goods} from "./types.js" */
 import { byId, setText, words } from "./dom.js";
 import { on, world } from "./world.js";
-
-/** The label of each clue that you hold, by its id. @type {Map<string, string>} */
-export const clues = new Map();
 
 export const carriedItems = () => Object.keys(world.items).filter((item) => world.items[item] > 0);
 
@@ -21,15 +18,9 @@ export const describeReward = (reward) =>
 const describeItem = (item) => (world.items[item] > 1 ? `${words(item)} ×${world.items[item]}` : words(item));
 
 export function startBelongings() {
-  on("progress", ({ kind, name, label }) => kind === "clue" && clues.set(name, label ?? words(name)));
-  on("clues", (held) => {
-    clues.clear();
-    for (const { name, label } of held.clues) clues.set(name, label);
-  });
   on("frame", ({ purse, earnings }) => {
     setText(byId("purse"), describeGoods(purse));
     setText(byId("items"), `Bag: ${carriedItems().map(describeItem).join(", ") || "empty"}`);
-    setText(byId("clues"), clues.size ? `Clues: ${clues.size}` : "");
     setText(byId("earnings"), describeReward(earnings));
   });
 }

@@ -1,11 +1,12 @@
 // The buttons for the NPC that you are talking to.
 /** @import {Conversation} from "./conversation.js" */
-/** @import {MenuOption} from "./types.js" */
-import { carriedItems, clues } from "./belongings.js";
+/** @import {Clue, MenuOption} from "./types.js" */
+import { carriedItems } from "./belongings.js";
+import { followClues } from "./clues.js";
 import { followConversation } from "./conversation.js";
 import { button, byId, el, setText, showBar, words } from "./dom.js";
 import { logChoice, note } from "./log.js";
-import { interact, nameOf, on, world } from "./world.js";
+import { interact, nameOf, on, send, world } from "./world.js";
 
 /** The buttons wait this long for an answer, as a number may mean something else on the next menu. */
 const ANSWER_TICKS = 3;
@@ -23,12 +24,22 @@ function markBusy() {
   for (const control of bar.querySelectorAll("button:not(#leave)")) control.ariaDisabled = String(world.tick < busyUntilTick);
 }
 
+function awaitAnswer() {
+  busyUntilTick = world.tick + ANSWER_TICKS;
+  markBusy();
+}
+
 /** @param {string} verb */
 function act(verb, value = "") {
   if (!conversation) return;
   interact(conversation.npc, verb, value);
-  busyUntilTick = world.tick + ANSWER_TICKS;
-  markBusy();
+  awaitAnswer();
+}
+
+/** Put as a question, an accusation makes the NPC ask whether you mean it. @param {MenuOption} suspect */
+function suggestCulprit({ text }) {
+  send({ type: "chat", text: `Accuse ${text}?`, to: conversation?.npc });
+  awaitAnswer();
 }
 
 /** @param {MenuOption} option */
@@ -45,23 +56,20 @@ function showOptions(controls) {
   if (hadFocus) bar.querySelector("button")?.focus({ preventScroll: true });
 }
 
-/** @param {MenuOption} suspect */
-const confirmation = (suspect) => [
-  el("span", "", `Accuse ${suspect.text}? You cannot take it back.`),
-  button("Not yet", () => showOptions(menu())),
-  button(`Yes, accuse ${suspect.text}`, () => choose(suspect), "final"),
-];
-
 /** @param {MenuOption} option */
 function optionButton(option) {
   const number = isNumbered(option) ? [el("b", "", `${option.key}. `)] : [];
-  const isFinal = conversation?.isAccusing && isNumbered(option);
-  const onClick = () => (isFinal ? showOptions(confirmation(option)) : choose(option));
-  return button([...number, el("span", "", option.text)], onClick, option.asked ? "option asked" : "option");
+  const isSuspect = conversation?.isAccusing && isNumbered(option);
+  const onClick = () => (isSuspect ? suggestCulprit(option) : choose(option));
+  const freshness = isNumbered(option) && !isSuspect ? "unasked" : "";
+  return button([...number, el("span", "", option.text)], onClick, `option ${option.asked ? "asked" : freshness}`);
 }
 
 /** @returns {HTMLElement[]} */
-const menu = () => conversation?.options.map(optionButton) ?? [];
+function menu() {
+  if (!conversation) return [];
+  return conversation.isOpen ? conversation.options.map(optionButton) : [button("Talk again", () => act("talk"), "option")];
+}
 
 const partnerName = () => nameOf(conversation?.npc ?? "");
 
@@ -82,10 +90,11 @@ function showGifts() {
   if (hadFocus) bar.querySelector("button")?.focus({ preventScroll: true });
 }
 
-function showClues() {
+/** @param {Clue[]} clues */
+function showClues(clues) {
   const picked = cluePicker.value;
-  cluePicker.replaceChildren(...[...clues].map(([name, label]) => new Option(label, name, false, name === picked)));
-  byId("confrontation").hidden = !clues.size;
+  cluePicker.replaceChildren(...clues.map(({ name, label }) => new Option(label, name, false, name === picked)));
+  byId("confrontation").hidden = !clues.length;
 }
 
 /** On a phone, the chat may be off the screen, or grow past its edge. */
@@ -112,9 +121,8 @@ function dropHastyClick(event) {
 }
 
 export function startDialogue() {
-  followConversation(show);
-  on("progress", ({ kind }) => kind === "clue" && showClues());
-  on("clues", showClues);
+  const turnAway = followConversation(show);
+  followClues(showClues);
   on("frame", () => {
     showGifts();
     markBusy();
@@ -122,12 +130,15 @@ export function startDialogue() {
   new ResizeObserver(keepInView).observe(bar);
   bar.addEventListener("click", dropHastyClick, { capture: true });
   byId("confront").addEventListener("click", () => {
-    note(`You confront ${partnerName()} with the ${clues.get(cluePicker.value)}.`);
+    note(`You confront ${partnerName()} with the ${cluePicker.selectedOptions[0].text}.`);
     act("confront", cluePicker.value);
   });
   byId("examine").addEventListener("click", () => {
     note(`You examine ${partnerName()}.`);
     act("examine");
   });
-  byId("leave").addEventListener("click", () => act("leave"));
+  byId("leave").addEventListener("click", () => {
+    if (conversation?.isOpen) act("leave");
+    turnAway();
+  });
 }

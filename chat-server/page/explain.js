@@ -1,6 +1,6 @@
 // Draws a trace, or a bot, for the Why view.
 /** @import {Traced} from "./traces.js" */
-/** @import {Candidate, Encoded, Inspected, Memory, TracedModel, Weighted} from "./types.js" */
+/** @import {Candidate, Encoded, Inspected, Memory, Say, TracedModel, Weighted} from "./types.js" */
 import { describeGoods } from "./belongings.js";
 import { el, percent, words } from "./dom.js";
 import { unsaidWinners } from "./traces.js";
@@ -69,6 +69,14 @@ function candidatesStep(traced) {
   return step("Candidates", ...notes, ...candidateList(trace.candidates, unsaid));
 }
 
+/** A trace has the candidates of only the first bot to answer. @param {Traced} traced @param {Say} say */
+const joinerStep = ({ trace }, { from, text, quick_chat }) =>
+  step(
+    "Reply",
+    el("p", "note", `${nameOf(from)} answered too. Only the candidates of ${nameOf(trace.bot ?? "")}, who answered first, are traced.`),
+    el("div", "candidate chosen", [el("b", "", `✓ ${text}`), ...(quick_chat ? [quickChatBytes(quick_chat)] : [])]),
+  );
+
 /** @param {Traced} traced */
 function chatterSteps(traced) {
   const { trace } = traced;
@@ -79,8 +87,8 @@ function chatterSteps(traced) {
   ]);
 }
 
-/** @param {Traced} traced */
-export function traceSteps(traced) {
+/** @param {Traced} traced @param {Say} [say] the reply that was selected, if any */
+export function traceSteps(traced, say) {
   const { trace } = traced;
   if (trace.bot === trace.from) return chatterSteps(traced);
   const intents = trace.top_intents.map(({ name, weight }) => bar(name, weight, percent(weight)));
@@ -94,7 +102,7 @@ export function traceSteps(traced) {
     step("Confidence lost without each word", el("div", "tags", trace.tagged.map(weighedWord))),
     step("Who answers", el("p", "", [el("b", "", `${trace.bot ? nameOf(trace.bot) : "No bot"}: `), el("span", "", trace.reason)])),
     ...(trace.model ? [modelStep(trace.model)] : []),
-    candidatesStep(traced),
+    say && trace.bot && say.from !== trace.bot ? joinerStep(traced, say) : candidatesStep(traced),
   ]);
 }
 

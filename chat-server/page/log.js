@@ -78,6 +78,7 @@ export function startLog() {
   note("Talk to the bots as you would to players, then select a line to see why. Brannoch at the forge has a quest, and Hesper at the inn a mystery.");
   on("heard", addLine);
   on("say", addSay);
+  on("walking_over", ({ to }) => note(`You walk over to ${nameOf(to)}.`));
   on("action", ({ from, to, action, args }) => {
     if (action === "emote") note(`${nameOf(from)} emotes: ${words(String(args.name))}.`);
     if (to !== world.you) return;

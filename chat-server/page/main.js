@@ -3,6 +3,7 @@
 import { messageOf, request } from "./api.js";
 import { startBelongings } from "./belongings.js";
 import { startChat } from "./chat.js";
+import { startClues } from "./clues.js";
 import { startDialogue } from "./dialogue.js";
 import { byId, inputById, setText } from "./dom.js";
 import { watchFindings } from "./findings.js";
@@ -15,7 +16,7 @@ import { revealTab, showTab, startTabs } from "./tabs.js";
 import { startTeach } from "./teach.js";
 import { startTrade } from "./trade.js";
 import { explainBot, startWhy } from "./why.js";
-import { connect, interact, on, walk, world } from "./world.js";
+import { connect, interact, meet, on, walk, world } from "./world.js";
 
 /** @param {string} text */
 const setStatus = (text) => setText(byId("status"), text);
@@ -31,15 +32,13 @@ const revealWorld = () => byId("world").scrollIntoView({ block: "nearest" });
 
 /** @param {Actor} actor */
 function pick(actor) {
-  if (actor.kind === "bot") {
-    explainBot(actor.id);
-    revealTab("why");
-    byId("why").focus({ preventScroll: true });
-    return;
-  }
   if (actor.kind === "npc") interact(actor.id, "talk");
-  else walk(actor);
-  revealWorld();
+  else meet(actor.id);
+  if (actor.kind !== "bot") return revealWorld();
+  explainBot(actor.id);
+  // Why hides the Nearby list, which may have the focus.
+  byId("map").focus({ preventScroll: true });
+  revealTab("why");
 }
 
 /** @param {Place} place */
@@ -55,7 +54,7 @@ function showTrouble(trouble) {
 }
 
 function joinWorld() {
-  for (const start of [startTabs, startWhy, startLog, startChat, startBelongings, startDialogue, startGroup, startTrade]) start();
+  for (const start of [startTabs, startWhy, startLog, startChat, startBelongings, startClues, startDialogue, startGroup, startTrade]) start();
   showTab("nearby");
   on("welcome", (welcome) => {
     startMap(welcome, pick);

@@ -11,7 +11,7 @@ import { on, walk, world } from "./world.js";
 const MIN_TILE_PIXELS = 17;
 /** Tiles east and north from a place to its sign, by look. */
 const SIGN_OFFSETS = new Map([
-  ["well", [0.6, 4.2]], ["square", [0, 4.2]], ["chapel", [0, 6.2]], ["mine", [-2.4, 6]], ["forge", [0, -3.4]],
+  ["well", [0.6, 4.2]], ["square", [0, 4.2]], ["chapel", [0, 6.2]], ["mine", [-2.4, 6]], ["forge", [0, -2.4]],
   ["inn", [0.3, 4.1]], ["forest", [0, -1.5]], ["bank", [0, 0.8]], ["lake", [0, 1.6]],
 ]);
 
@@ -48,19 +48,16 @@ export function startMap({ bounds, places, tick_ms }, onPick) {
   const marker = el("span", "marker");
   ground.append(drawTerrain(bounds, places), marker, ...signs);
 
-  /** @param {Point} tile */
-  function walkTo({ x, y }) {
-    byId("map-hint").hidden = true;
-    walk({ x: clamp(x, bounds.west, bounds.east), y: clamp(y, bounds.south, bounds.north) });
-  }
-  walkByKeys(walkTo);
+  const hideHint = () => (byId("map-hint").hidden = true);
+  walkByKeys(hideHint);
   ground.addEventListener("click", (event) => {
     const picked = actorUnder([...figures.values()], event);
     if (picked) return onPick(picked);
     const { left, top } = ground.getBoundingClientRect();
     const tile = { x: bounds.west + Math.floor((event.clientX - left) / scale), y: bounds.north - Math.floor((event.clientY - top) / scale) };
     pin(marker, tile).animate({ opacity: [1, 0], scale: [0.5, 1.4] }, 700);
-    walkTo(tile);
+    hideHint();
+    walk(tile);
   });
 
   /** @param {string} id */

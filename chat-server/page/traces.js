@@ -29,7 +29,7 @@ export function followTraces(onChange) {
     if (traces.size > MAX_TRACES) traces.delete(traces.keys().next().value);
     onChange(trace.line);
   });
-  on("say", ({ line, from, tick }) => {
+  on("said", ({ line, from, tick }) => {
     const traced = traces.get(line);
     if (traced) traced.awaited = traced.awaited.filter((reply) => reply.from !== from || reply.tick !== tick);
   });

@@ -3,7 +3,7 @@
 import { describeGoods } from "./belongings.js";
 import { byId, setText, showBar } from "./dom.js";
 import { note } from "./log.js";
-import { nameOf, on, send, walk, world } from "./world.js";
+import { meet, nameOf, on, send } from "./world.js";
 
 const bar = byId("trade");
 /** @type {Offer | null} */
@@ -30,8 +30,7 @@ function show(next) {
 /** The second half of a double click would be refused, as the offer has gone. @param {MouseEvent} event @param {boolean} accepts */
 function answer(event, accepts) {
   if (!offer || event.detail > 1) return;
-  const bot = world.actors.get(offer.trade.bot);
-  if (accepts && !offer.is_near && bot) walk({ x: bot.x - 1, y: bot.y });
+  if (accepts && !offer.is_near) meet(offer.trade.bot);
   else send({ type: "answer_offer", number: offer.number, accepts });
 }
 

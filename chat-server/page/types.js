@@ -31,7 +31,8 @@
  * @typedef {{item: string, count: number}} Goods
  * @typedef {{bot: string, gives: Goods, gets: Goods}} Trade
  * @typedef {{number: number, trade: Trade, is_near: boolean}} Offer
- * @typedef {{tick: number, actors: Actor[], in_reach: string[], items: Record<string, number>,
+ * @typedef {{name: string, label: string, told: {from: string, text: string} | null}} Clue
+ * @typedef {{tick: number, actors: Actor[], in_reach: string[], items: Record<string, number>, clues: Clue[],
  *   purse: Goods, earnings: Record<string, number>, group: string[], offer: Offer | null, trouble: string | null}} Frame
  * @typedef {{by: string, text: string}} Said
  * @typedef {{count: number, lines: {text: string, count: number}[], causes: string[], talks: Said[][],
@@ -56,8 +57,8 @@
  * @property {Trace} trace
  * @property {Inspected} inspected
  * @property {{from: string, to: string, action: string, args: Record<string, unknown>}} action
- * @property {{player: string | null, kind: string, name: string, label?: string}} progress
- * @property {{clues: {name: string, label: string}[]}} clues
+ * @property {{line: string, from: string, tick: number}} said a reply was said, whether or not you could hear it
+ * @property {{to: string}} walking_over
  * @property {{trade: Trade, outcome: "done" | "declined" | "expired"}} trade
  * @property {{message: string}} error
  * @property {object} closed the page's own, when the socket closes

@@ -30,7 +30,7 @@ export function explainLine(line) {
   // A line that answers nothing leaves the question for the owner to type.
   const asked = ["you", "player"].includes(kindOf(from)) ? text : "";
   const teach = button("Teach a better answer", () => teachLine(asked), "option mend");
-  byId("why").replaceChildren(quote(from, text), teach, ...(traced ? [traceSteps(traced)] : withoutTrace(line)));
+  byId("why").replaceChildren(quote(from, text), teach, ...(traced ? [traceSteps(traced, line.say)] : withoutTrace(line)));
 }
 
 /** @param {string} id */

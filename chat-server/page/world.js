@@ -1,5 +1,6 @@
 // The socket, and what it has said about the world.
 /** @import {Actor, Messages, Point} from "./types.js" */
+import { ticket } from "./ticket.js";
 import { tokenProtocols } from "./token.js";
 
 const events = new EventTarget();
@@ -38,7 +39,7 @@ export function send(message) {
 }
 
 export function connect() {
-  socket = new WebSocket(`${location.origin.replace("http", "ws")}/play/socket`, tokenProtocols());
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}/play/socket?ticket=${ticket}`, tokenProtocols());
   socket.addEventListener("close", () => emit("closed", {}));
   socket.addEventListener("message", ({ data }) => {
     const message = JSON.parse(data);
@@ -60,6 +61,9 @@ export function distanceTo({ x, y }) {
 
 /** @param {Point} point */
 export const walk = ({ x, y }) => send({ type: "walk", x, y });
+
+/** Walks up to a bot or a player, wherever they go meanwhile. @param {string} id */
+export const meet = (id) => send({ type: "meet", id });
 
 /** @param {string} to @param {string} verb */
 export const interact = (to, verb, value = "") => send({ type: "interact", to, verb, value });

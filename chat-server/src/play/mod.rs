@@ -31,6 +31,15 @@ pub(crate) enum Command {
         x: f32,
         y: f32,
     },
+    /// Moves the end of the walk by so many tiles.
+    Step {
+        east: f32,
+        north: f32,
+    },
+    /// Walks up to a bot or a player.
+    Meet {
+        id: String,
+    },
     Chat {
         text: String,
         #[serde(flatten)]
@@ -70,12 +79,19 @@ pub(crate) struct Click {
     value: String,
 }
 
+/// One socket's stay in the world.
+pub(crate) struct Visit {
+    pub number: u64,
+    /// A secret that the page has made up. A later visit with the same ticket is the same player.
+    pub ticket: Option<u128>,
+}
+
 /// A handle to the running demo game. A visitor is known by its number, and leaves by dropping its receiver.
 #[derive(Clone)]
 pub(crate) struct Playground(mpsc::Sender<Request>);
 
 enum Request {
-    Join(u64, mpsc::Sender<String>),
+    Join(Visit, mpsc::Sender<String>),
     Do(u64, Command),
     RemoveAddress(String, oneshot::Sender<String>),
 }
@@ -106,7 +122,7 @@ impl Playground {
                     game.set_content(content.borrow_and_update().clone());
                 }
                 match request {
-                    Some(Request::Join(number, screen)) => game.join(number, screen),
+                    Some(Request::Join(visit, screen)) => game.join(visit, screen),
                     Some(Request::Do(number, command)) => game.obey(number, command),
                     Some(Request::RemoveAddress(text, reply)) => {
                         drop(reply.send(game.engine.without_address(&text)))
@@ -119,9 +135,9 @@ impl Playground {
     }
 
     /// Adds a visitor, and returns the messages to show them. The channel closes if the game turns them away.
-    pub async fn join(&self, number: u64) -> mpsc::Receiver<String> {
+    pub async fn join(&self, visit: Visit) -> mpsc::Receiver<String> {
         let (screen, shown) = mpsc::channel(QUEUE_LENGTH);
-        let _ = self.0.send(Request::Join(number, screen)).await;
+        let _ = self.0.send(Request::Join(visit, screen)).await;
         shown
     }
 

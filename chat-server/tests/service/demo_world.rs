@@ -1,5 +1,6 @@
 //! The playground's game, as a page's socket sees it, on a fast tick.
 
+use std::collections::BTreeSet;
 use std::net::TcpStream;
 
 use serde_json::{Value, json};
@@ -41,7 +42,11 @@ struct Visitor {
 
 impl Visitor {
     fn join(server: &Server) -> Self {
-        let mut socket = server.socket_at("/play/socket");
+        Self::join_at(server, "/play/socket")
+    }
+
+    fn join_at(server: &Server, path: &str) -> Self {
+        let mut socket = server.socket_at(path);
         let [welcome, frame] = [(); 2].map(|()| receive(&mut socket).unwrap());
         let mut visitor = Self {
             socket,
@@ -97,6 +102,25 @@ impl Visitor {
     #[track_caller]
     fn hears(&mut self, text: &str) {
         self.until(|it| it.said().contains(&text));
+    }
+
+    #[track_caller]
+    fn hears_part(&mut self, part: &str) {
+        self.until(|it| it.said().iter().any(|text| text.contains(part)));
+    }
+
+    fn you(&self) -> &Value {
+        self.actor(self.welcome["you"].as_str().unwrap())
+    }
+
+    /// Whether any message, even a trace, has held the text.
+    fn was_shown(&self, text: &str) -> bool {
+        self.seen.iter().any(|it| it.to_string().contains(text))
+    }
+
+    /// Reads on until this visitor has been shown as many ticks as the other.
+    fn catch_up_with(&mut self, other: &Self) {
+        self.until(|it| it.frame["tick"].as_u64() > other.frame["tick"].as_u64());
     }
 
     fn actor(&self, id: &str) -> &Value {
@@ -176,6 +200,59 @@ fn a_lead_to_every_place_ends_there_and_the_bot_says_so_once() {
         assert_ne!(wren.doing("iron_ivy"), "leading");
         from = place;
     }
+}
+
+#[test]
+fn talk_carries_as_far_as_earshot_and_a_channel_carries_everywhere() {
+    let (server, _home) = start();
+    let [mut wren, mut near, mut far] = [(); 3].map(|()| Visitor::join(&server));
+    far.walk(&json!({ "x": 3310, "y": 3340 }));
+    far.until(|it| it.you()["x"] == 3310.0);
+    wren.say("ivy whats ur mining lvl");
+    near.hears("ivy whats ur mining lvl");
+    near.hears("My Mining level is 45.");
+    wren.send(json!({ "type": "chat", "text": "anyone about", "channel": "guild" }));
+    far.hears("anyone about");
+    assert!(!far.was_shown("ining"), "{:?}", far.said());
+}
+
+#[test]
+fn a_line_for_a_distant_npc_is_said_whole_beside_it_and_to_nobody_else() {
+    let (server, _home) = start();
+    let [mut wren, mut guest] = [(); 2].map(|()| Visitor::join(&server));
+    for (line, answer) in [
+        ("talk to hesper about the marrow", "Flattened last night"),
+        ("hi jethro", "Nothing happened"),
+        ("give bread to tobrik", "Food that bends"),
+    ] {
+        wren.say(line);
+        wren.hears_part(answer);
+        assert_eq!(wren.said().len(), 2, "{:?}", wren.said());
+        let numbers = wren.seen.iter().filter_map(|it| it["line"].as_str());
+        assert_eq!(numbers.collect::<BTreeSet<_>>().len(), 1);
+        guest.catch_up_with(&wren);
+        assert!(!guest.was_shown(line), "{line}");
+    }
+}
+
+#[test]
+fn a_ticket_brings_a_visitor_back_and_nobody_else() {
+    let (server, _home) = start();
+    let path = "/play/socket?ticket=c0ffee";
+    let mut before = Visitor::join_at(&server, path);
+    before.say("give bread to tobrik");
+    before.until(|it| it.frame["items"] == json!({ "hammer": 1 }));
+    // The first socket is still open, as it may be when a page reloads.
+    let mut after = Visitor::join_at(&server, path);
+    assert_eq!(after.you(), before.you());
+    assert_eq!(after.frame["items"], json!({ "hammer": 1 }));
+    assert_eq!(after.coins(), 2000);
+    after.say("give hammer to brannoch");
+    after.hears_part("You're home");
+
+    let stranger = Visitor::join_at(&server, "/play/socket?ticket=decaf");
+    assert_eq!(stranger.frame["items"], json!({ "bread": 1 }));
+    assert_ne!(stranger.you()["name"], after.you()["name"]);
 }
 
 #[test]

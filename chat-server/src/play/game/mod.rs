@@ -1,17 +1,22 @@
 //! The demo's state and its tick.
 
 mod bots;
+mod clues;
 mod groups;
+mod hearing;
+mod joining;
 mod numbering;
 mod scenes;
 mod trading;
 mod visitors;
+mod walking;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use botchat_core::message::{Milestone, MilestoneKind};
-use botchat_core::{Actor, ActorUpdate, Content, Engine, Event, Output, Settings, Tick, Tile};
+use botchat_core::{Actor, ActorUpdate, Content, Engine, Event, Settings, Tick, Tile};
+use hearing::FreshLine;
+use joining::Absentee;
 use numbering::Numbering;
 use serde_json::{Value, json};
 use trading::Offer;
@@ -37,6 +42,9 @@ pub(super) struct Game {
     /// How every visitor starts.
     newcomer: ActorUpdate,
     visitors: BTreeMap<String, Visitor>,
+    absentees: VecDeque<Absentee>,
+    /// By their numbers.
+    fresh_lines: BTreeMap<u64, FreshLine>,
     /// For each bot that is in a group, the visitor whose group it is.
     groups: BTreeMap<String, String>,
     /// For each visitor, the offer that awaits their answer.
@@ -67,6 +75,8 @@ impl Game {
             spoke_at: BTreeMap::new(),
             newcomer: ActorUpdate::new(""),
             visitors: BTreeMap::new(),
+            absentees: VecDeque::new(),
+            fresh_lines: BTreeMap::new(),
             groups: BTreeMap::new(),
             offers: BTreeMap::new(),
             offer_count: 0,
@@ -90,15 +100,7 @@ impl Game {
 
     /// Runs one tick of the game. `trouble` holds the faults of the last reload, if it failed.
     pub fn tick(&mut self, trouble: &[String], desk: &mut Desk) {
-        let gone: Vec<_> = self
-            .visitors
-            .extract_if(.., |_, visitor| visitor.screen.is_closed())
-            .collect();
-        for (id, _) in gone {
-            self.groups.retain(|_, visitor| *visitor != id);
-            self.offers.remove(&id);
-            self.report(Event::forget(id));
-        }
+        self.see_off(|visitor| visitor.screen.is_closed());
         self.expire_offers();
         self.move_visitors();
         let mut actors = self.move_bots();
@@ -110,6 +112,7 @@ impl Game {
         for output in outputs {
             self.deliver(&output);
         }
+        self.fresh_lines.clear();
         let name = |id: &str| self.engine.actor(id).map(|actor| actor.name());
         actors.extend(
             self.visitors
@@ -137,69 +140,9 @@ impl Game {
                 "type": "frame", "tick": self.engine.tick_count(), "actors": actors, "items": items,
                 "earnings": visitor.earnings, "in_reach": self.engine.npcs_near(id), "trouble": trouble,
                 "purse": purse, "group": self.group_of(id), "offer": self.describe_offer(id),
+                "clues": self.describe_clues(id),
             });
             self.show(Some(id), &frame);
-        }
-    }
-
-    fn deliver(&mut self, output: &Output) {
-        let mut shown = json!(output);
-        let is_public = match output {
-            Output::Say(say) => {
-                shown["line"] = self
-                    .numbering
-                    .of_reply(say)
-                    .map(|line| line.to_string())
-                    .into();
-                let is_in_person = say.npc.is_none() && say.channel.is_none() && !say.private;
-                if is_in_person && self.visitors.contains_key(&say.to) {
-                    self.spoke_at.insert(say.from.clone(), say.tick);
-                }
-                if say.npc.is_some() && say.intent == "not_nearby" {
-                    self.approach(&say.to, &say.from);
-                }
-                say.npc.is_none() && !say.private
-            }
-            Output::Trace(trace) => {
-                let line = self.numbering.of_trace(trace);
-                shown["line"] = line.number.to_string().into();
-                // A brief holds a player's earlier lines and a bot's notes on them.
-                !line.is_private && trace.model.is_none()
-            }
-            Output::Action(action) => {
-                self.carry_out(action);
-                if let Some(key) = &action.key {
-                    self.report(Event::ack([key]));
-                }
-                action.action == "emote"
-            }
-            Output::Progress(milestone) => {
-                self.follow_case(milestone, &mut shown);
-                false
-            }
-            _ => false,
-        };
-        if is_public || output.player().is_some() {
-            self.show(output.player().filter(|_| !is_public), &shown);
-        }
-    }
-
-    /// Sends the page what it needs to keep its list of clues up to date.
-    fn follow_case(&self, milestone: &Milestone, shown: &mut Value) {
-        let Some(player) = &milestone.player else {
-            return;
-        };
-        let clues = self.engine.clues(player);
-        if milestone.kind == MilestoneKind::Clue {
-            let found = clues.iter().find(|(id, _)| *id == milestone.name);
-            shown["label"] = found
-                .map_or(&milestone.name, |(_, label)| label)
-                .as_str()
-                .into();
-        } else if milestone.kind == MilestoneKind::CaseRestarted {
-            let clue = |(name, label): &(&str, String)| json!({ "name": name, "label": label });
-            let clues: Vec<_> = clues.iter().map(clue).collect();
-            self.show(Some(player), &json!({ "type": "clues", "clues": clues }));
         }
     }
 

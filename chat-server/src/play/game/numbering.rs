@@ -32,10 +32,15 @@ struct Awaited {
 }
 
 impl Numbering {
-    pub fn add_visitors_line(&mut self, is_private: bool) -> u64 {
+    pub fn add_visitors_line(&mut self, is_private: bool) -> Heard {
         let line = self.next(is_private);
-        self.untraced.push_back(line);
-        line.number
+        self.await_trace(Some(line));
+        line
+    }
+
+    /// A line that the engine hears again keeps its number.
+    pub fn await_trace(&mut self, line: Option<Heard>) {
+        self.untraced.extend(line);
     }
 
     pub fn of_trace(&mut self, trace: &Trace) -> Heard {
@@ -54,7 +59,7 @@ impl Numbering {
         let by_bots = trace.replies.iter().map(|reply| (reply.tick, &reply.from));
         let by_npc = trace
             .due
-            .filter(|_| trace.bot.is_none())
+            .filter(|_| is_for_an_npc(trace))
             .map(|due| (due, &trace.from));
         self.awaited
             .extend(by_bots.chain(by_npc).map(|(tick, party)| Awaited {
@@ -72,9 +77,15 @@ impl Numbering {
         } else {
             &say.from
         };
-        let mut awaited = self.awaited.iter();
-        let reply = awaited.rfind(|reply| reply.tick == say.tick && reply.party == *party)?;
-        Some(reply.number)
+        let fits = |reply: &Awaited| reply.tick == say.tick && reply.party == *party;
+        let last = self.awaited.iter().rposition(fits)?;
+        let first = self.awaited.iter().position(fits)?;
+        // NPCs answer the lines of one tick in order. A bot's later reply replaces its earlier one.
+        Some(if say.npc.is_some() && first != last {
+            self.awaited.remove(first).number
+        } else {
+            self.awaited[last].number
+        })
     }
 
     fn next(&mut self, is_private: bool) -> Heard {
@@ -84,4 +95,9 @@ impl Numbering {
             is_private,
         }
     }
+}
+
+/// Something will answer the line, and it is no bot.
+pub(super) fn is_for_an_npc(trace: &Trace) -> bool {
+    trace.bot.is_none() && trace.due.is_some()
 }

@@ -1,98 +1,81 @@
-//! The people who play: joining, walking and talking.
+//! The people who play, and the commands that their pages send.
 
 use std::collections::BTreeMap;
 
-use botchat_core::message::{Interact, QuickChat, Verb};
+use botchat_core::message::{Interact, QuickChat};
 use botchat_core::quick_chat::Direction;
-use botchat_core::{ActorUpdate, Chat, Engine, Event, Fact, Tile};
-use serde_json::json;
+use botchat_core::{Chat, Fact, Tile};
+use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use super::Game;
-use crate::play::map::in_front_of;
-use crate::play::walker::step;
-use crate::play::{Address, Click, Command, catalogue, levels};
-
-const MAX_VISITOR_COUNT: usize = 32;
+use super::walking::{Course, Deed};
+use crate::play::{Click, Command, Visit, catalogue};
 
 pub(super) struct Visitor {
+    pub visit: Visit,
     pub screen: mpsc::Sender<String>,
     pub tile: Tile,
-    goal: Tile,
-    /// What to do on reaching an NPC.
-    click: Option<Click>,
+    pub course: Course,
     /// The totals of the visitor's rewards other than money, such as `experience`.
     pub earnings: BTreeMap<String, i64>,
+    /// The latest line from an NPC.
+    pub last_told: Option<Value>,
+    /// For each clue, the line that revealed it.
+    pub testimony: BTreeMap<String, Value>,
+}
+
+impl Visitor {
+    pub fn new(visit: Visit, screen: mpsc::Sender<String>, tile: Tile) -> Self {
+        Self {
+            visit,
+            screen,
+            tile,
+            course: Course::To(tile),
+            earnings: BTreeMap::new(),
+            last_told: None,
+            testimony: BTreeMap::new(),
+        }
+    }
 }
 
 impl Game {
-    pub fn join(&mut self, number: u64, screen: mpsc::Sender<String>) {
-        let mut player = self.newcomer.clone();
-        player.id = visitor_id(number);
-        if !self.visitors.is_empty() {
-            player = player.name(format!("Guest{number}"));
-        }
-        let id = player.id.clone();
-        let tile = player.tile.flatten().unwrap_or(self.map.clamp(0.0, 0.0));
-        let tile = self
-            .map
-            .clamp(tile.x - (self.visitors.len() % 4) as f32, tile.y);
-        if self.visitors.len() >= MAX_VISITOR_COUNT
-            || self
-                .engine
-                .handle(Event::Player(player.tile(tile)))
-                .is_err()
+    pub fn obey(&mut self, number: u64, command: Command) {
+        let sender = self.visitors.iter().find(|it| it.1.visit.number == number);
+        if let Some(id) = sender.map(|(id, _)| id.clone())
+            && let Err(message) = self.try_obey(&id, command)
         {
-            let _ = screen.try_send(
-                json!({ "type": "error", "message": "the demo world is full" }).to_string(),
-            );
-            return;
+            self.show_error(&id, &message);
         }
-        if let Some(actor) = self.engine.actor(&id) {
-            self.report(Event::Player(levels::missing(actor, self.engine.content())));
-        }
-        let mut welcome = self.map.describe();
-        welcome["type"] = "welcome".into();
-        welcome["you"] = id.as_str().into();
-        welcome["tick_ms"] = self.engine.settings().tick_ms.into();
-        welcome["max_chat_length"] = self.engine.settings().max_chat_length.into();
-        welcome["channels"] = json!(self.newcomer.channels.clone().flatten().unwrap_or_default());
-        welcome["phrases"] = catalogue::phrases(self.engine.content());
-        self.visitors.insert(
-            id.clone(),
-            Visitor {
-                screen,
-                tile,
-                goal: tile,
-                click: None,
-                earnings: BTreeMap::new(),
-            },
-        );
-        self.show(Some(&id), &welcome);
     }
 
-    pub fn obey(&mut self, number: u64, command: Command) {
-        let id = visitor_id(number);
-        if let Err(message) = self.try_obey(&id, command) {
-            self.show(Some(&id), &json!({ "type": "error", "message": message }));
-        }
+    pub(super) fn show_error(&self, id: &str, message: &str) {
+        self.show(Some(id), &json!({ "type": "error", "message": message }));
     }
 
     fn try_obey(&mut self, id: &str, command: Command) -> Result<(), String> {
+        if let Command::Meet { id: other } = &command {
+            self.tile_of(other).ok_or("there is nobody by that id")?;
+        }
         let visitor = self
             .visitors
             .get_mut(id)
             .ok_or("you are not in the world")?;
         match command {
-            Command::Walk { x, y } => {
-                visitor.goal = self.map.clamp(x, y);
-                visitor.click = None;
+            Command::Walk { x, y } => visitor.course = Course::To(self.map.clamp(x, y)),
+            Command::Step { east, north } => {
+                let from = match visitor.course {
+                    Course::Steps(goal) => goal,
+                    _ => visitor.tile,
+                };
+                visitor.course = Course::Steps(self.map.clamp(from.x + east, from.y + north));
             }
-            Command::Interact(click) => {
-                self.engine
-                    .npc_place(&click.to)
-                    .ok_or("there is no such NPC")?;
-                visitor.click = Some(click);
+            Command::Meet { id: other } => visitor.course = Course::Meet(other),
+            Command::Interact(Click { to, verb, value }) => {
+                self.engine.npc_place(&to).ok_or("there is no such NPC")?;
+                let event = Interact::new(id, &to, verb, value).into();
+                let deeds = vec![Deed { event, line: None }];
+                visitor.course = Course::Call { npc: to, deeds };
             }
             Command::Inspect { id: bot } => {
                 self.show(
@@ -129,31 +112,6 @@ impl Game {
         Ok(())
     }
 
-    /// Hands the engine a visitor's line, and shows it to those who may read it.
-    fn speak(
-        &mut self,
-        id: &str,
-        event: Event,
-        text: &str,
-        address: Address,
-    ) -> Result<(), String> {
-        let Address { channel, to } = address;
-        if channel.is_some() && to.is_some() {
-            return Err("a whisper is on no channel".into());
-        }
-        self.engine
-            .handle(event)
-            .map_err(|error| error.to_string())?;
-        self.listener.follow(&mut self.engine, &[]);
-        let is_private = to.is_some();
-        let line = self.numbering.add_visitors_line(is_private).to_string();
-        let heard = json!({
-            "type": "heard", "line": line, "from": id, "text": text, "channel": channel, "to": to, "private": is_private,
-        });
-        self.show(is_private.then_some(id), &heard);
-        Ok(())
-    }
-
     /// Money goes into the visitor's purse, where it can be spent.
     pub(super) fn reward(&mut self, id: &str, reward: &BTreeMap<String, Fact>) {
         for (name, amount) in reward {
@@ -168,45 +126,4 @@ impl Game {
             }
         }
     }
-
-    /// A visitor who speaks to an NPC from too far away walks over to it.
-    pub(super) fn approach(&mut self, id: &str, npc: &str) {
-        if let Some(visitor) = self.visitors.get_mut(id) {
-            visitor.click.get_or_insert(Click {
-                to: npc.into(),
-                verb: Verb::Talk,
-                value: String::new(),
-            });
-        }
-    }
-
-    pub(super) fn move_visitors(&mut self) {
-        for (id, visitor) in &mut self.visitors {
-            let can_reach = |engine: &Engine, click: &Click| {
-                let near = engine.npcs_near(id);
-                near.iter().any(|npc| npc.eq_ignore_ascii_case(&click.to))
-            };
-            if let Some(click) = &visitor.click {
-                let npc = self.engine.npc_place(&click.to).and_then(|(_, tile)| tile);
-                let npc = npc.filter(|_| !can_reach(&self.engine, click));
-                visitor.goal = npc.map_or(visitor.tile, in_front_of);
-            }
-            visitor.tile = step(step(visitor.tile, visitor.goal), visitor.goal);
-            let _ = self
-                .engine
-                .handle(Event::Player(ActorUpdate::new(id).tile(visitor.tile)));
-            if let Some(Click { to, verb, value }) = visitor
-                .click
-                .take_if(|click| can_reach(&self.engine, click))
-            {
-                // A further step would end the interview that this opens.
-                visitor.goal = visitor.tile;
-                let _ = self.engine.handle(Interact::new(id, to, verb, value));
-            }
-        }
-    }
-}
-
-fn visitor_id(number: u64) -> String {
-    format!("visitor-{number}")
 }
