@@ -45,7 +45,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// An empty world with the default settings.
+    /// An empty world with the settings of its packs.
     pub fn new(content: Arc<Content>, seed: u64) -> Self {
         let world = WorldState {
             settings: content.settings().clone(),

@@ -48,20 +48,6 @@ impl<'a> Encounter<'a> {
         self.talk_npc().is_some_and(has_one)
     }
 
-    /// Whether the line has one of a question's wordings in it, whole.
-    pub(super) fn holds_a_question(&self, line: &[String]) -> bool {
-        self.talk_npc().is_some_and(|npc| {
-            let routes = self.routes(npc);
-            let mut candidates = self.candidates(npc, &routes, line).into_iter();
-            candidates.any(|candidate| self.holds_wording(line, &candidate.question.wordings))
-        })
-    }
-
-    fn holds_wording(&self, line: &[String], wordings: &[Words]) -> bool {
-        let mut wordings = wordings.iter();
-        wordings.any(|wording| self.matcher.position(line, wording).is_some())
-    }
-
     /// Whether the line matches a question of this node. This is stricter than `has_question_like`, for a
     /// line that could also be meant for a bot.
     pub(super) fn shares_words_with_a_question(

@@ -101,11 +101,11 @@ impl<'a> Reading<'_, 'a> {
             return None;
         }
         // A line that names nothing must be said to the NPC. It needs a confident aim, unless the worst
-        // outcome is that the NPC talks of its own business.
+        // outcome is that the NPC talks of itself.
         let aim = line.guess.aim;
         let is_believed = match aim {
             _ if !line.mentions.is_empty() => line.is_likely(aim),
-            Aim::Task | Aim::FollowUp => line.is_likely(aim) && self.takes_any_line(),
+            Aim::Task | Aim::FollowUp | Aim::Challenge => line.is_likely(aim) && self.takes_any_line(),
             _ => line.is_surely(aim) && self.takes_any_line(),
         };
         match aim {
@@ -113,10 +113,10 @@ impl<'a> Reading<'_, 'a> {
             Aim::Give => self.paraphrased_gift(self.recipient()?),
             Aim::Accuse => self.paraphrased_accusation(),
             Aim::Clues if !self.encounter.progress.clues.is_empty() => Some(Wish::ReadClues),
-            Aim::Challenge if line.is_surely(aim) && !self.holds_a_question() => self.challenge(),
             _ if self.is_question_or_topic() => None,
             Aim::Task => self.topic_wish(Encounter::task_topic),
             Aim::FollowUp => self.topic_wish(Encounter::next_topic),
+            Aim::Challenge => Some(Wish::React(self.current.filter(|npc| npc.case.is_some())?, "denial")),
             Aim::Thanks => Some(Wish::React(self.current?, "thanked")),
             Aim::Confront => self.paraphrased_confrontation(),
             Aim::Examine => Some(Wish::bare(Verb::Examine, self.listener()?)),
@@ -133,15 +133,6 @@ impl<'a> Reading<'_, 'a> {
     ) -> Option<Wish<'a>> {
         let npc = self.current.or(self.listener())?;
         Some(Wish::Hear(npc, pick(self.encounter, npc)?))
-    }
-
-    fn challenge(&self) -> Option<Wish<'a>> {
-        let npc = self.current.filter(|npc| npc.case.is_some())?;
-        Some(Wish::React(npc, "denial"))
-    }
-
-    fn holds_a_question(&self) -> bool {
-        self.is_interviewing() && self.encounter.holds_a_question(&self.line)
     }
 
     /// Reads a line that starts with a verb such as "give". `value` is the words where the item should be.

@@ -35,6 +35,7 @@ pub(super) struct Proposal<'a> {
     is_wondering: bool,
     is_just_quoted: bool,
     is_after_trade: bool,
+    is_after_price_check: bool,
 }
 
 impl<'a> Proposal<'a> {
@@ -50,11 +51,14 @@ impl<'a> Proposal<'a> {
         let line = &reading.line;
         let is_of_trade = |it: &&&Meaning| TRADE_INTENTS.contains(&it.intent(settings.threshold));
         let meaning = meanings.iter().rfind(is_of_trade).or(meanings.last())?;
-        let mut latest = conversation
-            .turns()
-            .iter()
-            .rev()
-            .take(AFTER_TRADE_TURN_COUNT);
+        let has_spoken_of = |intent| {
+            let mut latest = conversation
+                .turns()
+                .iter()
+                .rev()
+                .take(AFTER_TRADE_TURN_COUNT);
+            latest.any(|turn| turn.is_by_bot() && turn.intent() == intent)
+        };
         let mut proposal = Self {
             pieces: lexicon.terms.cut(&line.tokens, line.whole(), |_| None),
             intent: meaning.intent(settings.threshold),
@@ -64,7 +68,8 @@ impl<'a> Proposal<'a> {
             is_negated: lexicon.grammar.negation(line, &line.whole()).is_some(),
             is_wondering: lexicon.terms.is_wondering(typed),
             is_just_quoted: conversation.question() == Some(QUESTION),
-            is_after_trade: latest.any(|turn| turn.is_by_bot() && turn.intent() == TRADE_ITEM),
+            is_after_trade: has_spoken_of(TRADE_ITEM),
+            is_after_price_check: has_spoken_of(ASK_PRICE),
         };
         proposal.is_barred |= proposal.has(Term::Barred);
         // Most chat stops here, before the costlier search for items.
@@ -135,7 +140,8 @@ impl<'a> Proposal<'a> {
 
     /// Whether the player walks away. "no, 90" and "never mind, sell me coal" carry on.
     pub fn declines(&self) -> bool {
-        let is_no = self.is_just_quoted && (self.has(Term::No) || self.intent == DENY);
+        let says_no = self.has(Term::No) || self.intent == DENY;
+        let is_no = self.is_just_quoted && says_no && !self.has(Term::Accepting);
         match self.pieces.iter().rposition(|it| it.is(Term::Declining)) {
             Some(place) => !self.pieces[place + 1..]
                 .iter()
@@ -188,7 +194,8 @@ impl<'a> Proposal<'a> {
             && (self.is_plain || self.has_figure())
             && !self.is_other_business()
             && !self.is_only_asking();
-        self.item().is_some() && (is_wanted || is_next) && !self.has(Term::Unrelated)
+        let has_item = self.item().is_some() || (self.is_after_price_check && self.is_plain);
+        has_item && (is_wanted || is_next) && !self.has(Term::Unrelated)
     }
 
     /// Whether the line carries on with the offer on the table.
@@ -201,6 +208,7 @@ impl<'a> Proposal<'a> {
                 && (self.is_just_quoted || self.has_any(&[Term::Price, Term::For, Term::Total]));
             self.has_price()
                 || self.has(Term::Accepting)
+                || (self.is_just_quoted && self.has(Term::Declining))
                 || (has_terms && self.has(Term::Wanting))
                 || ((is_answer || has_terms) && !self.is_other_business())
         };
@@ -248,9 +256,9 @@ impl<'a> Proposal<'a> {
         if let Some(side) = owner.or_else(|| self.first_side(Term::Buying, Term::Selling)) {
             return Some((side, true));
         }
-        // "selling iron" sells, and "selling iron?" asks if the bot does. With a price, it sells again.
+        // "selling iron" sells, and "selling iron?" asks if the bot does. With a figure, it sells again.
         let side = self.first_side(Term::Buy, Term::Sell)?;
-        let is_turned = self.is_wondering || (self.is_question() && !self.has_price());
+        let is_turned = self.is_wondering || (self.is_question() && !self.has_figure());
         Some((
             if is_turned { side.opposite() } else { side },
             !self.is_wondering && !self.is_question(),
