@@ -23,7 +23,7 @@ use crate::language::screen::Screen;
 use crate::language::tables::WordTables;
 use crate::language::{Labelled, Language, Lexicon};
 use crate::message::settings::Settings;
-use crate::npcs::script::Script;
+use crate::npcs::script::{Npc, Script};
 use crate::pack::{Fault, Faults, Origin, Pack};
 use crate::quick_chat::PhraseBook;
 use crate::rules::{Knowledge, Traits, Vocabulary};
@@ -236,11 +236,10 @@ fn assemble(
         )
     });
     rules.script.aims = Aims(aims);
-    let nodes = rules.script.npcs.iter().flat_map(|npc| npc.nodes.values());
-    let wordings = nodes
-        .flat_map(|node| &node.questions)
-        .flat_map(|it| &it.wordings);
-    rules.script.wordings = Wordings::new(wordings, &tables.questions, &lexicon);
+    let npcs = || rules.script.npcs.iter();
+    let wordings = npcs().flat_map(Npc::wordings);
+    let answers = npcs().flat_map(Npc::answers);
+    rules.script.wordings = Wordings::new(wordings, answers, &tables.questions, &lexicon);
     let questions = digest.questions.into_iter();
     let questions: Vec<_> = questions
         .map(|(intent, text)| Labelled { intent, text })

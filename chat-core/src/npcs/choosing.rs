@@ -9,6 +9,9 @@ use super::script::{Question, START};
 use super::{Encounter, Npc};
 use crate::language::matching::Words;
 
+/// A guess at a question must account for this share of a line.
+const MIN_COVERAGE: f32 = 0.25;
+
 /// The nodes from `start` to one that the player can ask from.
 type Route = Vec<SmolStr>;
 
@@ -26,7 +29,37 @@ impl<'a> Encounter<'a> {
     /// any fitted.
     pub(super) fn choose_by_words(&mut self, npc: &'a Npc, line: &[String]) -> bool {
         let routes = self.routes(npc);
-        let best = self.best_questions(npc, &routes, line);
+        let candidates = self.candidates(npc, &routes, line);
+        let best = self.best_questions(&candidates, line);
+        self.choose_among(npc, best, &routes, |_| true)
+    }
+
+    /// Like `choose_by_words`, for a line that only shares a word or two with a question or its answer. Such
+    /// a guess earns no clue and no reward, so the player is asked first.
+    fn choose_by_guess(&mut self, npc: &'a Npc, line: &[String]) -> bool {
+        let routes = self.routes(npc);
+        let mut candidates = self.candidates(npc, &routes, line);
+        candidates.retain(|candidate| !candidate.question.is_farewell);
+        let with_texts = candidates.iter().map(|candidate| {
+            let Question { next, wordings, .. } = candidate.question;
+            let node = next.as_ref().and_then(|next| npc.nodes.get(next));
+            let answer = node.and_then(|node| self.render(&node.text));
+            (*candidate, &wordings[..], answer.unwrap_or_default())
+        });
+        let wordings = &self.script.wordings;
+        let best = wordings.guess(line, with_texts, MIN_COVERAGE, self.matcher.lexicon);
+        let earns_nothing = |it: &Question| it.reveals.is_none() && it.reward.is_none();
+        self.choose_among(npc, best, &routes, earns_nothing)
+    }
+
+    fn choose_among(
+        &mut self,
+        npc: &'a Npc,
+        mut best: Vec<Candidate<'_, 'a>>,
+        routes: &[Route],
+        may_choose: fn(&Question) -> bool,
+    ) -> bool {
+        self.keep_nearest(&mut best, routes);
         let Some((route, node)) = best
             .first()
             .and_then(|first| Some((first.route, first.route.last()?)))
@@ -37,15 +70,25 @@ impl<'a> Encounter<'a> {
             talk.path = route.clone();
         }
         match best[..] {
-            [only] => self.choose(npc, node, only.question),
+            [only] if may_choose(only.question) => self.choose(npc, node, only.question),
             _ => self.ask_which_question(&best),
         }
         true
     }
 
+    /// Answers a question in the player's own words. Returns whether the line was one.
+    pub(super) fn answer_own_words(&mut self, npc: &'a Npc, line: &[String]) -> bool {
+        self.choose_by_words(npc, line)
+            || self.ask_for_alibi(npc, line)
+            || self.choose_by_guess(npc, line)
+    }
+
     pub(super) fn has_question_like(&self, line: &[String]) -> bool {
-        let has_one = |npc| !self.best_questions(npc, &self.routes(npc), line).is_empty();
-        self.talk_npc().is_some_and(has_one)
+        self.talk_npc().is_some_and(|npc| {
+            let routes = self.routes(npc);
+            let candidates = self.candidates(npc, &routes, line);
+            !self.best_questions(&candidates, line).is_empty()
+        })
     }
 
     /// Whether the line matches a question of this node. This is stricter than `has_question_like`, for a
@@ -87,32 +130,32 @@ impl<'a> Encounter<'a> {
         routes
     }
 
-    /// Returns the questions that fit the line best, all from one node. A line that holds a whole wording is
-    /// the best match, then one that is like one in its stems and synonyms, then one that only shares common words.
+    /// Returns the questions that fit the line best. A line that holds a whole wording is the best match, and
+    /// then one that is like one in its stems and synonyms.
     fn best_questions<'r>(
         &self,
-        npc: &'a Npc,
-        routes: &'r [Route],
+        candidates: &[Candidate<'r, 'a>],
         line: &[String],
     ) -> Vec<Candidate<'r, 'a>> {
-        let matcher = self.matcher;
-        let candidates = self.candidates(npc, routes, line);
-        let with_wordings = || {
-            candidates
-                .iter()
-                .map(|candidate| (*candidate, &candidate.question.wordings[..]))
-        };
-        let holds_one = |(_, wordings): &(Candidate, &[Words])| self.holds_wording(line, wordings);
-        let mut best = matcher.best(line, with_wordings().filter(holds_one));
-        if best.is_empty() {
-            best = self
-                .script
+        let with_wordings = candidates
+            .iter()
+            .map(|candidate| (*candidate, &candidate.question.wordings[..]));
+        let is_held = |wording: &Words| self.matcher.position(line, wording).is_some();
+        let holds_one = |(_, wordings): &(Candidate, &[Words])| wordings.iter().any(is_held);
+        let held = self
+            .matcher
+            .best(line, with_wordings.clone().filter(holds_one));
+        if held.is_empty() {
+            self.script
                 .wordings
-                .best(line, with_wordings(), matcher.lexicon);
+                .best(line, with_wordings, self.matcher.lexicon)
+        } else {
+            held
         }
-        if best.is_empty() {
-            best = matcher.best(line, with_wordings());
-        }
+    }
+
+    /// Of several questions, keeps those of the nearest node, and of its page on show if any are there.
+    fn keep_nearest(&self, best: &mut Vec<Candidate>, routes: &[Route]) {
         let nearest_route = best.first().map(|first| first.route);
         best.retain(|candidate| Some(candidate.route) == nearest_route);
         let page = self.talk.as_ref().map_or(0, |talk| talk.page);
@@ -122,7 +165,6 @@ impl<'a> Encounter<'a> {
         if best.iter().any(is_on_show) {
             best.retain(is_on_show);
         }
-        best
     }
 
     /// Returns the visible questions on the routes. A negated line such as "not the red key" can only match a
@@ -170,7 +212,7 @@ impl<'a> Encounter<'a> {
     }
 
     /// Gives the NPC's alibi if the line asks for it. Returns whether it did ask.
-    pub(super) fn ask_for_alibi(&mut self, npc: &'a Npc, line: &[String]) -> bool {
+    fn ask_for_alibi(&mut self, npc: &'a Npc, line: &[String]) -> bool {
         let matcher = self.matcher;
         if matcher.split(line, "alibi").is_none() {
             return false;

@@ -34,7 +34,7 @@ impl<'a> Encounter<'a> {
         if let Some(flag) = &npc.greeting_flag {
             self.set_flag(flag);
         }
-        if !line.is_empty() && (self.choose_by_words(npc, line) || self.ask_for_alibi(npc, line)) {
+        if !line.is_empty() && self.answer_own_words(npc, line) {
             return;
         }
         if has_greeted && self.open_questions(npc, &START, true).is_empty() && starts_over {
@@ -88,7 +88,7 @@ impl<'a> Encounter<'a> {
             }
             return;
         }
-        if self.choose_by_words(npc, line) || self.ask_for_alibi(npc, line) {
+        if self.answer_own_words(npc, line) {
             return;
         }
         let count = self.visible(npc, &node).len();

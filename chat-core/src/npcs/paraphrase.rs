@@ -105,7 +105,9 @@ impl<'a> Reading<'_, 'a> {
         let aim = line.guess.aim;
         let is_believed = match aim {
             _ if !line.mentions.is_empty() => line.is_likely(aim),
-            Aim::Task | Aim::FollowUp | Aim::Challenge => line.is_likely(aim) && self.takes_any_line(),
+            Aim::Task | Aim::FollowUp | Aim::Challenge => {
+                line.is_likely(aim) && self.takes_any_line()
+            }
             _ => line.is_surely(aim) && self.takes_any_line(),
         };
         match aim {
@@ -116,7 +118,10 @@ impl<'a> Reading<'_, 'a> {
             _ if self.is_question_or_topic() => None,
             Aim::Task => self.topic_wish(Encounter::task_topic),
             Aim::FollowUp => self.topic_wish(Encounter::next_topic),
-            Aim::Challenge => Some(Wish::React(self.current.filter(|npc| npc.case.is_some())?, "denial")),
+            Aim::Challenge => Some(Wish::React(
+                self.current.filter(|npc| npc.case.is_some())?,
+                "denial",
+            )),
             Aim::Thanks => Some(Wish::React(self.current?, "thanked")),
             Aim::Confront => self.paraphrased_confrontation(),
             Aim::Examine => Some(Wish::bare(Verb::Examine, self.listener()?)),

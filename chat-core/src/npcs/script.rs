@@ -275,6 +275,22 @@ impl Question {
 }
 
 impl Npc {
+    /// The keywords of its topics, and the wordings of its questions.
+    pub fn wordings(&self) -> impl Iterator<Item = &Words> {
+        let questions = self.nodes.values().flat_map(|node| &node.questions);
+        let keywords = self.topics.iter().flat_map(|topic| &topic.keywords);
+        keywords.chain(questions.flat_map(|question| &question.wordings))
+    }
+
+    /// The texts of its topics and nodes, as written.
+    pub fn answers(&self) -> impl Iterator<Item = &str> {
+        let of_topics = self.topics.iter().map(|topic| &topic.text);
+        let texts = of_topics.chain(self.nodes.values().map(|node| &node.text));
+        texts
+            .flat_map(|text| &text.0)
+            .map(|it| it.template.text.as_str())
+    }
+
     pub fn place<'a>(&'a self, state: &'a NpcState) -> &'a Place {
         state.places.get(&self.key).unwrap_or(&self.home)
     }

@@ -6,6 +6,9 @@ use super::script::Topic;
 use super::{Encounter, Npc};
 use crate::language::matching::Words;
 
+/// A guess at a topic must account for this share of a line.
+const MIN_COVERAGE: f32 = 0.35;
+
 /// How well a keyword fits a line. A greater value is a better fit.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct KeywordFit {
@@ -33,7 +36,10 @@ impl<'a> Encounter<'a> {
 
     /// Answers on the topic that the line asks about, or greets the player if the line is empty.
     pub(super) fn talk_about(&mut self, npc: &'a Npc, line: &[String]) {
-        if let Some(topic) = self.topic_in(npc, line).filter(|_| !npc.is_creature) {
+        let topic = self
+            .topic_in(npc, line)
+            .or_else(|| self.guess_topic(npc, line));
+        if let Some(topic) = topic.filter(|_| !npc.is_creature) {
             return self.speak_of(npc, topic);
         }
         let is_greeting = self.matcher.gist(line).is_empty();
@@ -142,6 +148,21 @@ impl<'a> Encounter<'a> {
             |topic: &'a Topic| Some((topic.keywords.iter().filter_map(fit).max()?, topic));
         let fits = npc.topics.iter().rev().filter_map(with_fit);
         fits.max_by_key(|(fit, _)| *fit).map(|(_, topic)| topic)
+    }
+
+    /// Returns the unlocked topic that a line with no keyword in it is most likely after.
+    fn guess_topic(&self, npc: &'a Npc, line: &[String]) -> Option<&'a Topic> {
+        let unlocked = npc
+            .topics
+            .iter()
+            .filter(|topic| self.is_unlocked(npc, topic));
+        let with_texts = unlocked.map(|topic| {
+            let text = self.render(&topic.text).unwrap_or_default();
+            (topic, &topic.keywords[..], text)
+        });
+        let wordings = &self.script.wordings;
+        let best = wordings.guess(line, with_texts, MIN_COVERAGE, self.matcher.lexicon);
+        best.first().copied()
     }
 
     /// Greets the player. The flag is set after the greeting is chosen, so that a first meeting can have its

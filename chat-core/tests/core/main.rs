@@ -39,6 +39,7 @@ mod ranker_fit;
 mod replies;
 mod simulation;
 mod stories;
+mod story_wordings;
 mod tact;
 mod trade;
 mod trade_margins;
