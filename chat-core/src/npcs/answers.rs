@@ -23,7 +23,7 @@ impl<'a> Reading<'_, 'a> {
         let named = line.suspect().map(|suspect| &suspect.id);
         let proposed = match &proposal {
             Proposal::Accuse { suspect } => Some(suspect),
-            Proposal::Give { .. } => None,
+            Proposal::Give { .. } | Proposal::Ask { .. } => None,
         };
         let is_doubtful = line.is_question || (named.is_some() && named != proposed);
         // Repeating the accusation counts as a yes.

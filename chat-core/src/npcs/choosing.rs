@@ -8,9 +8,12 @@ use super::menu::PAGE_LENGTH;
 use super::script::{Question, START};
 use super::{Encounter, Npc};
 use crate::language::matching::Words;
+use crate::world::npc_state::Proposal;
 
 /// A guess at a question must account for this share of a line.
 const MIN_COVERAGE: f32 = 0.25;
+/// The share for a question that earns a clue or a reward.
+const EARNING_COVERAGE: f32 = 0.6;
 
 /// The nodes from `start` to one that the player can ask from.
 type Route = Vec<SmolStr>;
@@ -31,15 +34,25 @@ impl<'a> Encounter<'a> {
         let routes = self.routes(npc);
         let candidates = self.candidates(npc, &routes, line);
         let best = self.best_questions(&candidates, line);
-        self.choose_among(npc, best, &routes, |_| true)
+        self.choose_among(npc, best, &routes, line)
     }
 
-    /// Like `choose_by_words`, for a line that only shares a word or two with a question or its answer. Such
-    /// a guess earns no clue and no reward, so the player is asked first.
+    /// Like `choose_by_words`, for a line that only shares a word or two with a question or its answer.
     fn choose_by_guess(&mut self, npc: &'a Npc, line: &[String]) -> bool {
         let routes = self.routes(npc);
         let mut candidates = self.candidates(npc, &routes, line);
         candidates.retain(|candidate| !candidate.question.is_farewell);
+        let best = self.guess_questions(npc, &candidates, line, MIN_COVERAGE);
+        self.choose_among(npc, best, &routes, line)
+    }
+
+    fn guess_questions<'r>(
+        &self,
+        npc: &Npc,
+        candidates: &[Candidate<'r, 'a>],
+        line: &[String],
+        min_coverage: f32,
+    ) -> Vec<Candidate<'r, 'a>> {
         let with_texts = candidates.iter().map(|candidate| {
             let Question { next, wordings, .. } = candidate.question;
             let node = next.as_ref().and_then(|next| npc.nodes.get(next));
@@ -47,9 +60,31 @@ impl<'a> Encounter<'a> {
             (*candidate, &wordings[..], answer.unwrap_or_default())
         });
         let wordings = &self.script.wordings;
-        let best = wordings.guess(line, with_texts, MIN_COVERAGE, self.matcher.lexicon);
-        let earns_nothing = |it: &Question| it.reveals.is_none() && it.reward.is_none();
-        self.choose_among(npc, best, &routes, earns_nothing)
+        wordings.guess(line, with_texts, min_coverage, self.matcher.lexicon)
+    }
+
+    /// Whether a question may be asked without checking with the player. One shared word, as in "how tall is
+    /// the tower", must not earn the clue of "the view from the tower".
+    fn is_beyond_doubt(&self, npc: &Npc, candidate: Candidate<'_, 'a>, line: &[String]) -> bool {
+        let question = candidate.question;
+        let shares_words = |wording: &Words| {
+            let is_shared = |word: &String| wording.contains(word);
+            let gist = self.matcher.gist(line);
+            gist.iter().filter(|word| is_shared(word)).count() >= 2 || line.iter().all(is_shared)
+        };
+        let is_covered = || {
+            !self
+                .guess_questions(npc, &[candidate], line, EARNING_COVERAGE)
+                .is_empty()
+        };
+        (question.reveals.is_none() && question.reward.is_none())
+            || self.holds_a_wording(line, &question.wordings)
+            || (question.wordings.iter().any(shares_words) && is_covered())
+    }
+
+    fn holds_a_wording(&self, line: &[String], wordings: &[Words]) -> bool {
+        let mut wordings = wordings.iter();
+        wordings.any(|wording| self.matcher.position(line, wording).is_some())
     }
 
     fn choose_among(
@@ -57,7 +92,7 @@ impl<'a> Encounter<'a> {
         npc: &'a Npc,
         mut best: Vec<Candidate<'_, 'a>>,
         routes: &[Route],
-        may_choose: fn(&Question) -> bool,
+        line: &[String],
     ) -> bool {
         self.keep_nearest(&mut best, routes);
         let Some((route, node)) = best
@@ -70,7 +105,13 @@ impl<'a> Encounter<'a> {
             talk.path = route.clone();
         }
         match best[..] {
-            [only] if may_choose(only.question) => self.choose(npc, node, only.question),
+            [only] if self.is_beyond_doubt(npc, only, line) => {
+                self.choose(npc, node, only.question)
+            }
+            [only] => {
+                let mark = only.question.mark.clone();
+                self.propose(npc, Proposal::Ask { mark })
+            }
             _ => self.ask_which_question(&best),
         }
         true
@@ -140,8 +181,8 @@ impl<'a> Encounter<'a> {
         let with_wordings = candidates
             .iter()
             .map(|candidate| (*candidate, &candidate.question.wordings[..]));
-        let is_held = |wording: &Words| self.matcher.position(line, wording).is_some();
-        let holds_one = |(_, wordings): &(Candidate, &[Words])| wordings.iter().any(is_held);
+        let holds_one =
+            |(_, wordings): &(Candidate, &[Words])| self.holds_a_wording(line, wordings);
         let held = self
             .matcher
             .best(line, with_wordings.clone().filter(holds_one));

@@ -1,5 +1,8 @@
 //! Asks the player to confirm an action that cannot be undone, when they did not ask for it explicitly.
 
+use smol_str::SmolStr;
+
+use super::script::Question;
 use super::{Encounter, Npc};
 use crate::world::npc_state::Proposal;
 
@@ -15,6 +18,13 @@ impl<'a> Encounter<'a> {
                 self.answer_as(Some(npc), "confirm");
                 let item = self.gift_name(npc, item);
                 self.tell("confirm_gift", &[("npc", &npc.name), ("item", &item)]);
+            }
+            Proposal::Ask { mark } => {
+                let Some((_, question)) = self.marked_question(mark) else {
+                    return;
+                };
+                self.answer_as(Some(npc), "confirm");
+                self.tell("confirm_question", &[("question", &question.text)]);
             }
             Proposal::Accuse { suspect } => {
                 let Some((case, judge)) = self.hear_accusation(Some(npc)) else {
@@ -45,6 +55,11 @@ impl<'a> Encounter<'a> {
         }
         match proposal {
             Proposal::Give { item } => self.hand_over(npc, &item),
+            Proposal::Ask { mark } => {
+                if let Some((node, question)) = self.marked_question(&mark) {
+                    self.ask(npc, &node, question);
+                }
+            }
             Proposal::Accuse { suspect } => {
                 let Some((case, judge)) = self.hear_accusation(Some(npc)) else {
                     return;
@@ -52,5 +67,11 @@ impl<'a> Encounter<'a> {
                 self.conclude(case, case.suspect(&suspect), judge);
             }
         }
+    }
+
+    fn marked_question(&self, mark: &str) -> Option<(SmolStr, &'a Question)> {
+        let (npc, node) = self.interview_position()?;
+        let mut questions = self.visible(npc, &node).into_iter();
+        Some((node, questions.find(|question| question.mark == mark)?))
     }
 }

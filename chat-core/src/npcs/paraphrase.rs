@@ -288,8 +288,10 @@ impl<'a> Reading<'_, 'a> {
     fn is_question_or_topic(&self) -> bool {
         let encounter = self.encounter;
         let has_topic = |npc| encounter.topic_in(npc, &self.line).is_some();
-        self.current.is_some_and(has_topic)
-            || (self.is_interviewing() && encounter.has_question_like(&self.line))
+        // "see you later" is no way to ask "what did you see".
+        let is_set_phrase = [Aim::Goodbye, Aim::Thanks].map(|aim| self.paraphrase().is_surely(aim));
+        let may_ask = self.is_interviewing() && !is_set_phrase.contains(&true);
+        self.current.is_some_and(has_topic) || (may_ask && encounter.has_question_like(&self.line))
     }
 }
 

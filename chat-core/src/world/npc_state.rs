@@ -94,8 +94,16 @@ pub(crate) struct Talk {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Proposal {
-    Give { item: SmolStr },
-    Accuse { suspect: SmolStr },
+    Give {
+        item: SmolStr,
+    },
+    Accuse {
+        suspect: SmolStr,
+    },
+    /// A question of the current node, which earns a clue or a reward.
+    Ask {
+        mark: String,
+    },
 }
 
 impl Talk {

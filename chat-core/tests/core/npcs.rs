@@ -244,7 +244,7 @@ fn an_interview_pages_goes_back_and_names_what_is_left() {
         ("previous", "1: the victim"),
         (
             "the red thing",
-            "Do you mean 2: the red door, or 3: the red key?",
+            "Which do you mean: 2: the red door, or 3: the red key?",
         ),
         (
             "the second one",

@@ -21,8 +21,9 @@ impl Trial<'_> {
         texts.flat_map(|texts| texts.split(" / "))
     }
 
-    /// Returns the reply, and whether something was done that cannot be undone.
-    fn play(&self) -> (Option<Say>, bool) {
+    /// Returns the reply, whether the line did something that cannot be undone, and whether the player had
+    /// to confirm a question.
+    fn play(&self) -> (Option<Say>, bool, bool) {
         let mut world = World::empty(&DEMO, 1);
         world.settings(json!({"patrol_turn_ms": 3_600_000}));
         let items = json!({"bread": 1, "hammer": u8::from(self.before == "+hammer")});
@@ -43,11 +44,18 @@ impl Trial<'_> {
             world.say(line);
         }
         world.chat("p", self.line);
-        let reply = world.settle().into_iter().find(|say| say.npc.is_some());
+        let mut reply = world.settle().into_iter().find(|say| say.npc.is_some());
+        let is_asked = reply
+            .iter()
+            .any(|say| say.text.starts_with("Do you mean to ask"));
+        let is_confirmed = is_asked && self.fragments().next().is_some();
         let is_deed = world.engine.clues("p").len() > clues.len()
             || world.actions.iter().any(|had| had.action == "trade")
             || reply.iter().any(|say| say.text.contains("case is closed"));
-        (reply, is_deed)
+        if is_confirmed {
+            reply = world.say("yes");
+        }
+        (reply, is_deed, is_confirmed)
     }
 
     fn is_met_by(&self, reply: Option<&Say>, is_deed: bool, set: &[Trial]) -> bool {
@@ -83,11 +91,12 @@ fn measure(set: &str, shows_misses: bool) -> (f64, usize) {
         }
     });
     let trials: Vec<_> = rows.collect();
-    let (mut right_count, mut wrong_deed_count) = (0, 0);
+    let (mut right_count, mut confirmed_count, mut wrong_deed_count) = (0, 0, 0);
     for trial in &trials {
-        let (reply, is_deed) = trial.play();
+        let (reply, is_deed, is_confirmed) = trial.play();
         if trial.is_met_by(reply.as_ref(), is_deed, &trials) {
             right_count += 1;
+            confirmed_count += usize::from(is_confirmed);
             continue;
         }
         wrong_deed_count += usize::from(is_deed);
@@ -98,7 +107,9 @@ fn measure(set: &str, shows_misses: bool) -> (f64, usize) {
         }
     }
     let share = 100.0 * f64::from(right_count) / trials.len() as f64;
-    println!("{share:.1}% right, {wrong_deed_count} wrong deeds");
+    println!(
+        "{share:.1}% right, with {confirmed_count} questions confirmed first; {wrong_deed_count} wrong deeds"
+    );
     (share, wrong_deed_count)
 }
 
