@@ -81,7 +81,11 @@ export class Player {
     player.client.on("forcedMove", () => placementCount++);
     await once(player.client, "spawn", { signal: AbortSignal.timeout(TIMEOUT_MS) });
     // flying-squid places a new player a second time after the spawn, which would undo an early teleport.
-    await until(() => placementCount >= 2);
+    // It first waits for the player to move, and may have missed their first move, so they keep turning.
+    await until(() => {
+      void player.client.look(player.client.entity.yaw + 0.1, 0, true);
+      return placementCount >= 2;
+    });
     return player;
   }
 
