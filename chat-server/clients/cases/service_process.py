@@ -42,6 +42,8 @@ class Service:
 
     def pause(self):
         self.process.send_signal(signal.SIGSTOP)
+        # On a busy machine, a thread may answer one more batch before the signal stops it.
+        os.waitid(os.P_PID, self.process.pid, os.WSTOPPED | os.WNOWAIT)
 
     def resume(self):
         if self.process:
