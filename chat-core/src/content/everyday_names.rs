@@ -9,7 +9,8 @@ use smol_str::SmolStr;
 use super::intents::Declared;
 use super::manner::FEELINGS;
 use super::sources::Sources;
-use crate::language::entities::{Entities, EverydayName, Kind, NUMBER_PLACEHOLDER};
+use crate::language::answers::names_a_thing;
+use crate::language::entities::{Entities, EverydayName, Kind};
 use crate::language::feeling::Feeling;
 use crate::language::normaliser::{Normaliser, Tokens};
 use crate::language::runs::Runs;
@@ -180,13 +181,8 @@ impl<'a> Talk<'a> {
         let mut uses = Uses::default();
         let lines = forms.iter().flat_map(|form| self.lines_with(form));
         for line in lines.filter(|line| line.pack < pack) {
-            let has_thing = || {
-                line.tokens
-                    .iter()
-                    .any(|token| token.starts_with('{') && token != NUMBER_PLACEHOLDER)
-            };
             match line.about.contains(&kind.name) {
-                true if has_thing() => uses.framing += 1,
+                true if names_a_thing(line.tokens.iter()) => uses.framing += 1,
                 true => uses.naming += 1,
                 false if line.is_harmful => uses.idle += CHANCE_USE_COUNT + 1,
                 false => uses.idle += 1,

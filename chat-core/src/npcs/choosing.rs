@@ -37,13 +37,18 @@ impl<'a> Encounter<'a> {
         self.choose_among(npc, best, &routes, line)
     }
 
-    /// Like `choose_by_words`, for a line that only shares a word or two with a question or its answer.
-    fn choose_by_guess(&mut self, npc: &'a Npc, line: &[String]) -> bool {
+    /// Answers a question in the player's own words: one that fits, or else a request for an alibi, or else
+    /// one that only shares a word or two with the line. Returns whether the line was any of these.
+    pub(super) fn answer_own_words(&mut self, npc: &'a Npc, line: &[String]) -> bool {
         let routes = self.routes(npc);
         let mut candidates = self.candidates(npc, &routes, line);
+        let best = self.best_questions(&candidates, line);
+        if self.choose_among(npc, best, &routes, line) || self.ask_for_alibi(npc, line) {
+            return true;
+        }
         candidates.retain(|candidate| !candidate.question.is_farewell);
-        let best = self.guess_questions(npc, &candidates, line, MIN_COVERAGE);
-        self.choose_among(npc, best, &routes, line)
+        let guessed = self.guess_questions(npc, &candidates, line, MIN_COVERAGE);
+        self.choose_among(npc, guessed, &routes, line)
     }
 
     fn guess_questions<'r>(
@@ -66,10 +71,9 @@ impl<'a> Encounter<'a> {
     /// Whether a question may be asked without checking with the player. One shared word, as in "how tall is
     /// the tower", must not earn the clue of "the view from the tower".
     fn is_beyond_doubt(&self, npc: &Npc, candidate: Candidate<'_, 'a>, line: &[String]) -> bool {
-        let question = candidate.question;
+        let (question, gist) = (candidate.question, self.matcher.gist(line));
         let shares_words = |wording: &Words| {
             let is_shared = |word: &String| wording.contains(word);
-            let gist = self.matcher.gist(line);
             gist.iter().filter(|word| is_shared(word)).count() >= 2 || line.iter().all(is_shared)
         };
         let is_covered = || {
@@ -115,13 +119,6 @@ impl<'a> Encounter<'a> {
             _ => self.ask_which_question(&best),
         }
         true
-    }
-
-    /// Answers a question in the player's own words. Returns whether the line was one.
-    pub(super) fn answer_own_words(&mut self, npc: &'a Npc, line: &[String]) -> bool {
-        self.choose_by_words(npc, line)
-            || self.ask_for_alibi(npc, line)
-            || self.choose_by_guess(npc, line)
     }
 
     pub(super) fn has_question_like(&self, line: &[String]) -> bool {

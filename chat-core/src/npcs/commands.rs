@@ -252,23 +252,25 @@ impl<'a> Reading<'_, 'a> {
             Some(judge) => hears(judge, self.offered, encounter),
             None => npc.is_some() || self.offered.envelope.heard_by.is_none(),
         };
+        if !is_heard {
+            return None;
+        }
         // Only a plain statement that names nobody but the suspect is final.
         let (line, named) = (self.paraphrase(), encounter.suspect_in(case, suspect));
-        let is_final = named.is_some() && !line.is_question;
-        is_heard.then(|| match npc.zip(named.or(line.suspect())) {
-            Some((npc, named)) if !is_final => Wish::Propose {
+        if named.is_some() && !line.is_question {
+            let suspect = suspect.to_vec();
+            return Some(Wish::Accuse { npc, suspect });
+        }
+        Some(match npc.zip(named.or(line.suspect())) {
+            Some((npc, named)) => Wish::Propose {
                 npc,
                 proposal: Proposal::Accuse {
                     suspect: named.id.clone(),
                 },
             },
-            _ => Wish::Accuse {
+            None => Wish::Accuse {
                 npc,
-                suspect: if is_final {
-                    suspect.to_vec()
-                } else {
-                    Vec::new()
-                },
+                suspect: Vec::new(),
             },
         })
     }

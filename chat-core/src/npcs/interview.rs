@@ -37,7 +37,7 @@ impl<'a> Encounter<'a> {
         if !line.is_empty() && self.answer_own_words(npc, line) {
             return;
         }
-        if has_greeted && self.open_questions(npc, &START, true).is_empty() && starts_over {
+        if has_greeted && starts_over && self.open_questions(npc, &START, true).is_empty() {
             // The talk stays open, as the player may have come to examine or confront.
             return self.tell_of("told_everything", npc);
         } else if has_greeted {

@@ -136,7 +136,7 @@ impl<'a> Reading<'_, 'a> {
         &self,
         pick: fn(&Encounter<'a>, &'a Npc) -> Option<&'a Topic>,
     ) -> Option<Wish<'a>> {
-        let npc = self.current.or(self.listener())?;
+        let npc = self.current.or_else(|| self.listener())?;
         Some(Wish::Hear(npc, pick(self.encounter, npc)?))
     }
 

@@ -280,6 +280,7 @@ fn read(text: &str, lexicon: &Lexicon) -> TaggedLine {
     line
 }
 
-fn names_a_thing<'a>(mut tagged: impl Iterator<Item = &'a str>) -> bool {
+/// Whether some tagged tokens hold the placeholder of an entity other than a number.
+pub(crate) fn names_a_thing<'a>(mut tagged: impl Iterator<Item = &'a str>) -> bool {
     tagged.any(|token| token.starts_with('{') && token != NUMBER_PLACEHOLDER)
 }
