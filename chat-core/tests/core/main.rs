@@ -28,6 +28,7 @@ mod markdown;
 mod markup;
 mod model_checks;
 mod moves;
+mod npc_packs;
 mod npcs;
 mod one_engine;
 mod own_lines;
